@@ -1,0 +1,1 @@
+"""A turn-based tactical gunfight for the terminal."""

@@ -1,0 +1,1 @@
+"""Reading, overlaying and checking TOML into typed models."""

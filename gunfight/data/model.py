@@ -1,0 +1,87 @@
+"""Checking a table against a typed model, with every problem named by its place."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from gunfight.data.errors import FileMistake
+from gunfight.data.names import slug, unknown
+from gunfight.data.tables import Table
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def _printable(text: str) -> str:
+    # Control characters would reach the terminal as commands.
+    if any(unicodedata.category(char) == "Cc" and not char.isspace() for char in text):
+        raise ValueError("should not hold control characters")
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise ValueError("should not be blank")
+    return text
+
+
+AnyCase = BeforeValidator(lambda value: slug(value) if isinstance(value, str) else value)
+Prose = Annotated[str, AfterValidator(_printable)]
+Title = Annotated[Prose, Field(max_length=60), AfterValidator(_filled)]
+Name = Annotated[Title, AnyCase]
+Bonus = Annotated[int, Field(ge=-100, le=100)]
+Count = Annotated[int, Field(ge=0, le=10_000)]
+Positive = Annotated[int, Field(ge=1, le=10_000)]
+Percent = Annotated[int, Field(ge=0, le=100)]
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def check(model: type[M], table: Table, source: str, within: str = "") -> M:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        problems = [(_place(within, detail["loc"]), _problem(model, detail)) for detail in error.errors()]
+        raise FileMistake(source, problems) from error
+
+
+def _place(within: str, path: tuple[int | str, ...]) -> str:
+    """People count the entries of a list from one."""
+    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path)
+    return (within + "".join(steps)).removeprefix(".")
+
+
+def _problem(model: type[BaseModel], detail: ErrorDetails) -> str:
+    match detail["type"]:
+        case "extra_forbidden":
+            *table, key = detail["loc"]
+            return unknown("key", str(key), _keys_at(model, table))
+        case "missing":
+            return "is required"
+        case "value_error":
+            return detail["msg"].removeprefix("Value error, ")
+        case "model_type" | "dict_type":
+            expected = "should be a table"
+        case "tuple_type" | "list_type":
+            expected = "should be a list"
+        case _:
+            expected = detail["msg"].removeprefix("Input ").partition(", unable")[0]
+    return f"{expected}, not {detail['input']!r:.60}"
+
+
+def _keys_at(model: type[BaseModel], path: list[int | str]) -> list[str]:
+    for step in path:
+        if field := model.model_fields.get(str(step)):
+            model = next(_models_in(field.annotation), model)
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

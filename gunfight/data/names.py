@@ -1,0 +1,25 @@
+"""Names match in any letter case, with spaces, hyphens or underscores."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_LISTED = 14
+
+
+def slug(name: str, joiner: str = "-") -> str:
+    return re.sub(r"[\s_-]+", joiner, unicodedata.normalize("NFC", name).strip().casefold())
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is no known `what`, and point to the nearest one."""
+    choices = list(known)
+    complaint = f"unknown {what} {name!r}"
+    if not choices:
+        return complaint
+    if close := get_close_matches(name, choices, n=1):
+        return f"{complaint}; did you mean {close[0]!r}?"
+    if len(choices) <= _MOST_LISTED:
+        return f"{complaint}; expected one of: {', '.join(choices)}"
+    return f"{complaint}; the nearest is {get_close_matches(name, choices, n=1, cutoff=0)[0]!r}"

@@ -1,0 +1,79 @@
+"""TOML as plain nested tables: reading them, and laying one over another."""
+
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from gunfight.data.errors import FileMistake, Mistake
+from gunfight.data.names import slug
+
+Table = dict[str, Any]
+
+MOST_BYTES = 1_000_000
+
+
+def read_table(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+        if len(raw) > MOST_BYTES:
+            raise FileMistake(str(path), [("", "is over the limit of 1 MB for a hand-written file")])
+        return parse_table(raw.decode("utf-8-sig"), str(path))
+    except OSError as error:
+        raise FileMistake(str(path), [("", f"cannot be read: {error.strerror}")]) from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FileMistake(str(path), [(f"line {line}", "is not UTF-8 text; save it as UTF-8")]) from error
+
+
+def packaged_table(package: str, name: str) -> Table:
+    return parse_table(files(package).joinpath(name).read_text("utf-8"), name)
+
+
+def parse_table(text: str, source: str) -> Table:
+    try:
+        table: Table = _fold_keys(tomllib.loads(text), source)
+    except ValueError as error:
+        raise FileMistake(source, [("", f"is not valid TOML: {error}")]) from error
+    except RecursionError as error:
+        raise FileMistake(source, [("", "is nested too deeply")]) from error
+    return table
+
+
+def overlay(base: Table, changes: Table) -> Table:
+    """Tables merge, key by key. Anything else, arrays included, is replaced."""
+    merged = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = overlay(base[key], value) if both_tables else value
+    return merged
+
+
+def parse_setting(setting: str) -> Table:
+    """Turn `aim.bonus=3` into the table that a file would hold. Text needs no quotes."""
+    path, equals, text = setting.partition("=")
+    if not equals or not path.strip() or not text.strip():
+        raise Mistake(f"{setting!r} should be KEY=VALUE")
+    text = text.strip()
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except ValueError:
+        value = text
+    for key in reversed(path.split(".")):
+        value = {key: value}
+    table: Table = _fold_keys(value, setting)
+    return table
+
+
+def _fold_keys(value: Any, source: str) -> Any:
+    if isinstance(value, list):
+        return [_fold_keys(item, source) for item in value]
+    if not isinstance(value, dict):
+        return value
+    folded = {}
+    for key, item in value.items():
+        if slug(key, "_") in folded:
+            raise FileMistake(source, [(key, "is given twice, in different spellings")])
+        folded[slug(key, "_")] = _fold_keys(item, source)
+    return folded

@@ -1,0 +1,1 @@
+"""Dice expressions, their exact distributions, and the sources that roll them."""

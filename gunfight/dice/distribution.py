@@ -1,0 +1,66 @@
+"""Exact chances of whole-number results."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Chances = NDArray[np.float64]
+
+# An exploding die is followed until the chance that it is still rolling falls below this.
+NEGLIGIBLE = 1e-14
+_MOST_DIRECT_PRODUCTS = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    """`chances[i]` is the chance of the result `lowest + i`."""
+
+    lowest: int
+    chances: Chances
+
+    @property
+    def results(self) -> NDArray[np.int64]:
+        return np.arange(self.lowest, self.lowest + len(self.chances))
+
+    @property
+    def mean(self) -> float:
+        return float(self.results @ self.chances)
+
+    def __add__(self, other: "Distribution") -> "Distribution":
+        return Distribution(self.lowest + other.lowest, convolve(self.chances, other.chances))
+
+
+def constant(result: int) -> Distribution:
+    return Distribution(result, np.ones(1))
+
+
+def one_die(sides: int, exploding: int = 0) -> Distribution:
+    """A die that is rolled again and added, without limit, on its top `exploding` faces."""
+    stops, goes_on = np.zeros(sides + 1), np.zeros(sides + 1)
+    stops[1 : sides - exploding + 1] = 1 / sides
+    goes_on[sides - exploding + 1 :] = 1 / sides
+    total = latest = stops
+    while exploding and latest.sum() > NEGLIGIBLE:
+        latest = convolve(latest, goes_on)
+        total = add(total, latest)
+    return Distribution(1, total[1:])
+
+
+def convolve(first: Chances, second: Chances) -> Chances:
+    if len(first) == 1 or len(second) == 1:
+        return first * second
+    if len(first) * len(second) <= _MOST_DIRECT_PRODUCTS:
+        return np.convolve(first, second)
+    # Only house rules with huge pools come this way; directly, they would take minutes.
+    length = len(first) + len(second) - 1
+    size = 1 << length.bit_length()
+    return np.abs(np.fft.irfft(np.fft.rfft(first, size) * np.fft.rfft(second, size))[:length])
+
+
+def add(first: Chances, second: Chances) -> Chances:
+    """The sum of two arrays of chances that start at the same result."""
+    short, long = (first, second) if len(first) < len(second) else (second, first)
+    total = long.copy()
+    total[: len(short)] += short
+    return total

@@ -1,0 +1,85 @@
+"""Dice as people write them: `2d6+1`."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import PlainValidator
+
+from gunfight.dice.distribution import Distribution, constant, one_die
+from gunfight.dice.source import DiceSource
+
+MOST_DICE = 100
+MOST_SIDES = 1000
+
+_EXPRESSION = re.compile(r"(?:(\d{0,9})d(\d{1,9}))?([+-]?\d{1,4})?")
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    """Each die is rolled again and added on its top `exploding` faces."""
+
+    count: int
+    sides: int
+    bonus: int = 0
+    exploding: int = 0
+
+    def __post_init__(self) -> None:
+        if self.count and self.exploding >= self.sides:
+            raise ValueError(f"a d{self.sides} that explodes on its top {self.exploding} would never stop")
+
+    def __str__(self) -> str:
+        if not self.count:
+            return str(self.bonus)
+        return f"{self.count}d{self.sides}{self.bonus:+}" if self.bonus else f"{self.count}d{self.sides}"
+
+    @property
+    def explodes_from(self) -> int:
+        return self.sides - self.exploding + 1
+
+    def roll(self, source: DiceSource) -> tuple[tuple[int, ...], int]:
+        """Every face that came up, and the result."""
+        faces = []
+        for _ in range(self.count):
+            faces.append(source.face(self.sides))
+            while faces[-1] >= self.explodes_from:
+                faces.append(source.face(self.sides))
+        return tuple(faces), sum(faces) + self.bonus
+
+
+def fixed(result: int) -> Dice:
+    return Dice(0, 1, result)
+
+
+@lru_cache(maxsize=512)
+def distribution(*pool: Dice) -> Distribution:
+    total = constant(sum(dice.bonus for dice in pool))
+    for dice in pool:
+        die = one_die(dice.sides, dice.exploding)
+        for _ in range(dice.count):
+            total += die
+    return total
+
+
+def parse_dice(written: object) -> Dice:
+    if isinstance(written, Dice):
+        return written
+    found = _EXPRESSION.fullmatch("".join(str(written).lower().split()))
+    if not found or not found[0]:
+        raise ValueError(f"should be dice such as 2d6+1, not {written!r}")
+    count, sides, bonus = found.groups()
+    if sides is None:
+        return fixed(int(bonus))
+    dice = int(count or 1), int(sides)
+    if not 1 <= dice[0] <= MOST_DICE:
+        raise ValueError(f"{written!r} should have from 1 to the limit of {MOST_DICE} dice")
+    if not 1 <= dice[1] <= MOST_SIDES:
+        raise ValueError(f"{written!r} should have from 1 to the limit of {MOST_SIDES:,} sides")
+    return Dice(*dice, int(bonus or 0))
+
+
+WrittenDice = Annotated[Dice, PlainValidator(parse_dice)]
+
+D20 = Dice(1, 20)
+D100 = Dice(1, 100)

@@ -1,0 +1,1 @@
+"""Terrain and geometry. Nothing here knows what a fighter is."""

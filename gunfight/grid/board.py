@@ -1,0 +1,114 @@
+"""A map as it stands at one moment, and a home for whatever is worked out from it."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from math import isqrt
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gunfight.grid.terrain import TERRAIN, Cell, Terrain
+
+Mask = NDArray[np.bool_]
+Field = NDArray[np.int64]
+
+# Caches are bounded in cells, so that a small map keeps much and the largest map little.
+_KEPT_BOARD_CELLS = 30_000
+_KEPT_RESULT_CELLS = 4_000_000
+
+_boards: dict[tuple[tuple[str, ...], int], "Board"] = {}
+
+
+class Board:
+    """Never changes: opening a door gives another board. Make one with `board_of`."""
+
+    def __init__(self, rows: tuple[str, ...], cell_inches: int) -> None:
+        self.rows, self.cell_inches = rows, cell_inches
+        self.width, self.height = len(rows[0]), len(rows)
+        self.memo: dict[Hashable, dict[Hashable, Any]] = {}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and (self.rows, self.cell_inches) == (other.rows, other.cell_inches)
+
+    def __hash__(self) -> int:
+        return hash(self.rows)
+
+    def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[Any, ...]]:
+        return board_of, (self.rows, self.cell_inches)
+
+    def __contains__(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def __getitem__(self, cell: Cell) -> Terrain:
+        return TERRAIN[self.rows[cell[1]][cell[0]]]
+
+    def layer(self, trait: str) -> NDArray[Any]:
+        """One attribute of `Terrain` for every cell, indexed [y, x]."""
+        return _layer(self, trait)
+
+    def marked(self, glyph: str) -> tuple[Cell, ...]:
+        return _marked(self, glyph)
+
+    def changed(self, cell: Cell, glyph: str) -> "Board":
+        x, y = cell
+        row = self.rows[y][:x] + glyph + self.rows[y][x + 1 :]
+        return board_of((*self.rows[:y], row, *self.rows[y + 1 :]), self.cell_inches)
+
+    def feet(self, start: Cell, end: Cell) -> int:
+        """The range between two centers, rounded up to the foot."""
+        square_inches = ((start[0] - end[0]) ** 2 + (start[1] - end[1]) ** 2) * self.cell_inches**2
+        return isqrt(square_inches - 1) // 12 + 1 if square_inches else 0
+
+    def offsets(self, origin: Cell) -> tuple[Field, Field]:
+        """Each cell's x and y distance from `origin`, shaped to broadcast over the board."""
+        return np.arange(self.width)[None, :] - origin[0], np.arange(self.height)[:, None] - origin[1]
+
+
+def board_of(rows: tuple[str, ...], cell_inches: int = 60) -> Board:
+    """The board for these rows, with its caches if it was met lately."""
+    key = rows, cell_inches
+    board = _boards.pop(key, None) or Board(rows, cell_inches)
+    while _boards and len(_boards) * board.width * board.height > _KEPT_BOARD_CELLS:
+        _boards.pop(next(iter(_boards))).memo.clear()
+    _boards[key] = board
+    return board
+
+
+def cells_of(mask: Mask) -> tuple[Cell, ...]:
+    ys, xs = np.nonzero(mask)
+    return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def per_board(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[Board, P], R]:
+    """Remember a function's results, by its positional arguments, on the board that they are about."""
+
+    @wraps(work)
+    def remembered(board: Board, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        try:
+            result: R = board.memo[work][args]
+        except KeyError:
+            result = work(board, *args, **kwargs)
+            results = board.memo.setdefault(work, {})
+            if len(results) * board.width * board.height > _KEPT_RESULT_CELLS:
+                results.clear()
+            results[args] = result
+        return result
+
+    return remembered
+
+
+@per_board
+def _layer(board: Board, trait: str) -> NDArray[Any]:
+    codes = np.frombuffer("".join(board.rows).encode("ascii"), np.uint8).reshape(board.height, board.width)
+    by_code = [getattr(TERRAIN.get(chr(code), TERRAIN["."]), trait) for code in range(128)]
+    return np.array(by_code)[codes]
+
+
+@per_board
+def _marked(board: Board, glyph: str) -> tuple[Cell, ...]:
+    return cells_of(board.layer("glyph") == glyph)

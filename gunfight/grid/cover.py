@@ -1,0 +1,50 @@
+"""Which of a target's neighbors can cover or hide it. That depends on the shooter's direction alone."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gunfight.grid.board import Board, Mask, per_board
+from gunfight.grid.terrain import NEIGHBORS, Cover
+
+Neighbors = NDArray[np.uint8]
+"""A bit for each of the eight `NEIGHBORS`."""
+
+
+@lru_cache(maxsize=4)
+def screening_neighbors(width: int, height: int) -> tuple[Neighbors, Neighbors]:
+    """The neighbors that a line passes close enough to give cover, and those that it crosses.
+
+    Both are indexed [dy + height - 1, dx + width - 1], for a shooter at (dx, dy) from the target.
+    """
+    dy, dx = np.ogrid[1 - height : height, 1 - width : width]
+    passed, crossed = np.zeros((2, 2 * height - 1, 2 * width - 1), np.uint8)
+    for bit, (x, y) in enumerate(NEIGHBORS):
+        between = (2 * (dx * x + dy * y) > x * x + y * y) & ((dx != x) | (dy != y))
+        # The line misses the neighbor's square by `gap / (2 * length)` cells; below zero, it crosses it.
+        gap = 2 * abs(dx * y - dy * x) - abs(dx) - abs(dy)
+        within_a_third = (gap <= 0) | (9 * gap * gap <= 4 * (dx * dx + dy * dy))
+        passed |= (between & within_a_third).astype(np.uint8) << bit
+        crossed |= (between & (gap < 0)).astype(np.uint8) << bit
+    return passed, crossed
+
+
+@per_board
+def covering_neighbors(board: Board) -> Neighbors:
+    """For soft, half and slit cover in turn, each cell's neighbors that give at least that much."""
+    return np.stack([_beside(board.layer("cover") >= cover) for cover in Cover if cover])
+
+
+@per_board
+def low_neighbors(board: Board) -> Neighbors:
+    return _beside(board.layer("low"))
+
+
+def _beside(mask: Mask) -> Neighbors:
+    height, width = mask.shape
+    padded = np.pad(mask, 1).astype(np.uint8)
+    bits = np.zeros(mask.shape, np.uint8)
+    for bit, (x, y) in enumerate(NEIGHBORS):
+        bits |= padded[1 + y : 1 + y + height, 1 + x : 1 + x + width] << bit
+    return bits

@@ -1,0 +1,58 @@
+"""Rooms: floor enclosed by walls, doors, windows and slits."""
+
+from dataclasses import dataclass
+
+from gunfight.grid.board import Board, per_board
+from gunfight.grid.terrain import NEIGHBORS, Cell, Terrain
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    cells: tuple[Cell, ...]
+    """Its floor and its doorways."""
+    walls: tuple[Terrain, ...]
+    square_feet: int
+
+    def hard_walls(self, pierces: int) -> int:
+        return sum(wall.bounces(pierces) for wall in self.walls)
+
+    def is_hard(self, pierces: int) -> bool:
+        return 2 * self.hard_walls(pierces) > len(self.walls)
+
+
+def rooms_at(board: Board, cell: Cell) -> list[Room]:
+    """None in the open, one on a room's floor, and up to two in a doorway."""
+    return _rooms_by_cell(board).get(cell, [])
+
+
+@per_board
+def _rooms_by_cell(board: Board) -> dict[Cell, list[Room]]:
+    rooms: dict[Cell, list[Room]] = {}
+    met: set[Cell] = set()
+    for y in range(board.height):
+        for x in range(board.width):
+            if (x, y) not in met and not board[x, y].wall and (room := _flood(board, (x, y), met)):
+                for cell in room.cells:
+                    rooms.setdefault(cell, []).append(room)
+    return rooms
+
+
+def _flood(board: Board, start: Cell, met: set[Cell]) -> Room | None:
+    """Ground that runs to the edge of the map is not enclosed."""
+    floor, enclosed = [start], True
+    walls: dict[Cell, Terrain] = {}
+    met.add(start)
+    for x, y in floor:
+        for dx, dy in NEIGHBORS[:4]:
+            cell = x + dx, y + dy
+            if cell not in board:
+                enclosed = False
+            elif board[cell].wall:
+                walls[cell] = board[cell]
+            elif cell not in met:
+                met.add(cell)
+                floor.append(cell)
+    if not enclosed:
+        return None
+    doorways = [cell for cell, wall in walls.items() if wall.worked]
+    return Room((*floor, *doorways), tuple(walls.values()), -(-len(floor) * board.cell_inches**2 // 144))

@@ -1,0 +1,72 @@
+"""Sight between all cells at once.
+
+The table has a row for each offset (dx, dy) and, in it, a bit for each origin cell: "nothing opaque lies
+between here and here + offset". A line crosses the same cells as two shorter lines laid end to end, so a
+row is one earlier row AND another, shifted. `sight_recipe` says which two.
+
+Bit b of word w stands for cell `b * words + w`. Shifting a row by any number of cells is then a window
+into the row written twice, and one shift of each word, which numpy does for many rows in one call.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from gunfight.grid.board import Mask
+from gunfight.grid.sight_recipe import Join, recipe_for
+from gunfight.grid.terrain import Cell
+
+_ONE = np.uint64(1)
+
+
+class SightTable:
+    def __init__(self, opaque: Mask) -> None:
+        self._height, self._width = opaque.shape
+        self._recipe = recipe = recipe_for(self._width, self._height)
+        words = recipe.words
+        self._rows = rows = np.empty((recipe.rows, words), np.uint64)
+        # The same rows, but only from origins that are themselves clear: the second half of a longer line.
+        onward = np.empty((recipe.rows, 1 + 2 * words), np.uint64)
+        windows = sliding_window_view(onward, words, axis=1)
+        clear = self._pack(~opaque)
+
+        def publish(made: slice) -> None:
+            onward[made, 1 : words + 1] = from_clear = rows[made] & clear
+            onward[made, words + 1 :] = from_clear >> _ONE
+            onward[made, 0] = from_clear[:, -1] << _ONE  # For the one backward shift: a step west.
+
+        starts = self._starting_rows()
+        rows[: len(starts)] = starts
+        publish(slice(len(starts)))
+        for batch in recipe.batches:
+            if isinstance(batch, Join):
+                second = windows[batch.second, batch.word_shift]
+                second >>= batch.bit_shift
+                np.bitwise_and(rows.take(batch.first, axis=0), second, out=rows[batch.made])
+            else:
+                np.bitwise_or(rows[batch.first], rows[batch.second], out=rows[batch.made])
+            publish(batch.made)
+
+    def visible_from(self, origin: Cell) -> Mask:
+        """Every cell that a line from `origin` reaches, the first opaque one included, indexed [y, x]."""
+        x, y = origin
+        height, width = self._height, self._width
+        row = self._recipe.row_of[height - 1 - y : 2 * height - 1 - y, width - 1 - x : 2 * width - 1 - x]
+        # Sight is symmetric, so each line is kept once, under whichever end comes first.
+        start = np.minimum(np.arange(height * width), y * width + x).reshape(height, width)
+        bit, word = np.divmod(start, self._recipe.words)
+        visible: Mask = (self._rows[row, word] >> bit.astype(np.uint64) & _ONE) != 0
+        return visible
+
+    def _starting_rows(self) -> NDArray[np.uint64]:
+        """Out of range, no distance, and the single steps. Their edges keep longer lines on the map."""
+        starts = np.ones((5, self._height, self._width), np.bool_)
+        never, _, east, south, west = starts
+        never[:] = east[:, -1] = south[-1] = west[:, 0] = False
+        return np.stack([self._pack(start) for start in starts])
+
+    def _pack(self, mask: Mask) -> NDArray[np.uint64]:
+        bits = np.zeros(64 * self._recipe.words, np.bool_)
+        bits[: mask.size] = mask.ravel()
+        packed = np.packbits(np.ascontiguousarray(bits.reshape(64, -1).T), axis=1, bitorder="little")
+        return packed.view("<u8").ravel()
