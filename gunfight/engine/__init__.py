@@ -1,0 +1,1 @@
+"""The fight itself: commands go in, events come out."""

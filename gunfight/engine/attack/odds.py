@@ -1,0 +1,193 @@
+"""Reading an attack by following every branch: its exact odds for one fighter."""
+
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from typing import NamedTuple, assert_never
+
+import numpy as np
+
+from gunfight.dice.distribution import NEGLIGIBLE, Chances, add, constant, convolve
+from gunfight.dice.expression import Dice, distribution
+from gunfight.engine.attack.tree import (
+    DAMAGE,
+    SHOOTER,
+    Drop,
+    Each,
+    Explode,
+    Harm,
+    Inflict,
+    Jam,
+    Keeps,
+    On,
+    Pin,
+    Roll,
+    Step,
+    Stop,
+    Volley,
+    recall,
+)
+
+TARGET = -2
+"""Stands for the target when the attack is on no map, and nobody has an id."""
+
+_STRUCK, _DROPPED, _PINNED, _JAMMED, _STOPPED, _ENDLESS = (1 << bit for bit in range(6))
+
+_Fate = dict[int, Chances]
+"""For each combination of flags, the chance of each amount of damage from zero up."""
+
+_CERTAIN = np.ones(1)
+_NOTHING: _Fate = {0: _CERTAIN}
+
+
+@dataclass(frozen=True, eq=False)
+class Odds:
+    """A chance is exactly 0 or 1 only for a certainty."""
+
+    hit: float
+    drop: float
+    pin: float
+    jam: float
+    damage: Chances
+    mean_damage: float
+    mean_loss: float
+    """Mean damage, counting no more than it takes to drop the fighter."""
+
+
+class _Whose(NamedTuple):
+    """Whose odds are wanted, and whether the step in hand happens to them."""
+
+    fighter: int
+    is_shooter: bool
+    is_subject: bool
+
+
+@lru_cache(maxsize=4096)
+def odds(
+    step: Step, endurance: int, fighter: int = TARGET, target: int = TARGET, shooter: int = SHOOTER
+) -> Odds:
+    """What `step` does to `fighter`, who drops after `endurance` more damage."""
+    fate = _fate(step, _Whose(fighter, fighter == shooter, fighter == target), ())
+    damage = reduce(add, fate.values())
+    standing = reduce(add, (c[:endurance] for flags, c in fate.items() if not flags & _DROPPED), np.zeros(1))
+    fallen = sum(float(c[0 if flags & _DROPPED else endurance :].sum()) for flags, c in fate.items())
+    if any(flags & _ENDLESS for flags in fate):
+        fallen = max(fallen, NEGLIGIBLE)
+    drop = _share(fallen, float(standing.sum()))
+    return Odds(
+        hit=_chance_of(_STRUCK, fate),
+        drop=drop,
+        pin=_chance_of(_PINNED, fate),
+        jam=_chance_of(_JAMMED, fate),
+        damage=damage,
+        mean_damage=_mean(damage),
+        mean_loss=_mean(standing) + drop * endurance,
+    )
+
+
+def _mean(chances: Chances) -> float:
+    return float(np.arange(len(chances)) @ chances)
+
+
+def _chance_of(flag: int, fate: _Fate) -> float:
+    sums = [0.0, 0.0]
+    for flags, chances in fate.items():
+        sums[not flags & flag] += float(chances.sum())
+    return _share(*sums)
+
+
+def _share(yes: float, no: float) -> float:
+    return min(yes / (yes + no), 1 - NEGLIGIBLE) if no else 1.0
+
+
+def _fate(step: Step | None, whose: _Whose, keeps: Keeps) -> _Fate:
+    match step:
+        case None | Inflict() | Explode():
+            return _NOTHING
+        case Roll():
+            return _roll(step, whose, keeps)
+        case Harm():
+            return _harm(step, whose, keeps)
+        case Each():
+            return reduce(_both, (_fate(part, whose, keeps) for part in step.steps), _NOTHING)
+        case On():
+            is_subject = whose.is_shooter if step.subject == SHOOTER else step.subject == whose.fighter
+            return _fate(step.step, whose._replace(is_subject=is_subject), keeps)
+        case Volley():
+            return _volley(step, whose, keeps)
+        case Stop():
+            return {_STOPPED: _CERTAIN}
+        case Jam():
+            return {_STOPPED | _JAMMED: _CERTAIN}
+        case Pin():
+            return {_PINNED: _CERTAIN} if whose.is_subject else _NOTHING
+        case Drop():
+            return {_DROPPED: _CERTAIN} if whose.is_subject else _NOTHING
+        case _:
+            assert_never(step)
+
+
+@lru_cache(maxsize=8192)
+def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
+    faces = distribution(roll.dice) if isinstance(roll.dice, Dice) else constant(recall(roll.dice, keeps))
+    bonus, against = roll.bonus, recall(roll.against, keeps)
+    branches: dict[tuple[int, Keeps], float] = {}
+    for face, chance in enumerate(faces.chances.tolist(), faces.lowest):
+        if chance:
+            kept = (*keeps, (roll.keep, face + bonus)) if roll.keep else keeps
+            branch = roll.branch(face, face + bonus - against), kept
+            branches[branch] = branches.get(branch, 0) + chance
+    return _mix(
+        [(chance, _fate(roll.outcomes[i].then, whose, kept)) for (i, kept), chance in branches.items()]
+    )
+
+
+@lru_cache(maxsize=2048)
+def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
+    rolled = distribution(*harm.dice)
+    settled = harm.settle(rolled.results + recall(harm.plus, keeps))
+    amounts = np.bincount(settled, rolled.chances).astype(np.float64)
+    flags = _STRUCK | _ENDLESS * any(dice.exploding for dice in harm.dice)
+    if harm.then is None:
+        return {flags: amounts} if whose.is_subject else _NOTHING
+    branches = []
+    for amount in np.flatnonzero(amounts).tolist():
+        struck = {flags: np.eye(1, amount + 1, amount)[0]} if whose.is_subject else _NOTHING
+        branches.append((amounts[amount], _both(struck, _fate(harm.then, whose, (*keeps, (DAMAGE, amount))))))
+    return _mix(branches)
+
+
+def _volley(volley: Volley, whose: _Whose, keeps: Keeps) -> _Fate:
+    firing, endings = _NOTHING, []
+    for index, shot in enumerate(volley.shots):
+        firing = _both(firing, _fate(shot.step, whose, keeps))
+        last = index == len(volley.shots) - 1
+        ended = [(1.0, {flags & ~_STOPPED: c}) for flags, c in firing.items() if last or flags & _STOPPED]
+        if ended:
+            after = _fate(volley.aftermath[index], whose, keeps) if volley.aftermath else _NOTHING
+            endings.append((1.0, _both(_mix(ended), after)))
+            firing = {flags: c for flags, c in firing.items() if not flags & _STOPPED}
+    return _mix(endings)
+
+
+def _both(first: _Fate, second: _Fate) -> _Fate:
+    if first is _NOTHING or second is _NOTHING:
+        return second if first is _NOTHING else first
+    both: _Fate = {}
+    for flags, chances in first.items():
+        for more_flags, more_chances in second.items():
+            _pour(both, flags | more_flags, convolve(chances, more_chances))
+    return both
+
+
+def _mix(branches: list[tuple[float, _Fate]]) -> _Fate:
+    if len(branches) == 1 or all(fate is _NOTHING for _, fate in branches):
+        return branches[0][1]
+    mixed: _Fate = {}
+    for chance, fate in branches:
+        for flags, chances in fate.items():
+            _pour(mixed, flags, chance * chances)
+    return mixed
+
+
+def _pour(fate: _Fate, flags: int, chances: Chances) -> None:
+    fate[flags] = add(fate[flags], chances) if flags in fate else chances

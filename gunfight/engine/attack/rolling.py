@@ -1,0 +1,136 @@
+"""Reading an attack by rolling it. Nothing here touches a world: the caller applies what comes out."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from typing import assert_never
+
+import numpy as np
+
+from gunfight.dice.expression import Dice
+from gunfight.dice.source import DiceSource
+from gunfight.engine.attack.tree import (
+    DAMAGE,
+    SHOOTER,
+    Drop,
+    Each,
+    Effect,
+    Explode,
+    Harm,
+    Inflict,
+    Jam,
+    Keeps,
+    Modifier,
+    On,
+    Pin,
+    Roll,
+    Shot,
+    Step,
+    Stop,
+    Volley,
+    recall,
+)
+from gunfight.engine.events import Afflicted, Harmed, Rolled
+
+Result = Shot | Rolled | Harmed | Afflicted | Effect
+Results = Generator[tuple[int, Result], None, bool]
+"""Yields each result with its subject, and returns whether the volley must stop."""
+
+
+def roll_out(step: Step, dice: DiceSource, shooter: int, target: int) -> Iterator[tuple[int, Result]]:
+    return _Roller(dice, shooter).step(step, target, ())
+
+
+@dataclass(frozen=True)
+class _Roller:
+    dice: DiceSource
+    shooter: int
+
+    def step(self, step: Step | None, subject: int, keeps: Keeps) -> Results:
+        stop = False
+        match step:
+            case None:
+                pass
+            case Roll():
+                stop = yield from self.roll(step, subject, keeps)
+            case Harm():
+                stop = yield from self.harm(step, subject, keeps)
+            case Each():
+                for part in step.steps:
+                    stop |= yield from self.step(part, subject, keeps)
+            case On():
+                other = self.shooter if step.subject == SHOOTER else step.subject
+                stop = yield from self.step(step.step, other, keeps)
+            case Volley():
+                yield from self.volley(step, subject, keeps)
+            case Inflict():
+                yield subject, Afflicted(subject, step.condition, self.turns(step, keeps))
+            case Stop():
+                stop = True
+            case Jam() | Pin() | Drop() | Explode():
+                yield subject, step
+                stop = isinstance(step, Jam)
+            case _:
+                assert_never(step)
+        return stop
+
+    def roll(self, roll: Roll, subject: int, keeps: Keeps) -> Results:
+        faces, face = (
+            roll.dice.roll(self.dice) if isinstance(roll.dice, Dice) else ((), recall(roll.dice, keeps))
+        )
+        total, against = face + roll.bonus, recall(roll.against, keeps)
+        outcome = roll.outcomes[roll.branch(face, total - against)]
+        yield (
+            subject,
+            Rolled(
+                subject,
+                self.shooter,
+                roll.rule,
+                roll.kind,
+                roll.dice if isinstance(roll.dice, Dice) else None,
+                faces,
+                roll.modifiers,
+                total,
+                against,
+                outcome.label,
+                outcome.success,
+            ),
+        )
+        return (
+            yield from self.step(outcome.then, subject, (*keeps, (roll.keep, total)) if roll.keep else keeps)
+        )
+
+    def harm(self, harm: Harm, subject: int, keeps: Keeps) -> Results:
+        rolled = [dice.roll(self.dice) for dice in harm.dice]
+        plus = recall(harm.plus, keeps)
+        amount = int(harm.settle(np.int64(plus + sum(result for _, result in rolled))))
+        yield (
+            subject,
+            Harmed(
+                subject,
+                self.shooter,
+                harm.rule,
+                harm.dice,
+                tuple(face for faces, _ in rolled for face in faces),
+                (*harm.modifiers, Modifier(harm.plus.name, plus)) if harm.plus else harm.modifiers,
+                harm.halved,
+                harm.soak,
+                amount,
+            ),
+        )
+        return (yield from self.step(harm.then, subject, (*keeps, (DAMAGE, amount))))
+
+    def turns(self, inflict: Inflict, keeps: Keeps) -> int | None:
+        if isinstance(inflict.turns, Dice):
+            return inflict.turns.roll(self.dice)[1]
+        return None if inflict.turns is None else recall(inflict.turns, keeps)
+
+    def volley(self, volley: Volley, subject: int, keeps: Keeps) -> Results:
+        fired = 0
+        for shot in volley.shots:
+            fired += 1
+            yield self.shooter, shot
+            if (yield from self.step(shot.step, subject, keeps)):
+                break
+        if volley.aftermath:
+            yield from self.step(volley.aftermath[fired - 1], subject, keeps)
+        return False

@@ -1,0 +1,75 @@
+"""Whether a command is legal. It is judged on the side's view, so a refusal gives nothing away."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from gunfight.data.names import unknown
+from gunfight.engine import movement
+from gunfight.engine.commands import Act, Attack, Command, EndTurn, Illegal, Move, SetStance, Watch, WorkDoor
+from gunfight.engine.components import Position, Turn
+from gunfight.engine.fighters import figure_of, sees
+from gunfight.engine.planning import plan_attack, usable_mode
+from gunfight.engine.ruleset import Action, ActionKind, Shape
+from gunfight.engine.view import View
+
+
+def check(view: View, command: Command) -> None:
+    """Raises `Illegal`, with the reason."""
+    rules, world = view.rules, view.world
+    if world.clock.ending:
+        raise Illegal("The fight is over.")
+    if command.actor not in view.ready:
+        raise Illegal("It is not that fighter's turn.")
+    match command:
+        case Move():
+            movement.route(world, command.actor, command.to)
+        case SetStance():
+            movement.set_stance(rules, world.copy(), command.actor, command.down)
+        case WorkDoor():
+            movement.work_door(rules, world.copy(), command.actor, command.door)
+        case Attack():
+            plan_attack(rules, world, command)
+        case Act():
+            action_for(view, command)
+        case Watch():
+            turn_after_watch(view, command)
+        case EndTurn():
+            pass
+        case _:
+            assert_never(command)
+
+
+def refusal(view: View, command: Command) -> str:
+    """Why a command is illegal, or nothing."""
+    try:
+        check(view, command)
+    except Illegal as why:
+        return str(why)
+    return ""
+
+
+def action_for(view: View, command: Act) -> Action:
+    world = view.world
+    offered = view.rules.actions(figure_of(view.rules, world, command.actor, command.target))
+    action = next((action for action in offered if action.name == command.action), None)
+    if action is None:
+        raise Illegal(unknown("action", command.action, (action.name for action in offered)))
+    if action.refusal:
+        raise Illegal(action.refusal)
+    if action.kind is ActionKind.AIM:
+        there = world.get(command.target, Position) if command.target in view.enemies else None
+        if not there or not sees(world, world.get(command.actor, Position), there):
+            raise Illegal("Aiming needs an enemy in this fighter's own sight.")
+    return action
+
+
+def turn_after_watch(view: View, command: Watch) -> Turn:
+    if not view.rules.common.overwatch.enabled:
+        raise Illegal("These rules have no overwatch.")
+    figure = figure_of(view.rules, view.world, command.actor)
+    mode = usable_mode(view.rules.modes(figure), command.mode)
+    if mode.shape is not Shape.SHOT:
+        raise Illegal("Overwatch needs a gun and a direct fire mode.")
+    if figure.turn.attacks:
+        raise Illegal("Overwatch takes all of the turn's attacks.")
+    return replace(figure.turn, inches=0, actions=0, settled=True)

@@ -1,0 +1,186 @@
+"""What sides and fighters are made of. Each ruleset adds a sheet of its own stats."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from gunfight.engine.world import Id
+from gunfight.grid.terrain import Cell
+
+
+class Control(StrEnum):
+    HUMAN = "human"
+    AI = "ai"
+    CIVILIAN = "civilian"
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    name: str
+    control: Control
+
+
+@dataclass(frozen=True, slots=True)
+class Shaken:
+    """How many of its two morale checks a side has been through."""
+
+    checks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    name: str
+    side: Id
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Only fighters who are still in the fight have one."""
+
+    cell: Cell
+    down: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Out:
+    how: str
+    cell: Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Wounds:
+    taken: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Weapon:
+    name: str
+    loaded: int = 0
+    spare: int = 0
+    ammo: str = ""
+    fittings: tuple[str, ...] = ()
+    jammed: bool = False
+    loading: int = 0
+    """Turns spent so far on a reload that takes several."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arms:
+    weapons: tuple[Weapon, ...]
+    in_hand: int = 0
+
+    @property
+    def held(self) -> Weapon:
+        return self.weapons[self.in_hand]
+
+    def replacing(self, slot: int, weapon: Weapon) -> "Arms":
+        return Arms((*self.weapons[:slot], weapon, *self.weapons[slot + 1 :]), self.in_hand)
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    name: str
+    turns: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    held: tuple[Condition, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What is left of a turn. Whoever has one may act now."""
+
+    inches: int
+    actions: int = 1
+    walked: int = 0
+    attacks: int = 0
+    mode: str = ""
+    """The fire mode that those attacks were made in."""
+    settled: bool = False
+    """No more going down or getting up."""
+    into_rooms: tuple[tuple[Cell, int], ...] = ()
+    """Bullets fired into each hard room, which is named by its first cell."""
+
+
+@dataclass(frozen=True, slots=True)
+class Initiative:
+    """The highest acts first, and equals act together. Later numbers are rerolls that broke ties."""
+
+    totals: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """Has a turn still to come in this round."""
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    target: Id
+    steps: int
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class Overwatch:
+    mode: str
+    risk_limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    """Suppressing fire that lingers. It is a component of the shooter, and goes when the shooter drops."""
+
+    mode: str
+    shots: int
+    origin: Position
+    toward: Cell
+    degrees: int
+    feet: int
+    checked: tuple[Id, ...] = ()
+    known_to: tuple[Id, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """Sides that walked into this fighter, and so know where they hide until they move."""
+
+    by: tuple[Id, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    """Someone out of sight, as they were when last seen."""
+
+    fighter: Id
+    position: Position
+    wounds: Wounds
+    arms: Arms
+    round: int
+    cold: bool = False
+    """The place has been searched, and they have gone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Noise:
+    near: Cell
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """All that a side knows of the others."""
+
+    met: tuple[Id, ...] = ()
+    """Everyone ever seen, in the order of first sighting."""
+    in_sight: tuple[tuple[Id, Cell], ...] = ()
+    contacts: tuple[Contact, ...] = ()
+    fallen: tuple[Id, ...] = ()
+    noises: tuple[Noise, ...] = ()
+
+
+COMPONENTS: tuple[type, ...] = (
+    Side, Shaken, Knowledge, Identity, Position, Out, Wounds, Arms, Conditions,
+    Turn, Initiative, Waiting, Aim, Overwatch, Zone, Found,
+)  # fmt: skip

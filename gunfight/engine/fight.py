@@ -1,0 +1,68 @@
+"""The true state of a fight, and the one place where events are sorted by who perceives them."""
+
+from dataclasses import replace
+from typing import get_args
+
+from gunfight.dice.source import DiceSource
+from gunfight.engine import events as e
+from gunfight.engine.attack.tree import RollKind
+from gunfight.engine.components import Knowledge
+from gunfight.engine.fighters import side_of
+from gunfight.engine.ruleset import Rules, Unaimed
+from gunfight.engine.view import View, view_of
+from gunfight.engine.world import Id, World
+
+
+class Fight:
+    """Changed only by `referee.play`. `log` holds every event so far."""
+
+    def __init__(self, rules: Rules, world: World, dice: DiceSource) -> None:
+        self.rules, self.world, self.dice = rules, world, dice
+        self.log: list[e.Entry] = []
+
+    def view(self, side: Id) -> View:
+        return view_of(self.rules, self.world, side)
+
+    def in_sight(self, side: Id, fighter: Id | None) -> bool:
+        if fighter is None:
+            return False
+        if side_of(self.world, fighter) == side:
+            return True
+        return any(seen == fighter for seen, _ in self.world.get(side, Knowledge).in_sight)
+
+    def tell(self, event: e.Event) -> None:
+        whole = [e.REFEREE]
+        partial = []
+        for side, _ in self.world.all(Knowledge):
+            perceived = self._as_perceived(event, side)
+            if perceived is event:
+                whole.append(side)
+            elif perceived:
+                partial.append(e.Entry(perceived, (side,)))
+        self.log += [e.Entry(event, tuple(whole)), *partial]
+
+    def tell_only(self, side: Id, event: e.Event) -> None:
+        self.log.append(e.Entry(event, (side,)))
+
+    def _as_perceived(self, event: e.Event, side: Id) -> e.Event | None:
+        if isinstance(event, e.RoundBegan | e.Exploded | e.Ended | e.Heard):
+            return event
+        if isinstance(event, e.DoorWorked):
+            return event if self.in_sight(side, event.by) else replace(event, by=None)
+        if not self.in_sight(side, event.fighter):
+            return None
+        match event:
+            case e.Attacked() | e.Acted() if event.target is not None and not self.in_sight(
+                side, event.target
+            ):
+                return replace(event, target=None)
+            case e.Rolled() | e.Harmed() | e.Dropped() if not self.in_sight(side, event.by):
+                return None if _betrays_the_shooter(event) else replace(event, by=None)
+        return event
+
+
+def _betrays_the_shooter(event: e.Event) -> bool:
+    """An aimed roll's modifiers tell of the shooter's skill, range and aim."""
+    return (
+        isinstance(event, e.Rolled) and event.kind is RollKind.ATTACK and event.rule not in get_args(Unaimed)
+    )

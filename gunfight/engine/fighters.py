@@ -1,0 +1,86 @@
+"""Questions about the fighters in a world. They work alike on the true world and on a side's view of it."""
+
+from typing import Any
+
+from gunfight.engine.components import Aim, Arms, Conditions, Control, Identity, Position, Side, Turn, Wounds
+from gunfight.engine.ruleset import Figure, Rules, Victim
+from gunfight.engine.world import Id, World
+from gunfight.grid.lines import steps_apart
+from gunfight.grid.outlook import outlook
+from gunfight.grid.terrain import Cell
+
+
+def side_of(world: World, fighter: Id) -> Id:
+    return world.get(fighter, Identity).side
+
+
+def is_civilian(world: World, fighter: Id) -> bool:
+    return world.get(side_of(world, fighter), Side).control is Control.CIVILIAN
+
+
+def hostile(world: World, first: Id, second: Id) -> bool:
+    """Every side is against every other, and nobody is against civilians."""
+    if side_of(world, first) == side_of(world, second):
+        return False
+    return not is_civilian(world, first) and not is_civilian(world, second)
+
+
+def fighting_sides(world: World) -> list[Id]:
+    return [entity for entity, side in world.all(Side) if side.control is not Control.CIVILIAN]
+
+
+def standing(world: World, side: Id) -> list[Id]:
+    """A side's fighters who are still in the fight."""
+    return [fighter for fighter, _ in world.all(Position) if side_of(world, fighter) == side]
+
+
+def fighter_at(world: World, cell: Cell) -> Id | None:
+    return next((fighter for fighter, position in world.all(Position) if position.cell == cell), None)
+
+
+def sees(world: World, here: Position, there: Position) -> bool:
+    return outlook(world.board, here.cell).sees(there.cell, down_here=here.down, down_there=there.down)
+
+
+def within_reach(rules: Rules, world: World, here: Cell, there: Cell) -> bool:
+    steps = max(1, 12 * rules.common.movement.reach_feet // world.board.cell_inches)
+    return steps_apart(here, there) <= steps and outlook(world.board, here).sees(there)
+
+
+def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
+    """The enemies whom this fighter is in melee with."""
+    here = world.get(fighter, Position).cell
+    return [
+        other
+        for other, there in world.all(Position)
+        if within_reach(rules, world, here, there.cell) and hostile(world, fighter, other)
+    ]
+
+
+def endurance_left(rules: Rules, world: World, fighter: Id) -> int:
+    return rules.endurance(world.get(fighter, rules.sheet_type)) - world.get(fighter, Wounds).taken
+
+
+def victim_of(rules: Rules, world: World, fighter: Id) -> Victim[Any]:
+    conditions = world.find(fighter, Conditions)
+    return Victim(
+        world.get(fighter, rules.sheet_type),
+        world.get(fighter, Wounds).taken,
+        world.get(fighter, Position).down,
+        tuple(condition.name for condition in conditions.held) if conditions else (),
+    )
+
+
+def figure_of(rules: Rules, world: World, fighter: Id, target: Id | None = None) -> Figure[Any]:
+    """Out of their turn, a fighter is taken to be at the start of the next."""
+    victim, aim = victim_of(rules, world, fighter), world.find(fighter, Aim)
+    return Figure(
+        victim.sheet,
+        world.get(fighter, Arms),
+        world.find(fighter, Turn) or rules.fresh_turn(victim),
+        victim.wounds,
+        victim.down,
+        victim.conditions,
+        aim=aim.steps if aim and aim.target == target else 0,
+        first_round=world.clock.round == (0 if world.terms.surprise else 1),
+    )

@@ -1,0 +1,56 @@
+"""Setting a fight up."""
+
+from dataclasses import dataclass
+
+from gunfight.dice.source import DiceSource
+from gunfight.engine.components import Arms, Control, Identity, Knowledge, Position, Side, Wounds
+from gunfight.engine.fight import Fight
+from gunfight.engine.perception import look
+from gunfight.engine.ruleset import Rules
+from gunfight.engine.turns import advance, open_round
+from gunfight.engine.world import Terms, World
+from gunfight.grid.board import Board
+
+
+@dataclass(frozen=True)
+class Recruit:
+    name: str
+    position: Position
+    sheet: object
+    arms: Arms
+
+
+@dataclass(frozen=True)
+class Squad:
+    side: Side
+    recruits: tuple[Recruit, ...]
+
+
+@dataclass(frozen=True)
+class Muster:
+    """All that a fight starts from, but for its dice."""
+
+    rules: Rules
+    board: Board
+    terms: Terms
+    squads: tuple[Squad, ...]
+
+
+def open_fight(muster: Muster, dice: DiceSource) -> Fight:
+    """Sides are numbered from zero in the order given, and fighters after them."""
+    world = World(muster.board, muster.terms)
+    fighter = len(muster.squads)
+    for side, squad in enumerate(muster.squads):
+        world.put(side, squad.side)
+        if squad.side.control is not Control.CIVILIAN:
+            world.put(side, Knowledge())
+        for recruit in squad.recruits:
+            world.put(
+                fighter, Identity(recruit.name, side), recruit.position, recruit.sheet, recruit.arms, Wounds()
+            )
+            fighter += 1
+    fight = Fight(muster.rules, world, dice)
+    look(fight)
+    open_round(fight, 0 if muster.terms.surprise else 1)
+    advance(fight)
+    return fight

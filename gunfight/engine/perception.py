@@ -1,0 +1,101 @@
+"""Keeping each side's knowledge up to date with what its fighters see and hear."""
+
+from dataclasses import replace
+
+from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Position, Wounds
+from gunfight.engine.events import FoundFallen, Heard, LostSight, Sighted
+from gunfight.engine.fight import Fight
+from gunfight.engine.fighters import sees, side_of, standing
+from gunfight.engine.world import Id, World
+from gunfight.grid.lines import steps_apart
+from gunfight.grid.terrain import Cell
+
+_NOISE_CELLS = 3
+_NOISE_ROUNDS = 2
+
+
+def look(fight: Fight) -> None:
+    """Call after anything that could change who sees whom."""
+    for side, knowledge in fight.world.all(Knowledge):
+        eyes = [fight.world.get(fighter, Position) for fighter in standing(fight.world, side)]
+        knowledge = _notice_fallen(fight, side, knowledge, eyes)
+        fight.world.put(side, _notice_fighters(fight, side, knowledge, eyes))
+
+
+def hear(fight: Fight, shooter: Id) -> None:
+    """Sides that cannot see a shooter learn which 3x3 block of cells the shot came from."""
+    world = fight.world
+    x, y = (axis // _NOISE_CELLS * _NOISE_CELLS + 1 for axis in world.get(shooter, Position).cell)
+    noise = Noise((min(x, world.board.width - 1), min(y, world.board.height - 1)), world.clock.round)
+    for side, knowledge in world.all(Knowledge):
+        if not fight.in_sight(side, shooter):
+            fight.tell_only(side, Heard(noise.near))
+            others = tuple(old for old in knowledge.noises if old.near != noise.near)
+            world.put(side, replace(knowledge, noises=(*others, noise)))
+
+
+def forget_old_noises(world: World) -> None:
+    for side, knowledge in world.all(Knowledge):
+        recent = tuple(n for n in knowledge.noises if world.clock.round - n.round < _NOISE_ROUNDS)
+        world.put(side, replace(knowledge, noises=recent))
+
+
+def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
+    world = fight.world
+    for fighter, out in world.all(Out):
+        if fighter in knowledge.fallen or side_of(world, fighter) == side:
+            continue
+        if not fight.in_sight(side, fighter):
+            body = Position(out.cell, down=True)
+            if out.how == "fled" or not any(sees(world, eye, body) for eye in eyes):
+                continue
+            fight.tell_only(side, FoundFallen(fighter, out.how))
+        knowledge = replace(
+            knowledge,
+            met=_with(knowledge.met, fighter),
+            fallen=(*knowledge.fallen, fighter),
+            contacts=tuple(contact for contact in knowledge.contacts if contact.fighter != fighter),
+        )
+    return knowledge
+
+
+def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
+    world = fight.world
+    before = dict(knowledge.in_sight)
+    now = {
+        fighter: at.cell for fighter, at in world.all(Position) if _is_seen(world, side, eyes, fighter, at)
+    }
+    met = knowledge.met
+    contacts = [_searched(world, c, eyes) for c in knowledge.contacts if c.fighter not in now]
+    for fighter, cell in now.items():
+        if fighter not in before:
+            met = _with(met, fighter)
+            fight.tell_only(side, Sighted(fighter, cell))
+    for fighter, cell in before.items():
+        if fighter not in now and fighter not in knowledge.fallen:
+            contacts.append(_last_seen(world, fighter, cell))
+            fight.tell_only(side, LostSight(fighter, cell))
+    return Knowledge(met, tuple(now.items()), tuple(contacts), knowledge.fallen, knowledge.noises)
+
+
+def _is_seen(world: World, side: Id, eyes: list[Position], fighter: Id, position: Position) -> bool:
+    if side_of(world, fighter) == side:
+        return False
+    found = world.find(fighter, Found)
+    return bool(found and side in found.by) or any(sees(world, eye, position) for eye in eyes)
+
+
+def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:
+    position = Position(cell, world.get(fighter, Position).down)
+    return Contact(fighter, position, world.get(fighter, Wounds), world.get(fighter, Arms), world.clock.round)
+
+
+def _searched(world: World, contact: Contact, eyes: list[Position]) -> Contact:
+    place = contact.position
+    if not contact.cold and any(steps_apart(e.cell, place.cell) <= 1 and sees(world, e, place) for e in eyes):
+        return replace(contact, cold=True)
+    return contact
+
+
+def _with(fighters: tuple[Id, ...], fighter: Id) -> tuple[Id, ...]:
+    return fighters if fighter in fighters else (*fighters, fighter)

@@ -1,0 +1,91 @@
+"""An attack as declared, and the plan that the systems make of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gunfight.engine.attack.tree import Step, bullets_in
+from gunfight.engine.components import Position, Turn, Weapon, Zone
+from gunfight.engine.fighters import victim_of
+from gunfight.engine.ruleset import Bullet, Figure, Mode, Rules, Situation, Unaimed
+from gunfight.engine.world import Id, World
+from gunfight.grid.outlook import Outlook, outlook
+from gunfight.grid.rooms import Room
+from gunfight.grid.terrain import Cell, Cover
+
+
+@dataclass(frozen=True)
+class Declared:
+    """Who attacks what, and how, in a world that is either the true one or a side's view."""
+
+    rules: Rules
+    world: World
+    actor: Id
+    position: Position
+    figure: Figure[Any]
+    mode: Mode
+    shots: int
+    at: Cell
+
+    @property
+    def weapon(self) -> Weapon:
+        return self.figure.arms.weapons[self.mode.weapon]
+
+    @property
+    def bullet(self) -> Bullet:
+        return self.rules.bullet(self.weapon)
+
+    @property
+    def outlook(self) -> Outlook:
+        return outlook(self.world.board, self.position.cell)
+
+    @property
+    def others(self) -> list[tuple[Id, Position]]:
+        return [(fighter, at) for fighter, at in self.world.all(Position) if fighter != self.actor]
+
+    def situation(self, target: Id | None = None) -> Situation[Any]:
+        """Against a fighter in plain sight, or against the cell alone."""
+        if target is None:
+            feet = self.world.board.feet(self.position.cell, self.at)
+            return Situation(self.figure, self.mode, self.shots, feet, None)
+        cell = self.world.get(target, Position).cell
+        victim = victim_of(self.rules, self.world, target)
+        feet = self.world.board.feet(self.position.cell, cell)
+        return Situation(self.figure, self.mode, self.shots, feet, victim, self.outlook.cover(cell))
+
+    def unaimed(self, rule: Unaimed, fighter: Id) -> Step:
+        """A bullet that has bounced comes from no one direction, so cover does not help against it."""
+        cell = self.world.get(fighter, Position).cell
+        cover = Cover.NONE if rule in ("ricochet", "bank shot") else self.outlook.cover(cell)
+        return self.rules.unaimed(rule, self.weapon, victim_of(self.rules, self.world, fighter), cover)
+
+
+@dataclass(frozen=True)
+class RoomFire:
+    """Fire into a room: whether it ricochets there, and why or why not."""
+
+    room: Room
+    hard: bool
+    reason: str
+    ricochets: int = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    declared: Declared
+    step: Step
+    turn: Turn
+    """What will be left of the attacker's turn."""
+    target: Id | None
+    """Whom the aimed rolls are against. A cone, a grenade and a shot at an empty cell have nobody."""
+    path: tuple[Cell, ...] = ()
+    bounce: tuple[Cell, ...] = ()
+    area: tuple[Cell, ...] = ()
+    """The cone, the blast, or the arc that automatic fire puts at risk."""
+    room: RoomFire | None = None
+    zone: Zone | None = None
+    rules: tuple[str, ...] = ()
+    remark: str = ""
+
+    @property
+    def bullets(self) -> int:
+        return bullets_in(self.step)

@@ -1,0 +1,1 @@
+"""The rules that every ruleset shares, one to a module."""

@@ -1,0 +1,50 @@
+"""What any gunfire does besides hitting its target: first collateral damage, then ricochets."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import accumulate
+
+from gunfight.engine.attack.tree import Jam, Stop, Volley, each, walk
+from gunfight.engine.plan import Declared, Plan
+from gunfight.engine.systems.collateral import arc_at_risk, collateral
+from gunfight.engine.systems.ricochet import counting_bullets, ricochets, room_fire
+from gunfight.engine.world import Id
+from gunfight.grid.board import cells_of
+from gunfight.grid.terrain import Cell
+
+
+def plan_gunfire(
+    attack: Declared,
+    volleys: tuple[Volley, ...],
+    path: tuple[Cell, ...],
+    *,
+    target: Id | None,
+    lands: Cell | None,
+    spared: Collection[Id] = (),
+) -> Plan:
+    """`lands` is where the bullets arrive with nothing pierced. `spared` are targets too, not bystanders."""
+    bullets = sum(volley.bullets for volley in volleys)
+    room = room_fire(attack, lands, bullets) if lands else None
+    targets = [*spared] if target is None else [*spared, target]
+    whole, earlier = [], 0
+    for volley in volleys:
+        counts = list(accumulate(shot.bullets for shot in volley.shots))
+        aftermath = tuple(
+            each(collateral(attack, path, fired, targets), ricochets(attack, room, earlier, fired))
+            if fired == counts[-1] or _can_stop(volley)
+            else None
+            for fired in counts
+        )
+        whole.append(replace(volley, aftermath=aftermath))
+        earlier += counts[-1]
+    turn = counting_bullets(
+        attack.rules.after_attack(attack.figure, attack.mode, attack.shots), room, bullets
+    )
+    swept = arc_at_risk(attack, max(volley.bullets for volley in volleys))
+    return Plan(
+        attack, each(*whole), turn, target, path, area=() if swept is None else cells_of(swept), room=room
+    )
+
+
+def _can_stop(volley: Volley) -> bool:
+    return any(isinstance(step, Jam | Stop) for step in walk(volley))

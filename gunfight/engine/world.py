@@ -1,0 +1,69 @@
+"""Entities and their components. An entity is an id; a component is a small frozen record."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from gunfight.grid.board import Board
+
+Id = int
+C = TypeVar("C")
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a scenario says about how its fight opens and ends."""
+
+    round_limit: int = 50
+    objective: bool = False
+    surprise: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    winner: Id | None
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    round: int = 0
+    """Zero is a surprise round."""
+    side: Id = 0
+    """The side that is to act."""
+    stirred: int | None = None
+    """The round of the latest damage, or of the first shot until there is some."""
+    ending: Ending | None = None
+
+
+@dataclass(slots=True)
+class World:
+    board: Board
+    terms: Terms
+    clock: Clock = field(default_factory=Clock)
+    tables: dict[type, dict[Id, Any]] = field(default_factory=dict)
+
+    def get(self, entity: Id, kind: type[C]) -> C:
+        component: C = self.tables[kind][entity]
+        return component
+
+    def find(self, entity: Id, kind: type[C]) -> C | None:
+        table = self.tables.get(kind)
+        return table.get(entity) if table else None
+
+    def all(self, kind: type[C]) -> list[tuple[Id, C]]:
+        """In id order, so that play never depends on the order in which things happened."""
+        return sorted(self.tables.get(kind, {}).items())
+
+    def put(self, entity: Id, *components: object) -> None:
+        for component in components:
+            self.tables.setdefault(type(component), {})[entity] = component
+
+    def remove(self, entity: Id, *kinds: type) -> None:
+        for kind in kinds:
+            table = self.tables.get(kind)
+            # An empty table goes too, so that equal worlds compare equal.
+            if table and table.pop(entity, None) is not None and not table:
+                del self.tables[kind]
+
+    def copy(self) -> "World":
+        return World(self.board, self.terms, self.clock, {kind: dict(t) for kind, t in self.tables.items()})
