@@ -1,0 +1,1 @@
+"""The rulesets: a folder each, with its figures as TOML."""

@@ -1,0 +1,1 @@
+"""The rules of the article "My Current Firearm Rules"."""

@@ -1,0 +1,181 @@
+"""The attack trees of osr."""
+
+from dataclasses import replace
+
+from gunfight.dice.expression import Dice
+from gunfight.engine.attack.tree import (
+    ANY,
+    DAMAGE,
+    Harm,
+    Inflict,
+    Kept,
+    Modifier,
+    On,
+    Outcome,
+    Roll,
+    RollKind,
+    Shot,
+    Step,
+    Volley,
+    at_least,
+    modifiers,
+    table,
+)
+from gunfight.engine.components import Weapon
+from gunfight.engine.ruleset import Shape, Situation, Unaimed, Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.osr.figures import OsrFigures, WeaponRow
+from gunfight.rules.osr.modes import Pull, fire_figures, fire_of, pulls
+from gunfight.rules.osr.sheet import STUNNED, OsrSheet, armor_class
+from gunfight.rules.rolls import save, to_hit
+
+_MISSED = "missed shot"
+
+
+def attack(figures: OsrFigures, situation: Situation[OsrSheet]) -> tuple[Volley, ...]:
+    mode = situation.mode
+    if mode.shape is Shape.CONE:
+        return (Volley((Shot(mode.weapon, figures.suppression.rounds, None),)),)
+    if mode.shape is Shape.MELEE:
+        return (Volley((Shot(mode.weapon, 0, _strike(figures, situation)),)),)
+    string = pulls(figures, situation.shooter, mode.name)[: situation.shots]
+    return tuple(
+        Volley((Shot(pull.slot, pull.rounds, _shot(figures, situation, pull, made)),))
+        for made, pull in enumerate(string, situation.shooter.turn.attacks)
+    )
+
+
+def suppression(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step:
+    """One hit, with ordinary exploding, unless they save. Only full cover protects."""
+    victim = situation.target
+    assert victim is not None
+    dice = replace(_row(figures, situation).damage, exploding=figures.single.explodes)
+    return save("suppression", victim.sheet.save, _wound(figures, "suppression", dice, victim))
+
+
+def throw(figures: OsrFigures, situation: Situation[OsrSheet], hit: Step, miss: Step | None) -> Step:
+    sheet, row = situation.shooter.sheet, _row(figures, situation)
+    far = _range(figures, row, situation.feet)[0] if row.kind == "gun" else ("", 0)
+    bonuses = modifiers(("attack", sheet.attack), ("dexterity", sheet.dex_to_hit), far)
+    return to_hit("throw", bonuses, figures.throwing.ac, hit, miss)
+
+
+def blast(figures: OsrFigures, weapon: str, victim: Victim[OsrSheet]) -> Step:
+    dice = replace(figures.weapons[weapon].damage, exploding=figures.single.explodes)
+    full = _wound(figures, "blast", dice, victim)
+    return save("blast", victim.sheet.save, full, replace(full, halved=True))
+
+
+def unaimed(
+    figures: OsrFigures, rule: Unaimed, weapon: Weapon, victim: Victim[OsrSheet], cover: Cover
+) -> Step:
+    """A flat bonus, and the gun's dice without exploding."""
+    if rule in ("ricochet", "bank shot"):
+        bonuses = modifiers(("ricochet", figures.unaimed.ricochet))
+    else:
+        bonuses = modifiers(("unaimed", figures.unaimed.bonus), _cover(figures, victim, cover))
+    hit = _wound(figures, rule, figures.weapons[weapon.name].damage, victim)
+    return to_hit(rule, bonuses, armor_class(victim), hit)
+
+
+def morale(figures: OsrFigures, breaks: Step) -> Step:
+    outcomes = Outcome("holds", margin=(ANY[0], 0), success=True), Outcome("breaks", breaks)
+    return Roll("morale", RollKind.SAVE, Dice(2, 6), outcomes, against=figures.fighter.morale)
+
+
+def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made: int) -> Step | None:
+    shooter, target, mode = situation.shooter, situation.target, situation.mode.name
+    if target is None:
+        return situation.on_miss
+    row, fire = figures.weapons[shooter.arms.weapons[pull.slot].name], fire_figures(figures, mode)
+    aim = shooter.aim if made < figures.aim.attacks and mode != "fan" else 0
+    range_to_hit, range_damage = _range(figures, row, situation.feet)
+    bonuses = modifiers(
+        ("attack", shooter.sheet.attack),
+        ("dexterity", shooter.sheet.dex_to_hit),
+        (fire_of(mode), fire.bonus),
+        pull.penalty,
+        ("aim", aim * figures.aim.bonus),
+        (
+            "concealed draw",
+            figures.concealed_draw.bonus * (shooter.sheet.concealed_draw and shooter.first_round),
+        ),
+        range_to_hit,
+        _cover(figures, target, situation.cover),
+        ("in melee", figures.melee.engaged * situation.engaged),
+        ("into melee", figures.melee.into * bool(situation.melee)),
+    )
+    rule = mode.partition("-")[0]
+    dice = replace(row.damage, exploding=fire.explodes)
+    hit = _wound(
+        figures, rule, dice, target, modifiers(("aim", figures.aim.damage * bool(aim)), range_damage)
+    )
+    if not situation.melee:
+        return to_hit(rule, bonuses, armor_class(target), hit, situation.on_miss)
+    miss = _into_melee(figures, situation, dice, modifiers(range_damage))
+    return to_hit(rule, bonuses, armor_class(target), hit, miss, keep=_MISSED)
+
+
+def _into_melee(
+    figures: OsrFigures, situation: Situation[OsrSheet], dice: Dice, more: tuple[Modifier, ...]
+) -> Step:
+    """The missed total, if strictly above their AC, strikes one of the others who are fighting."""
+    strays: list[Step] = []
+    for fighter, victim in situation.melee:
+        hit = Outcome(
+            "hit", _wound(figures, "into melee", dice, victim, more), margin=at_least(1), success=True
+        )
+        outcomes = hit, Outcome("miss", situation.on_miss)
+        strays.append(
+            On(fighter, Roll("into melee", RollKind.ATTACK, Kept(_MISSED), outcomes, (), armor_class(victim)))
+        )
+    return (
+        table("into melee", [("one of the others", stray) for stray in strays]) if strays[1:] else strays[0]
+    )
+
+
+def _strike(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step | None:
+    sheet, target = situation.shooter.sheet, situation.target
+    if target is None:
+        return None
+    hit = _wound(
+        figures,
+        "strike",
+        _row(figures, situation).damage,
+        target,
+        modifiers(("strength", sheet.str_to_damage)),
+    )
+    bonuses = modifiers(("attack", sheet.attack), ("strength", sheet.str_to_hit))
+    return to_hit("strike", bonuses, armor_class(target), replace(hit, soak=0))
+
+
+def _wound(
+    figures: OsrFigures, rule: str, dice: Dice, victim: Victim[OsrSheet], more: tuple[Modifier, ...] = ()
+) -> Harm:
+    """Modifiers are taken once, after exploding, and leave at least 1 before DR."""
+    return Harm(rule, (dice,), more, soak=victim.sheet.dr, then=_system_shock(figures, victim.sheet))
+
+
+def _system_shock(figures: OsrFigures, sheet: OsrSheet) -> Step | None:
+    if not figures.system_shock.enabled:
+        return None
+    shock = save("system shock", sheet.save, Inflict(STUNNED, figures.system_shock.turns))
+    outcomes = Outcome("half or more", shock, margin=at_least(0), success=True), Outcome("under half")
+    return Roll("system shock", RollKind.TABLE, Kept(DAMAGE), outcomes, against=(sheet.hp + 1) // 2)
+
+
+def _range(figures: OsrFigures, row: WeaponRow, feet: int) -> tuple[tuple[str, int], tuple[str, int]]:
+    """What range does to hit, and to damage. A range includes its upper figure."""
+    if feet > row.range[1]:
+        return ("beyond far", figures.range.beyond), ("beyond far", figures.range.beyond_damage)
+    return ("far", figures.range.far * (feet > row.range[0])), ("", 0)
+
+
+def _cover(figures: OsrFigures, victim: Victim[OsrSheet], cover: Cover) -> tuple[str, int]:
+    if cover is Cover.NONE:
+        return "target down", figures.cover.soft * victim.down
+    return f"{cover.word} cover", getattr(figures.cover, cover.word)
+
+
+def _row(figures: OsrFigures, situation: Situation[OsrSheet]) -> WeaponRow:
+    return figures.weapons[situation.shooter.arms.weapons[situation.mode.weapon].name]

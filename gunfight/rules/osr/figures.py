@@ -1,0 +1,167 @@
+"""The shape of osr.toml, and of any house rules laid over it."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
+from gunfight.dice.expression import WrittenDice
+from gunfight.engine import settings
+from gunfight.engine.settings import Degrees, Few
+from gunfight.rules.kit import KitWeapon
+
+
+class Fighter(Model):
+    hp: Annotated[tuple[Positive, ...], Field(min_length=1)]
+    attack: Annotated[tuple[Bonus, ...], Field(min_length=1)]
+    save: Annotated[tuple[Bonus, ...], Field(min_length=1)]
+    ac: Bonus
+    feet: Annotated[int, Field(ge=5, le=200)]
+    morale: Bonus
+
+
+class CoverPenalties(Model):
+    soft: Bonus
+    half: Bonus
+    slit: Bonus
+
+
+class Range(Model):
+    far: Bonus
+    beyond: Bonus
+    beyond_damage: Bonus
+
+
+class Melee(Model):
+    engaged: Bonus
+    into: Bonus
+
+
+class Fire(Model):
+    bonus: Bonus
+    explodes: Annotated[int, Field(ge=0, le=10)]
+
+
+class Auto(Fire):
+    rounds: Annotated[int, Field(ge=1, le=100)]
+
+
+class Fan(Model):
+    each: Bonus
+    feet: Positive
+
+
+class Akimbo(Model):
+    hands: tuple[Bonus, Bonus]
+    automatic: tuple[Bonus, Bonus]
+
+
+class Aim(Model):
+    bonus: Bonus
+    damage: Bonus
+    attacks: Few
+    turns: Few
+    scoped_turns: Few
+
+
+class ConcealedDraw(Model):
+    initiative: Bonus
+    bonus: Bonus
+
+
+class Reload(Model):
+    loose_rounds: Positive
+    belt_turns: Few
+    powder_turns: Few
+
+
+class Suppression(settings.Suppression):
+    rounds: Annotated[int, Field(ge=1, le=100)]
+    degrees: Degrees
+    after_moving: bool
+
+
+class Unaimed(Model):
+    bonus: Bonus
+    ricochet: Bonus
+
+
+class Throwing(settings.Throwing):
+    ac: Bonus
+
+
+class SystemShock(Model):
+    enabled: bool
+    turns: WrittenDice
+
+
+class Armor(Model):
+    ac: Bonus = 0
+    dr: Count = 0
+
+
+class WeaponRow(Model):
+    damage: WrittenDice
+    kind: Annotated[Literal["gun", "grenade", "melee"], AnyCase] = "gun"
+    range: tuple[Positive, Positive] = (30, 90)
+    capacity: Positive = 1
+    rate: Few = 1
+    burst: Annotated[int, Field(ge=0, le=100)] = 0
+    auto: bool = False
+    feed: Annotated[Literal["magazine", "loose", "belt", "powder"], AnyCase] = "magazine"
+    hammer: bool = False
+    one_handed: bool = False
+    pierces: Count = 4
+    arc: Degrees = 90
+    blast: Count = 15
+    stand_in: Annotated[KitWeapon, AnyCase] | None = None
+
+    @model_validator(mode="after")
+    def _ranges_ascend(self) -> Self:
+        if self.range[0] > self.range[1]:
+            raise ValueError("range should be [normal, far], with the nearer first")
+        return self
+
+
+class OsrFigures(settings.Common):
+    fighter: Fighter
+    cover: CoverPenalties
+    range: Range
+    melee: Melee
+    single: Fire
+    burst: Fire
+    auto: Auto
+    fan: Fan
+    akimbo: Akimbo
+    aim: Aim
+    concealed_draw: ConcealedDraw
+    reload: Reload
+    suppression: Suppression
+    unaimed: Unaimed
+    throwing: Throwing
+    system_shock: SystemShock
+    armors: dict[Name, Armor]
+    weapons: dict[Name, WeaponRow]
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        self.throwing.check_drums(self.weapons)
+        for name, row in self.weapons.items():
+            fires = [self.single, *[self.burst] * bool(row.burst), *[self.auto] * row.auto]
+            faces = max(fire.explodes for fire in fires)
+            if row.kind != "melee" and row.damage.count and faces >= row.damage.sides:
+                raise ValueError(
+                    f"weapons.{name}.damage: {row.damage} would explode forever on its top {faces}"
+                )
+        return self
+
+
+class Stats(Model):
+    """What a scenario or `odds` may set for one fighter."""
+
+    attack: Bonus | None = None
+    ac: Bonus | None = None
+    hp: Positive | None = None
+    save: Bonus | None = None
+    dr: Count | None = None
+    concealed_draw: bool = False

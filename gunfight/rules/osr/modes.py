@@ -1,0 +1,140 @@
+"""The ways that a fighter can attack under osr, and what each leaves of the turn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from gunfight.dice.expression import distribution
+from gunfight.engine.components import Arms, Turn
+from gunfight.engine.ruleset import ANY_RANGE, Band, Figure, Mode, Shape
+from gunfight.rules.osr.figures import Fire, OsrFigures, WeaponRow
+from gunfight.rules.osr.sheet import OsrSheet
+
+_AKIMBO = "akimbo"
+_MOST_FANNED = 20
+
+
+@dataclass(frozen=True)
+class Pull:
+    """One attack of a string: which gun, how many rounds, and what its place in the string costs."""
+
+    slot: int
+    rounds: int
+    penalty: tuple[str, int] = ("", 0)
+
+
+def fire_of(mode: str) -> str:
+    """`single`, `burst` or `auto`: fanning and plain akimbo are single fire."""
+    return next((fire for fire in ("burst", "auto") if mode.endswith(fire)), "single")
+
+
+def fire_figures(figures: OsrFigures, mode: str) -> Fire:
+    return {"single": figures.single, "burst": figures.burst, "auto": figures.auto}[fire_of(mode)]
+
+
+def modes_for(figures: OsrFigures, figure: Figure[OsrSheet]) -> Iterator[Mode]:
+    arms = figure.arms
+    rows = [figures.weapons[weapon.name] for weapon in arms.weapons]
+    if rows[arms.in_hand].kind == "gun":
+        yield from _gun_modes(figures, figure, rows[arms.in_hand])
+    if grenades := [slot for slot, row in enumerate(rows) if row.kind == "grenade"]:
+        slot = next((slot for slot in grenades if arms.weapons[slot].loaded), grenades[0])
+        refusal = busy(figure.turn) or ("" if arms.weapons[slot].loaded else "No grenades are left.")
+        yield Mode("throw", Shape.THROW, slot, (Band("throw", figures.throwing.feet),), refusal=refusal)
+    if blades := [slot for slot, row in enumerate(rows) if row.kind == "melee"]:
+        slot = max(blades, key=lambda slot: distribution(rows[slot].damage).mean)
+        reach = Band("melee", figures.movement.reach_feet)
+        yield Mode("strike", Shape.MELEE, slot, (reach,), refusal=busy(figure.turn))
+
+
+def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull]:
+    """The attacks still to be had this turn. Each needs its full cost in rounds."""
+    arms, made = figure.arms, figure.turn.attacks
+    if mode == "fan":
+        shots = range(made, min(made + arms.held.loaded, _MOST_FANNED))
+        return [Pull(arms.in_hand, 1, ("fanning", figures.fan.each * shot)) for shot in shots]
+    hands = [(arms.in_hand, ("", 0))]
+    if mode.startswith(_AKIMBO) and (off_hand := _off_hand(figures, arms)) is not None:
+        main, off = figures.akimbo.hands if fire_of(mode) == "single" else figures.akimbo.automatic
+        hands = [(arms.in_hand, ("main hand", main)), (off_hand, ("off hand", off))]
+    string = []
+    for slot, penalty in hands:
+        weapon = arms.weapons[slot]
+        row = figures.weapons[weapon.name]
+        rounds = _rounds(figures, row, fire_of(mode))
+        string += [Pull(slot, rounds, penalty)] * min(row.rate - made, weapon.loaded // rounds)
+    return string
+
+
+def turn_after(figure: Figure[OsrSheet], mode: Mode, shots: int) -> Turn:
+    """The move comes first, so none is left. Attacks that were not made may go at another target."""
+    turn, more = figure.turn, mode.splits and shots < mode.most
+    return replace(
+        turn, inches=0, actions=int(more), attacks=turn.attacks + shots, mode=mode.name, settled=True
+    )
+
+
+def busy(turn: Turn, mode: str = "") -> str:
+    if not turn.actions:
+        return "This turn's action is spent."
+    if turn.attacks and turn.mode != mode:
+        return f"The rest of this turn's attacks must be {turn.mode}."
+    return ""
+
+
+def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: WeaponRow) -> Iterator[Mode]:
+    arms, fires = figure.arms, _fires(row)
+    bands = Band("normal", row.range[0]), Band("far", row.range[1]), Band("beyond far", ANY_RANGE)
+    names = [*fires, *["fan"] * row.hammer]
+    if (off_hand := _off_hand(figures, arms)) is not None:
+        other = figures.weapons[arms.weapons[off_hand].name]
+        names += [f"{_AKIMBO}-{fire}".removesuffix("-single") for fire in fires if fire in _fires(other)]
+    for name in names:
+        string = pulls(figures, figure, name)
+        rounds = _rounds(figures, row, fire_of(name))
+        refusal = busy(figure.turn, name) or _short_of(figure, rounds)
+        own_bands: tuple[Band, ...] = bands
+        if name == "fan":
+            own_bands = _cut(bands, figures.fan.feet)
+        elif name.startswith(_AKIMBO):
+            own_bands = _merged(bands, other)
+            refusal = refusal or ("" if string[-1].slot == off_hand else "The other gun needs reloading.")
+        most, splits = max(1, len(string)), not name.startswith(_AKIMBO)
+        yield Mode(name, Shape.SHOT, arms.in_hand, own_bands, most, most, splits, refusal=refusal)
+    if row.auto and figures.suppression.enabled:
+        cone = figures.suppression
+        moved = "Suppression takes the whole turn." if figure.turn.walked and not cone.after_moving else ""
+        refusal = busy(figure.turn) or _short_of(figure, cone.rounds) or moved
+        yield Mode("suppress", Shape.CONE, arms.in_hand, bands[:1], degrees=cone.degrees, refusal=refusal)
+
+
+def _fires(row: WeaponRow) -> list[str]:
+    return ["single", *["burst"] * bool(row.burst), *["auto"] * row.auto]
+
+
+def _rounds(figures: OsrFigures, row: WeaponRow, fire: str) -> int:
+    return {"single": 1, "burst": row.burst, "auto": figures.auto.rounds}[fire]
+
+
+def _short_of(figure: Figure[OsrSheet], rounds: int) -> str:
+    gun = figure.arms.held
+    if gun.loading:
+        return f"The {gun.name} is half reloaded."
+    if not gun.loaded:
+        return f"The {gun.name} is empty."
+    return f"That takes {rounds} rounds, and {gun.loaded} are loaded." if gun.loaded < rounds else ""
+
+
+def _off_hand(figures: OsrFigures, arms: Arms) -> int | None:
+    light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].one_handed]
+    return next((slot for slot in light if slot != arms.in_hand), None) if arms.in_hand in light else None
+
+
+def _cut(bands: tuple[Band, ...], feet: int) -> tuple[Band, ...]:
+    last = next(band for band in bands if band.feet >= feet)
+    return (*bands[: bands.index(last)], Band(last.name, feet))
+
+
+def _merged(bands: tuple[Band, ...], other: WeaponRow) -> tuple[Band, ...]:
+    """The odds of two guns change wherever either's do."""
+    ends = sorted({*(band.feet for band in bands), *other.range})
+    return tuple(_cut(bands, feet)[-1] for feet in ends)

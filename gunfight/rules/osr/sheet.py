@@ -1,0 +1,46 @@
+"""A fighter's stats under osr."""
+
+from dataclasses import dataclass
+
+from gunfight.engine.ruleset import Kit, Victim
+from gunfight.rules.osr.figures import OsrFigures, Stats
+from gunfight.rules.rolls import by_level, classic_modifier
+
+STUNNED = "stunned"
+
+
+@dataclass(frozen=True, slots=True)
+class OsrSheet:
+    hp: int
+    ac: int
+    dr: int
+    save: int
+    attack: int
+    dex_to_hit: int
+    dex_to_ac: int
+    str_to_hit: int
+    str_to_damage: int
+    concealed_draw: bool
+
+
+def sheet_for(figures: OsrFigures, kit: Kit, stats: Stats) -> OsrSheet:
+    """A stat that is set is final, so no ability adds to it."""
+    fighter, armor = figures.fighter, figures.armors[kit.armor]
+    strength, dex, con = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    derived_attack = stats.attack is None
+    return OsrSheet(
+        hp=stats.hp or max(1, by_level(fighter.hp, kit.level) + con * max(1, kit.level)),
+        ac=fighter.ac + dex + armor.ac if stats.ac is None else stats.ac,
+        dr=armor.dr if stats.dr is None else stats.dr,
+        save=by_level(fighter.save, kit.level) if stats.save is None else stats.save,
+        attack=by_level(fighter.attack, kit.level) if stats.attack is None else stats.attack,
+        dex_to_hit=dex * derived_attack,
+        dex_to_ac=dex,
+        str_to_hit=strength * derived_attack,
+        str_to_damage=strength,
+        concealed_draw=stats.concealed_draw,
+    )
+
+
+def armor_class(victim: Victim[OsrSheet]) -> int:
+    return victim.sheet.ac - max(0, victim.sheet.dex_to_ac) * (STUNNED in victim.conditions)
