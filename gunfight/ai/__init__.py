@@ -1,0 +1,1 @@
+"""Computer players. Each is handed its side's view and nothing else."""

@@ -1,0 +1,66 @@
+"""What one attack is truly worth, from its whole forecast: ricochets, bystanders, pins and ammunition."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gunfight.ai.beliefs import Beliefs
+from gunfight.ai.gunnery import Gunnery, ammunition_cost, harm
+from gunfight.ai.personality import Personality
+from gunfight.engine.commands import Attack, Illegal
+from gunfight.engine.components import Aim, Overwatch, Position
+from gunfight.engine.fighters import figure_of, sees, victim_of
+from gunfight.engine.forecast import forecast
+from gunfight.engine.view import View
+from gunfight.engine.world import Id
+from gunfight.grid.outlook import outlook
+
+_A_WATCHED_MOVE = 0.15
+
+
+def appraise(beliefs: Beliefs, attack: Attack, personality: Personality) -> float | None:
+    """None for an attack that is illegal, or too dangerous to friends."""
+    view = beliefs.view
+    try:
+        seen = forecast(view, attack)
+    except Illegal:
+        return None
+    if seen.endangers(personality.risk_limit):
+        return None
+    worth = -ammunition_cost(view.rules, seen.plan.declared.weapon, seen.plan.bullets, personality)
+    for fighter, chances in seen.affected.items():
+        done = harm(
+            chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality
+        )
+        if fighter in beliefs.enemies:
+            prevented = chances.pin and chances.pin * (1 - chances.drop) * _pin(view, fighter, personality)
+            worth += beliefs.enemies[fighter] * (done + prevented)
+        else:
+            worth -= personality.friends * done
+    return worth
+
+
+def aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Personality) -> float:
+    """How much better next turn's attack is with this much aim than with none."""
+    rules, world = view.rules, view.world
+    here, there = world.get(shooter, Position), world.get(target, Position)
+    if not sees(world, here, there):
+        return 0
+    around, at = outlook(world.board, here.cell), there.cell[::-1]
+    place = np.array([around.feet[at]]), np.array([around.cover_there[at]])
+    figure = replace(
+        figure_of(rules, world, shooter), turn=rules.fresh_turn(victim_of(rules, world, shooter))
+    )
+    victim = victim_of(rules, world, target)
+    aimed, plain = (
+        Gunnery(rules, replace(figure, aim=aim), victim, personality).best(*place) for aim in (steps, 0)
+    )
+    return float(aimed[0] - plain[0])
+
+
+def _pin(view: View, enemy: Id, personality: Personality) -> float:
+    """The harm prevented by pinning them."""
+    world, worth = view.world, 0.0 if view.world.get(enemy, Position).down else personality.pin
+    if (aim := world.find(enemy, Aim)) and world.find(aim.target, Position):
+        worth += aim_gain(view, enemy, aim.target, aim.steps, personality)
+    return worth + _A_WATCHED_MOVE * bool(world.find(enemy, Overwatch))

@@ -1,0 +1,80 @@
+"""Where the unseen probably are: a view with guesses standing in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gunfight.engine.components import Arms, Contact, Position
+from gunfight.engine.fighters import is_civilian
+from gunfight.engine.forecast import SOMEONE, put_stranger
+from gunfight.engine.view import View
+from gunfight.engine.world import Id
+from gunfight.grid.board import Mask
+from gunfight.grid.lines import steps_apart
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+from gunfight.grid.terrain import Cell
+
+_STAYS_PUT = 0.8
+"""The chance, each round, that someone out of sight is still about where they were."""
+_FORGOTTEN_AFTER = 4
+_HEARD, _SUSPECTED = 0.5, 0.3
+_SAME_SHOOTER_CELLS = 3
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    view: View
+    enemies: dict[Id, float]
+    """Each enemy in `view`, and how sure it is that they are there."""
+
+
+class Guesser:
+    def __init__(self, view: View, actor: Id) -> None:
+        self.view, self.actor = view.copy(), actor
+        self.enemies = dict.fromkeys(view.enemies, 1.0)
+        self.lit = view.lit()
+        board = view.world.board
+        self.hidden: Mask = ~view.lit(down_there=True) & board.layer("standable") & ~board.layer("opaque")
+        for _, position in view.world.all(Position):
+            self.hidden[position.cell[::-1]] = False
+
+    def from_memory(self) -> Beliefs:
+        for contact in self.view.knowledge.contacts:
+            self._recall(contact)
+        world = self.view.world
+        for noise in self.view.knowledge.noises:
+            near = (world.get(enemy, Position).cell for enemy in self.enemies)
+            if all(steps_apart(cell, noise.near) > _SAME_SHOOTER_CELLS for cell in near):
+                self.suspect(noise.near, _HEARD)
+        return Beliefs(self.view, self.enemies)
+
+    def suspect(self, near: Cell, confidence: float = _SUSPECTED) -> None:
+        """Suppose a stranger there, as tough and as well armed as the one who is thinking."""
+        stranger = SOMEONE + len(self.enemies)
+        if self._place(stranger, Position(near)):
+            put_stranger(self.view, stranger, like=self.actor)
+            self.view.world.put(stranger, self.view.world.get(self.actor, Arms))
+            self.enemies[stranger] = confidence
+
+    def _recall(self, contact: Contact) -> None:
+        world, cell = self.view.world, contact.position.cell
+        age = world.clock.round - contact.round
+        if is_civilian(world, contact.fighter):
+            if self.hidden[cell[::-1]]:
+                self._place(contact.fighter, contact.position)
+        elif age <= _FORGOTTEN_AFTER and not contact.cold and self._place(contact.fighter, contact.position):
+            moved = world.get(contact.fighter, Position).cell != cell
+            self.enemies[contact.fighter] = _STAYS_PUT ** (age + moved)
+
+    def _place(self, fighter: Id, last: Position) -> bool:
+        """At the nearest cell to `last` where they could be without being seen."""
+        board, cell = self.view.world.board, last.cell
+        if not self.hidden[cell[::-1]]:
+            inches = np.where(self.hidden, walking_inches(board, (cell,)), UNREACHABLE)
+            if inches.min() == UNREACHABLE:
+                return False
+            y, x = divmod(int(inches.argmin()), board.width)
+            cell = x, y
+        self.hidden[cell[::-1]] = False
+        self.view.world.put(fighter, Position(cell, down=last.down or bool(self.lit[cell[::-1]])))
+        return True

@@ -1,0 +1,39 @@
+"""How exposed each cell is to a shooter, who may move first."""
+
+import numpy as np
+
+from gunfight.ai.gunnery import UNSEEN, Numbers
+from gunfight.grid.board import Board, Mask, per_board
+from gunfight.grid.outlook import outlook
+from gunfight.grid.paths import routes
+from gunfight.grid.rooms import Room
+from gunfight.grid.terrain import Cell
+
+_MOST_VANTAGES = 40
+
+
+@per_board
+def cover_from(board: Board, shooter: Cell) -> Numbers:
+    """The cover of someone up, and of someone down, in every cell: indexed [down, y, x]."""
+    around = outlook(board, shooter)
+    seen = np.stack([around.clear, around.seen(down_there=True)])
+    return np.where(seen, around.cover_there, np.int8(UNSEEN))
+
+
+@per_board
+def least_cover_from(board: Board, shooter: Cell, inches: int) -> Numbers:
+    """The same, from whichever cell within `inches` of walking shows the most."""
+    cells = [cell for cell in routes(board, shooter, inches, ()).inches if board[cell].standable]
+    vantages = cells[:: -(-len(cells) // _MOST_VANTAGES)]
+    least: Numbers = np.min([cover_from(board, cell) for cell in vantages], axis=0)
+    return least
+
+
+@per_board
+def overlooking(board: Board, room: Room) -> Mask:
+    """The cells outside a room from which some of its floor can be fired at."""
+    floor = [cell for cell in room.cells if not board[cell].opaque]
+    outside: Mask = np.any([outlook(board, cell).clear for cell in floor], axis=0)
+    for x, y in room.cells:
+        outside[y, x] = False
+    return outside

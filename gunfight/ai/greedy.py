@@ -1,0 +1,52 @@
+"""`greedy`: the biggest attack from where it stands, and otherwise straight at the enemy. Never tuned."""
+
+from gunfight.ai.player import Mind
+from gunfight.ai.searching import waypoint
+from gunfight.engine.choices import refusal
+from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance
+from gunfight.engine.components import Position
+from gunfight.engine.fighters import figure_of
+from gunfight.engine.forecast import best_shot
+from gunfight.engine.movement import reachable
+from gunfight.engine.ruleset import ActionKind, can_fire
+from gunfight.engine.view import View
+from gunfight.engine.world import Id
+from gunfight.grid.paths import walking_inches
+from gunfight.grid.terrain import OBJECTIVE
+
+
+def choose(view: View, mind: Mind) -> Command:
+    actor = view.ready[0]
+    if shot := best_shot(view, actor, view.enemies):
+        return shot.command
+    return _ready_a_gun(view, actor) or _advance(view, mind, actor) or EndTurn(actor)
+
+
+def _ready_a_gun(view: View, actor: Id) -> Command | None:
+    figure = figure_of(view.rules, view.world, actor)
+    if can_fire(view.rules, figure):
+        return None
+    for action in view.rules.actions(figure):
+        if action.refusal:
+            continue
+        drawn = action.after.arms.held
+        if action.kind is ActionKind.RELOAD or (
+            action.kind is ActionKind.SWITCH and drawn.loaded + drawn.spare
+        ):
+            return Act(actor, action.name)
+    return None
+
+
+def _advance(view: View, mind: Mind, actor: Id) -> Command | None:
+    world = view.world
+    here = world.get(actor, Position)
+    if here.down and not refusal(view, SetStance(actor, down=False)):
+        return SetStance(actor, down=False)
+    known = [world.get(enemy, Position).cell for enemy in view.enemies]
+    known += [c.position.cell for c in view.knowledge.contacts if view.is_enemy(c.fighter) and not c.cold]
+    nearest = min(known, key=lambda cell: world.board.feet(here.cell, cell), default=None)
+    goal = nearest or waypoint(view, mind, actor, world.board.marked(OBJECTIVE))
+    left = walking_inches(world.board, (goal,))
+    cells = reachable(world, actor)
+    best = min(cells, key=lambda cell: (left[cell[::-1]], cells[cell]))
+    return None if best == here.cell else Move(actor, best)

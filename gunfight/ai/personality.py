@@ -1,0 +1,27 @@
+"""The weights that the AI plays by."""
+
+from functools import cache
+
+from gunfight.data.model import Model, Percent, check
+from gunfight.data.tables import packaged_table
+
+
+class Personality(Model):
+    drop: float
+    caution: float
+    flanking: float
+    spacing: float
+    advance: float
+    impatience: float
+    patience: float
+    pin: float
+    ambush: float
+    magazine: float
+    grenade: float
+    friends: float
+    risk_limit: Percent
+
+
+@cache
+def personality(name: str = "steady") -> Personality:
+    return check(Personality, packaged_table("gunfight.ai", "personalities.toml")[name], "personalities.toml")

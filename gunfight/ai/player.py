@@ -1,0 +1,33 @@
+"""A computer player: its own dice, its own memory, and a level that decides."""
+
+from dataclasses import dataclass, field
+
+from gunfight.dice.source import SeededDice
+from gunfight.engine.world import Id
+from gunfight.grid.terrain import Cell
+
+
+@dataclass
+class Memory:
+    """All that carries over from one decision to the next. It is saved with the fight."""
+
+    level: str
+    drawn: int = 0
+    waypoints: dict[Id, Cell] = field(default_factory=dict)
+    """Where each fighter is searching toward."""
+    placed: dict[Id, tuple[int, Cell, int]] = field(default_factory=dict)
+    """The round, the cell that a fighter chose for it, and how many enemies were in sight."""
+    ducked: dict[Id, int] = field(default_factory=dict)
+    """The last round in which a fighter chose to end its turn down."""
+
+
+class Mind:
+    def __init__(self, memory: Memory, seed: int, side: Id) -> None:
+        self.memory = memory
+        # Stream 0 is the fight's own, so thinking never changes what is rolled.
+        self._dice = SeededDice(seed, stream=side + 1, drawn=memory.drawn)
+
+    def pick(self, count: int) -> int:
+        """An index below `count`, at random."""
+        self.memory.drawn += 1
+        return self._dice.face(count) - 1

@@ -1,0 +1,1 @@
+"""Maps, scenarios, house rules, saves and settings on disk."""

@@ -1,0 +1,156 @@
+"""Placing and arming a scenario's fighters under one ruleset."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, reduce
+
+from gunfight.data.errors import FileMistake
+from gunfight.data.names import unknown
+from gunfight.data.tables import overlay
+from gunfight.engine.components import Arms, Control, Position, Side, Weapon
+from gunfight.engine.muster import Muster, Recruit, Squad
+from gunfight.engine.ruleset import Figure, Rules, Shape, Victim
+from gunfight.engine.world import Terms
+from gunfight.files.house_rules import load_rules, rules_names
+from gunfight.files.scenarios import FighterEntry, Scenario, WeaponEntry
+from gunfight.grid.terrain import OBJECTIVE, Cell
+from gunfight.rules.kit import KIT_WEAPONS, UNARMED
+from gunfight.rules.registry import BASES, RulesSpec, base_spec
+
+_DEFAULT_WEAPONS = (WeaponEntry(name="pistol"),)
+
+
+@dataclass(frozen=True)
+class Deployment:
+    title: str
+    briefing: str
+    spec: RulesSpec
+    muster: Muster
+
+
+def deploy(scenario: Scenario, spec: RulesSpec | None = None) -> Deployment:
+    """Raises a `FileMistake` that lists every fighter who cannot be placed or armed."""
+    return _Deployer(scenario, spec or scenario.rules).deploy()
+
+
+def arms_for(rules: Rules, sheet: object, weapons: list[Weapon]) -> Arms:
+    """The first gun is in hand, and anyone with no melee weapon has fists."""
+    arms = Arms((*weapons, rules.weapon(UNARMED, None, "", ())))
+    modes = rules.modes(Figure(sheet, arms, rules.fresh_turn(Victim(sheet))))
+    if any(mode.shape is Shape.MELEE and mode.weapon < len(weapons) for mode in modes):
+        arms = Arms(tuple(weapons))
+    return replace(arms, in_hand=next((slot for slot, w in enumerate(arms.weapons) if rules.capacity(w)), 0))
+
+
+class _Deployer:
+    def __init__(self, scenario: Scenario, spec: RulesSpec) -> None:
+        self.scenario, self.spec, self.rules = scenario, spec, spec.build()
+        self.source, self.board = str(scenario.path), scenario.map.board
+        self.problems: list[tuple[str, str]] = []
+        self.stand_ins: dict[str, str] = {}
+        self.taken: dict[Cell, str] = {}
+
+    def deploy(self) -> Deployment:
+        written = self.scenario.written
+        squads = tuple(self.squads())
+        if self.problems:
+            raise FileMistake(self.source, self.problems)
+        objective = written.objective and bool(self.board.marked(OBJECTIVE))
+        terms = Terms(written.round_limit, objective, surprise=written.opening == "surprise")
+        swaps = [f"The {kit} stands in for the {own}." for own, kit in self.stand_ins.items()]
+        briefing = " ".join([written.briefing, *swaps]).strip()
+        return Deployment(
+            self.scenario.name, briefing, self.spec, Muster(self.rules, self.board, terms, squads)
+        )
+
+    def squads(self) -> Iterator[Squad]:
+        sides = self.scenario.written.side
+        claimed = {fighter.at for side in sides for fighter in side.fighter}
+        names: list[str] = []
+        fighting = 0
+        for number, side in enumerate(sides, 1):
+            control = side.control or (Control.AI if fighting else Control.HUMAN)
+            armed = control is not Control.CIVILIAN
+            fighting += armed
+            names.append(name := side.name or f"Side {number}")
+            if names.count(name) > 1:
+                self.problems.append((f"side[{number}].name", f"{name!r} is another side's name too"))
+            glyph = str(fighting if armed else number)
+            free = (
+                cell for cell in self.board.marked(glyph) if cell not in claimed and cell not in self.taken
+            )
+            recruits = []
+            for index, entry in enumerate(side.fighter, 1):
+                place, called = f"side[{number}].fighter[{index}]", entry.name or f"{name} {index}"
+                cell = self.cell(entry.at or next(free, None), called, glyph, place)
+                sheet = self.sheet(entry, place)
+                weapons = self.weapons(
+                    _DEFAULT_WEAPONS * armed if entry.weapons is None else entry.weapons, place
+                )
+                recruits.append(
+                    Recruit(called, Position(cell, entry.down), sheet, arms_for(self.rules, sheet, weapons))
+                )
+            yield Squad(Side(name, control), tuple(recruits))
+
+    def cell(self, cell: Cell | None, name: str, glyph: str, place: str) -> Cell:
+        if cell is None:
+            problem = f"is needed, since the map has no free {glyph!r} cell to deploy on"
+        elif cell not in self.board:
+            last = [self.board.width - 1, self.board.height - 1]
+            problem = f"{list(cell)} is off the map; expected from [0, 0] to {last}"
+        elif not self.board[cell].standable or self.board[cell].opaque:
+            problem = f"{list(cell)} is a {self.board[cell].name}; expected a cell that one can stand on"
+        elif cell in self.taken:
+            problem = f"{list(cell)} is already taken by {self.taken[cell]}"
+        else:
+            self.taken[cell] = name
+            return cell
+        self.problems.append((f"{place}.at", problem))
+        return 0, 0
+
+    def sheet(self, entry: FighterEntry, place: str) -> object:
+        if entry.armor not in self.rules.armors:
+            self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
+            entry = entry.model_copy(update={"armor": "none"})
+        lineage = self.spec.lineage
+        for name, stats in entry.stats.items():
+            if name in lineage:
+                self.rules.sheet(entry.kit(stats), self.source, f"{place}.{name}")
+            elif name in rules_names():
+                # Nothing reads these now, but a slip in them should not wait for the day that something does.
+                _built(name).sheet(replace(entry.kit(stats), armor="none"), self.source, f"{place}.{name}")
+            elif name not in self.scenario.rules.lineage:
+                self.problems.append((f"{place}.{name}", unknown("key or ruleset", name, rules_names())))
+        stats = reduce(overlay, (entry.stats.get(name, {}) for name in lineage))
+        return self.rules.sheet(entry.kit(stats), self.source, place)
+
+    def weapons(self, entries: tuple[WeaponEntry, ...], place: str) -> list[Weapon]:
+        weapons = []
+        for index, entry in enumerate(entries, 1):
+            if name := self.local_name(entry.name, f"{place}.weapons[{index}]"):
+                weapons.append(self.rules.weapon(name, entry.reloads, entry.ammo or "", entry.fittings))
+        return weapons
+
+    def local_name(self, name: str, place: str) -> str | None:
+        if name in self.rules.stand_ins:
+            return name
+        elsewhere = {own: kit for base in BASES for own, kit in _built(base).stand_ins.items()}
+        elsewhere |= self.scenario.rules.build().stand_ins
+        if name not in elsewhere:
+            self.problems.append((place, unknown("weapon", name, self.rules.stand_ins)))
+        elif elsewhere[name] not in KIT_WEAPONS:
+            self.problems.append(
+                (place, f"{self.spec.name} has no {name}, and its own rules give it no stand_in")
+            )
+        else:
+            return self.stand_ins.setdefault(name, elsewhere[name])
+        return None
+
+
+def _built(name: str) -> Rules:
+    return _built_base(name) if name in BASES else load_rules(name).build()
+
+
+@cache
+def _built_base(name: str) -> Rules:
+    return base_spec(name).build()

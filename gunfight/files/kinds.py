@@ -1,0 +1,18 @@
+"""Telling the three kinds of hand-written file apart."""
+
+from pathlib import Path
+
+from gunfight.data.errors import FileMistake
+from gunfight.data.tables import Table
+
+_TELLTALES = {"side": "scenario", "map": "scenario", "grid": "map", "extends": "house-rules file"}
+
+
+def kind_of(table: Table) -> str | None:
+    return next((kind for key, kind in _TELLTALES.items() if key in table), None)
+
+
+def expect_kind(wanted: str, table: Table, path: Path) -> Table:
+    if kind_of(table) not in (wanted, None):
+        raise FileMistake(str(path), [("", f"looks like a {kind_of(table)}, but a {wanted} was expected")])
+    return table

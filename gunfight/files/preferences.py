@@ -1,0 +1,26 @@
+"""The player's settings, kept in the user's folder."""
+
+from pathlib import Path
+
+from gunfight.data.model import Model, check
+from gunfight.data.tables import read_table
+from gunfight.files.atomic import write_atomically
+from gunfight.files.folders import user_folder
+
+
+class Preferences(Model):
+    animation: bool = True
+    hints: bool = True
+    """Switched off when the first fight has been played to its end."""
+
+
+def load_preferences() -> Preferences:
+    return check(Preferences, read_table(_path()), str(_path())) if _path().is_file() else Preferences()
+
+
+def save_preferences(preferences: Preferences) -> None:
+    write_atomically(_path(), "".join(f"{key} = {str(value).lower()}\n" for key, value in preferences))
+
+
+def _path() -> Path:
+    return user_folder() / "settings.toml"

@@ -1,0 +1,134 @@
+"""Scenario files: what they hold, apart from any ruleset."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from gunfight.data.errors import FileMistake, Mistake
+from gunfight.data.model import AnyCase, Model, Name, Prose, Title, check
+from gunfight.data.names import slug
+from gunfight.data.tables import Table, read_table
+from gunfight.engine.components import Control
+from gunfight.engine.ruleset import Kit
+from gunfight.files.folders import locate
+from gunfight.files.house_rules import DEFAULT_RULES, rules_named_in
+from gunfight.files.kinds import expect_kind
+from gunfight.files.maps import Map, load_map, map_from
+from gunfight.rules.kit import Ammo, Fitting
+from gunfight.rules.registry import RulesSpec
+
+MOST_FIGHTERS = 200
+MOST_SIDES = 4
+
+Score = Annotated[int, Field(ge=1, le=30)]
+
+
+class WeaponEntry(Model):
+    name: Name
+    reloads: Annotated[int, Field(ge=0, le=100)] | None = None
+    ammo: Annotated[Ammo, AnyCase] | None = None
+    fittings: tuple[Annotated[Fitting, AnyCase], ...] = ()
+
+
+class KitEntry(Model):
+    level: Annotated[int, Field(ge=0, le=20)] = 1
+    strength: Score = Field(10, alias="str")
+    dex: Score = 10
+    con: Score = 10
+    armor: Name = "none"
+
+    def kit(self, stats: Table) -> Kit:
+        return Kit(self.level, self.strength, self.dex, self.con, self.armor, stats)
+
+
+class FighterEntry(KitEntry):
+    name: Title | None = None
+    at: tuple[int, int] | None = None
+    down: bool = False
+    weapons: (
+        Annotated[
+            tuple[
+                Annotated[WeaponEntry, BeforeValidator(lambda w: {"name": w} if isinstance(w, str) else w)],
+                ...,
+            ],
+            Field(max_length=12),
+        ]
+        | None
+    ) = None
+    stats: dict[str, Table] = Field({}, alias="(a ruleset's name)")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_stats(cls, entry: Any) -> Any:
+        """Any other key that holds a table is some ruleset's stats."""
+        if not isinstance(entry, dict):
+            return entry
+        stats = {
+            key: value
+            for key, value in entry.items()
+            if isinstance(value, dict) and key not in cls.model_fields
+        }
+        own = {key: value for key, value in entry.items() if key not in stats}
+        return own | {"(a ruleset's name)": {slug(name): table for name, table in stats.items()}}
+
+
+class SideEntry(Model):
+    name: Title | None = None
+    control: Annotated[Control, AnyCase] | None = None
+    fighter: Annotated[tuple[FighterEntry, ...], Field(min_length=1)]
+
+
+class ScenarioFile(Model):
+    name: Title | None = None
+    briefing: Prose = ""
+    rules: str = DEFAULT_RULES
+    opening: Annotated[Literal["normal", "surprise"], AnyCase] = "normal"
+    round_limit: Annotated[int, Field(ge=1, le=1000)] = 50
+    objective: bool = True
+    map: Any
+    side: tuple[SideEntry, ...]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    path: Path
+    written: ScenarioFile
+    map: Map
+    rules: RulesSpec
+    """Its own. It plays under any other too."""
+
+    @property
+    def name(self) -> str:
+        return self.written.name or self.path.stem
+
+
+def load_scenario(name: str) -> Scenario:
+    path = locate("scenarios", name)
+    return scenario_from(expect_kind("scenario", read_table(path), path), path)
+
+
+def scenario_from(table: Table, path: Path) -> Scenario:
+    written = check(ScenarioFile, table, str(path))
+    fighters = sum(len(side.fighter) for side in written.side)
+    if fighters > MOST_FIGHTERS:
+        raise FileMistake(
+            str(path), [("side", f"has {fighters} fighters, which is over the limit of {MOST_FIGHTERS}")]
+        )
+    if not 2 <= sum(side.control is not Control.CIVILIAN for side in written.side) <= MOST_SIDES:
+        raise FileMistake(str(path), [("side", f"should list from 2 to {MOST_SIDES} sides, civilians apart")])
+    return Scenario(path, written, _map_of(written, path), rules_named_in(path, "rules", written.rules))
+
+
+def _map_of(written: ScenarioFile, path: Path) -> Map:
+    if isinstance(written.map, dict):
+        return map_from(written.map, path, "map")
+    if not isinstance(written.map, str):
+        raise FileMistake(str(path), [("map", "should be a map's name, a path, or a [map] table")])
+    try:
+        return load_map(written.map, path.parent)
+    except FileMistake:
+        raise
+    except Mistake as missing:
+        raise FileMistake(str(path), [("map", str(missing))]) from missing

@@ -1,0 +1,1 @@
+"""Measuring the rules: odds on a firing range, and batches of fights."""

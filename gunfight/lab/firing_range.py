@@ -1,0 +1,189 @@
+"""One shooter, one target and nobody else near: the odds of an attack, with no map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gunfight.data.errors import Mistake
+from gunfight.data.model import check
+from gunfight.data.names import unknown
+from gunfight.data.tables import Table
+from gunfight.dice.source import SeededDice
+from gunfight.engine.attack.headline import Headline, headline
+from gunfight.engine.attack.odds import TARGET, Odds, odds
+from gunfight.engine.attack.rolling import roll_out
+from gunfight.engine.attack.tree import SHOOTER, Drop, Shot, Step, Volley, bullets_in, each
+from gunfight.engine.events import Harmed
+from gunfight.engine.ruleset import ActionKind, Figure, Mode, Rules, Shape, Situation, Victim
+from gunfight.engine.systems.blasts import thrown
+from gunfight.files.deployment import arms_for
+from gunfight.files.scenarios import KitEntry
+from gunfight.grid.terrain import Cover
+
+KIT_KEYS = tuple(entry.alias or name for name, entry in KitEntry.model_fields.items())
+
+_RICOCHET = "ricochet"
+_MOST_AIMING = 20
+
+
+class NotInTheseRules(Mistake):
+    """The ruleset has no such weapon or mode, or cannot use it like that."""
+
+
+@dataclass(frozen=True)
+class Question:
+    weapon: str
+    mode: str = "single"
+    shots: int = 1
+    feet: int = 30
+    cover: Cover = Cover.NONE
+    aim: int = 0
+    ammo: str = ""
+    fittings: tuple[str, ...] = ()
+    shooter: Table = field(default_factory=dict)
+    target: Table = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Answer:
+    mode: str
+    shots: int
+    step: Step
+    endurance: int
+
+    @property
+    def odds(self) -> Odds:
+        return odds(self.step, self.endurance)
+
+    @property
+    def headline(self) -> Headline:
+        return headline(self.step)
+
+    @property
+    def bullets(self) -> int:
+        return bullets_in(self.step)
+
+
+@dataclass(frozen=True)
+class Rolled:
+    hit: float
+    drop: float
+    mean_damage: float
+
+
+def answer(rules: Rules, question: Question) -> Answer:
+    figure, victim = _shooter(rules, question), Victim(_sheet(rules, question.target, "--target"))
+    if question.mode == _RICOCHET:
+        step = _ricochets(rules, figure, victim, question)
+        return Answer(_RICOCHET, question.shots, step, rules.endurance(victim.sheet))
+    mode = _mode(rules, figure, question)
+    if mode.refusal:
+        raise NotInTheseRules(mode.refusal)
+    if question.shots > mode.most:
+        raise NotInTheseRules(f"--shots can be at most {mode.most} for the {question.weapon} on {mode.name}")
+    if question.feet > mode.reach and mode.shape is not Shape.MELEE:
+        raise NotInTheseRules(f"{mode.name} with the {question.weapon} reaches only {mode.reach} ft")
+    return _answer(rules, Situation(figure, mode, question.shots, question.feet, victim, question.cover))
+
+
+def best_turn(rules: Rules, question: Question) -> Answer | None:
+    """The mode and number of shots with the highest mean damage: the fair way to compare rulesets."""
+    figure, victim = _shooter(rules, question), Victim(_sheet(rules, question.target, "--target"))
+    answers = [
+        _answer(rules, Situation(figure, mode, shots, question.feet, victim, question.cover))
+        for mode in _own_modes(rules, figure)
+        if not mode.refusal and (question.feet <= mode.reach or mode.shape is Shape.MELEE)
+        for shots in range(1, mode.most + 1)
+    ]
+    return max(answers, key=lambda answer: round(answer.odds.mean_damage, 9), default=None)
+
+
+def roll_trials(answer: Answer, trials: int, seed: int) -> Rolled:
+    """Counted by the code that rolls in play."""
+    dice, hits, drops, total = SeededDice(seed), 0, 0, 0
+    for _ in range(trials):
+        results = [result for who, result in roll_out(answer.step, dice, SHOOTER, TARGET) if who == TARGET]
+        harms = [result.amount for result in results if isinstance(result, Harmed)]
+        hits += bool(harms)
+        drops += sum(harms) >= answer.endurance or any(isinstance(result, Drop) for result in results)
+        total += sum(harms)
+    return Rolled(hits / trials, drops / trials, total / trials)
+
+
+def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
+    mode, victim = situation.mode, situation.target
+    assert victim is not None
+    step: Step
+    if mode.shape is Shape.CONE:
+        spent = rules.attack(replace(situation, target=None))[0].bullets
+        step = Volley((Shot(mode.weapon, spent, rules.suppression(situation)),))
+    elif mode.shape is Shape.THROW:
+        weapon = situation.shooter.arms.weapons[mode.weapon].name
+        blast = rules.blast(weapon, victim)
+        step = thrown(rules, situation, lambda _, feet: blast if feet <= rules.blast_feet(weapon) else None)
+    else:
+        step = each(*rules.attack(situation))
+    return Answer(mode.name, situation.shots, step, rules.endurance(victim.sheet))
+
+
+def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], question: Question) -> Step:
+    """Fired in whichever mode puts the most bullets into the room."""
+    settings, weapon = rules.common.ricochet, figure.arms.weapons[0]
+    if not settings.enabled:
+        raise NotInTheseRules("ricochets are switched off")
+    strings = [
+        each(*rules.attack(Situation(figure, mode, question.shots, question.feet, None)))
+        for mode in _own_modes(rules, figure)
+        if mode.shape is Shape.SHOT and not mode.refusal and question.shots <= mode.most
+    ]
+    if not strings:
+        raise NotInTheseRules(f"the {question.weapon} cannot fire {question.shots} shots in a turn")
+    bullets = max(map(bullets_in, strings))
+    count = bullets // settings.bullets_each * rules.bullet(weapon).bounces
+    one = rules.unaimed("ricochet", weapon, victim, Cover.NONE)
+    return Volley((Shot(0, bullets, each(*[one] * count)),))
+
+
+def _mode(rules: Rules, figure: Figure[Any], question: Question) -> Mode:
+    modes = {mode.name: mode for mode in _own_modes(rules, figure)}
+    if question.mode == "single" and not rules.capacity(figure.arms.weapons[0]):
+        return next(iter(modes.values()))
+    if question.mode not in modes:
+        raise NotInTheseRules(
+            f"for the {question.weapon}, " + unknown("mode", question.mode, [*modes, _RICOCHET])
+        )
+    return modes[question.mode]
+
+
+def _own_modes(rules: Rules, figure: Figure[Any]) -> Iterator[Mode]:
+    return (mode for mode in rules.modes(figure) if mode.weapon == 0)
+
+
+def _shooter(rules: Rules, question: Question) -> Figure[Any]:
+    if question.weapon not in rules.stand_ins:
+        raise NotInTheseRules(unknown("weapon", question.weapon, rules.stand_ins))
+    sheet = _sheet(rules, question.shooter, "--shooter")
+    weapons = [rules.weapon(question.weapon, None, question.ammo, question.fittings)]
+    # A mode that one gun does not offer may be one for a pair.
+    for carried in (weapons, weapons * 2):
+        figure = Figure(sheet, arms_for(rules, sheet, carried), rules.fresh_turn(Victim(sheet)))
+        if any(mode.name == question.mode for mode in rules.modes(figure)):
+            break
+    else:
+        figure = replace(figure, arms=arms_for(rules, sheet, weapons))
+    for _ in range(min(question.aim, _MOST_AIMING)):
+        aim = next((action for action in rules.actions(figure) if action.kind is ActionKind.AIM), None)
+        if aim is None:
+            raise NotInTheseRules(f"the {question.weapon} cannot be aimed")
+        figure = replace(figure, aim=aim.after.aim)
+    return figure
+
+
+def _sheet(rules: Rules, given: Table, option: str) -> object:
+    """Stats that belong to other rulesets are passed over."""
+    entry = check(KitEntry, {key: value for key, value in given.items() if key in KIT_KEYS}, option)
+    if entry.armor not in rules.armors:
+        raise NotInTheseRules(unknown("armor", entry.armor, rules.armors))
+    return rules.sheet(
+        entry.kit({key: value for key, value in given.items() if key in rules.stat_names}), option, ""
+    )

@@ -1,0 +1,1 @@
+"""A fight in progress, with its players, undo, autosave and story."""

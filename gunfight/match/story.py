@@ -1,0 +1,121 @@
+"""The log: one side's events as plain sentences, each with its dice and its rule behind it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gunfight.engine import events as e
+from gunfight.engine.components import Side
+from gunfight.engine.ending import LAST_STANDING, QUIET_ROUNDS
+from gunfight.engine.ruleset import ActionKind
+from gunfight.engine.view import View
+from gunfight.match.exchange import Exchange, Result
+from gunfight.match.lines import Line, Narrator, Tone
+from gunfight.match.wording import listed, roll_in_full, spoken
+
+
+def story(view: View, events: list[e.Event]) -> list[Line]:
+    """`view` supplies names, so it must be of the same side as the events and no older."""
+    return list(_Teller(view).lines(events))
+
+
+def verdict(view: View, winner: int | None, cause: str) -> str:
+    if winner is None:
+        why = {LAST_STANDING: "nobody is left", QUIET_ROUNDS: "neither side is nearer the objective"}
+        return f"A draw: {why.get(cause, 'time ran out')}."
+    how = (
+        "the last side standing"
+        if cause == LAST_STANDING
+        else "nearest the objective when the guns fell quiet"
+    )
+    return f"Victory to {view.world.get(winner, Side).name}, {how}."
+
+
+@dataclass
+class _Run:
+    """Like events that follow one another and share a sentence."""
+
+    events: list[e.Event]
+
+
+class _Teller(Narrator):
+    def lines(self, events: list[e.Event]) -> Iterator[Line]:
+        for passage in self.passages(events):
+            if isinstance(passage, Exchange):
+                yield from passage.lines()
+            elif line := self.sentence(passage.events):
+                yield line
+
+    def passages(self, events: list[e.Event]) -> list[Exchange | _Run]:
+        passages: list[Exchange | _Run] = []
+        for event in events:
+            last = passages[-1] if passages else None
+            if isinstance(event, e.TurnBegan | e.LostSight):
+                continue
+            if isinstance(last, _Run) and _continues(last, event):
+                last.events.append(event)
+            elif isinstance(event, Result):
+                if not isinstance(last, Exchange):
+                    passages.append(last := Exchange(self.view, None))
+                last.results.append(event)
+            elif isinstance(event, e.Attacked | e.Reacted | e.Heard):
+                exchange = Exchange(self.view, event)
+                if not (isinstance(last, Exchange) and last.is_morale and exchange.is_morale):
+                    passages.append(exchange)
+            else:
+                passages.append(_Run([event]))
+        return passages
+
+    def sentence(self, events: list[e.Event]) -> Line | None:
+        match event := events[0]:
+            case e.RoundBegan():
+                rolls = tuple(
+                    roll_in_full(r, self.name(r.fighter)) for r in events if isinstance(r, e.Rolled)
+                )
+                title = f"Round {event.round}" if event.round else "Surprise round"
+                return Line(title, Tone.HEADING, rolls, self.rules("initiative") if rolls else ())
+            case e.Stepped():
+                x, y = next(step.cell for step in reversed(events) if isinstance(step, e.Stepped))
+                return Line(f"{self.subject(event.fighter)} moves to {x},{y}.", Tone.QUIET)
+            case e.StanceChanged():
+                return Line(
+                    f"{self.subject(event.fighter)} {'goes down' if event.down else 'gets up'}.", Tone.QUIET
+                )
+            case e.DoorWorked():
+                verb = "opens" if event.opened else "shuts"
+                text = f"A door {verb}" if event.by is None else f"{self.subject(event.by)} {verb} the door"
+                return Line(f"{text} at {event.door[0]},{event.door[1]}.", Tone.QUIET)
+            case e.Sighted():
+                seen = [
+                    s.fighter for s in events if isinstance(s, e.Sighted) and self.view.is_enemy(s.fighter)
+                ]
+                names = [self.name(fighter) for fighter in dict.fromkeys(seen)]
+                return (
+                    Line(f"{listed(names)} {'are' if names[1:] else 'is'} in sight.", Tone.NOTICE)
+                    if names
+                    else None
+                )
+            case e.FoundFallen():
+                return Line(f"{self.subject(event.fighter)} is found out of the fight.", Tone.NOTICE)
+            case e.Acted():
+                at = f" at {self.name(event.target)}" if event.kind is ActionKind.AIM else ""
+                return Line(
+                    f"{self.subject(event.fighter)} {spoken(event.deed)}{at}.", rules=self.rules(event.kind)
+                )
+            case e.Watching():
+                text = f"{self.subject(event.fighter)} goes on overwatch ({spoken(event.mode)})."
+                return Line(text, rules=self.rules("overwatch"))
+            case e.Recovered():
+                return Line(f"{self.subject(event.fighter)} is no longer {event.condition}.")
+            case e.Ended():
+                return Line(verdict(self.view, event.winner, event.cause), Tone.HEADING)
+        raise AssertionError(f"{event} starts no sentence")
+
+
+def _continues(run: _Run, event: e.Event) -> bool:
+    first = run.events[0]
+    match first, event:
+        case e.RoundBegan(), e.Rolled(rule="initiative"):
+            return True
+        case e.Stepped(fighter=walker), e.Stepped(fighter=next_walker):
+            return walker == next_walker
+    return isinstance(first, e.Sighted) and isinstance(event, e.Sighted)

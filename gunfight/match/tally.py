@@ -1,0 +1,37 @@
+"""What each fighter did and suffered, counted from a fight's events."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from gunfight.engine import events as e
+from gunfight.engine.fighters import hostile
+from gunfight.engine.world import Id, World
+
+
+@dataclass
+class Tally:
+    bullets: int = 0
+    hits: int = 0
+    dealt: int = 0
+    dropped: int = 0
+    friendly: int = 0
+    """Damage done to friends, civilians and oneself."""
+    taken: int = 0
+
+
+def tallies(world: World, events: list[e.Event]) -> dict[Id, Tally]:
+    counts: dict[Id, Tally] = defaultdict(Tally)
+    for event in events:
+        match event:
+            case e.Spent():
+                counts[event.fighter].bullets += event.bullets
+            case e.Harmed(by=int(by)):
+                counts[event.fighter].taken += event.amount
+                if hostile(world, by, event.fighter):
+                    counts[by].hits += 1
+                    counts[by].dealt += event.amount
+                else:
+                    counts[by].friendly += event.amount
+            case e.Dropped(by=int(by)) if hostile(world, by, event.fighter):
+                counts[by].dropped += 1
+    return counts

@@ -1,0 +1,68 @@
+"""Figures as words, the same in the log, on the shot card and on the command line."""
+
+from collections.abc import Iterable, Sequence
+
+from gunfight.dice.expression import Dice
+from gunfight.engine.attack.tree import Modifier, RollKind
+from gunfight.engine.events import Harmed, Rolled
+
+
+def percent(chance: float, places: int = 0) -> str:
+    """0% and 100% are kept for certainties."""
+    least = 10.0 ** -(2 + places)
+    if 0 < chance < least:
+        return f"<{least:.{places}%}"
+    return f">{1 - least:.{places}%}" if 1 - least < chance < 1 else f"{chance:.{places}%}"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def spoken(name: str) -> str:
+    return name.replace("-", " ")
+
+
+def damage_dice(pool: Iterable[Dice]) -> str:
+    return " + ".join(
+        f"{dice}, explodes {dice.explodes_from}+" if dice.exploding else str(dice) for dice in pool
+    )
+
+
+def roll_in_full(roll: Rolled, name: str) -> str:
+    dice = (
+        f"{str(roll.dice).removeprefix('1')} rolls {_faces(roll.faces)}"
+        if roll.dice
+        else f"the same {roll.total}"
+    )
+    total = f"{_added(roll.modifiers)} = {roll.total}" if roll.modifiers or len(roll.faces) > 1 else ""
+    match roll.kind:
+        case RollKind.ATTACK:
+            what = roll.rule if roll.fighter == roll.by and roll.rule == "throw" else f"{roll.rule} at {name}"
+            return f"{what}: {dice}{total}, against {roll.against}: {roll.outcome}"
+        case RollKind.SAVE:
+            return f"{name}, {roll.rule}: {dice}{total}, against {roll.against}: {roll.outcome}"
+        case RollKind.CHANCE:
+            return f"{roll.rule}, {name}: {dice}, for a {roll.against}% chance: {roll.outcome}"
+        case RollKind.TABLE:
+            return f"{roll.rule}, {name}: {dice}{total}" + f": {roll.outcome}" * bool(roll.outcome)
+
+
+def harm_in_full(harm: Harmed, name: str) -> str:
+    after = ", halved" * harm.halved + f", less {harm.soak} for armor" * bool(harm.soak)
+    rolled = f" rolls {_faces(harm.faces)}" * bool(harm.faces)
+    return (
+        f"damage to {name}: ({damage_dice(harm.dice)}){rolled}{_added(harm.modifiers)}{after} = {harm.amount}"
+    )
+
+
+def _faces(faces: tuple[int, ...]) -> str:
+    return "+".join(map(str, faces))
+
+
+def _added(modifiers: tuple[Modifier, ...]) -> str:
+    return "".join(f", {modifier.name} {modifier.value:+}" for modifier in modifiers)
