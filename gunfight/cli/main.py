@@ -1,0 +1,32 @@
+"""The `gunfight` command."""
+
+import sys
+
+import typer
+
+from gunfight.cli import files, odds, play, sim
+from gunfight.data.errors import Mistake
+
+app = typer.Typer(
+    help="A turn-based gunfight in the terminal. With no command, it starts one.",
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (play.play, play.resume, odds.odds, sim.sim, files.sight, files.check):
+    app.command()(command)
+app.command("list")(files.list_names)
+
+
+@app.callback(invoke_without_command=True)
+def _bare(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        play.play()
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="gunfight")
+    except Mistake as mistake:
+        print(mistake, file=sys.stderr)
+        sys.exit(2)

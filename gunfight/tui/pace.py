@@ -1,0 +1,47 @@
+"""The screen's sense of time: animations that any key hurries, pausing, and keys that came too soon."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+REFLEX_SECONDS = 0.25
+"""Keys pressed this soon after a surprise were meant for what came before it."""
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.busy = False
+        """Whether an animation or the AI is still running."""
+        self.surprised = False
+        self.hurry, self._running = asyncio.Event(), asyncio.Event()
+        self._running.set()
+        self._deaf_until = 0.0
+
+    @property
+    def paused(self) -> bool:
+        return not self._running.is_set()
+
+    def begin(self, *, surprised: bool) -> None:
+        self.busy, self.surprised = True, surprised
+        self.hurry.clear()
+
+    def finish(self) -> None:
+        if self.surprised:
+            self._deaf_until = monotonic() + REFLEX_SECONDS
+        self.busy = self.surprised = False
+
+    def was_typed_ahead(self, when: float) -> bool:
+        return when < self._deaf_until
+
+    def toggle_pause(self) -> None:
+        if self.paused:
+            self._running.set()
+        else:
+            self._running.clear()
+
+    async def unpaused(self) -> None:
+        await self._running.wait()
+
+    async def linger(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.hurry.wait(), seconds)

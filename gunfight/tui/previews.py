@@ -1,0 +1,60 @@
+"""What Enter would do with the cursor where it is."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gunfight.engine.commands import Attack, Illegal, Move, WorkDoor
+from gunfight.engine.components import Position
+from gunfight.engine.forecast import Forecast, forecast_blind
+from gunfight.engine.movement import reachable, route
+from gunfight.engine.ruleset import Mode
+from gunfight.engine.view import View
+from gunfight.engine.world import Id
+from gunfight.grid.paths import UNREACHABLE, routes
+from gunfight.grid.terrain import Cell
+
+
+@dataclass(frozen=True)
+class Walk:
+    command: Move
+    path: tuple[Cell, ...]
+    inches: int
+    beyond: tuple[Cell, ...]
+    """The rest of the way, when the cursor is farther than this turn's move."""
+
+
+@dataclass(frozen=True)
+class Try:
+    """An attack in one mode: its forecast, or why it cannot be made."""
+
+    mode: Mode
+    command: Attack
+    forecast: Forecast | None
+    refusal: str = ""
+
+
+@dataclass(frozen=True)
+class Choose:
+    fighter: Id
+
+
+Preview: TypeAlias = Walk | Try | WorkDoor | Choose | None
+
+
+def try_attack(view: View, actor: Id, mode: Mode, at: Cell, shots: int | None = None) -> Try:
+    command = Attack(actor, mode.name, at, shots)
+    try:
+        return Try(mode, command, forecast_blind(view, command))
+    except Illegal as why:
+        return Try(mode, command, None, str(why))
+
+
+def walk_toward(view: View, actor: Id, goal: Cell) -> Walk | None:
+    world = view.world
+    here, within = world.get(actor, Position).cell, reachable(world, actor)
+    way = (goal,) if goal in within else routes(world.board, here, UNREACHABLE, ()).to(goal)
+    stops = [cell for cell in way if cell in within and cell != here]
+    if not stops or not world.board[goal].standable:
+        return None
+    stop = stops[-1]
+    return Walk(Move(actor, stop), route(world, actor, stop), within[stop], way[way.index(stop) + 1 :])

@@ -1,0 +1,61 @@
+"""The match as one player has it before them: their desk, their log, and the map as they know it."""
+
+from gunfight.engine.commands import Command
+from gunfight.engine.events import REFEREE, Event, Sighted, told_to
+from gunfight.match.autosave import Autosave
+from gunfight.match.match import Match
+from gunfight.match.story import story
+from gunfight.tui.desk import Desk
+from gunfight.tui.overlays import OVERLAYS
+from gunfight.tui.scenery import Scenery
+
+
+class Seat:
+    def __init__(self, match: Match, autosave: Autosave) -> None:
+        self.match, self.autosave = match, autosave
+        self.player = match.acting if match.awaits_human else next(iter(match.humans), REFEREE)
+        self.desk = Desk(match.view(self.player))
+        self.briefing = match.saved.briefing if self.desk.view.world.clock.round <= 1 else ""
+        """Shown until the player's first command."""
+        self._overlay = 0
+        self.look()
+
+    @property
+    def has_the_turn(self) -> bool:
+        return self.match.awaits_human and self.match.acting == self.player
+
+    def play(self, *commands: Command) -> list[Event]:
+        """What this player perceived. The desk is left as it was until `look`, so that it can be animated."""
+        if self.has_the_turn:
+            self.briefing = ""
+        seen = [event for command in commands for event in told_to(self.player, self.match.play(command))]
+        self.autosave.keep(self.match)
+        return seen
+
+    def is_a_surprise(self, seen: list[Event]) -> bool:
+        view = self.match.view(self.player)
+        return any(isinstance(event, Sighted) and view.is_enemy(event.fighter) for event in seen)
+
+    def undo(self) -> None:
+        actor = self.match.undo()
+        self.autosave.keep(self.match)
+        self.look()
+        self.desk.choose(actor)
+
+    def look(self) -> None:
+        """Catch up with the fight. Once it is over, nothing is hidden."""
+        side = REFEREE if self.match.ending else self.player
+        self.desk.update(self.match.view(side))
+        self.lines = story(self.desk.view, self.match.events(side))
+        self._scenery: tuple[object, Scenery] | None = None
+
+    def next_overlay(self) -> None:
+        self._overlay = (self._overlay + 1) % len(OVERLAYS)
+
+    @property
+    def scenery(self) -> Scenery:
+        desk, overlay = self.desk, OVERLAYS[self._overlay]
+        shows = desk.fighter, overlay, overlay and desk.fighter is not None and desk.mode
+        if self._scenery is None or self._scenery[0] != shows:
+            self._scenery = shows, Scenery(desk.view, desk.fighter, overlay(desk) if overlay else None)
+        return self._scenery[1]
