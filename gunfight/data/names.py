@@ -9,7 +9,7 @@ _MOST_LISTED = 14
 
 
 def slug(name: str, joiner: str = "-") -> str:
-    return re.sub(r"[\s_-]+", joiner, unicodedata.normalize("NFC", name).strip().casefold())
+    return re.sub(r"[\s_-]+", joiner, unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

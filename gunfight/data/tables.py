@@ -1,5 +1,6 @@
 """TOML as plain nested tables: reading them, and laying one over another."""
 
+import re
 import tomllib
 from importlib.resources import files
 from pathlib import Path
@@ -15,11 +16,10 @@ MOST_BYTES = 1_000_000
 
 def read_table(path: Path) -> Table:
     try:
-        with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
-        if len(raw) > MOST_BYTES:
+        if path.stat().st_size > MOST_BYTES:
             raise FileMistake(str(path), [("", "is over the limit of 1 MB for a hand-written file")])
-        return parse_table(raw.decode("utf-8-sig"), str(path))
+        with path.open(encoding="utf-8-sig") as file:
+            return parse_table(file.read(MOST_BYTES), str(path))
     except OSError as error:
         raise FileMistake(str(path), [("", f"cannot be read: {error.strerror}")]) from error
     except UnicodeDecodeError as error:
@@ -35,7 +35,9 @@ def parse_table(text: str, source: str) -> Table:
     try:
         table: Table = _fold_keys(tomllib.loads(text), source)
     except ValueError as error:
-        raise FileMistake(source, [("", f"is not valid TOML: {error}")]) from error
+        at = re.search(r"line (\d+)", str(error))
+        line = f": {text.split(chr(10))[int(at[1]) - 1]!r:.70}" if at else ""
+        raise FileMistake(source, [("", f"is not valid TOML: {error}{line}")]) from error
     except RecursionError as error:
         raise FileMistake(source, [("", "is nested too deeply")]) from error
     return table

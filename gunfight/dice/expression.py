@@ -1,6 +1,7 @@
 """Dice as people write them: `2d6+1`."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -45,7 +46,10 @@ class Dice:
             faces.append(source.face(self.sides))
             while faces[-1] >= self.explodes_from:
                 faces.append(source.face(self.sides))
-        return tuple(faces), sum(faces) + self.bonus
+        return tuple(faces), self.total(faces)
+
+    def total(self, faces: Sequence[int]) -> int:
+        return sum(faces) + self.bonus
 
 
 def fixed(result: int) -> Dice:

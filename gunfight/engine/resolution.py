@@ -132,7 +132,7 @@ class _Resolution:
         if harmed.amount:
             world.clock = replace(world.clock, stirred=world.clock.round)
         if endurance_left(self.fight.rules, world, victim) <= 0:
-            self.dropping.setdefault(victim, "down")
+            self.dropping.setdefault(victim, "out")
 
     def afflict(self, afflicted: e.Afflicted) -> None:
         held = (self.world.find(afflicted.fighter, Conditions) or Conditions(())).held

@@ -22,7 +22,7 @@ from gunfight.engine.components import (
     Zone,
 )
 from gunfight.engine.events import REFEREE
-from gunfight.engine.fighters import is_civilian, side_of, standing
+from gunfight.engine.fighters import fighting_sides, is_civilian, side_of, standing
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
 from gunfight.grid.board import Mask
@@ -38,11 +38,18 @@ class View:
     world: World
     """Holds nobody who was never seen. Those out of sight have no position, and their remembered wounds."""
     knowledge: Knowledge
+    revealed: bool = False
+    """There is no fog: it is the referee's view, or the fight is over."""
+
+    @property
+    def home(self) -> Id:
+        """The side that counts as friendly. For the referee, that is the first."""
+        return fighting_sides(self.world)[0] if self.side == REFEREE else self.side
 
     @property
     def ready(self) -> list[Id]:
         """This side's fighters who may act now."""
-        return [fighter for fighter, _ in self.world.all(Turn) if self.is_own(fighter)]
+        return [fighter for fighter, _ in self.world.all(Turn) if side_of(self.world, fighter) == self.side]
 
     @property
     def enemies(self) -> list[Id]:
@@ -50,7 +57,7 @@ class View:
         return [fighter for fighter, _ in self.world.all(Position) if self.is_enemy(fighter)]
 
     def is_own(self, fighter: Id) -> bool:
-        return side_of(self.world, fighter) == self.side
+        return side_of(self.world, fighter) == self.home
 
     def is_enemy(self, fighter: Id) -> bool:
         return not self.is_own(fighter) and not is_civilian(self.world, fighter)
@@ -58,7 +65,7 @@ class View:
     def lit(self, *, down_there: bool = False) -> Mask:
         """The cells where this side would see someone who was up, or someone who was down."""
         board = self.world.board
-        lit = np.full((board.height, board.width), self.side == REFEREE)
+        lit = np.full((board.height, board.width), self.revealed)
         for fighter in standing(self.world, self.side):
             eye = self.world.get(fighter, Position)
             lit |= outlook(board, eye.cell).seen(down_here=eye.down, down_there=down_there)
@@ -66,15 +73,21 @@ class View:
 
     def copy(self) -> "View":
         """One whose world may be changed, to try something out."""
-        return View(self.side, self.rules, self.world.copy(), self.knowledge)
+        return View(self.side, self.rules, self.world.copy(), self.knowledge, self.revealed)
 
     def contact(self, fighter: Id) -> Contact | None:
         return next((contact for contact in self.knowledge.contacts if contact.fighter == fighter), None)
 
 
+def revealed_view(rules: Rules, world: World, side: Id) -> View:
+    met = (world.find(side, Knowledge) or Knowledge()).met
+    everyone = dict.fromkeys([*met, *(fighter for fighter, _ in world.all(Identity))])
+    return View(side, rules, world.copy(), Knowledge(met=tuple(everyone)), revealed=True)
+
+
 def view_of(rules: Rules, world: World, side: Id) -> View:
     if side == REFEREE:
-        return View(side, rules, world.copy(), Knowledge(met=tuple(f for f, _ in world.all(Identity))))
+        return revealed_view(rules, world, side)
     knowledge = world.get(side, Knowledge)
     own = [fighter for fighter, identity in world.all(Identity) if identity.side == side]
     in_sight = own + [fighter for fighter, _ in knowledge.in_sight]

@@ -30,7 +30,7 @@ _SIDE_EFFECTS = {
     "blast": ("The blast hits {}", ""),
 }
 _FALLS = {
-    "down": "is down and out",
+    "out": "is out of the fight",
     "dead": "is killed",
     "fled": "breaks and flees",
     "surrendered": "surrenders",

@@ -12,7 +12,7 @@ from gunfight.engine.commands import Command, Illegal
 from gunfight.engine.components import Control, Side
 from gunfight.engine.events import REFEREE, Attacked, Entry, Event, FoundFallen, Sighted, told_to
 from gunfight.engine.muster import open_fight
-from gunfight.engine.view import View
+from gunfight.engine.view import View, revealed_view
 from gunfight.engine.world import Ending, Id, World
 from gunfight.files.deployment import Deployment
 from gunfight.files.saves import Saved
@@ -75,7 +75,9 @@ class Match:
         return bool(self._undo)
 
     def view(self, side: Id) -> View:
-        return self._fight.view(side)
+        """Once the fight is over, nothing is hidden."""
+        fight = self._fight
+        return revealed_view(fight.rules, fight.world, side) if self.ending else fight.view(side)
 
     def events(self, side: Id = REFEREE) -> list[Event]:
         return told_to(side, self._fight.log)

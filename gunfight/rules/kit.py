@@ -14,7 +14,7 @@ Ammo = Literal[
     "ball", "dumdum", "glaser", "mercury", "poison", "explosive", "silver", "tracer", "ap",
     "buckshot", "birdshot", "slug",
 ]  # fmt: skip
-Fitting = Literal["scope", "silencer", "speed-loader"]
+Fitting = Literal["scope", "silencer", "speed-loader", "bipod", "tripod"]
 
 KIT_WEAPONS: tuple[str, ...] = get_args(KitWeapon)
 AMMO: tuple[str, ...] = get_args(Ammo)

@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from textual import events
+from textual import events, work
 from textual.app import ComposeResult
 from textual.screen import Screen
 
@@ -166,9 +166,10 @@ class BattleScreen(Screen[None]):
         self.app.push_screen(question, lambda yes: self._unfold(self.seat.play(command)) if yes else None)
 
     def _unfold(self, seen: list[Event]) -> None:
-        self.pace.begin(surprised=self.seat.is_a_surprise(seen) or not self.seat.has_the_turn)
-        self.run_worker(self._play_on(seen), exclusive=True)
+        self.pace.begin(surprised=self.seat.is_a_surprise(seen))
+        self._play_on(seen)
 
+    @work(exclusive=True)
     async def _play_on(self, seen: list[Event]) -> None:
         seat, match = self.seat, self.seat.match
         await self._show_frames(seen)

@@ -35,7 +35,7 @@ class Desk:
         self.update(view)
 
     def update(self, view: View) -> None:
-        was = self.fighter is not None and self.view.world.find(self.fighter, Position)
+        was = None if self.fighter is None else self.view.world.find(self.fighter, Position)
         self.view, self.armed, self._shots = view, None, None
         if self.fighter not in view.ready:
             later = [fighter for fighter in view.ready if fighter > (self.fighter or 0)]

@@ -39,7 +39,7 @@ class Field(Widget):
         self.query_one("#body").styles.height = max(1, min(room, max(map_height, _ROOMY_CARD)))
         card = _WIDE_CARD if width >= 100 else _NARROW_CARD
         self.card.styles.width = min(card, width // 2)
-        self.roster.display = width - card - _ROSTER >= min(2 * map_width, 100)
+        self.roster.display = card == _WIDE_CARD and width - card - _ROSTER >= min(2 * map_width, 100)
         self.roster.styles.width = _ROSTER
 
     def show(self, seat: Seat, refusal: str, advice: str) -> None:

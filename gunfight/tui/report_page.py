@@ -11,7 +11,7 @@ from gunfight.tui.pages import Page
 from gunfight.tui.text import Row, Span, fitted, row, wrapped
 from gunfight.tui.tokens import Tokens
 
-_COLUMNS = "rounds", "hits", "damage", "dropped", "friendly", "taken"
+_COLUMNS = "bullets", "hits", "damage", "dropped", "friendly", "taken"
 
 
 class ReportPage(Page[str]):
@@ -19,7 +19,7 @@ class ReportPage(Page[str]):
 
     def __init__(self, match: Match, player: int) -> None:
         assert match.ending is not None
-        self._match, self._ending, self._view = match, match.ending, match.view(REFEREE)
+        self._match, self._ending, self._view = match, match.ending, match.view(player)
         won = "You win" if self._ending.winner == player else "You lose"
         title = "A draw" if self._ending.winner is None else "The fight is over" if player == REFEREE else won
         super().__init__(title, {"escape": ("Esc", "see the field"), "L": ("L", "log"), "q": ("q", "quit")})

@@ -1,7 +1,7 @@
 """The match as one player has it before them: their desk, their log, and the map as they know it."""
 
 from gunfight.engine.commands import Command
-from gunfight.engine.events import REFEREE, Event, Sighted, told_to
+from gunfight.engine.events import REFEREE, Event, RoundBegan, Sighted, told_to
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
 from gunfight.match.story import story
@@ -33,8 +33,10 @@ class Seat:
         return seen
 
     def is_a_surprise(self, seen: list[Event]) -> bool:
+        """Whether keys typed ahead were meant for a situation that is gone."""
         view = self.match.view(self.player)
-        return any(isinstance(event, Sighted) and view.is_enemy(event.fighter) for event in seen)
+        sighted = any(isinstance(event, Sighted) and view.is_enemy(event.fighter) for event in seen)
+        return sighted or not self.has_the_turn or any(isinstance(event, RoundBegan) for event in seen)
 
     def undo(self) -> None:
         actor = self.match.undo()
@@ -43,10 +45,10 @@ class Seat:
         self.desk.choose(actor)
 
     def look(self) -> None:
-        """Catch up with the fight. Once it is over, nothing is hidden."""
-        side = REFEREE if self.match.ending else self.player
-        self.desk.update(self.match.view(side))
-        self.lines = story(self.desk.view, self.match.events(side))
+        """Catch up with the fight."""
+        view = self.match.view(self.player)
+        self.desk.update(view)
+        self.lines = story(view, self.match.events(REFEREE if view.revealed else self.player))
         self._scenery: tuple[object, Scenery] | None = None
 
     def next_overlay(self) -> None:

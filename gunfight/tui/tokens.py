@@ -4,8 +4,7 @@ from string import ascii_uppercase
 from unicodedata import normalize
 
 from gunfight.engine.components import Aim, Identity, Overwatch, Position, Turn
-from gunfight.engine.events import REFEREE
-from gunfight.engine.fighters import fighting_sides, is_civilian, side_of
+from gunfight.engine.fighters import is_civilian, side_of
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.tui.text import Span
@@ -14,7 +13,7 @@ from gunfight.tui.text import Span
 class Tokens:
     def __init__(self, view: View) -> None:
         self.view, self.world = view, view.world
-        self.home = fighting_sides(self.world)[0] if view.side == REFEREE else view.side
+        self.home = view.home
         self.labels: dict[Id, str] = {}
         for fighter, identity in self.world.all(Identity):
             if identity.side == self.home:

@@ -156,7 +156,7 @@ class Pin:
 
 @dataclass(frozen=True, slots=True)
 class Drop:
-    how: Literal["down", "dead", "fled", "surrendered"]
+    how: Literal["out", "dead", "fled", "surrendered"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,127 @@
+"""A small fight drawn in ASCII, with scripted dice.
+
+A, B, D and E are the first side, Z, Y, W and V the second, and K, L and M are civilians. The first side acts
+first. Everyone is level 3 with a pistol unless told otherwise.
+"""
+
+from pathlib import Path
+
+from gunfight.dice.source import ScriptedDice
+from gunfight.engine import events as e
+from gunfight.engine import referee
+from gunfight.engine.commands import Act, Attack, EndTurn, Move, SetStance, Watch
+from gunfight.engine.components import Arms, Identity, Out, Position, Wounds
+from gunfight.engine.forecast import forecast_blind
+from gunfight.engine.muster import open_fight
+from gunfight.files.deployment import deploy
+from gunfight.files.house_rules import load_rules, with_settings
+from gunfight.files.scenarios import scenario_from
+from gunfight.match.story import story
+
+SIDES = {"Us": "ABDE", "Them": "ZYWV", "Town": "KLM"}
+
+
+def deployment(grid, rules="osr", settings=(), scenario=None, control="human", cell_feet=5, **fighters):
+    rows = grid.split()
+    cells = {glyph: [x, y] for y, row in enumerate(rows) for x, glyph in enumerate(row) if glyph.isupper()}
+    floor = "\n".join("".join("." if glyph.isupper() else glyph for glyph in row) for row in rows)
+    sides = []
+    for name, letters in SIDES.items():
+        squad = [{"name": n, "at": cells[n], "level": 3} | fighters.get(n, {}) for n in letters if n in cells]
+        if squad:
+            kind = {"Us": "human", "Them": control, "Town": "civilian"}[name]
+            sides.append({"name": name, "control": kind, "fighter": squad})
+    table = {"map": {"grid": floor, "cell_feet": cell_feet}, "side": sides} | (scenario or {})
+    return deploy(scenario_from(table, Path("arena.toml")), with_settings(load_rules(rules), settings))
+
+
+class Arena:
+    def __init__(self, grid, rules="osr", settings=(), initiative=None, **more):
+        """Unless `initiative` gives the faces, fighters act in the order in which they are listed above."""
+        fixed = () if initiative else ('turns.initiative="1d1000"', "turns.reroll=false")
+        self.dice = ScriptedDice(initiative or range(1000, 0, -100))
+        self.fight = open_fight(deployment(grid, rules, (*fixed, *settings), **more).muster, self.dice)
+        self.dice.left.clear()
+        self.world, self.rules = self.fight.world, self.fight.rules
+        self.ids = {who.name: fighter for fighter, who in self.world.all(Identity)}
+
+    def play(self, command, dice=()):
+        """Every scripted face must be used, and no more may be asked for."""
+        self.dice.left = list(dice)
+        entries = referee.play(self.fight, command)
+        assert not self.dice.left, f"unused faces: {self.dice.left}"
+        return e.told_to(e.REFEREE, entries)
+
+    def attack(self, who, at, mode="single", shots=None, dice=()):
+        return self.play(Attack(self.ids[who], mode, self.cell(at), shots), dice)
+
+    def move(self, who, to, dice=()):
+        return self.play(Move(self.ids[who], to), dice)
+
+    def act(self, who, action, target=None, dice=()):
+        return self.play(Act(self.ids[who], action, self.ids.get(target)), dice)
+
+    def stance(self, who, down, dice=()):
+        return self.play(SetStance(self.ids[who], down), dice)
+
+    def watch(self, who, mode="single"):
+        return self.play(Watch(self.ids[who], mode))
+
+    def pass_to(self, who, dice=()):
+        """End turns, the present one included if it is theirs, until their next begins."""
+        self.dice.left = list(dice)
+        began = False
+        while not began and not self.world.clock.ending:
+            entries = referee.play(self.fight, EndTurn(self.ready()[0]))
+            began = (
+                e.TurnBegan(self.ids[who]) in e.told_to(e.REFEREE, entries) and self.ids[who] in self.ready()
+            )
+
+    def until(self, who, dice=()):
+        """End turns, unless it is theirs already."""
+        if self.ids[who] not in self.ready():
+            self.pass_to(who, dice)
+
+    def ready(self):
+        return self.fight.view(self.world.clock.side).ready
+
+    def forecast(self, who, at, mode="single", shots=None):
+        return forecast_blind(self.view(who), Attack(self.ids[who], mode, self.cell(at), shots))
+
+    def modifiers(self, who, at, mode="single", shots=None):
+        """Those of each shot, by name."""
+        rolls = self.forecast(who, at, mode, shots).headline.rolls
+        return [{modifier.name: modifier.value for modifier in roll.modifiers} for roll in rolls]
+
+    def view(self, who):
+        return self.fight.view(self.world.get(self.ids[who], Identity).side)
+
+    def log(self, who=None):
+        view = self.view(who) if who else self.fight.view(e.REFEREE)
+        return story(view, e.told_to(view.side, self.fight.log))
+
+    def text(self, who=None):
+        return [line.text for line in self.log(who)]
+
+    def cell(self, who):
+        return self.world.get(self.ids[who], Position).cell if isinstance(who, str) else who
+
+    def get(self, who, kind):
+        return self.world.find(self.ids[who], kind)
+
+    def wounds(self, who):
+        return self.get(who, Wounds).taken
+
+    def gun(self, who, slot=0):
+        return self.get(who, Arms).weapons[slot]
+
+    def out(self, who):
+        return self.get(who, Out) and self.get(who, Out).how
+
+
+def armed(*weapons, **more):
+    return {"weapons": list(weapons)} | more
+
+
+def only(kind, events):
+    return [event for event in events if isinstance(event, kind)]

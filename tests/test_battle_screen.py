@@ -1,0 +1,294 @@
+from dataclasses import replace
+
+import pytest
+from arena import armed, deployment, only
+from playing import deployed, watched, with_the_hidden_moved
+from rich.cells import cell_len
+from screens import playing
+from textual import events
+
+from gunfight.engine import events as e
+from gunfight.engine.components import Position
+from gunfight.files.preferences import load_preferences
+from gunfight.grid.terrain import TERRAIN
+from gunfight.match.autosave import last_unfinished
+from gunfight.match.match import Match
+from gunfight.tui import pace
+from gunfight.tui.scenery import LOOKS, STEEL
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_after_a_surprise(monkeypatch):
+    monkeypatch.setattr(pace, "REFLEX_SECONDS", 0)
+
+
+def scene(grid, **more):
+    """A moves first, in a surprise round."""
+    return deployment(
+        grid, "standard", ["morale.enabled=false"], {"opening": "surprise"}, control="ai", **more
+    )
+
+
+def fired(player):
+    return [(attack.mode, attack.at) for attack in only(e.Attacked, player.match.events(0))]
+
+
+async def test_crossroads_can_be_played_to_its_end_with_plain_keys():
+    async with playing(deployed("crossroads"), seed=4) as player:
+        for _ in range(200):
+            if player.match.ending:
+                break
+            footer = (await player.text()).splitlines()[-1]
+            if "fire anyway" in await player.text():
+                await player.press("y")
+            elif "Enter fire" in footer:
+                await player.press("m", "enter")
+            else:
+                await player.press("tab")
+                if "Enter fire" not in await player.text():
+                    await player.press("r", "escape", *"llllk", "enter", "tab")
+                    await player.press(*([] if "Enter fire" in await player.text() else ["e"]))
+        assert any(attack.fighter in (2, 3, 4, 5) for attack in only(e.Attacked, player.match.events()))
+        report = await player.text()
+        assert "Victory to" in report
+        assert all(name in report for name in ("Ruth", "Otis", "Lookout", "Cricket"))
+        assert not player.battle.seat.autosave.path.exists()
+        assert not load_preferences().hints, "hints are for a first fight"
+
+
+async def test_the_shot_card_shows_each_modifier_the_roll_and_the_modes_side_by_side():
+    async with playing(scene("A.......xZ", A=armed("assault-rifle"))) as player:
+        await player.press("tab", "m")
+        text = await player.text()
+        for shown in (
+            "at 1 Z",
+            "45 ft",
+            "each needs 14+ against 12",
+            "half cover",
+            "-4",
+            "damage 1d8, explodes 7+",
+            "mean 4.2",
+        ):
+            assert shown in text
+        assert "▸burst ×2    58%   6%    6" in text
+        assert " auto ×2     51%   8%   20" in text
+        await player.press("-", "enter")
+        assert only(e.Spent, player.match.events(0)) == [e.Spent(2, 3)]
+
+
+async def test_a_reachable_cell_shows_the_best_shot_from_there_and_what_comes_back():
+    async with playing(scene("A.x......Z")) as player:
+        await player.press("l")
+        text = await player.text()
+        for shown in "walk 5 ft", "best: single", "fired back", "you have half cover":
+            assert shown in text
+
+
+async def test_a_click_points_and_a_second_click_walks_and_undo_takes_it_back():
+    async with playing(scene("A........Z")) as player:
+        lines = (await player.text()).splitlines()
+        y = next(y for y, line in enumerate(lines) if "A▴" in line)
+        x = lines[y].index("A▴")
+        await player.click(x + 6, y)
+        assert player.desk.here.cell == (0, 0)
+        await player.click(x + 6, y)
+        assert player.desk.here.cell == (3, 0)
+        await player.press("u")
+        assert player.desk.here.cell == (0, 0)
+        await player.press("u")
+        assert "Nothing to undo" in await player.text()
+
+
+async def test_it_asks_before_putting_a_civilian_at_real_risk():
+    async with playing(scene("A...K....Z")) as player:
+        await player.press("tab")
+        assert "! K" in await player.text()
+        await player.press("enter", "enter", "n")
+        assert not fired(player)
+        await player.press("enter", "y")
+        assert fired(player)[0] == ("single", (9, 0))
+
+
+@pytest.mark.parametrize(
+    ("kit", "keys", "shown", "told"),
+    [
+        (armed("smg"), "tab s", "they save on 15+", "A lays suppressing fire"),
+        (armed("grenade"), "tab g", "damage 3d6", "A throws a grenade"),
+        (armed("revolver"), "tab m", "▸fan ×6", "A fans the hammer"),
+        (armed("pistol", "pistol"), "tab m", "main hand", "A fires both guns"),
+        (armed("smg"), "l l l f m m", "hard room: 4 ricochets", "Ricochets"),
+    ],
+)
+async def test_each_kind_of_attack_is_shown_before_it_is_made(kit, keys, shown, told):
+    async with playing(scene("..###### A.:...Z# ..######", A=kit)) as player:
+        await player.press(*keys.split())
+        assert shown in await player.text()
+        assert not fired(player)
+        await player.press("enter")
+        assert any(told in line.text for line in player.battle.seat.lines)
+
+
+@pytest.mark.parametrize(
+    ("keys", "told"),
+    [
+        ("tab a", "A takes aim at Z."),
+        ("o", "A goes on overwatch (single)."),
+        ("d", "A goes down."),
+        ("w", "A draws the rifle."),
+        ("j enter", "A opens the door at 0,1."),
+        ("c c", "A shuts the door at 0,1."),
+        (": r i f l e enter", "A draws the rifle."),
+    ],
+)
+async def test_the_other_actions_have_keys(keys, told):
+    async with playing(scene("A....Z +.....", A=armed("pistol", "rifle"))) as player:
+        for key in keys.split():
+            await player.press(key)
+            await player.pilot.pause(0.3 if key in "e" and ":" in keys else 0)
+        await player.pilot.pause(0.1)
+        assert told in [line.text for line in player.battle.seat.lines]
+
+
+async def test_a_log_line_opens_to_its_dice_and_its_rule():
+    async with playing(scene("A....Z")) as player:
+        await player.press("tab", "-", "enter", "L")
+        text = await player.text()
+        assert "single at Z: d20 rolls" in text
+        assert "against AC" in text
+
+
+async def test_help_is_about_what_is_on_the_screen():
+    async with playing(scene("A...!Z", A=armed("smg"))) as player:
+        await player.press("tab", "m", "?")
+        assert "A burst is +0 to hit" in await player.text()
+        await player.press("end")
+        assert "fuel drum" in await player.text()
+        assert "sandbags" not in await player.text()
+
+
+@pytest.mark.parametrize("key", ["q", "ctrl+c"])
+async def test_quitting_keeps_the_fight(key):
+    async with playing(deployed("crossroads")) as player:
+        await player.press("k", "enter")
+        world = player.match.saved.fight.world
+        await player.pilot.press(key)
+    assert player.app.return_code == 0
+    assert last_unfinished()[0].saved.fight.world == world
+
+
+@pytest.mark.parametrize("animation", [False, True])
+async def test_a_sighting_stops_the_move_and_drops_the_keys_typed_ahead(animation):
+    async with playing(scene("A...... ###.### ###Z###"), animation=animation) as player:
+        await player.press(*"llllll")
+        for key in "enter", "tab", "enter":
+            player.app.post_message(events.Key(key, None))
+        await player.pilot.pause()
+        await player.settle()
+        assert (player.desk.here.cell, fired(player)) == ((3, 0), [])
+
+
+async def test_keys_typed_ahead_of_the_enemys_turn_do_not_end_the_next_one():
+    async with playing(scene("A.#.....Z"), ai="greedy") as player:
+        for _ in range(3):
+            player.app.post_message(events.Key("e", "e"))
+        await player.pilot.pause()
+        await player.settle()
+        assert player.desk.view.world.clock.round == 1
+
+
+async def test_worlds_that_differ_only_in_the_hidden_give_the_same_screens():
+    match = Match.start(deployed("bunker"), 3)
+    match.play_out()
+    other = Match(replace(match.saved, fight=with_the_hidden_moved(match.saved.fight, 0, 3)))
+    other.saved.fight.log = list(match.saved.fight.log)
+    assert other.saved.fight.world.all(Position) != match.saved.fight.world.all(Position)
+    frames = []
+    for fight in match, other:
+        async with playing(fight, (120, 36)) as player:
+            frames.append([])
+            for key in [
+                "l",
+                "l",
+                "shift+right",
+                "f",
+                "shift+right",
+                "m",
+                "m",
+                "s",
+                "tab",
+                "v",
+                "v",
+                "v",
+                "n",
+                "g",
+            ]:
+                await player.press(key)
+                await player.pilot.pause()
+                frames[-1].append(player.strips())
+    assert frames[0] == frames[1]
+
+
+async def test_every_screen_survives_any_size_and_comes_back():
+    async with playing(deployed("bunker"), seed=3) as player:
+        for keys in ["tab"], ["?"], ["escape", "L"], ["escape", ":"]:
+            await player.press(*keys)
+            for size in (1, 1), (300, 100), (20, 5), (80, 24):
+                await player.pilot.resize_terminal(*size)
+                await player.pilot.pause()
+        await player.press("escape")
+        lines = (await player.text()).splitlines()
+        assert (len(lines), {cell_len(line) for line in lines}) == (24, {80})
+        assert "The Bunker" in lines[0]
+
+
+async def test_a_large_map_scrolls_and_marks_enemies_out_of_frame():
+    async with playing(scene("A" + "." * 60 + "Z")) as player:
+        assert "1►" in await player.text()
+        await player.press("tab")
+        assert "1▴" in await player.text()
+        assert "A▴" not in await player.text()
+
+
+def test_every_terrain_has_a_look_of_two_narrow_glyphs():
+    for terrain in TERRAIN.values():
+        look = STEEL if "steel" in terrain.name else LOOKS[terrain.name]
+        assert [cell_len(glyph) for glyph in look.text] == [1, 1]
+
+
+async def test_with_ascii_the_terminal_gets_ascii_alone():
+    grid = 'A.#%=+/":oxtc!&~*[r .................KZ'
+    async with playing(scene(grid, A=armed("smg", name="Zoë 名")), (120, 36), ascii_only=True) as player:
+        for keys in ["tab"], ["s"], ["v", "v"], ["?"], ["escape", "L"], ["escape", ":"]:
+            await player.press(*keys)
+            assert (await player.text()).isascii()
+
+
+async def test_names_that_look_like_markup_stay_text():
+    fight = scene("A....Z", A={"name": "[/"}, Z={"name": "[b]=1+1", "osr": {"hp": 1, "ac": -20}})
+    async with playing(replace(fight, title="[red]x"), (120, 36), seed=1) as player:
+        await player.press("tab")
+        assert all([name in await player.text() for name in ("[/", "[b]=1+1", "[red]x")])
+        await player.press("enter")
+        assert all([name in await player.text() for name in ("You win", "[/", "[b]=1+1", "[red]x")])
+        await player.press("L")
+        assert "[/ fires at [b]=1+1" in await player.text()
+
+
+async def test_sides_cover_range_and_a_blocked_line_differ_in_glyphs_alone():
+    async with playing(scene("A......x.......Z .K.#............")) as player:
+        text = await player.text()
+        assert all(token in text for token in ("A▴", "1▴", "c▴"))
+        await player.press("v")
+        assert all([glyph * 2 in (await player.text()).replace(" ", "") for glyph in "•∷"])
+        await player.press("v")
+        assert all([glyph in (await player.text()).splitlines()[9] for glyph in "○◑"])
+        await player.press("v", "v", *"jllll", "f")
+        assert "╳╳" in await player.text()
+
+
+async def test_watching_plays_the_fight_of_its_seed_to_the_report():
+    alone = watched("crossroads", None, 7, "greedy")
+    alone.play_out()
+    async with playing(watched("crossroads", None, 7, "greedy")) as player:
+        assert player.match.events() == alone.events()
+        assert "The fight is over" in await player.text()

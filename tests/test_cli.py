@@ -1,0 +1,143 @@
+import csv
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from commands import as_json, gunfight
+
+from gunfight.files.house_rules import builtin_rules
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_odds_as_json():
+    (osr,) = as_json(
+        "odds 'Assault Rifle' --rules osr --mode auto --shots 2 --range 60 --cover half --trials 3000",
+        "--shooter=attack=2",
+        "--target=ac=12,hp=10",
+    )
+    assert (osr["rules"], osr["bullets"], osr["to_hit"]) == ("osr", 20, 2)
+    assert osr["modifiers"] == [
+        {"name": "attack", "value": 2},
+        {"name": "auto", "value": 2},
+        {"name": "half cover", "value": -2},
+    ]
+    assert (osr["hit"], osr["drop"], osr["mean_damage"]) == pytest.approx((0.7975, 0.3236, 7.92), abs=5e-5)
+    assert sum(osr["damage"].values()) == pytest.approx(1)
+    assert osr["damage"]["0"] == pytest.approx(0.45**2)
+    assert osr["rolled"]["hit"] == pytest.approx(0.7975, abs=0.03)
+
+
+def test_odds_compares_every_ruleset_that_has_the_mode():
+    assert [row["rules"] for row in as_json("odds pistol")] == builtin_rules()
+    assert "osr" not in [row["rules"] for row in as_json("odds smg --mode ricochet --shots 2")]
+    assert "best turn" in gunfight("odds pistol").out
+
+
+@pytest.mark.parametrize(
+    ("options", "hit"),
+    [
+        ("smg --mode suppress --target save=15", 0.7),
+        ("smg --mode ricochet --target ac=15", 0.75),
+        ("pistol --aim 1 --shooter attack=0 --target ac=15", 0.5),
+        ("pistol --aim 1 --shooter attack=0 --target ac=15 --set aim.bonus=6", 0.6),
+        ("pistol --mode akimbo --shooter attack=0 --target ac=15", 0.2),
+        ("knife --shooter attack=0 --target ac=15", 0.3),
+        ("grenade", 1),
+    ],
+)
+def test_odds_in_other_modes(options, hit):
+    assert as_json(f"odds --rules standard {options}")[0]["hit"] == pytest.approx(hit)
+
+
+def test_sim_counts_its_fights_and_the_rules_that_came_into_play():
+    (sim,) = as_json("sim crossroads -n 60")
+    assert (sim["rules"], sim["fights"], list(sim["wins"])) == ("standard", 60, ["Deputies", "Gang"])
+    assert sum(sim["wins"].values()) + sim["draws"] == sum(sim["ended"].values()) == 60
+    assert 5 <= sim["rounds"]["median"] <= 12
+    used = "aim", "single", "burst", "auto", "suppression", "overwatch", "ricochet", "collateral"
+    assert [rule for rule in used if not sim["fired"].get(rule)] == []
+
+
+def test_the_veteran_beats_greedy_from_either_side():
+    assert as_json("sim crossroads -n 12 --ai veteran,greedy")[0]["wins"]["Deputies"] >= 8
+    assert as_json("sim crossroads -n 12 --ai greedy,veteran")[0]["wins"]["Gang"] >= 8
+
+
+def test_a_name_that_looks_like_a_formula_stays_text_in_a_csv(tmp_path):
+    scenario = (ROOT / "scenarios" / "crossroads.toml").read_text().replace('"Deputies"', '"=1+1"')
+    (tmp_path / "odd.toml").write_text(scenario.replace('"Gang"', '"[/b]"'))
+    ran = gunfight("sim -n 6 --ai greedy", tmp_path / "odd.toml", "--csv", tmp_path / "out.csv")
+    assert "[/b]" in ran.out
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert {row["first"] for row in csv.DictReader(file)} == {"'=1+1", "[/b]"}
+
+
+def test_sight_as_json(tmp_path):
+    (tmp_path / "lane.toml").write_text("grid = '..o.#.'")
+    seen = as_json("sight", tmp_path / "lane.toml", "0,0")["visible"]
+    assert seen == [
+        {"at": [x, 0], "cover": cover} for x, cover in enumerate(["none", "none", "none", "half"])
+    ]
+
+
+def test_list_as_json():
+    names = as_json("list")
+    assert names["rules"] == builtin_rules()
+    assert "crossroads" in names["scenarios"]
+    assert "crossroads" in names["maps"]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("odds pistl", "did you mean 'pistol'?"),
+        ("odds pistol --rules osr --mode auto", "unknown mode 'auto'"),
+        ("odds pistol --rules osr --shots 3", "at most 2"),
+        ("odds pistol --target hitpoints=3", "--target: unknown key"),
+        ("odds pistol --target hp=0", "--target: hp: should be greater"),
+        ("odds pistol --cover wall", "unknown cover"),
+        ("odds pistol --set aim.bonsu=3", "did you mean 'bonus'?"),
+        ("odds pistol --set aim", "KEY=VALUE"),
+        ("odds pistol --range -1", "--range"),
+        ("sim crossroad", "did you mean 'crossroads'?"),
+        ("sim crossroads --ai clever", "unknown AI level"),
+        ("sim crossroads --ai greedy,greedy,greedy", "3 levels"),
+        ("sight crossroads 99,0", "off the map"),
+        ("sight crossroads here", "such as 3,4"),
+        ("check nothing.toml", "nothing.toml: cannot be read"),
+        ("play missing.toml", "there is no scenario file"),
+        ("resume", "no unfinished fight"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_status_two(line, said):
+    ran = gunfight(line)
+    assert (ran.status, ran.out) == (2, "")
+    assert said in ran.err
+
+
+def test_odds_does_not_import_textual():
+    script = "import sys, atexit; atexit.register(lambda: print('textual' in sys.modules))\n"
+    script += "from gunfight.cli.main import main; main()"
+    assert subprocess.check_output([sys.executable, "-c", script, "odds", "pistol"], text=True).endswith(
+        "False\n"
+    )
+
+
+def test_an_installed_wheel_runs_from_any_folder_with_all_its_files(tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "build", "__pycache__"))
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, source]
+    subprocess.run(pip, check=True, capture_output=True)
+    for folder in "gunfight", "maps", "scenarios":
+        installed = site / "gunfight" / folder.removeprefix("gunfight")
+        files = [path.relative_to(source / folder) for path in (source / folder).rglob("*.*")]
+        assert [file for file in files if not (installed / file).exists()] == []
+    sim = [sys.executable, "-m", "gunfight", "sim", "bunker", "-n", "1"]
+    printed = subprocess.check_output(
+        sim, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True
+    )
+    assert "The Bunker under standard" in printed
