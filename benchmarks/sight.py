@@ -46,9 +46,7 @@ def main():
     for name, opaque in (("open", open_ground()), ("indoor", indoors())):
         runs = [(milliseconds(SightTable, opaque), milliseconds(shadowcast_all, opaque)) for _ in range(RUNS)]
         ours, theirs = map(median, zip(*runs, strict=True))
-        print(
-            f"{name:>6}: gunfight {ours:.1f} ms, libtcod {theirs:.1f} ms, {theirs / ours:.1f} times as fast"
-        )
+        print(f"{name:>6}: gunfight {ours:.1f} ms, libtcod {theirs:.1f} ms, {theirs / ours:.1f} times as fast")
 
 
 if __name__ == "__main__":

@@ -23,9 +23,7 @@ DIRECT = "single", "burst", "auto", "fan"
 @cache
 def crossroads():
     scenario = load_scenario("crossroads")
-    return deploy(scenario), with_settings(
-        scenario.rules, ["cover.soft=0", "cover.half=0", "cover.slit=0"]
-    ).build()
+    return deploy(scenario), with_settings(scenario.rules, ["cover.soft=0", "cover.half=0", "cover.slit=0"]).build()
 
 
 def heedless_side_wins(seed):

@@ -73,9 +73,7 @@ class Arena:
         began = False
         while not began and not self.world.clock.ending:
             entries = referee.play(self.fight, EndTurn(self.ready()[0]))
-            began = (
-                e.TurnBegan(self.ids[who]) in e.told_to(e.REFEREE, entries) and self.ids[who] in self.ready()
-            )
+            began = e.TurnBegan(self.ids[who]) in e.told_to(e.REFEREE, entries) and self.ids[who] in self.ready()
 
     def until(self, who, dice=()):
         """End turns, unless it is theirs already."""

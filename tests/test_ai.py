@@ -32,9 +32,9 @@ def turn_of(arena, who, level="veteran"):
 
 def deed(arena, who="A", level="veteran"):
     last = [c for c in turn_of(arena, who, level) if isinstance(c, Attack | Act | Watch)][-1:]
-    return last and {Attack: lambda c: c.mode, Act: lambda c: c.action, Watch: lambda c: "overwatch"}[
-        type(last[0])
-    ](last[0])
+    return last and {Attack: lambda c: c.mode, Act: lambda c: c.action, Watch: lambda c: "overwatch"}[type(last[0])](
+        last[0]
+    )
 
 
 def load(arena, who, rounds):

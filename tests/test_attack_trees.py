@@ -46,9 +46,7 @@ def assert_both_readings_match(step, theirs, fighter=FIRST):
     dice, total = SeededDice(7), 0
     for _ in range(TRIALS):
         results = roll_out(step, dice, GUNMAN, FIRST)
-        total += sum(
-            result.amount for who, result in results if who == fighter and isinstance(result, Harmed)
-        )
+        total += sum(result.amount for who, result in results if who == fighter and isinstance(result, Harmed))
     assert total / TRIALS == pytest.approx(ours.mean_damage, abs=4 * theirs.sd() / TRIALS**0.5)
     return ours
 
@@ -65,9 +63,7 @@ def test_a_volley_that_can_jam():
         if not left:
             return icepool.Die([0])
         after = rest(left - 1)
-        return d20.map(
-            lambda face: (d100 <= 50).if_else(0, after) if face == 1 else after + (2 @ d4) * (face >= 12)
-        )
+        return d20.map(lambda face: (d100 <= 50).if_else(0, after) if face == 1 else after + (2 @ d4) * (face >= 12))
 
     ours = assert_both_readings_match(Volley((bullet,) * 5), rest(5))
     assert ours.jam == pytest.approx(1 - 0.975**5)
@@ -120,11 +116,7 @@ def test_one_roll_against_several_targets(fighter, ac):
 def test_one_roll_never_hits_the_harder_target_alone():
     dice = SeededDice(3)
     struck = {
-        tuple(
-            who
-            for who, result in roll_out(one_roll_for_all(), dice, GUNMAN, FIRST)
-            if isinstance(result, Harmed)
-        )
+        tuple(who for who, result in roll_out(one_roll_for_all(), dice, GUNMAN, FIRST) if isinstance(result, Harmed))
         for _ in range(300)
     }
     assert struck == {(), (FIRST,), (FIRST, SECOND)}

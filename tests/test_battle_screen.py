@@ -24,9 +24,7 @@ def no_waiting_after_a_surprise(monkeypatch):
 
 def scene(grid, **more):
     """A moves first, in a surprise round."""
-    return deployment(
-        grid, "standard", ["morale.enabled=false"], {"opening": "surprise"}, control="ai", **more
-    )
+    return deployment(grid, "standard", ["morale.enabled=false"], {"opening": "surprise"}, control="ai", **more)
 
 
 def fired(player):

@@ -79,9 +79,7 @@ def test_a_name_that_looks_like_a_formula_stays_text_in_a_csv(tmp_path):
 def test_sight_as_json(tmp_path):
     (tmp_path / "lane.toml").write_text("grid = '..o.#.'")
     seen = as_json("sight", tmp_path / "lane.toml", "0,0")["visible"]
-    assert seen == [
-        {"at": [x, 0], "cover": cover} for x, cover in enumerate(["none", "none", "none", "half"])
-    ]
+    assert seen == [{"at": [x, 0], "cover": cover} for x, cover in enumerate(["none", "none", "none", "half"])]
 
 
 def test_list_as_json():
@@ -122,9 +120,7 @@ def test_a_mistake_gets_one_message_and_status_two(line, said):
 def test_odds_does_not_import_textual():
     script = "import sys, atexit; atexit.register(lambda: print('textual' in sys.modules))\n"
     script += "from gunfight.cli.main import main; main()"
-    assert subprocess.check_output([sys.executable, "-c", script, "odds", "pistol"], text=True).endswith(
-        "False\n"
-    )
+    assert subprocess.check_output([sys.executable, "-c", script, "odds", "pistol"], text=True).endswith("False\n")
 
 
 def test_an_installed_wheel_runs_from_any_folder_with_all_its_files(tmp_path):
@@ -137,7 +133,5 @@ def test_an_installed_wheel_runs_from_any_folder_with_all_its_files(tmp_path):
         files = [path.relative_to(source / folder) for path in (source / folder).rglob("*.*")]
         assert [file for file in files if not (installed / file).exists()] == []
     sim = [sys.executable, "-m", "gunfight", "sim", "bunker", "-n", "1"]
-    printed = subprocess.check_output(
-        sim, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True
-    )
+    printed = subprocess.check_output(sim, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
     assert "The Bunker under standard" in printed

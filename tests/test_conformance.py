@@ -27,7 +27,7 @@ from gunfight.engine.fighters import figure_of
 from gunfight.engine.forecast import after_walking, best_shot, forecast
 from gunfight.engine.movement import route, strides
 from gunfight.engine.muster import open_fight
-from gunfight.engine.ruleset import Shape
+from gunfight.engine.offers import Shape
 from gunfight.files.folders import named_files
 from gunfight.files.house_rules import builtin_rules
 from gunfight.files.saves import read_save, write_save
@@ -66,9 +66,7 @@ def test_every_command_leaves_a_sound_world_and_a_log_that_adds_up(rules, scenar
     for roll in only(e.Rolled, match.events()):
         assert len({modifier.name for modifier in roll.modifiers}) == len(roll.modifiers)
         if roll.dice:
-            assert (
-                roll.dice.total(roll.faces) + sum(modifier.value for modifier in roll.modifiers) == roll.total
-            )
+            assert roll.dice.total(roll.faces) + sum(modifier.value for modifier in roll.modifiers) == roll.total
     for side in 0, 1, e.REFEREE:
         assert all(line.text for line in story(match.view(side), match.events(side)))
 
@@ -103,15 +101,12 @@ def test_the_chance_shown_is_the_chance_rolled_for_everyone_in_every_mode(rules,
         seen = forecast(view, command)
         fights = [e.told_to(e.REFEREE, referee.play(twin(fight, seed), command)) for seed in range(trials)]
         attacks = [
-            events[: next((i for i, x in enumerate(events) if isinstance(x, e.TurnBegan)), None)]
-            for events in fights
+            events[: next((i for i, x in enumerate(events) if isinstance(x, e.TurnBegan)), None)] for events in fights
         ]
         for fighter, _ in view.world.all(Position):
             shown = seen.odds_for(fighter)
             for kind, chance in (e.Harmed, shown.hit), (e.Dropped, shown.drop):
-                count = sum(
-                    any(event.fighter == fighter for event in only(kind, events)) for events in attacks
-                )
+                count = sum(any(event.fighter == fighter for event in only(kind, events)) for events in attacks)
                 slack = 4 * (trials * chance * (1 - chance)) ** 0.5 + (0 < chance < 1)
                 assert abs(count - trials * chance) <= slack, (mode.name, fighter, kind)
     assert tried
@@ -139,9 +134,7 @@ def test_a_side_is_told_of_nobody_whom_it_has_not_met(rules, scenario, seed):
         pass
     for side in 0, 1:
         known = {None, *(fighter for fighter, _ in match.view(side).world.all(Identity))}
-        named = {
-            getattr(event, role, None) for event in match.events(side) for role in ("fighter", "by", "target")
-        }
+        named = {getattr(event, role, None) for event in match.events(side) for role in ("fighter", "by", "target")}
         assert named <= known
 
 
@@ -199,9 +192,7 @@ def test_a_long_move_is_its_steps_taken_one_at_a_time(rules, scenario, seed):
             whole, stepwise = twin(match.saved.fight), twin(match.saved.fight)
             known = match.view(match.acting).world
             referee.play(whole, command)
-            walked = len(
-                [s for s in only(e.Stepped, e.told_to(e.REFEREE, whole.log)) if s.fighter == command.actor]
-            )
+            walked = len([s for s in only(e.Stepped, e.told_to(e.REFEREE, whole.log)) if s.fighter == command.actor])
             path = list(strides(known, command.actor, route(known, command.actor, command.to)))
             if walked and all(len(stride) == 1 for stride in path):
                 for stride in path[:walked]:
@@ -221,9 +212,7 @@ def test_the_preview_from_a_cell_is_the_card_after_walking_there(rules, scenario
             side, actor, after = match.acting, command.actor, twin(match.saved.fight)
             events = e.told_to(side, referee.play(after, command))
             if all(isinstance(event, e.Stepped | e.DoorWorked | e.LostSight) for event in events):
-                assert card(after_walking(match.view(side), actor, command.to), actor) == card(
-                    after.view(side), actor
-                )
+                assert card(after_walking(match.view(side), actor, command.to), actor) == card(after.view(side), actor)
 
 
 def test_any_fight_of_a_batch_is_the_fight_of_its_seed_for_any_number_of_jobs(rules):
@@ -249,9 +238,7 @@ def transcript(match):
 
 def test_a_seed_gives_the_same_fight_in_a_fresh_process(rules):
     environment = os.environ | {"PYTHONHASHSEED": "123", "PYTHONPATH": str(Path(__file__).parent)}
-    fresh = subprocess.check_output(
-        [sys.executable, "-c", TRANSCRIPT, rules, "veteran"], env=environment, text=True
-    )
+    fresh = subprocess.check_output([sys.executable, "-c", TRANSCRIPT, rules, "veteran"], env=environment, text=True)
     assert fresh.splitlines() == transcript(watched("crossroads", rules, 1, "veteran"))
 
 

@@ -35,9 +35,7 @@ def test_bad_dice_are_refused_with_the_reason(written, complaint):
         parse_dice(written)
 
 
-@pytest.mark.parametrize(
-    ("count", "sides", "exploding"), [(1, 6, 0), (3, 6, 1), (2, 4, 2), (1, 4, 3), (2, 10, 3)]
-)
+@pytest.mark.parametrize(("count", "sides", "exploding"), [(1, 6, 0), (3, 6, 1), (2, 4, 2), (1, 4, 3), (2, 10, 3)])
 def test_distributions_agree_with_icepool(count, sides, exploding):
     theirs = count @ icepool.d(sides).explode(range(sides - exploding + 1, sides + 1), depth=40)
     ours = distribution(Dice(count, sides, 0, exploding))

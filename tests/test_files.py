@@ -83,9 +83,7 @@ def test_a_map_as_people_save_it_is_the_same_map(write, as_saved):
 
 
 def test_names_match_in_any_case_with_spaces_or_hyphens(write):
-    loud = deploy(
-        load_scenario(str(write('rules = "OSR"\n' + SCENARIO.replace("assault-rifle", "Assault Rifle"))))
-    )
+    loud = deploy(load_scenario(str(write('rules = "OSR"\n' + SCENARIO.replace("assault-rifle", "Assault Rifle")))))
     assert (loud.spec.name, loud.muster.squads[0].recruits[0].arms.held.name) == ("osr", "assault-rifle")
 
 
@@ -99,9 +97,7 @@ def test_house_rules_merge_tables_and_replace_arrays(write):
 
 def test_a_rulesets_stats_are_read_by_those_that_extend_it(write):
     scenario = load_scenario(str(write(SCENARIO + "osr = { hp = 30, ac = 3 }\nstandard = { ac = 4 }")))
-    sheets = [
-        deploy(scenario, load_rules(name)).muster.squads[1].recruits[0].sheet for name in ("osr", "standard")
-    ]
+    sheets = [deploy(scenario, load_rules(name)).muster.squads[1].recruits[0].sheet for name in ("osr", "standard")]
     assert [(sheet.hp, sheet.ac) for sheet in sheets] == [(30, 3), (30, 4)]
 
 
@@ -192,9 +188,7 @@ class TestAutosave:
         assert "No space left" in autosave.trouble
         assert [path.read_bytes() for path in autosave.path.parent.iterdir()] == [before]
 
-    @pytest.mark.parametrize(
-        ("change", "said"), [({"format": 99}, "newer gunfight"), ({"clock": 3}, "is damaged")]
-    )
+    @pytest.mark.parametrize(("change", "said"), [({"format": 99}, "newer gunfight"), ({"clock": 3}, "is damaged")])
     def test_a_save_that_cannot_be_opened_is_left_as_it_is(self, change, said):
         _, autosave = self.kept()
         autosave.path.write_text(text := json.dumps(json.loads(autosave.path.read_text()) | change))

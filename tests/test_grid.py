@@ -104,11 +104,7 @@ def test_sight_is_right_on_a_map_that_needs_many_words():
     field = board_of(tuple(rows))
     for origin in (3, 2), (99, 1), (50, 66):
         around = outlook(field, origin)
-        assert all(
-            around.sees(cell) == fly(field, origin, cell, 0).reaches
-            for cell in cells(field)
-            if cell != origin
-        )
+        assert all(around.sees(cell) == fly(field, origin, cell, 0).reaches for cell in cells(field) if cell != origin)
 
 
 def test_sight_ends_at_80_cells():

@@ -44,9 +44,7 @@ def test_exact_odds_agree_with_the_published_figures_icepool_and_trials(question
     sides, top = die
     damage = icepool.d(sides).explode(range(sides - top + 1, sides + 1), depth=12)
     theirs = sum((icepool.d20 + bonus >= 12).if_else(damage, 0) for bonus in bonuses)
-    assert ours.damage[:13].tolist() == pytest.approx(
-        [float(theirs.probability(n)) for n in range(13)], abs=1e-12
-    )
+    assert ours.damage[:13].tolist() == pytest.approx([float(theirs.probability(n)) for n in range(13)], abs=1e-12)
 
     rolled = roll_trials(asked, 8000, seed=1)
     assert (rolled.hit, rolled.drop) == pytest.approx((ours.hit, ours.drop), abs=0.02)
@@ -136,9 +134,7 @@ def test_a_natural_one_misses_and_a_natural_twenty_hits_for_plain_damage():
 
 
 def test_dexterity_and_a_vest_add_to_ac_unless_the_stat_is_set():
-    arena = Arena(
-        "A...Z ....Y", A={"dex": 16}, Z={"dex": 13, "armor": "vest"}, Y={"dex": 18, "osr": {"ac": 5}}
-    )
+    arena = Arena("A...Z ....Y", A={"dex": 16}, Z={"dex": 13, "armor": "vest"}, Y={"dex": 18, "osr": {"ac": 5}})
     assert arena.modifiers("A", "Z")[0] == {"attack": 2, "dexterity": 2}
     assert [arena.forecast("A", target).headline.rolls[0].against for target in "ZY"] == [13, 5]
 
@@ -341,9 +337,7 @@ def test_a_concealed_draw_helps_initiative_and_the_first_round_only():
 
 
 def test_the_surprised_get_nothing_from_a_concealed_draw():
-    arena = Arena(
-        LANE, initiative=[3, 2], scenario={"opening": "surprise"}, Z={"osr": {"concealed_draw": True}}
-    )
+    arena = Arena(LANE, initiative=[3, 2], scenario={"opening": "surprise"}, Z={"osr": {"concealed_draw": True}})
     arena.until("Z")
     assert arena.world.clock.round == 1
     assert "concealed draw" not in arena.modifiers("Z", "A")[0]

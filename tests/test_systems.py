@@ -112,9 +112,7 @@ class TestPenetration:
         arena.attack("A", "Z", shots=1, dice=[51])
         arena.attack("A", "Z", dice=[50, 12, 5])
         assert arena.wounds("Z") == 5
-        assert Arena("A.=.Z", settings=PENETRATION).forecast("A", "Z", shots=1).odds.hit == pytest.approx(
-            0.5 * 0.45
-        )
+        assert Arena("A.=.Z", settings=PENETRATION).forecast("A", "Z", shots=1).odds.hit == pytest.approx(0.5 * 0.45)
 
     def test_blind_fire_is_shown_as_if_someone_is_there_and_tells_nothing(self):
         there, elsewhere = Arena("A.=.Z.", settings=PENETRATION), Arena("A.=..Z", settings=PENETRATION)

@@ -7,6 +7,7 @@ import numpy as np
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.gunnery import Gunnery, ammunition_cost, harm
 from gunfight.ai.personality import Personality
+from gunfight.engine.attack.tree import THING
 from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Aim, Overwatch, Position
 from gunfight.engine.fighters import figure_of, sees, victim_of
@@ -16,6 +17,7 @@ from gunfight.engine.world import Id
 from gunfight.grid.outlook import outlook
 
 _A_WATCHED_MOVE = 0.15
+_COVER_SHOT_AWAY = 0.15
 
 
 def appraise(beliefs: Beliefs, attack: Attack, personality: Personality) -> float | None:
@@ -29,15 +31,15 @@ def appraise(beliefs: Beliefs, attack: Attack, personality: Personality) -> floa
         return None
     worth = -ammunition_cost(view.rules, seen.plan.declared.weapon, seen.plan.bullets, personality)
     for fighter, chances in seen.affected.items():
-        done = harm(
-            chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality
-        )
+        done = harm(chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality)
         if fighter in beliefs.enemies:
             prevented = chances.pin and chances.pin * (1 - chances.drop) * _pin(view, fighter, personality)
             worth += beliefs.enemies[fighter] * (done + prevented)
         else:
             worth -= personality.friends * done
-    return worth
+    if seen.mark == THING and seen.odds:
+        worth += _COVER_SHOT_AWAY * seen.odds.drop
+    return worth / seen.plan.declared.mode.pace
 
 
 def aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Personality) -> float:
@@ -48,13 +50,9 @@ def aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Perso
         return 0
     around, at = outlook(world.board, here.cell), there.cell[::-1]
     place = np.array([around.feet[at]]), np.array([around.cover_there[at]])
-    figure = replace(
-        figure_of(rules, world, shooter), turn=rules.fresh_turn(victim_of(rules, world, shooter))
-    )
+    figure = replace(figure_of(rules, world, shooter), turn=rules.fresh_turn(victim_of(rules, world, shooter)))
     victim = victim_of(rules, world, target)
-    aimed, plain = (
-        Gunnery(rules, replace(figure, aim=aim), victim, personality).best(*place) for aim in (steps, 0)
-    )
+    aimed, plain = (Gunnery(rules, replace(figure, aim=aim), victim, personality).best(*place) for aim in (steps, 0))
     return float(aimed[0] - plain[0])
 
 

@@ -4,11 +4,12 @@ from gunfight.ai.player import Mind
 from gunfight.ai.searching import waypoint
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance
-from gunfight.engine.components import Position
+from gunfight.engine.components import Position, Turn
 from gunfight.engine.fighters import figure_of
 from gunfight.engine.forecast import best_shot
 from gunfight.engine.movement import reachable
-from gunfight.engine.ruleset import ActionKind, can_fire
+from gunfight.engine.offers import ActionKind
+from gunfight.engine.ruleset import can_fire
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.paths import walking_inches
@@ -19,6 +20,8 @@ def choose(view: View, mind: Mind) -> Command:
     actor = view.ready[0]
     if shot := best_shot(view, actor, view.enemies):
         return shot.command
+    if view.world.get(actor, Turn).attacks:
+        return EndTurn(actor)
     return _ready_a_gun(view, actor) or _advance(view, mind, actor) or EndTurn(actor)
 
 
@@ -30,9 +33,8 @@ def _ready_a_gun(view: View, actor: Id) -> Command | None:
         if action.refusal:
             continue
         drawn = action.after.arms.held
-        if action.kind is ActionKind.RELOAD or (
-            action.kind is ActionKind.SWITCH and drawn.loaded + drawn.spare
-        ):
+        usable = action.kind is ActionKind.SWITCH and drawn.rounds and not drawn.fault
+        if usable or action.kind in (ActionKind.RELOAD, ActionKind.CLEAR):
             return Act(actor, action.name)
     return None
 

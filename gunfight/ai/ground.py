@@ -1,20 +1,18 @@
 """Scoring every cell that a fighter could end its move on, all at once."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.exposure import cover_from, least_cover_from, overlooking
-from gunfight.ai.gunnery import UNSEEN, Gunnery, Scores, ammunition_cost, harm
+from gunfight.ai.gunnery import UNSEEN, Gunnery, Scores, ShotTable, ammunition_cost, harm
 from gunfight.ai.personality import Personality
 from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import each
 from gunfight.engine.components import Overwatch, Position, Zone
 from gunfight.engine.fighters import figure_of, standing, victim_of
 from gunfight.engine.movement import routes_of
-from gunfight.engine.ruleset import Figure
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.world import Id
 from gunfight.grid.outlook import outlook
@@ -24,40 +22,50 @@ from gunfight.grid.terrain import Cell, Cover
 _MOST_ENEMIES = 8
 _WALKING_INTO_FIRE = 0.35
 _CROWD_FEET = 10
+_WALKS = (0, 0), (1, 60), (61, 10**6)
+"""In inches: none, a step, and more."""
 
 
 class Ground:
     """Every array is indexed like `cells`."""
 
-    def __init__(self, beliefs: Beliefs, actor: Id, cells: list[Cell], personality: Personality) -> None:
+    def __init__(self, beliefs: Beliefs, actor: Id, reach: dict[Cell, int], personality: Personality) -> None:
+        cells, self.inches = list(reach), np.array(list(reach.values()))
         self.beliefs, self.actor, self.cells, self.personality = beliefs, actor, cells, personality
         self.rules, self.world = beliefs.view.rules, beliefs.view.world
         xs, ys = np.array(cells).T
         self.at = ys, xs
         here = self.world.get(actor, Position).cell
-        by_range = sorted(
-            beliefs.enemies, key=lambda e: self.world.board.feet(here, self.world.get(e, Position).cell)
-        )
+        by_range = sorted(beliefs.enemies, key=lambda e: self.world.board.feet(here, self.world.get(e, Position).cell))
         self.enemies = by_range[:_MOST_ENEMIES]
         self.rooms: dict[Room, list[int]] = {}
         for index, cell in enumerate(cells):
             for room in rooms_at(self.world.board, cell):
                 self.rooms.setdefault(room, []).append(index)
 
-    def gunnery(self, shooter: Id, target: Id, *, once: bool = False, up: bool = False) -> Gunnery:
-        victim = victim_of(self.rules, self.world, target)
-        figure = figure_of(self.rules, self.world, shooter, target)
-        return Gunnery(
-            self.rules, figure, replace(victim, down=False) if up else victim, self.personality, once=once
-        )
+    def gunnery(self, shooter: Id, target: Id, *, once: bool = False, up: bool = False, inches: int = 0) -> Gunnery:
+        """After the shooter has walked so many inches."""
+        victim, figure = victim_of(self.rules, self.world, target), figure_of(self.rules, self.world, shooter, target)
+        if inches:
+            figure = replace(
+                figure, turn=replace(figure.turn, walked=figure.turn.walked + inches), aim=0, trained=False
+            )
+        return Gunnery(self.rules, figure, replace(victim, down=False) if up else victim, self.personality, once=once)
 
-    def shots_at(self, enemy: Id, gunnery: Gunnery) -> Scores:
-        """Indexed [mode, cell]."""
+    def shots_at(self, enemy: Id) -> dict[ShotTable, Scores]:
+        """What each direct attack is worth from each cell. Standing still, or nearly, may allow more of them."""
         there = self.world.get(enemy, Position)
         around = outlook(self.world.board, there.cell)
         seen = around.seen(down_here=there.down, down_there=self.world.get(self.actor, Position).down)
         cover = np.where(seen[self.at], around.cover_here[self.at], UNSEEN)
-        return self.beliefs.enemies[enemy] * gunnery.by_mode(around.feet[self.at], cover)
+        shots: dict[ShotTable, Scores] = {}
+        for least, most in _WALKS:
+            if (within := (least <= self.inches) & (self.inches <= most) & (cover < UNSEEN)).any():
+                gunnery = self.gunnery(self.actor, enemy, inches=int(self.inches[within].max()))
+                scores = gunnery.by_mode(around.feet[self.at], np.where(within, cover, UNSEEN))
+                for table, worth in zip(gunnery.tables, self.beliefs.enemies[enemy] * scores, strict=False):
+                    shots[table] = shots.get(table, 0) + worth
+        return shots
 
     def into_room(self, enemy: Id) -> Scores:
         """What ricochets would do to an enemy in a hard room."""
@@ -77,15 +85,9 @@ class Ground:
             )
             around = outlook(board, there.cell)
             steps_out = least_cover_from(board, there.cell, self._speed(enemy))[0][self.at] < UNSEEN
-            cover = np.where(
-                around.clear[self.at], around.cover_here[self.at], np.where(steps_out, 0, UNSEEN)
-            )
+            cover = np.where(around.clear[self.at], around.cover_here[self.at], np.where(steps_out, 0, UNSEEN))
             likely = self.personality.ambush * self.beliefs.enemies[enemy]
-            scores = (
-                likely
-                * gunnery.by_mode(around.feet[self.at], cover)
-                * ~around.seen(down_here=there.down)[self.at]
-            )
+            scores = likely * gunnery.by_mode(around.feet[self.at], cover) * ~around.seen(down_here=there.down)[self.at]
             for index in np.flatnonzero(scores.max(axis=0) > best).tolist():
                 best[index] = scores[:, index].max()
                 modes[index] = gunnery.tables[int(scores[:, index].argmax())].mode.name
@@ -100,14 +102,12 @@ class Ground:
             feet = np.tile(outlook(board, there.cell).feet[self.at], 2)
             aimed = self.gunnery(enemy, self.actor, up=True)
             still = aimed.best(feet, cover_from(board, there.cell)[:, *self.at].ravel())
-            moving = self._unaimed(aimed, self.actor).best(
+            moving = self.gunnery(enemy, self.actor, up=True, inches=speed).best(
                 np.maximum(feet - speed // 24, 1),
                 least_cover_from(board, there.cell, speed)[:, *self.at].ravel(),
             )
             bouncing = np.tile(self._trapped(enemy, there.cell, speed), 2)
-            total += self.beliefs.enemies[enemy] * (
-                still + flanking * np.maximum(moving - still, 0) + bouncing
-            )
+            total += self.beliefs.enemies[enemy] * (still + flanking * np.maximum(moving - still, 0) + bouncing)
         # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
         friends = len(standing(self.world, self.beliefs.view.side))
         return total.reshape(2, -1) * 2 / (1 + min(friends, 4) / 2)
@@ -136,20 +136,14 @@ class Ground:
         near = np.zeros(len(self.cells))
         for friend in standing(self.world, self.beliefs.view.side):
             if friend != self.actor:
-                near += (
-                    outlook(self.world.board, self.world.get(friend, Position).cell).feet[self.at]
-                    <= _CROWD_FEET
-                )
+                near += outlook(self.world.board, self.world.get(friend, Position).cell).feet[self.at] <= _CROWD_FEET
         return near
 
     def _trapped(self, enemy: Id, cell: Cell, speed: int) -> Scores:
         """The ricochets to expect in each hard room that an enemy could walk up to and fire into."""
         worth = np.zeros(len(self.cells))
         for room, inside in self.rooms.items():
-            if (
-                least_cover_from(self.world.board, cell, speed)[0][*np.array(room.cells).T[::-1]].min()
-                < UNSEEN
-            ):
+            if least_cover_from(self.world.board, cell, speed)[0][*np.array(room.cells).T[::-1]].min() < UNSEEN:
                 worth[inside] = self._ricochets(enemy, self.actor, room)
         return worth
 
@@ -166,13 +160,6 @@ class Ground:
         chances = odds(each(*[one] * (biggest.bullets // settings.bullets_each)), gunnery.left)
         cost = ammunition_cost(rules, weapon, biggest.bullets, self.personality)
         return max(0, harm(chances, gunnery.endurance, self.personality) - cost)
-
-    def _unaimed(self, gunnery: Gunnery, target: Id) -> Gunnery:
-        figure: Figure[Any] = gunnery.figure
-        if not figure.aim:
-            return gunnery
-        victim = replace(victim_of(self.rules, self.world, target), down=False)
-        return Gunnery(self.rules, replace(figure, aim=0), victim, self.personality)
 
     def _speed(self, fighter: Id) -> int:
         victim = victim_of(self.rules, self.world, fighter)

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from gunfight.ai.personality import Personality
 from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import Volley, each
+from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Arms, Turn, Weapon
-from gunfight.engine.ruleset import Figure, Mode, Rules, Shape, Situation, Victim
+from gunfight.engine.offers import Figure, Mode, Shape, Situation, Victim
+from gunfight.engine.ruleset import Rules
 from gunfight.grid.terrain import Cover
 
 Scores = NDArray[np.float64]
@@ -22,7 +24,7 @@ UNSEEN = len(Cover)
 
 
 def harm(chances: Odds, endurance: int, personality: Personality) -> float:
-    return chances.mean_loss / endurance + personality.drop * chances.drop
+    return chances.mean_loss / endurance + personality.drop * (chances.drop + chances.stun)
 
 
 def ammunition_cost(rules: Rules, weapon: Weapon, bullets: int, personality: Personality) -> float:
@@ -44,27 +46,29 @@ class Gunnery:
         personality: Personality,
         *,
         once: bool = False,
+        only: int | None = None,
     ) -> None:
-        """With `once`, a single attack, as on overwatch."""
+        """With `once`, a single attack, as on overwatch. `only` keeps it to the weapon in that slot."""
         self.rules, self.figure, self.personality = rules, figure, personality
         self.endurance = rules.endurance(victim.sheet)
         self.left = self.endurance - victim.wounds
         shapes = (Shape.SHOT,) if once else (Shape.SHOT, Shape.MELEE)
         plain, unhurt = _typical(rules, figure), replace(victim, wounds=0)
         self.tables = [
-            _table(rules, plain, mode, 1 if once else mode.usual, unhurt, personality)
+            _table(rules, plain, mode, shots, unhurt, personality)
             for mode in rules.modes(figure)
-            if mode.shape in shapes and not mode.refusal
+            if mode.shape in shapes and not mode.refusal and only in (None, mode.weapon)
+            for shots in ((1,) if once else mode.worth_trying)
         ]
 
     def by_mode(self, feet: Numbers, cover: Numbers) -> Scores:
-        """Harm less the cost in ammunition, indexed [mode, place]. Zero where it cannot attack."""
+        """Harm less the cost in ammunition, for the time taken, indexed [mode, place]. Zero where it cannot attack."""
         scores = np.zeros((len(self.tables) or 1, len(feet)))
         for index, table in enumerate(self.tables):
             weapon = self.figure.arms.weapons[table.mode.weapon]
             cost = ammunition_cost(self.rules, weapon, table.bullets, self.personality)
             values = table.values(self.left, feet, cover)
-            scores[index] = np.where(values > 0, values - cost, 0)
+            scores[index] = np.where(values > 0, (values - cost) / table.mode.pace, 0)
         return scores
 
     def best(self, feet: Numbers, cover: Numbers) -> Scores:
@@ -72,7 +76,7 @@ class Gunnery:
         return best
 
 
-class _Table:
+class ShotTable:
     """Filled in as it is asked, and shared between all decisions that meet the same pair."""
 
     def __init__(
@@ -90,7 +94,7 @@ class _Table:
         # A diagonal neighbor is within arm's length too.
         slack = 1.6 if mode.shape is Shape.MELEE else 1
         self.ends = np.array([band.feet * slack for band in mode.bands])
-        self.bullets = sum(volley.bullets for volley in self._volleys(0, 0))
+        self.bullets = sum(volley.bullets for volley in self._volleys(len(mode.bands) - 1, 0))
         self.by_endurance: dict[int, Scores] = {}
 
     def values(self, left: int, feet: Numbers, cover: Numbers) -> Scores:
@@ -101,21 +105,25 @@ class _Table:
         values: Scores = known[band, cover]
         if (missing := np.isnan(values)).any():
             for place in sorted(set(zip(band[missing].tolist(), cover[missing].tolist(), strict=True))):
-                known[place] = harm(
-                    odds(each(*self._volleys(*place)), left), self.endurance, self.personality
-                )
+                known[place] = harm(odds(each(*self._volleys(*place)), left), self.endurance, self.personality)
             values = known[band, cover]
         return values
 
     def _volleys(self, band: int, cover: int) -> tuple[Volley, ...]:
-        return self.rules.attack(replace(self.situation, feet=self.mode.bands[band].feet, cover=Cover(cover)))
+        try:
+            return self.rules.attack(replace(self.situation, feet=self.mode.bands[band].feet, cover=Cover(cover)))
+        except Illegal:
+            return ()
 
 
-_table = lru_cache(maxsize=4096)(_Table)
+_table = lru_cache(maxsize=4096)(ShotTable)
 
 
 def _typical(rules: Rules, figure: Figure[Any]) -> Figure[Any]:
     """Without what changes every turn, so that tables are met again. The mode holds what is loaded."""
-    weapons = tuple(replace(weapon, loaded=rules.capacity(weapon), spare=0) for weapon in figure.arms.weapons)
-    turn = Turn(0, attacks=figure.turn.attacks, mode=figure.turn.mode)
-    return replace(figure, arms=Arms(weapons, figure.arms.in_hand), turn=turn, wounds=0, down=False)
+    weapons = tuple(
+        Weapon(weapon.name, rules.capacity(weapon) or 1, 0, weapon.ammo, weapon.fittings)
+        for weapon in figure.arms.weapons
+    )
+    turn = Turn(0, figure.turn.actions, attacks=figure.turn.attacks, mode=figure.turn.mode, opening=figure.turn.opening)
+    return replace(figure, arms=Arms(weapons, figure.arms.in_hand), turn=turn, wounds=0, down=False, loot=())

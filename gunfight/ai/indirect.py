@@ -6,7 +6,7 @@ from gunfight.ai.beliefs import Beliefs
 from gunfight.engine.commands import Attack
 from gunfight.engine.components import Position, Weapon
 from gunfight.engine.fighters import figure_of, sees
-from gunfight.engine.ruleset import Mode, Shape
+from gunfight.engine.offers import Mode, Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.board import Board, cells_of, per_board
@@ -45,10 +45,20 @@ def _marks(view: View, mode: Mode, weapon: Weapon, here: Position, there: Positi
         yield there.cell
     elif mode.shape is Shape.THROW and board.feet(here.cell, there.cell) <= mode.reach + 10:
         near = blast(board, there.cell, view.rules.blast_feet(weapon.name)) & around.clear
-        yield from _nearest(
-            board, cells_of(near & (around.feet <= mode.reach) & board.layer("standable")), there
-        )
+        yield from _nearest(board, cells_of(near & (around.feet <= mode.reach) & board.layer("standable")), there)
     elif mode.shape is Shape.SHOT:
+        if mode.spread and around.sees(there.cell):
+            x, y = there.cell
+            corners = [(x - 1, y), (x, y - 1), (x - 1, y - 1)] * (
+                mode.spread.over == "square" and len(view.enemies) > 1
+            )
+            yield from (there.cell, *corners)
+        if (
+            (screen := low_screen(board, there.cell, here.cell))
+            and there.down
+            and view.rules.toughness(board[screen].name)
+        ):
+            yield screen
         if _has_drums(board):
             feet = view.rules.blast_feet(common.throwing.drums_burst_as)
             drums = blast(board, there.cell, feet) & around.clear & (board.layer("bursts") != "")

@@ -7,16 +7,18 @@ import numpy as np
 
 from gunfight.ai.appraisal import aim_gain, appraise
 from gunfight.ai.beliefs import Beliefs
+from gunfight.ai.chores import punch
 from gunfight.ai.ground import Ground
 from gunfight.ai.gunnery import Scores
 from gunfight.ai.indirect import indirect_attacks
 from gunfight.ai.personality import Personality
 from gunfight.engine import movement
+from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Attack, Command, EndTurn, Watch
 from gunfight.engine.components import Aim, Position
 from gunfight.engine.fighters import figure_of
-from gunfight.engine.forecast import forecast
-from gunfight.engine.ruleset import ActionKind, can_fire
+from gunfight.engine.offers import Action, ActionKind
+from gunfight.engine.ruleset import can_fire
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.board import Field
@@ -26,6 +28,7 @@ _PLACES = 4
 _MOST_APPRAISALS = 10
 _A_TURN = 0.3
 """About what one turn's fire is worth."""
+_TURNS_TO_COME = 2
 _STAYING = 0.01
 """A fighter does not shuffle between cells that are as good as each other."""
 
@@ -65,8 +68,9 @@ class Options:
         world = beliefs.view.world
         self.here = world.get(actor, Position)
         self.figure = figure_of(view.rules, world, actor)
-        self.cells = list(movement.reachable(world, actor)) if may_move else [self.here.cell]
-        self.ground = ground = Ground(beliefs, actor, self.cells, personality)
+        reach = movement.reachable(world, actor) if may_move else {self.here.cell: 0}
+        self.cells = list(reach)
+        self.ground = ground = Ground(beliefs, actor, reach, personality)
 
         to_go = intent.inches_to_go[ground.at] - intent.inches_to_go[self.here.cell[::-1]]
         place = -intent.advance * to_go / view.rules.speed(self.figure.as_victim)
@@ -78,15 +82,14 @@ class Options:
         # Getting up again will cost half a move, so it has to be worth something.
         self.hides = (down - 2 * _STAYING > up) & (not self.figure.turn.settled)
         self.resting: Scores = np.where(self.hides, down - 2 * _STAYING, self.exposed)
-        self.gunneries = {enemy: ground.gunnery(actor, enemy) for enemy in ground.enemies}
-        self.shots = {enemy: ground.shots_at(enemy, gunnery) for enemy, gunnery in self.gunneries.items()}
+        self.shots = {enemy: ground.shots_at(enemy) for enemy in ground.enemies}
         self.ricochets = {enemy: ground.into_room(enemy) for enemy in ground.enemies}
 
     def best(self) -> Option:
         best = max(self._without_firing(), key=_rank)
         promise = np.zeros(len(self.cells))
         for enemy, shots in self.shots.items():
-            promise = np.maximum(promise, shots.max(axis=0) + self.ricochets[enemy])
+            promise = np.maximum(promise, np.max([0 * promise, *shots.values()], axis=0) + self.ricochets[enemy])
         order = np.argsort(-np.round(promise + self.exposed, 6), kind="stable").tolist()
         places = list(dict.fromkeys([*order[:_PLACES], 0]))
 
@@ -106,48 +109,61 @@ class Options:
         rest = _top(self.resting)
         yield Option(self.resting[rest], self.cells[rest], EndTurn(actor), bool(self.hides[rest]))
         for action in rules.actions(self.figure):
-            if action.kind is ActionKind.RELOAD and not action.refusal:
-                gun = self.figure.arms.held
-                empty = 1 - gun.loaded / rules.capacity(gun)
-                need = _A_TURN * (empty**2 / 2 if can_fire(rules, self.figure) else 1)
-                yield Option(self.resting[rest] + need, self.cells[rest], Act(actor, action.name))
+            if action.kind in (ActionKind.RELOAD, ActionKind.CLEAR) and not action.refusal:
+                yield from self._seeing_to_the_gun(action)
             elif action.kind is ActionKind.AIM and not action.refusal:
-                yield from self._aiming(action.name)
+                yield from self._aiming(action)
         if not self.figure.turn.attacks and not self.here.down:
             worth, modes = self.ground.ambush()
             if modes[watch := _top(np.where(worth > 0, worth + self.exposed, -np.inf))]:
                 order = Watch(actor, modes[watch], self.personality.risk_limit)
-                yield Option(worth[watch] + self.exposed[watch], self.cells[watch], order)
+                if not refusal(self._beliefs_at(watch).view, order):
+                    yield Option(worth[watch] + self.exposed[watch], self.cells[watch], order)
 
-    def _aiming(self, name: str) -> Iterator[Option]:
+    def _seeing_to_the_gun(self, action: Action) -> Iterator[Option]:
+        """A better kind of round is worth what it adds to the turns to come."""
+        rules, figure, gun = self.view.rules, self.figure, self.figure.arms.held
+        empty = 1 - gun.loaded / rules.capacity(gun)
+        need = _A_TURN * (empty**2 / 2 if can_fire(rules, figure) else 1)
+        if gun.other_ammo:
+            loaded = replace(action.after.arms.held, loaded=rules.capacity(gun), loading=0)
+            then, now = (
+                punch(
+                    self.beliefs,
+                    self.actor,
+                    replace(figure, arms=figure.arms.replacing(figure.arms.in_hand, held)),
+                    self.personality,
+                )
+                for held in (loaded, replace(loaded, ammo=gun.ammo))
+            )
+            need += _TURNS_TO_COME * (then - now)
+        deed, rest = Act(self.actor, action.name), _top(self.resting)
+        for index in dict.fromkeys([rest, 0]):
+            if not refusal(self._beliefs_at(index).view, deed):
+                yield Option(self.resting[index] + need, self.cells[index], deed)
+
+    def _aiming(self, action: Action) -> Iterator[Option]:
         """Aiming is worth what it adds to next turn's attack, if that attack would be safe to make."""
         view, held = self.view, self.view.world.find(self.actor, Aim)
         for enemy in view.enemies:
-            if enemy not in self.shots or not (shots := self.shots[enemy][:, 0]).any():
+            shots = {table: worth[0] for table, worth in self.shots.get(enemy, {}).items() if worth[0] > 0}
+            if not shots:
                 continue
             figure = figure_of(view.rules, view.world, self.actor, enemy)
-            steps = next(action for action in view.rules.actions(figure) if action.name == name).after.aim
+            steps = next(other for other in view.rules.actions(figure) if other.name == action.name).after.aim
             if held and (held.target != enemy or steps == held.steps) and held.target in view.enemies:
                 continue  # Aim that is never fired gains nothing.
             gain = aim_gain(view, self.actor, enemy, steps, self.personality)
             gain -= aim_gain(view, self.actor, enemy, figure.aim, self.personality) if figure.aim else 0
-            score = self.personality.patience * gain + self.exposed[0]
-            if score > shots.max() + self.exposed[0] and self._could_fire_at(enemy):
-                yield Option(score, self.here.cell, Act(self.actor, name, enemy))
-
-    def _could_fire_at(self, enemy: Id) -> bool:
-        cell = self.view.world.get(enemy, Position).cell
-        mode = next(
-            t.mode for t, s in zip(self.gunneries[enemy].tables, self.shots[enemy], strict=True) if s[0]
-        )
-        return not forecast(self.view, Attack(self.actor, mode.name, cell)).endangers(
-            self.personality.risk_limit
-        )
+            worth = self.personality.patience * gain / action.pace
+            shot = Attack(self.actor, next(iter(shots)).mode.name, view.world.get(enemy, Position).cell)
+            if worth > max(shots.values()) and appraise(self.beliefs, shot, self.personality) is not None:
+                yield Option(worth + self.exposed[0], self.here.cell, Act(self.actor, action.name, enemy))
 
     def _direct_shots(self, places: list[int]) -> Iterator[Option]:
         for enemy, shots in self.shots.items():
             cell = self.beliefs.view.world.get(enemy, Position).cell
-            for table, worth in zip(self.gunneries[enemy].tables, shots, strict=False):
+            for table, worth in shots.items():
                 attack = Attack(self.actor, table.mode.name, cell, table.shots)
                 for index in places:
                     if worth[index] > 0:

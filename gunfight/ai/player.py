@@ -15,10 +15,10 @@ class Memory:
     drawn: int = 0
     waypoints: dict[Id, Cell] = field(default_factory=dict)
     """Where each fighter is searching toward."""
-    placed: dict[Id, tuple[int, Cell, int]] = field(default_factory=dict)
-    """The round, the cell that a fighter chose for it, and how many enemies were in sight."""
-    ducked: dict[Id, int] = field(default_factory=dict)
-    """The last round in which a fighter chose to end its turn down."""
+    placed: dict[Id, tuple[Cell, int, int]] = field(default_factory=dict)
+    """The cell that a fighter chose, how many actions it had left, and how many enemies were in sight."""
+    ducked: list[Id] = field(default_factory=list)
+    """Those who have just gone down, to end their turns so."""
 
 
 class Mind:

@@ -8,9 +8,7 @@ import typer
 
 MOST_SEED = 2**64 - 1
 
-ScenarioName = Annotated[
-    str, typer.Argument(metavar="SCENARIO", help="A name from 'gunfight list', or a path.")
-]
+ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A name from 'gunfight list', or a path.")]
 ManyRules = Annotated[
     list[str] | None,
     typer.Option("--rules", metavar="RULES", help="A ruleset or a house-rules file. Repeatable."),

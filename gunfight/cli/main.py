@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gunfight.cli import files, odds, play, sim
+from gunfight.cli import files, odds, play, rules, sim
 from gunfight.data.errors import Mistake
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play.play, play.resume, odds.odds, sim.sim, files.sight, files.check):
+for command in (play.play, play.resume, odds.odds, sim.sim, rules.rules, files.sight, files.check):
     app.command()(command)
 app.command("list")(files.list_names)
 

@@ -23,24 +23,16 @@ _LEAST_LISTED = 1e-12
 def odds(
     weapon: Annotated[str, typer.Argument(metavar="WEAPON", help="Such as pistol or assault-rifle.")],
     rules: ManyRules = None,
-    mode: Annotated[
-        str, typer.Option(help="single, burst, auto, suppress, ricochet, or a ruleset's own.")
-    ] = "single",
+    mode: Annotated[str, typer.Option(help="single, burst, auto, suppress, ricochet, or a ruleset's own.")] = "single",
     shots: Annotated[int, typer.Option(min=1, metavar="N", help="Attacks on the one target.")] = 1,
     feet: Annotated[int, typer.Option("--range", min=1, max=100_000, metavar="FEET")] = 30,
     cover: Annotated[str, typer.Option(metavar="none|soft|half|slit")] = "none",
     aim: Annotated[int, typer.Option(min=0, metavar="N", help="In the ruleset's units of aiming.")] = 0,
     ammo: Annotated[str, typer.Option(metavar="NAME")] = "",
-    fitting: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Such as scope. Repeatable.")
-    ] = None,
-    shooter: Annotated[
-        str, typer.Option(metavar=_STATS, help="level, str, dex, con, or a ruleset's stats.")
-    ] = "",
+    fitting: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Such as scope. Repeatable.")] = None,
+    shooter: Annotated[str, typer.Option(metavar=_STATS, help="level, str, dex, con, or a ruleset's stats.")] = "",
     target: Annotated[str, typer.Option(metavar=_STATS, help="The same, and armor.")] = "",
-    trials: Annotated[
-        int, typer.Option(min=0, max=10**7, metavar="N", help="Roll it this many times too.")
-    ] = 0,
+    trials: Annotated[int, typer.Option(min=0, max=10**7, metavar="N", help="Roll it this many times too.")] = 0,
     seed: Annotated[int, typer.Option(min=0, max=MOST_SEED, metavar="N", help="For the trials.")] = 0,
     settings: Settings = None,
     as_json: AsJson = False,
@@ -127,10 +119,15 @@ def _brief(answer: "Answer") -> dict[str, Any]:
 
 
 def _record(answer: "Answer") -> dict[str, Any]:
+    from gunfight.match.wording import die_name
+
     modifiers = [modifier for roll in answer.headline.rolls[:1] for modifier in roll.modifiers]
     damage = enumerate(answer.odds.damage.tolist())
     return _brief(answer) | {
         "modifiers": [asdict(modifier) for modifier in modifiers],
+        "defenses": [asdict(part) for roll in answer.headline.rolls[:1] for part in roll.defenses],
+        "die": next((die_name(roll.dice) for roll in answer.headline.rolls[:1]), None),
+        "against": next((roll.against for roll in answer.headline.rolls[:1]), None),
         "to_hit": sum(modifier.value for modifier in modifiers),
         "jam": answer.odds.jam,
         "damage": {amount: chance for amount, chance in damage if chance > _LEAST_LISTED},
@@ -146,17 +143,18 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
     cover = f", {question.cover.word} cover" * bool(question.cover)
     shots = counted(question.shots, "shot")
     typer.echo(f"{question.weapon}, {records[0]['mode']}, {shots} at {question.feet} ft{cover}\n")
-    rows = [["rules", "to hit", "hit", "drop", "damage", "| best turn", "hit", "drop", "damage"]]
+    rows = [["rules", "roll", "hit", "drop", "damage", "| best turn", "hit", "drop", "damage"]]
     for record in records:
         best = record["best_turn"]
         turn = [f"| {best['mode']} x{best['shots']}", *figures(best)] if best else ["|", "", "", ""]
-        rows.append([record["rules"], f"{record['to_hit']:+}", *figures(record), *turn])
+        roll = f"{record['die']}{record['to_hit']:+} vs {record['against']}" if record["die"] else "none"
+        rows.append([record["rules"], roll, *figures(record), *turn])
         if trials:
             rows.append(["  rolled", "", *figures(record["rolled"]), "|", "", "", ""])
-    print_columns(rows, left=(0, 5))
+    print_columns(rows, left=(0, 1, 5))
     typer.echo()
     for record in records:
         named = ", ".join(f"{modifier['name']} {modifier['value']:+}" for modifier in record["modifiers"])
-        typer.echo(
-            f"{record['rules']}: {named or 'no modifiers'}; {counted(record['bullets'], 'round')} spent"
-        )
+        guard = ", ".join(f"{part['name']} {part['value']:+}" for part in record["defenses"])
+        named += f"{'; ' * bool(named)}on the number to reach, {guard}" * bool(guard)
+        typer.echo(f"{record['rules']}: {named or 'no modifiers'}; {counted(record['bullets'], 'round')} spent")

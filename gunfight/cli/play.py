@@ -19,9 +19,7 @@ Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII alone.")]
 def play(
     scenario: ScenarioName = "crossroads",
     rules: Annotated[str | None, typer.Option(metavar="RULES", help="Instead of the scenario's own.")] = None,
-    seed: Annotated[
-        int | None, typer.Option(min=0, max=MOST_SEED, metavar="N", help="Fixes the dice.")
-    ] = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=MOST_SEED, metavar="N", help="Fixes the dice.")] = None,
     ai: Levels = "veteran",
     watch: Annotated[bool, typer.Option("--watch", help="Let the AI play every side.")] = False,
     ascii_only: Ascii = False,
@@ -37,9 +35,7 @@ def play(
 
     loaded = load_scenario(scenario)
     deployment = deploy(loaded, with_settings(load_rules(rules) if rules else loaded.rules, settings or []))
-    match = Match.start(
-        deployment, randbelow(1_000_000) if seed is None else seed, parse_levels(ai), watch=watch
-    )
+    match = Match.start(deployment, randbelow(1_000_000) if seed is None else seed, parse_levels(ai), watch=watch)
     _run(match, Autosave(), ascii_only)
 
 

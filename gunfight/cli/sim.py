@@ -24,9 +24,7 @@ def sim(
     fights: Annotated[int, typer.Option("-n", "--fights", min=1, max=10**6, metavar="FIGHTS")] = 100,
     seed: Annotated[int, typer.Option(min=0, max=MOST_SEED, metavar="N", help="Fight k has seed N + k.")] = 0,
     ai: Levels = "veteran",
-    jobs: Annotated[
-        int | None, typer.Option(min=1, max=60, metavar="N", help="[default: one a core]")
-    ] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, max=60, metavar="N", help="[default: one a core]")] = None,
     settings: Settings = None,
     as_json: AsJson = False,
     csv: Annotated[
@@ -44,24 +42,14 @@ def sim(
     from gunfight.lab.summary import summarize, write_csv
 
     loaded, levels = load_scenario(scenario), parse_levels(ai)
-    specs = [
-        with_settings(spec, settings or []) for spec in [*map(load_rules, rules or [])] or [loaded.rules]
-    ]
+    specs = [with_settings(spec, settings or []) for spec in [*map(load_rules, rules or [])] or [loaded.rules]]
     deployments = [deploy(loaded, spec) for spec in specs]
-    sides = [
-        squad.side.name
-        for squad in deployments[0].muster.squads
-        if squad.side.control is not Control.CIVILIAN
-    ]
+    sides = [squad.side.name for squad in deployments[0].muster.squads if squad.side.control is not Control.CIVILIAN]
     batches, summaries = [], []
     for spec in specs:
         started = perf_counter()
-        batch = run_batch(
-            loaded, spec, range(seed, seed + fights), levels, jobs or min(os.cpu_count() or 1, 60)
-        )
-        with typer.progressbar(
-            batch, fights, spec.name, file=sys.stderr, hidden=not sys.stderr.isatty()
-        ) as bar:
+        batch = run_batch(loaded, spec, range(seed, seed + fights), levels, jobs or min(os.cpu_count() or 1, 60))
+        with typer.progressbar(batch, fights, spec.name, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
             results = list(bar)
         batches.append((spec.name, results))
         summaries.append(summarize(spec.name, sides, results, perf_counter() - started))
@@ -92,9 +80,6 @@ def _in_words(title: str, summary: "Summary") -> str:
         # A no-break space keeps each rule beside its count when the line wraps.
         "fired": ", ".join(f"{rule} {count}".replace(" ", "\xa0") for rule, count in summary.fired.items()),
     }
-    lines = (
-        fill(text, 79, initial_indent=f"  {name:8}", subsequent_indent=" " * 10)
-        for name, text in rows.items()
-    )
+    lines = (fill(text, 79, initial_indent=f"  {name:8}", subsequent_indent=" " * 10) for name, text in rows.items())
     heading = f"{title} under {summary.rules}: {summary.fights} fights in {summary.seconds:.1f} s"
     return "\n".join([heading, *lines]).replace("\xa0", " ")

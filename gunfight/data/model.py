@@ -30,6 +30,10 @@ def _filled(text: str) -> str:
 
 
 AnyCase = BeforeValidator(lambda value: slug(value) if isinstance(value, str) else value)
+Several = BeforeValidator(
+    lambda value: [name for name in value.split("+") if slug(name) != "none"] if isinstance(value, str) else value
+)
+"""A list of names may also be written `a+b`, or `none`, as on the command line."""
 Prose = Annotated[str, AfterValidator(_printable)]
 Title = Annotated[Prose, Field(max_length=60), AfterValidator(_filled)]
 Name = Annotated[Title, AnyCase]

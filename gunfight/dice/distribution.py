@@ -47,6 +47,11 @@ def one_die(sides: int, exploding: int = 0) -> Distribution:
     return Distribution(1, total[1:])
 
 
+def lowest_of(count: int, sides: int) -> Distribution:
+    at_least = (np.arange(sides, -1, -1) / sides) ** count
+    return Distribution(1, -np.diff(at_least))
+
+
 def convolve(first: Chances, second: Chances) -> Chances:
     if len(first) == 1 or len(second) == 1:
         return first * second

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import PlainValidator
 
-from gunfight.dice.distribution import Distribution, constant, one_die
+from gunfight.dice.distribution import Distribution, constant, lowest_of, one_die
 from gunfight.dice.source import DiceSource
 
 MOST_DICE = 100
@@ -19,12 +19,13 @@ _EXPRESSION = re.compile(r"(?:(\d{0,9})d(\d{1,9}))?([+-]?\d{1,4})?")
 
 @dataclass(frozen=True, slots=True)
 class Dice:
-    """Each die is rolled again and added on its top `exploding` faces."""
+    """Each die is rolled again and added on its top `exploding` faces. With `worst`, only the lowest counts."""
 
     count: int
     sides: int
     bonus: int = 0
     exploding: int = 0
+    worst: bool = False
 
     def __post_init__(self) -> None:
         if self.count and self.exploding >= self.sides:
@@ -33,6 +34,8 @@ class Dice:
     def __str__(self) -> str:
         if not self.count:
             return str(self.bonus)
+        if self.worst:
+            return f"worst of {self.count}d{self.sides}"
         return f"{self.count}d{self.sides}{self.bonus:+}" if self.bonus else f"{self.count}d{self.sides}"
 
     @property
@@ -49,7 +52,10 @@ class Dice:
         return tuple(faces), self.total(faces)
 
     def total(self, faces: Sequence[int]) -> int:
-        return sum(faces) + self.bonus
+        return (min(faces) if self.worst else sum(faces)) + self.bonus
+
+    def omen(self, faces: Sequence[int]) -> str:
+        return ""
 
 
 def fixed(result: int) -> Dice:
@@ -60,6 +66,9 @@ def fixed(result: int) -> Dice:
 def distribution(*pool: Dice) -> Distribution:
     total = constant(sum(dice.bonus for dice in pool))
     for dice in pool:
+        if dice.worst:
+            total += lowest_of(dice.count, dice.sides)
+            continue
         die = one_die(dice.sides, dice.exploding)
         for _ in range(dice.count):
             total += die

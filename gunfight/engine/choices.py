@@ -5,11 +5,12 @@ from typing import assert_never
 
 from gunfight.data.names import unknown
 from gunfight.engine import movement
-from gunfight.engine.commands import Act, Attack, Command, EndTurn, Illegal, Move, SetStance, Watch, WorkDoor
+from gunfight.engine.commands import Act, Attack, Command, Draw, EndTurn, Illegal, Move, SetStance, Watch, WorkDoor
 from gunfight.engine.components import Position, Turn
 from gunfight.engine.fighters import figure_of, sees
+from gunfight.engine.offers import Action, ActionKind, Shape
 from gunfight.engine.planning import plan_attack, usable_mode
-from gunfight.engine.ruleset import Action, ActionKind, Shape
+from gunfight.engine.systems.duel import BEATS
 from gunfight.engine.view import View
 
 
@@ -20,7 +21,14 @@ def check(view: View, command: Command) -> None:
         raise Illegal("The fight is over.")
     if command.actor not in view.ready:
         raise Illegal("It is not that fighter's turn.")
+    if world.get(command.actor, Turn).opening == "duel" and not isinstance(command, Draw):
+        raise Illegal("In a duel, there is only the draw.")
     match command:
+        case Draw():
+            if world.get(command.actor, Turn).opening != "duel":
+                raise Illegal("This is no duel.")
+            if command.pick not in BEATS:
+                raise Illegal(unknown("pick", command.pick, BEATS))
         case Move():
             movement.route(world, command.actor, command.to)
         case SetStance():
@@ -72,4 +80,4 @@ def turn_after_watch(view: View, command: Watch) -> Turn:
         raise Illegal("Overwatch needs a gun and a direct fire mode.")
     if figure.turn.attacks:
         raise Illegal("Overwatch takes all of the turn's attacks.")
-    return replace(figure.turn, inches=0, actions=0, settled=True)
+    return replace(view.rules.after_attack(figure, mode, 1), inches=0, actions=0)

@@ -62,8 +62,16 @@ class Watch:
 
 
 @dataclass(frozen=True, slots=True)
+class Draw:
+    """A duelist's secret pick."""
+
+    actor: Id
+    pick: str
+
+
+@dataclass(frozen=True, slots=True)
 class EndTurn:
     actor: Id
 
 
-Command: TypeAlias = Move | SetStance | WorkDoor | Attack | Act | Watch | EndTurn
+Command: TypeAlias = Move | SetStance | WorkDoor | Attack | Act | Watch | Draw | EndTurn

@@ -58,9 +58,18 @@ class Weapon:
     spare: int = 0
     ammo: str = ""
     fittings: tuple[str, ...] = ()
-    jammed: bool = False
+    fault: str = ""
+    """What keeps it from firing: "jammed", "ruined" and the like."""
     loading: int = 0
-    """Turns spent so far on a reload that takes several."""
+    """Turns spent so far on a reload, or on clearing a fault, that takes several."""
+    other_ammo: tuple[tuple[str, int], ...] = ()
+    """Spare rounds of kinds that are not loaded."""
+    muffled: int = 0
+    """Rounds fired through its silencer."""
+
+    @property
+    def rounds(self) -> int:
+        return self.loaded + self.spare + sum(rounds for _, rounds in self.other_ammo)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +89,8 @@ class Arms:
 class Condition:
     name: str
     turns: int | None
+    fresh: bool = False
+    """Gained in the fighter's own turn, which does not count toward its length."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +110,10 @@ class Turn:
     """The fire mode that those attacks were made in."""
     settled: bool = False
     """No more going down or getting up."""
+    opening: str = ""
+    """How the fight opened, during a surprise round or a duel."""
+    cost: int = 0
+    """Shots taken off the shot clock when it ends."""
     into_rooms: tuple[tuple[Cell, int], ...] = ()
     """Bullets fired into each hard room, which is named by its first cell."""
 
@@ -119,7 +134,36 @@ class Waiting:
 class Aim:
     target: Id
     steps: int
-    round: int
+    fresh: bool = True
+    """Taken in this turn. Otherwise it lapses as the turn ends."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trained:
+    """A gun that has been kept firing at one place. Like aim, it lapses after a turn spent otherwise."""
+
+    at: Cell
+    fresh: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Unready:
+    """Has not had a turn yet."""
+
+    unaware: bool
+    """Surprised, and has heard no shot."""
+
+
+@dataclass(frozen=True, slots=True)
+class DuelPick:
+    pick: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scars:
+    """Damage to doors and crates that are still standing. It belongs to the entity `THING`."""
+
+    damage: tuple[tuple[Cell, int], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +177,7 @@ class Zone:
     """Suppressing fire that lingers. It is a component of the shooter, and goes when the shooter drops."""
 
     mode: str
+    weapon: int
     shots: int
     origin: Position
     toward: Cell
@@ -182,5 +227,5 @@ class Knowledge:
 
 COMPONENTS: tuple[type, ...] = (
     Side, Shaken, Knowledge, Identity, Position, Out, Wounds, Arms, Conditions,
-    Turn, Initiative, Waiting, Aim, Overwatch, Zone, Found,
+    Turn, Initiative, Waiting, Aim, Overwatch, Zone, Found, Trained, Unready, DuelPick, Scars,
 )  # fmt: skip

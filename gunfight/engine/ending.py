@@ -14,10 +14,11 @@ from gunfight.grid.terrain import OBJECTIVE
 LAST_STANDING, QUIET_ROUNDS, ROUND_LIMIT = "last standing", "quiet rounds", "round limit"
 
 
-def end_if_decided(fight: Fight) -> None:
+def end_if_decided(fight: Fight) -> bool:
     left = _sides_left(fight.world)
     if len(left) <= 1:
         _end(fight, left[0] if left else None, LAST_STANDING)
+    return len(left) <= 1
 
 
 def end_if_stalled(fight: Fight) -> bool:

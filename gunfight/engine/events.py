@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from gunfight.dice.expression import Dice
+from gunfight.dice.swerve import Swerve
 from gunfight.engine.attack.tree import Modifier, RollKind
-from gunfight.engine.ruleset import ActionKind, Shape
+from gunfight.engine.offers import ActionKind, Shape
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
 
@@ -90,6 +91,7 @@ class Attacked:
     at: Cell
     weapon: str
     mode: str
+    shots: int
     shape: Shape
     rules: tuple[str, ...]
     """What makes it more than a plain attack: overwatch, penetration, a bank shot."""
@@ -109,13 +111,14 @@ class Rolled:
     by: Id | None
     rule: str
     kind: RollKind
-    dice: Dice | None
+    dice: Dice | Swerve | None
     faces: tuple[int, ...]
     modifiers: tuple[Modifier, ...]
     total: int
     against: int
     outcome: str
     success: bool
+    defenses: tuple[Modifier, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,16 +132,43 @@ class Harmed:
     halved: bool
     soak: int
     amount: int
+    strikes: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Battered:
+    """A door or a crate was hit. The harm names the shooter, since a thing has no id."""
+
+    fighter: Id
+    thing: str
+    harm: Harmed
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    thing: str
+    cell: Cell
 
 
 @dataclass(frozen=True, slots=True)
 class Pinned:
     fighter: Id
+    how: str
 
 
 @dataclass(frozen=True, slots=True)
-class Jammed:
+class Faulted:
     fighter: Id
+    weapon: str
+    fault: str
+    """Empty when it has been mended."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drew:
+    fighter: Id
+    pick: str
+    beaten: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +193,7 @@ class Exploded:
 
 @dataclass(frozen=True, slots=True)
 class Reacted:
-    """A check that no command asked for begins: a lingering cone, or morale."""
+    """A check that no command asked for begins: a lingering cone, morale, or bleeding."""
 
     fighter: Id
     rule: str
@@ -184,7 +214,7 @@ class Ended:
 
 Event: TypeAlias = (
     RoundBegan | TurnBegan | Stepped | StanceChanged | DoorWorked | Sighted | LostSight | FoundFallen | Heard
-    | Acted | Watching | Attacked | Spent | Rolled | Harmed | Pinned | Jammed | Afflicted | Recovered
+    | Acted | Watching | Attacked | Spent | Rolled | Harmed | Pinned | Faulted | Battered | Broken | Drew | Afflicted | Recovered
     | Exploded | Reacted | Dropped | Ended
 )  # fmt: skip
 

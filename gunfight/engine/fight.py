@@ -8,7 +8,8 @@ from gunfight.engine import events as e
 from gunfight.engine.attack.tree import RollKind
 from gunfight.engine.components import Knowledge
 from gunfight.engine.fighters import side_of
-from gunfight.engine.ruleset import Rules, Unaimed
+from gunfight.engine.offers import Unaimed
+from gunfight.engine.ruleset import Rules
 from gunfight.engine.view import View, view_of
 from gunfight.engine.world import Id, World
 
@@ -45,16 +46,14 @@ class Fight:
         self.log.append(e.Entry(event, (side,)))
 
     def _as_perceived(self, event: e.Event, side: Id) -> e.Event | None:
-        if isinstance(event, e.RoundBegan | e.Exploded | e.Ended | e.Heard):
+        if isinstance(event, e.RoundBegan | e.Exploded | e.Broken | e.Ended | e.Heard):
             return event
         if isinstance(event, e.DoorWorked):
             return event if self.in_sight(side, event.by) else replace(event, by=None)
         if not self.in_sight(side, event.fighter):
             return None
         match event:
-            case e.Attacked() | e.Acted() if event.target is not None and not self.in_sight(
-                side, event.target
-            ):
+            case e.Attacked() | e.Acted() if event.target is not None and not self.in_sight(side, event.target):
                 return replace(event, target=None)
             case e.Rolled() | e.Harmed() | e.Dropped() if not self.in_sight(side, event.by):
                 return None if _betrays_the_shooter(event) else replace(event, by=None)
@@ -63,6 +62,4 @@ class Fight:
 
 def _betrays_the_shooter(event: e.Event) -> bool:
     """An aimed roll's modifiers tell of the shooter's skill, range and aim."""
-    return (
-        isinstance(event, e.Rolled) and event.kind is RollKind.ATTACK and event.rule not in get_args(Unaimed)
-    )
+    return isinstance(event, e.Rolled) and event.kind is RollKind.ATTACK and event.rule not in get_args(Unaimed)

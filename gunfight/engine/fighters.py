@@ -1,9 +1,27 @@
 """Questions about the fighters in a world. They work alike on the true world and on a side's view of it."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from gunfight.engine.components import Aim, Arms, Conditions, Control, Identity, Position, Side, Turn, Wounds
-from gunfight.engine.ruleset import Figure, Rules, Victim
+from gunfight.engine.attack.tree import THING
+from gunfight.engine.components import (
+    Aim,
+    Arms,
+    Conditions,
+    Control,
+    Identity,
+    Out,
+    Position,
+    Scars,
+    Side,
+    Trained,
+    Turn,
+    Unready,
+    Waiting,
+    Wounds,
+)
+from gunfight.engine.offers import Figure, Loot, Victim
+from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.outlook import outlook
@@ -61,19 +79,36 @@ def endurance_left(rules: Rules, world: World, fighter: Id) -> int:
     return rules.endurance(world.get(fighter, rules.sheet_type)) - world.get(fighter, Wounds).taken
 
 
+def health_left(rules: Rules, world: World, fighter: Id) -> int:
+    return rules.health(world.get(fighter, rules.sheet_type)) - world.get(fighter, Wounds).taken
+
+
+def thing_left(rules: Rules, world: World, cell: Cell) -> int:
+    """The damage that a door or a crate can still take."""
+    scars = dict((world.find(THING, Scars) or Scars()).damage)
+    return rules.toughness(world.board[cell].name) - scars.get(cell, 0)
+
+
 def victim_of(rules: Rules, world: World, fighter: Id) -> Victim[Any]:
-    conditions = world.find(fighter, Conditions)
+    conditions, position, unready = (
+        world.find(fighter, Conditions),
+        world.find(fighter, Position),
+        world.find(fighter, Unready),
+    )
     return Victim(
         world.get(fighter, rules.sheet_type),
         world.get(fighter, Wounds).taken,
-        world.get(fighter, Position).down,
+        position is None or position.down,
         tuple(condition.name for condition in conditions.held) if conditions else (),
+        unready=unready is not None,
+        unaware=unready is not None and unready.unaware,
+        waiting=rules.common.turns.order == "shot-clock" and world.find(fighter, Waiting) is not None,
     )
 
 
 def figure_of(rules: Rules, world: World, fighter: Id, target: Id | None = None) -> Figure[Any]:
     """Out of their turn, a fighter is taken to be at the start of the next."""
-    victim, aim = victim_of(rules, world, fighter), world.find(fighter, Aim)
+    victim, aim, opening = victim_of(rules, world, fighter), world.find(fighter, Aim), world.terms.opening
     return Figure(
         victim.sheet,
         world.get(fighter, Arms),
@@ -82,5 +117,19 @@ def figure_of(rules: Rules, world: World, fighter: Id, target: Id | None = None)
         victim.down,
         victim.conditions,
         aim=aim.steps if aim and aim.target == target else 0,
-        first_round=world.clock.round == (0 if world.terms.surprise else 1),
+        first_round=world.clock.round == (0 if opening else 1),
+        surprised=victim.unready and is_surprised(world, fighter),
+        trained=world.find(fighter, Trained) is not None,
+        loot=tuple(_loot(rules, world, fighter)) if world.find(fighter, Turn) else (),
     )
+
+
+def is_surprised(world: World, fighter: Id) -> bool:
+    return world.terms.opening == "surprise" and side_of(world, fighter) != fighting_sides(world)[0]
+
+
+def _loot(rules: Rules, world: World, fighter: Id) -> Iterator[Loot]:
+    here = world.get(fighter, Position).cell
+    for body, out in world.all(Out):
+        if out.how != "fled" and steps_apart(here, out.cell) <= 1 and (arms := world.find(body, Arms)):
+            yield from (Loot(body, slot, gun) for slot, gun in enumerate(arms.weapons) if rules.capacity(gun))

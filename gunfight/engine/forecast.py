@@ -1,19 +1,20 @@
 """What a side can tell about a command before giving it. Everything here comes from the view alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gunfight.engine import movement
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import TARGET, Odds, odds
-from gunfight.engine.attack.tree import SHOOTER, subjects
+from gunfight.engine.attack.tree import SHOOTER, THING, each, subjects
 from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Control, Identity, Position, Side, Wounds
-from gunfight.engine.fighters import endurance_left, fighter_at, figure_of, hostile, sees, standing
+from gunfight.engine.fighters import endurance_left, fighter_at, figure_of, hostile, sees, standing, thing_left
+from gunfight.engine.offers import Shape
 from gunfight.engine.plan import Plan
 from gunfight.engine.planning import plan_attack
-from gunfight.engine.ruleset import Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
@@ -31,15 +32,24 @@ class Forecast:
     supposed: Id | None = None
     """Someone unseen whom the odds take to be there."""
 
+    def endurance(self, fighter: Id) -> int:
+        attack = self.plan.declared
+        if fighter == THING:
+            return thing_left(attack.rules, attack.world, attack.at)
+        return endurance_left(attack.rules, attack.world, fighter)
+
     def odds_for(self, fighter: Id) -> Odds:
         attack, target = self.plan.declared, self.plan.target
-        endurance = endurance_left(attack.rules, attack.world, fighter)
-        return odds(self.plan.step, endurance, fighter, TARGET if target is None else target, attack.actor)
+        return odds(
+            self.plan.step, self.endurance(fighter), fighter, TARGET if target is None else target, attack.actor
+        )
 
     @property
     def mark(self) -> Id | None:
-        """The fighter whom the attack is meant for."""
+        """The fighter whom the attack is meant for, or `THING`."""
         attack = self.plan.declared
+        if attack.world.board[attack.at].breaks and THING in subjects(self.plan.step):
+            return THING
         return fighter_at(attack.world, attack.at) if self.plan.target is None else self.plan.target
 
     @cached_property
@@ -49,7 +59,7 @@ class Forecast:
     @cached_property
     def affected(self) -> dict[Id, Odds]:
         """Everyone who could be hit or pinned, the target included."""
-        named = {self.command.actor if who == SHOOTER else who for who in subjects(self.plan.step)}
+        named = {self.command.actor if who == SHOOTER else who for who in subjects(self.plan.step) - {THING}}
         fighters = sorted(named if self.plan.target is None else named | {self.plan.target})
         every = {fighter: self.odds_for(fighter) for fighter in fighters}
         return {fighter: chances for fighter, chances in every.items() if chances.hit or chances.pin}
@@ -58,13 +68,11 @@ class Forecast:
     def friends_at_risk(self) -> dict[Id, Odds]:
         """Friends, civilians and the shooter."""
         world, actor = self.plan.declared.world, self.command.actor
-        return {
-            fighter: odds for fighter, odds in self.affected.items() if not hostile(world, actor, fighter)
-        }
+        return {fighter: odds for fighter, odds in self.affected.items() if not hostile(world, actor, fighter)}
 
     def endangers(self, percent: int) -> bool:
-        """Whether the chances of hitting each friend add up to more than `percent`."""
-        return round(100 * sum(odds.hit for odds in self.friends_at_risk.values()), 6) > percent
+        """Whether any friend's chance to be hit is more than `percent`."""
+        return any(round(100 * odds.hit, 6) > percent for odds in self.friends_at_risk.values())
 
     @cached_property
     def headline(self) -> Headline:
@@ -97,9 +105,7 @@ def forecast_blind(view: View, command: Attack) -> Forecast:
 def put_stranger(view: View, stranger: Id, like: Id) -> None:
     """An unhurt enemy with the same stats as `like`."""
     view.world.put(_STRANGERS, Side("strangers", Control.AI))
-    view.world.put(
-        stranger, Identity("someone", _STRANGERS), view.world.get(like, view.rules.sheet_type), Wounds()
-    )
+    view.world.put(stranger, Identity("someone", _STRANGERS), view.world.get(like, view.rules.sheet_type), Wounds())
 
 
 def after_walking(view: View, actor: Id, to: Cell) -> View:
@@ -121,11 +127,28 @@ def best_shot(view: View, shooter: Id, targets: list[Id]) -> Forecast | None:
     for mode in view.rules.modes(figure_of(view.rules, world, shooter)):
         for target in targets if mode.shape in (Shape.SHOT, Shape.MELEE) and not mode.refusal else ():
             if sees(world, here, there := world.get(target, Position)):
-                try:
-                    shots.append(forecast(view, Attack(shooter, mode.name, there.cell)))
-                except Illegal:
-                    continue
-    return max(shots, key=lambda shot: round(shot.odds.mean_damage, 6) if shot.odds else 0, default=None)
+                with suppress(Illegal):
+                    usual = forecast(view, Attack(shooter, mode.name, there.cell))
+                    count = _best_count(usual, target)
+                    shots.append(usual if count == mode.usual else forecast(view, replace(usual.command, shots=count)))
+    return max(shots, key=lambda shot: _worth(shot.odds), default=None)
+
+
+def _best_count(shot: Forecast, target: Id) -> int:
+    """Judged off the map, which is quick, and differs only by what ricochets add."""
+    attack = shot.plan.declared
+    if not attack.mode.counts:
+        return attack.shots
+    situation, left = attack.situation(target), shot.endurance(target)
+    return max(
+        attack.mode.counts,
+        key=lambda count: _worth(odds(each(*attack.rules.attack(replace(situation, shots=count))), left)),
+    )
+
+
+def _worth(chances: Odds | None) -> tuple[float, float]:
+    """The chance to drop decides against those who take no damage, and only fall or do not."""
+    return (round(chances.mean_damage, 6), round(chances.drop, 6)) if chances else (0, 0)
 
 
 def _hideouts(view: View, plan: Plan) -> Iterator[Cell]:

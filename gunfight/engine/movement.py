@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Aim, Found, Out, Position, Turn
+from gunfight.engine.components import Aim, Found, Out, Position, Trained, Turn, Zone
 from gunfight.engine.fighters import fighter_at, side_of, victim_of
 from gunfight.engine.ruleset import Rules
+from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.world import Id, World
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.paths import Routes, routes, step_inches
@@ -44,9 +45,7 @@ def route(world: World, actor: Id, to: Cell) -> tuple[Cell, ...]:
     if fighter_at(world, to) is not None:
         raise Illegal("Someone is already there.")
     if not (path := routes_of(world, actor).to(to)):
-        raise Illegal(
-            "Too far to walk this turn." if world.get(actor, Turn).inches else "No movement is left."
-        )
+        raise Illegal("Too far to walk this turn." if world.get(actor, Turn).inches else "No movement is left.")
     return path
 
 
@@ -78,6 +77,8 @@ def set_stance(rules: Rules, world: World, actor: Id, down: bool) -> None:
     if turn.settled:
         raise Illegal("Whoever has fired stays as they are until their next turn.")
     if not down:
+        if _is_held_down(rules, world, actor):
+            raise Illegal("Pinned until the fire stops.")
         inches = rules.speed(victim_of(rules, world, actor)) // 2
         if turn.inches < inches:
             raise Illegal(f"Getting up takes {inches // 12} ft of movement.")
@@ -100,6 +101,12 @@ def work_door(rules: Rules, world: World, actor: Id, door: Cell) -> None:
     world.board = world.board.changed(door, world.board[door].worked)
 
 
+def _is_held_down(rules: Rules, world: World, actor: Id) -> bool:
+    at = world.get(actor, Position).cell[::-1]
+    zones = world.all(Zone) if rules.common.suppression.holds else []
+    return any(actor in zone.checked and zone_cells(world.board, zone)[at] for _, zone in zones)
+
+
 def _pace(world: World, actor: Id) -> int:
     return _CRAWL_COST if world.get(actor, Position).down else 1
 
@@ -107,4 +114,4 @@ def _pace(world: World, actor: Id) -> int:
 def _spend(world: World, actor: Id, inches: int) -> None:
     turn = world.get(actor, Turn)
     world.put(actor, replace(turn, inches=turn.inches - inches, walked=turn.walked + inches))
-    world.remove(actor, Aim)
+    world.remove(actor, Aim, Trained)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from gunfight.dice.source import DiceSource
-from gunfight.engine.components import Arms, Control, Identity, Knowledge, Position, Side, Wounds
+from gunfight.engine.components import Arms, Control, Identity, Knowledge, Position, Side, Unready, Wounds
 from gunfight.engine.fight import Fight
+from gunfight.engine.fighters import is_civilian, is_surprised
 from gunfight.engine.perception import look
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.turns import advance, open_round
@@ -45,12 +46,13 @@ def open_fight(muster: Muster, dice: DiceSource) -> Fight:
         if squad.side.control is not Control.CIVILIAN:
             world.put(side, Knowledge())
         for recruit in squad.recruits:
-            world.put(
-                fighter, Identity(recruit.name, side), recruit.position, recruit.sheet, recruit.arms, Wounds()
-            )
+            world.put(fighter, Identity(recruit.name, side), recruit.position, recruit.sheet, recruit.arms, Wounds())
             fighter += 1
     fight = Fight(muster.rules, world, dice)
+    for fighter, _ in world.all(Position):
+        if not is_civilian(world, fighter):
+            world.put(fighter, Unready(unaware=is_surprised(world, fighter)))
     look(fight)
-    open_round(fight, 0 if muster.terms.surprise else 1)
+    open_round(fight, 0 if muster.terms.opening else 1)
     advance(fight)
     return fight

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Position, Wounds
+from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Position, Unready, Wounds
 from gunfight.engine.events import FoundFallen, Heard, LostSight, Sighted
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import sees, side_of, standing
+from gunfight.engine.offers import Shape
+from gunfight.engine.plan import Plan
 from gunfight.engine.world import Id, World
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.terrain import Cell
@@ -22,13 +24,22 @@ def look(fight: Fight) -> None:
         fight.world.put(side, _notice_fighters(fight, side, knowledge, eyes))
 
 
-def hear(fight: Fight, shooter: Id) -> None:
-    """Sides that cannot see a shooter learn which 3x3 block of cells the shot came from."""
-    world = fight.world
-    x, y = (axis // _NOISE_CELLS * _NOISE_CELLS + 1 for axis in world.get(shooter, Position).cell)
+def hear(fight: Fight, plan: Plan) -> None:
+    """An attack alerts the surprised, and tells sides that cannot see the shooter roughly where it came from."""
+    world, attack = fight.world, plan.declared
+    origin, quiet_feet = attack.position.cell, fight.rules.common.awareness.muffled_feet
+    gunfire = attack.mode.shape in (Shape.SHOT, Shape.CONE)
+    loud = gunfire and max(1, plan.bullets) > attack.bullet.quiet_up_to
+    for fighter, _ in world.all(Unready):
+        near = (at := world.find(fighter, Position)) and world.board.feet(origin, at.cell) <= quiet_feet
+        if loud or near or fighter == plan.target or attack.mode.shape is Shape.THROW:
+            world.put(fighter, Unready(unaware=False))
+    if not loud:
+        return
+    x, y = origin if attack.bullet.traced else (axis // _NOISE_CELLS * _NOISE_CELLS + 1 for axis in origin)
     noise = Noise((min(x, world.board.width - 1), min(y, world.board.height - 1)), world.clock.round)
     for side, knowledge in world.all(Knowledge):
-        if not fight.in_sight(side, shooter):
+        if not fight.in_sight(side, attack.actor):
             fight.tell_only(side, Heard(noise.near))
             others = tuple(old for old in knowledge.noises if old.near != noise.near)
             world.put(side, replace(knowledge, noises=(*others, noise)))
@@ -62,9 +73,7 @@ def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Posi
 def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
     world = fight.world
     before = dict(knowledge.in_sight)
-    now = {
-        fighter: at.cell for fighter, at in world.all(Position) if _is_seen(world, side, eyes, fighter, at)
-    }
+    now = {fighter: at.cell for fighter, at in world.all(Position) if _is_seen(world, side, eyes, fighter, at)}
     met = knowledge.met
     contacts = [_searched(world, c, eyes) for c in knowledge.contacts if c.fighter not in now]
     for fighter, cell in now.items():

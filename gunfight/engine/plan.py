@@ -5,9 +5,11 @@ from typing import Any
 
 from gunfight.engine.attack.tree import Step, bullets_in
 from gunfight.engine.components import Position, Turn, Weapon, Zone
-from gunfight.engine.fighters import victim_of
-from gunfight.engine.ruleset import Bullet, Figure, Mode, Rules, Situation, Unaimed
+from gunfight.engine.fighters import hostile, side_of, victim_of
+from gunfight.engine.offers import Bullet, Bystander, Figure, Mode, Situation, Unaimed
+from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
+from gunfight.grid.lines import steps_apart
 from gunfight.grid.outlook import Outlook, outlook
 from gunfight.grid.rooms import Room
 from gunfight.grid.terrain import Cell, Cover
@@ -46,11 +48,23 @@ class Declared:
         """Against a fighter in plain sight, or against the cell alone."""
         if target is None:
             feet = self.world.board.feet(self.position.cell, self.at)
-            return Situation(self.figure, self.mode, self.shots, feet, None)
+            return Situation(self.figure, self.mode, self.shots, feet, None, ground=self.world.board[self.at].name)
         cell = self.world.get(target, Position).cell
-        victim = victim_of(self.rules, self.world, target)
+        victim, ground = victim_of(self.rules, self.world, target), self.world.board[cell].name
         feet = self.world.board.feet(self.position.cell, cell)
-        return Situation(self.figure, self.mode, self.shots, feet, victim, self.outlook.cover(cell))
+        return Situation(self.figure, self.mode, self.shots, feet, victim, self.outlook.cover(cell), ground=ground)
+
+    def bystander(self, fighter: Id) -> Bystander[Any]:
+        world, cell = self.world, self.world.get(fighter, Position).cell
+        return Bystander(
+            fighter,
+            victim_of(self.rules, world, fighter),
+            world.board.feet(self.position.cell, cell),
+            self.outlook.cover(cell),
+            ally=side_of(world, fighter) == side_of(world, self.actor),
+            enemy=hostile(world, self.actor, fighter),
+            by_target=steps_apart(cell, self.at) == 1,
+        )
 
     def unaimed(self, rule: Unaimed, fighter: Id) -> Step:
         """A bullet that has bounced comes from no one direction, so cover does not help against it."""

@@ -4,15 +4,15 @@ from typing import assert_never
 
 from gunfight.engine import movement
 from gunfight.engine.choices import action_for, check, turn_after_watch
-from gunfight.engine.commands import Act, Attack, Command, EndTurn, Move, SetStance, Watch, WorkDoor
-from gunfight.engine.components import Aim, Found, Overwatch, Position
+from gunfight.engine.commands import Act, Attack, Command, Draw, EndTurn, Move, SetStance, Watch, WorkDoor
+from gunfight.engine.components import Aim, Arms, Condition, Conditions, DuelPick, Found, Overwatch, Position, Trained
 from gunfight.engine.events import Acted, DoorWorked, Entry, Sighted, StanceChanged, Stepped, Watching
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import hostile, side_of
+from gunfight.engine.offers import ActionKind, Loadout
 from gunfight.engine.perception import look
 from gunfight.engine.planning import plan_attack
-from gunfight.engine.resolution import carry_out
-from gunfight.engine.ruleset import ActionKind
+from gunfight.engine.resolution import carry_out, resolve
 from gunfight.engine.systems.morale import check_morale
 from gunfight.engine.systems.reactions import overwatch, sweep_zones
 from gunfight.engine.turns import advance, end_turn
@@ -43,6 +43,9 @@ def play(fight: Fight, command: Command) -> list[Entry]:
         case Watch():
             world.put(actor, turn_after_watch(view, command), Overwatch(command.mode, command.risk_limit))
             fight.tell(Watching(actor, command.mode))
+        case Draw():
+            world.put(actor, DuelPick(command.pick))
+            end_turn(fight, actor)
         case EndTurn():
             end_turn(fight, actor)
         case _:
@@ -66,9 +69,7 @@ def _move(fight: Fight, actor: Id, path: tuple[Cell, ...]) -> None:
         look(fight)
         fight.tell(Stepped(actor, stride[-1]))
         sighted = any(
-            isinstance(entry.event, Sighted)
-            and side in entry.audience
-            and hostile(world, actor, entry.event.fighter)
+            isinstance(entry.event, Sighted) and side in entry.audience and hostile(world, actor, entry.event.fighter)
             for entry in fight.log[already:]
         )
         if _draws_fire(fight, actor) or sighted:
@@ -105,10 +106,19 @@ def _draws_fire(fight: Fight, mover: Id) -> bool:
 
 
 def _act(fight: Fight, view: View, command: Act) -> None:
-    world, action = fight.world, action_for(view, command)
-    target = command.target if action.kind is ActionKind.AIM else None
-    world.put(command.actor, action.after.turn, action.after.arms)
-    world.remove(command.actor, Aim)
+    world, actor, action = fight.world, command.actor, action_for(view, command)
+    after, target = action.after, command.target if action.kind is ActionKind.AIM else None
+    held = (world.find(actor, Conditions) or Conditions(())).held
+    gained = [Condition(name, None) for name in after.conditions if all(name != c.name for c in held)]
+    world.put(actor, after.turn, after.arms, Conditions((*(c for c in held if c.name in after.conditions), *gained)))
+    if action.kind is not ActionKind.DEFEND:
+        world.remove(actor, Aim, Trained)
     if target is not None:
-        world.put(command.actor, Aim(target, action.after.aim, world.clock.round))
-    fight.tell(Acted(command.actor, target, action.kind, action.deed))
+        world.put(actor, Aim(target, after.aim))
+    if loot := action.takes:
+        left = world.get(loot.body, Arms).weapons
+        bare = fight.rules.weapon(Loadout("fists"), after.sheet)
+        world.put(loot.body, Arms((*left[: loot.slot], bare, *left[loot.slot + 1 :])))
+    fight.tell(Acted(actor, target, action.kind, action.deed))
+    if action.step:
+        resolve(fight, action.step, actor, actor)

@@ -1,12 +1,10 @@
 """The figures of the shared systems. Every ruleset's data extends `Common`."""
 
-from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from gunfight.data.model import AnyCase, Count, Model, Name, Percent, Positive
-from gunfight.data.names import unknown
 from gunfight.dice.expression import WrittenDice
 
 Degrees = Annotated[int, Field(ge=1, le=180)]
@@ -14,10 +12,11 @@ Few = Annotated[int, Field(ge=1, le=20)]
 
 
 class Turns(Model):
-    order: Annotated[Literal["individual", "side"], AnyCase]
+    order: Annotated[Literal["individual", "side", "shot-clock"], AnyCase]
     initiative: WrittenDice
     reroll: bool
     quiet_rounds: Positive
+    unbroken_reloads: bool
 
 
 class Movement(Model):
@@ -38,6 +37,7 @@ class Suppression(Model):
     enabled: bool
     lingers: bool
     pins: bool
+    holds: bool
 
 
 class Ricochet(Model):
@@ -72,9 +72,13 @@ class Throwing(Model):
     scatter_feet: Annotated[tuple[Positive, ...], Field(min_length=1, max_length=10)]
     drums_burst_as: Name
 
-    def check_drums(self, weapons: Collection[str]) -> None:
-        if self.drums_burst_as not in weapons:
-            raise ValueError("throwing.drums_burst_as: " + unknown("weapon", self.drums_burst_as, weapons))
+
+class Duel(Model):
+    beaten_percent: Percent
+
+
+class Awareness(Model):
+    muffled_feet: Count
 
 
 class Common(Model):
@@ -88,3 +92,5 @@ class Common(Model):
     overwatch: Overwatch
     morale: Morale
     throwing: Throwing
+    duel: Duel
+    awareness: Awareness

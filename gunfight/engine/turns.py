@@ -1,67 +1,94 @@
 """Rounds and turns. Whoever is waiting with the highest initiative acts next, and equals act together."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from itertools import groupby
 
-from gunfight.engine.attack.tree import RollKind
-from gunfight.engine.components import Aim, Conditions, Initiative, Overwatch, Position, Turn, Waiting, Zone
+from gunfight.engine.components import (
+    Aim,
+    Conditions,
+    Initiative,
+    Out,
+    Overwatch,
+    Position,
+    Trained,
+    Turn,
+    Unready,
+    Waiting,
+    Zone,
+)
+from gunfight.engine.effects import spend_shots
 from gunfight.engine.ending import end_if_decided, end_if_stalled
-from gunfight.engine.events import Recovered, Rolled, RoundBegan, TurnBegan
+from gunfight.engine.events import Reacted, Recovered, RoundBegan, TurnBegan
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import fighting_sides, side_of, standing, victim_of
+from gunfight.engine.initiative import roll_initiative
+from gunfight.engine.offers import LATE
 from gunfight.engine.perception import forget_old_noises
+from gunfight.engine.resolution import resolve
+from gunfight.engine.systems import duel
 from gunfight.engine.world import Id, World
-
-Team = list[Id]
-
-_MOST_REROLLS = 20
-
-_TEAMS: dict[str, Callable[[list[Team]], list[Team]]] = {
-    "individual": lambda sides: [[fighter] for side in sides for fighter in side],
-    "side": lambda sides: [side for side in sides if side],
-}
 
 
 def advance(fight: Fight) -> None:
     """Go on until someone has a choice to make, or the fight is over."""
     world = fight.world
-    end_if_decided(fight)
-    while not world.clock.ending:
-        for fighter, turn in world.all(Turn):
-            if _is_spent(turn, world.get(fighter, Position)):
-                end_turn(fight, fighter)
-        if world.all(Turn):
+    while not end_if_decided(fight):
+        if spent := [f for f, turn in world.all(Turn) if _is_spent(turn, world.get(f, Position))]:
+            end_turn(fight, spent[0])
+        elif world.all(Turn):
             return
-        if world.all(Waiting):
+        elif world.all(Waiting):
             _begin_turns(fight)
-        elif not end_if_stalled(fight):
+        elif duel.is_due(world):
+            duel.shoot_it_out(fight)
+        elif end_if_stalled(fight):
+            return
+        else:
             open_round(fight, world.clock.round + 1)
 
 
 def open_round(fight: Fight, number: int) -> None:
-    world, order = fight.world, fight.rules.common.turns
+    world = fight.world
     world.clock = replace(world.clock, round=number)
     forget_old_noises(world)
     fight.tell(RoundBegan(number))
     sides = [standing(world, side) for side in fighting_sides(world)]
-    if order.reroll or not world.all(Initiative):
-        _roll_initiative(fight, _TEAMS[order.order](sides), ())
+    if not number and world.terms.opening == "duel":
+        for place, duelist in enumerate(duel.duelists(world)):
+            world.put(duelist, Initiative((-place,)), Waiting())
+        return
+    order = fight.rules.common.turns
+    if order.reroll or order.order == "shot-clock" or not world.all(Initiative):
+        roll_initiative(fight, sides)
     for side in sides if number else sides[:1]:
         for fighter in side:
             world.put(fighter, Waiting())
+    for fighter, out in world.all(Out):
+        if step := fight.rules.upkeep(victim_of(fight.rules, world, fighter), out.how):
+            fight.tell(Reacted(fighter, "bleeding"))
+            resolve(fight, step, fighter, fighter)
 
 
 def end_turn(fight: Fight, fighter: Id) -> None:
-    world = fight.world
+    world, turn = fight.world, fight.world.get(fighter, Turn)
     world.remove(fighter, Turn)
-    if (aim := world.find(fighter, Aim)) and aim.round != world.clock.round:
-        world.remove(fighter, Aim)
+    if fight.rules.common.turns.order == "shot-clock" and not turn.opening:
+        spend_shots(world, fighter, fight.rules.turn_cost(turn))
+    held: tuple[Aim | Trained | None, ...] = world.find(fighter, Aim), world.find(fighter, Trained)
+    for lapsing in filter(None, held):
+        world.put(fighter, replace(lapsing, fresh=False)) if lapsing.fresh else world.remove(fighter, type(lapsing))
     if conditions := world.find(fighter, Conditions):
-        older = [c if c.turns is None else replace(c, turns=c.turns - 1) for c in conditions.held]
-        lasting = tuple(c for c in older if c.turns is None or c.turns > 0)
-        world.put(fighter, Conditions(lasting))
-        for name in dict.fromkeys(c.name for c in older if all(c.name != kept.name for kept in lasting)):
+        _count_down(fight, fighter, conditions)
+
+
+def _count_down(fight: Fight, fighter: Id, conditions: Conditions) -> None:
+    older = [replace(c, turns=c.turns and c.turns - (not c.fresh), fresh=False) for c in conditions.held]
+    lasting = tuple(c for c in older if c.turns is None or c.turns > 0)
+    fight.world.put(fighter, Conditions(lasting))
+    for name in dict.fromkeys(c.name for c in older if c.turns == 0):
+        if step := fight.rules.expires(name):
+            fight.tell(Reacted(fighter, name))
+            resolve(fight, step, fighter, fighter)
+        elif all(name != kept.name for kept in lasting):
             fight.tell(Recovered(fighter, name))
 
 
@@ -70,43 +97,20 @@ def _is_spent(turn: Turn, position: Position) -> bool:
 
 
 def _begin_turns(fight: Fight) -> None:
-    world = fight.world
-    waiting = {fighter: world.get(fighter, Initiative).totals for fighter, _ in world.all(Waiting)}
+    world, rules = fight.world, fight.rules
+    waiting = {fighter: _place(world, fighter) for fighter, _ in world.all(Waiting)}
     highest = max(waiting.values())
-    for fighter, totals in waiting.items():
-        if totals == highest:
-            world.remove(fighter, Waiting, Overwatch, Zone)
-            world.put(fighter, fight.rules.fresh_turn(victim_of(fight.rules, world, fighter)))
+    opening = "" if world.clock.round else world.terms.opening
+    for fighter, place in waiting.items():
+        if place == highest:
+            world.remove(fighter, Waiting, Overwatch, Zone, Unready)
+            turn = Turn(0, settled=True) if opening == "duel" else rules.fresh_turn(victim_of(rules, world, fighter))
+            world.put(fighter, replace(turn, opening=opening))
             world.clock = replace(world.clock, side=side_of(world, fighter))
             fight.tell(TurnBegan(fighter))
 
 
-def _roll_initiative(fight: Fight, teams: list[Team], earlier: tuple[int, ...]) -> None:
-    """Ties are rolled again among themselves. Dice that can never break one leave it to the order listed."""
-    hopeless = len(earlier) >= _MOST_REROLLS
-    rolled = [(-place if hopeless else _team_roll(fight, team), team) for place, team in enumerate(teams)]
-    for total, group in groupby(sorted(rolled), key=lambda pair: pair[0]):
-        tied = [team for _, team in group]
-        if len(tied) > 1:
-            _roll_initiative(fight, tied, (*earlier, total))
-        else:
-            for fighter in tied[0]:
-                fight.world.put(fighter, Initiative((*earlier, total)))
-
-
-def _team_roll(fight: Fight, team: Team) -> int:
-    """A team rolls with its quickest member's modifiers."""
-    rules, world = fight.rules, fight.world
-    every = {f: rules.initiative(world.get(f, rules.sheet_type), _is_surprised(world, f)) for f in team}
-    quickest = max(team, key=lambda fighter: sum(modifier.value for modifier in every[fighter]))
-    dice, modifiers = rules.common.turns.initiative, every[quickest]
-    faces, result = dice.roll(fight.dice)
-    total = result + sum(modifier.value for modifier in modifiers)
-    fight.tell(
-        Rolled(quickest, quickest, "initiative", RollKind.TABLE, dice, faces, modifiers, total, 0, "", True)
-    )
-    return total
-
-
-def _is_surprised(world: World, fighter: Id) -> bool:
-    return world.terms.surprise and side_of(world, fighter) != fighting_sides(world)[0]
+def _place(world: World, fighter: Id) -> tuple[int, ...]:
+    conditions = world.find(fighter, Conditions)
+    late = conditions is not None and any(condition.name == LATE for condition in conditions.held)
+    return not late, *world.get(fighter, Initiative).totals, -side_of(world, fighter)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from gunfight.engine.attack.tree import THING
 from gunfight.engine.components import (
     Aim,
     Arms,
@@ -15,8 +16,11 @@ from gunfight.engine.components import (
     Out,
     Overwatch,
     Position,
+    Scars,
     Side,
+    Trained,
     Turn,
+    Unready,
     Waiting,
     Wounds,
     Zone,
@@ -28,7 +32,7 @@ from gunfight.engine.world import Id, World
 from gunfight.grid.board import Mask
 from gunfight.grid.outlook import outlook
 
-_PUBLIC_IN_SIGHT = Position, Wounds, Arms, Conditions, Overwatch, Aim, Waiting, Turn
+_PUBLIC_IN_SIGHT = Position, Wounds, Arms, Conditions, Overwatch, Aim, Trained, Waiting, Turn, Unready
 
 
 @dataclass(frozen=True)
@@ -98,11 +102,18 @@ def view_of(rules: Rules, world: World, side: Id) -> View:
         for kind in kinds:
             table = world.tables.get(kind, {})
             if shared := {fighter: table[fighter] for fighter in fighters if fighter in table}:
-                known.tables[kind] = shared
+                known.tables.setdefault(kind, {}).update(shared)
 
-    share(met, Identity, rules.sheet_type, Initiative)
+    share(met, Identity, rules.sheet_type)
+    # A place on a shot clock would tell what someone out of sight is doing.
+    share(in_sight if rules.common.turns.order == "shot-clock" else met, Initiative)
     share(in_sight, *_PUBLIC_IN_SIGHT)
-    share([*own, *knowledge.fallen], Out)
+    share([*own, *knowledge.fallen], Out, Arms)
+    share([THING], Scars)
+    for fighter in knowledge.fallen:
+        # Whether an enemy on the ground is bleeding, or has stopped, cannot be told from afar.
+        if (out := known.get(fighter, Out)).how not in ("fled", "surrendered"):
+            known.put(fighter, Out("out", out.cell))
     for contact in knowledge.contacts:
         known.put(contact.fighter, contact.wounds, contact.arms)
     for fighter, aim in known.all(Aim):

@@ -15,7 +15,8 @@ class Terms:
 
     round_limit: int = 50
     objective: bool = False
-    surprise: bool = False
+    opening: str = ""
+    """Round zero, if there is one: "surprise" for the first side, or "duel"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ class Ending:
 @dataclass(frozen=True, slots=True)
 class Clock:
     round: int = 0
-    """Zero is a surprise round."""
+    """Zero is a surprise round or a duel."""
     side: Id = 0
     """The side that is to act."""
     stirred: int | None = None

@@ -25,9 +25,7 @@ def check_file(path: Path) -> str:
             return f"a map of {board.width}x{board.height} cells"
         case "scenario":
             deployment = deploy(load_scenario(name))
-            squads = [
-                squad for squad in deployment.muster.squads if squad.side.control is not Control.CIVILIAN
-            ]
+            squads = [squad for squad in deployment.muster.squads if squad.side.control is not Control.CIVILIAN]
             sizes = " against ".join(str(len(squad.recruits)) for squad in squads)
             return f"a scenario of {sizes}, under {deployment.spec.name}"
         case "house-rules file":

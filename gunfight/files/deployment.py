@@ -9,7 +9,8 @@ from gunfight.data.names import unknown
 from gunfight.data.tables import overlay
 from gunfight.engine.components import Arms, Control, Position, Side, Weapon
 from gunfight.engine.muster import Muster, Recruit, Squad
-from gunfight.engine.ruleset import Figure, Rules, Shape, Victim
+from gunfight.engine.offers import Loadout
+from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Terms
 from gunfight.files.house_rules import load_rules, rules_names
 from gunfight.files.scenarios import FighterEntry, Scenario, WeaponEntry
@@ -34,12 +35,9 @@ def deploy(scenario: Scenario, spec: RulesSpec | None = None) -> Deployment:
 
 
 def arms_for(rules: Rules, sheet: object, weapons: list[Weapon]) -> Arms:
-    """The first gun is in hand, and anyone with no melee weapon has fists."""
-    arms = Arms((*weapons, rules.weapon(UNARMED, None, "", ())))
-    modes = rules.modes(Figure(sheet, arms, rules.fresh_turn(Victim(sheet))))
-    if any(mode.shape is Shape.MELEE and mode.weapon < len(weapons) for mode in modes):
-        arms = Arms(tuple(weapons))
-    return replace(arms, in_hand=next((slot for slot, w in enumerate(arms.weapons) if rules.capacity(w)), 0))
+    """Everyone has fists, and the first gun is in hand."""
+    carried = (*weapons, rules.weapon(Loadout(UNARMED), sheet))
+    return Arms(carried, next((slot for slot, weapon in enumerate(carried) if rules.capacity(weapon)), 0))
 
 
 class _Deployer:
@@ -56,12 +54,13 @@ class _Deployer:
         if self.problems:
             raise FileMistake(self.source, self.problems)
         objective = written.objective and bool(self.board.marked(OBJECTIVE))
-        terms = Terms(written.round_limit, objective, surprise=written.opening == "surprise")
-        swaps = [f"The {kit} stands in for the {own}." for own, kit in self.stand_ins.items()]
+        terms = Terms(written.round_limit, objective, written.opening.removeprefix("normal"))
+        swaps = [
+            f"The {kit} stands in for the {own}." if kit else f"These rules have no {own}."
+            for own, kit in self.stand_ins.items()
+        ]
         briefing = " ".join([written.briefing, *swaps]).strip()
-        return Deployment(
-            self.scenario.name, briefing, self.spec, Muster(self.rules, self.board, terms, squads)
-        )
+        return Deployment(self.scenario.name, briefing, self.spec, Muster(self.rules, self.board, terms, squads))
 
     def squads(self) -> Iterator[Squad]:
         sides = self.scenario.written.side
@@ -76,16 +75,14 @@ class _Deployer:
             if names.count(name) > 1:
                 self.problems.append((f"side[{number}].name", f"{name!r} is another side's name too"))
             glyph = str(fighting if armed else number)
-            free = (
-                cell for cell in self.board.marked(glyph) if cell not in claimed and cell not in self.taken
-            )
+            free = (cell for cell in self.board.marked(glyph) if cell not in claimed and cell not in self.taken)
             recruits = []
             for index, entry in enumerate(side.fighter, 1):
                 place, called = f"side[{number}].fighter[{index}]", entry.name or f"{name} {index}"
                 cell = self.cell(entry.at or next(free, None), called, glyph, place)
                 sheet = self.sheet(entry, place)
                 weapons = self.weapons(
-                    _DEFAULT_WEAPONS * armed if entry.weapons is None else entry.weapons, place
+                    _DEFAULT_WEAPONS * armed if entry.weapons is None else entry.weapons, sheet, place
                 )
                 recruits.append(
                     Recruit(called, Position(cell, entry.down), sheet, arms_for(self.rules, sheet, weapons))
@@ -110,7 +107,10 @@ class _Deployer:
 
     def sheet(self, entry: FighterEntry, place: str) -> object:
         if entry.armor not in self.rules.armors:
-            self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
+            if entry.armor in self.scenario.rules.build().armors:
+                self.stand_ins[f"{entry.armor} armor"] = ""
+            else:
+                self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
             entry = entry.model_copy(update={"armor": "none"})
         lineage = self.spec.lineage
         for name, stats in entry.stats.items():
@@ -124,11 +124,18 @@ class _Deployer:
         stats = reduce(overlay, (entry.stats.get(name, {}) for name in lineage))
         return self.rules.sheet(entry.kit(stats), self.source, place)
 
-    def weapons(self, entries: tuple[WeaponEntry, ...], place: str) -> list[Weapon]:
+    def weapons(self, entries: tuple[WeaponEntry, ...], sheet: object, place: str) -> list[Weapon]:
         weapons = []
         for index, entry in enumerate(entries, 1):
-            if name := self.local_name(entry.name, f"{place}.weapons[{index}]"):
-                weapons.append(self.rules.weapon(name, entry.reloads, entry.ammo or "", entry.fittings))
+            name = self.local_name(entry.name, where := f"{place}.weapons[{index}]")
+            try:
+                weapons += [self.rules.weapon(entry.loadout(name), sheet)] if name else []
+            except ValueError as unfit:
+                if self.spec.lineage[0] == self.scenario.rules.lineage[0]:
+                    self.problems.append((where, str(unfit)))
+                elif name:
+                    # It was armed for other rules, which are the ones to say whether that was a mistake.
+                    weapons.append(self.rules.weapon(Loadout(name, entry.reloads), sheet))
         return weapons
 
     def local_name(self, name: str, place: str) -> str | None:
@@ -139,9 +146,7 @@ class _Deployer:
         if name not in elsewhere:
             self.problems.append((place, unknown("weapon", name, self.rules.stand_ins)))
         elif elsewhere[name] not in KIT_WEAPONS:
-            self.problems.append(
-                (place, f"{self.spec.name} has no {name}, and its own rules give it no stand_in")
-            )
+            self.problems.append((place, f"{self.spec.name} has no {name}, and its own rules give it no stand_in"))
         else:
             return self.stand_ins.setdefault(name, elsewhere[name])
         return None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
-from gunfight.data.tables import overlay, parse_setting, read_table
+from gunfight.data.tables import Table, overlay, parse_setting, read_table
 from gunfight.files.folders import locate, named_files
 from gunfight.files.kinds import expect_kind
 from gunfight.rules.registry import BASES, RulesSpec, base_spec
@@ -60,9 +60,7 @@ def with_settings(spec: RulesSpec, settings: Sequence[str]) -> RulesSpec:
     return changed
 
 
-def with_settings_where_known(
-    specs: list[RulesSpec], settings: Sequence[str], *, strict: bool
-) -> list[RulesSpec]:
+def with_settings_where_known(specs: list[RulesSpec], settings: Sequence[str], *, strict: bool) -> list[RulesSpec]:
     """Unless `strict`, rulesets that have no such key are left out, as long as one has."""
     changed, mistakes = [], []
     for spec in specs:
@@ -73,3 +71,15 @@ def with_settings_where_known(
     if mistakes and (strict or not changed):
         raise mistakes[0]
     return changed
+
+
+def as_toml(extends: str, changes: Table) -> str:
+    """A house-rules file. The rows of a table are named with hyphens, as everywhere else."""
+    import tomlkit  # Only writing needs it, and it is slow to import.
+
+    def with_hyphens(table: Table) -> Table:
+        of_rows = all(isinstance(value, dict) for value in table.values())
+        return {slug(key) if of_rows else key: value for key, value in table.items()}
+
+    tables = {key: with_hyphens(value) if isinstance(value, dict) else value for key, value in changes.items()}
+    return tomlkit.dumps({"extends": extends} | tables)

@@ -54,9 +54,7 @@ def write_save(path: Path, saved: Saved) -> None:
         "map": {"rows": world.board.rows, "cell_inches": world.board.cell_inches},
         "terms": _dump(world.terms),
         "clock": _dump(world.clock),
-        "components": {
-            kind.__name__: {e: _dump(c) for e, c in table.items()} for kind, table in world.tables.items()
-        },
+        "components": {kind.__name__: {e: _dump(c) for e, c in table.items()} for kind, table in world.tables.items()},
         "ai": {side: _dump(memory) for side, memory in saved.memories.items()},
         "events": [[type(entry.event).__name__, entry.audience, _dump(entry.event)] for entry in fight.log],
     }
@@ -88,9 +86,7 @@ def _saved_from(document: dict[str, Any], source: str) -> Saved:
             world.put(int(entity), _load(kinds[name], component))
     seed = int(document["seed"])
     fight = Fight(rules, world, SeededDice(seed, drawn=document["dice_drawn"]))
-    fight.log = [
-        Entry(_load(_EVENTS[name], event), tuple(audience)) for name, audience, event in document["events"]
-    ]
+    fight.log = [Entry(_load(_EVENTS[name], event), tuple(audience)) for name, audience, event in document["events"]]
     memories = {int(side): _load(Memory, memory) for side, memory in document["ai"].items()}
     return Saved(document["title"], document["briefing"], seed, spec, fight, memories)
 

@@ -11,12 +11,12 @@ from gunfight.data.model import AnyCase, Model, Name, Prose, Title, check
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, read_table
 from gunfight.engine.components import Control
-from gunfight.engine.ruleset import Kit
+from gunfight.engine.offers import Kit, Loadout
 from gunfight.files.folders import locate
 from gunfight.files.house_rules import DEFAULT_RULES, rules_named_in
 from gunfight.files.kinds import expect_kind
 from gunfight.files.maps import Map, load_map, map_from
-from gunfight.rules.kit import Ammo, Fitting
+from gunfight.rules.kit import Ammo, Fitting, Trait
 from gunfight.rules.registry import RulesSpec
 
 MOST_FIGHTERS = 200
@@ -29,7 +29,14 @@ class WeaponEntry(Model):
     name: Name
     reloads: Annotated[int, Field(ge=0, le=100)] | None = None
     ammo: Annotated[Ammo, AnyCase] | None = None
+    other_ammo: dict[Annotated[Ammo, AnyCase], Annotated[int, Field(ge=1, le=100)]] = Field(default_factory=dict)
     fittings: tuple[Annotated[Fitting, AnyCase], ...] = ()
+    traits: tuple[Annotated[Trait, AnyCase], ...] = ()
+
+    def loadout(self, name: str) -> Loadout:
+        return Loadout(
+            name, self.reloads, self.ammo or "", (*self.fittings, *self.traits), tuple(self.other_ammo.items())
+        )
 
 
 class KitEntry(Model):
@@ -65,11 +72,7 @@ class FighterEntry(KitEntry):
         """Any other key that holds a table is some ruleset's stats."""
         if not isinstance(entry, dict):
             return entry
-        stats = {
-            key: value
-            for key, value in entry.items()
-            if isinstance(value, dict) and key not in cls.model_fields
-        }
+        stats = {key: value for key, value in entry.items() if isinstance(value, dict) and key not in cls.model_fields}
         own = {key: value for key, value in entry.items() if key not in stats}
         return own | {"(a ruleset's name)": {slug(name): table for name, table in stats.items()}}
 
@@ -84,7 +87,7 @@ class ScenarioFile(Model):
     name: Title | None = None
     briefing: Prose = ""
     rules: str = DEFAULT_RULES
-    opening: Annotated[Literal["normal", "surprise"], AnyCase] = "normal"
+    opening: Annotated[Literal["normal", "surprise", "duel"], AnyCase] = "normal"
     round_limit: Annotated[int, Field(ge=1, le=1000)] = 50
     objective: bool = True
     map: Any
@@ -113,9 +116,7 @@ def scenario_from(table: Table, path: Path) -> Scenario:
     written = check(ScenarioFile, table, str(path))
     fighters = sum(len(side.fighter) for side in written.side)
     if fighters > MOST_FIGHTERS:
-        raise FileMistake(
-            str(path), [("side", f"has {fighters} fighters, which is over the limit of {MOST_FIGHTERS}")]
-        )
+        raise FileMistake(str(path), [("side", f"has {fighters} fighters, which is over the limit of {MOST_FIGHTERS}")])
     if not 2 <= sum(side.control is not Control.CIVILIAN for side in written.side) <= MOST_SIDES:
         raise FileMistake(str(path), [("side", f"should list from 2 to {MOST_SIDES} sides, civilians apart")])
     return Scenario(path, written, _map_of(written, path), rules_named_in(path, "rules", written.rules))

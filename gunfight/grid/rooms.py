@@ -54,5 +54,5 @@ def _flood(board: Board, start: Cell, met: set[Cell]) -> Room | None:
                 floor.append(cell)
     if not enclosed:
         return None
-    doorways = [cell for cell, wall in walls.items() if wall.worked]
+    doorways = [cell for cell, wall in walls.items() if wall.standable]
     return Room((*floor, *doorways), tuple(walls.values()), -(-len(floor) * board.cell_inches**2 // 144))

@@ -38,6 +38,7 @@ class Terrain:
     stops: int = STOPS_EVERYTHING
     worked: str = ""
     bursts: str = ""
+    breaks: str = ""
 
     @property
     def standable(self) -> bool:

@@ -12,7 +12,7 @@ from gunfight.engine import events as e
 from gunfight.engine.attack.tree import RollKind
 from gunfight.engine.components import Side
 from gunfight.engine.fighters import side_of
-from gunfight.engine.ruleset import Shape
+from gunfight.engine.offers import Shape
 from gunfight.files.deployment import Deployment, deploy
 from gunfight.files.scenarios import Scenario
 from gunfight.match.match import Match
@@ -20,7 +20,17 @@ from gunfight.rules.registry import RulesSpec
 
 _FEWEST_FOR_A_WORKER = 8
 _CHUNK = 4
-_COUNTED_BY_ROLL = "collateral", "ricochet", "stray", "into melee", "morale", "system shock"
+_COUNTED_BY_ROLL = (
+    "collateral",
+    "ricochet",
+    "stray",
+    "into melee",
+    "morale",
+    "system shock",
+    "shock",
+    "snipe",
+    "death check",
+)
 
 _deployed: list[Deployment] = []
 """In a worker process, the fight that it was started for."""
@@ -37,14 +47,10 @@ class Result:
     fired: dict[str, int]
 
 
-def run_batch(
-    scenario: Scenario, spec: RulesSpec, seeds: range, ai: Sequence[str], jobs: int
-) -> Iterator[Result]:
+def run_batch(scenario: Scenario, spec: RulesSpec, seeds: range, ai: Sequence[str], jobs: int) -> Iterator[Result]:
     """Results come in the order of their seeds, and are the same for any number of jobs."""
     deployment = deploy(scenario, spec)
-    Match.start(
-        deployment, seeds.start, ai, watch=True
-    )  # A mistake is reported here, before any worker starts.
+    Match.start(deployment, seeds.start, ai, watch=True)  # A mistake is reported here, before any worker starts.
     workers = min(jobs, len(seeds) // _FEWEST_FOR_A_WORKER)
     if workers <= 1:
         yield from (run_fight(deployment, ai, seed) for seed in seeds)
@@ -77,9 +83,17 @@ def _rules_in(event: e.Event) -> Iterator[str]:
         case e.Acted():
             yield event.kind.value
         case e.Pinned():
-            yield "pinned"
-        case e.Jammed():
-            yield "jam"
+            yield event.how
+        case e.Faulted() if event.fault:
+            yield event.fault
+        case e.Broken():
+            yield "objects"
+        case e.Harmed(rule="cook off"):
+            yield event.rule
+        case e.Rolled(rule="critical", kind=RollKind.ATTACK, success=True):
+            yield event.rule
+        case e.Rolled(rule="critical" | "fumble", kind=RollKind.TABLE) if not event.outcome.isdigit():
+            yield event.rule
         case e.Rolled(rule="penetration"):
             yield event.rule
         case e.Rolled(kind=RollKind.ATTACK | RollKind.SAVE) if event.rule in _COUNTED_BY_ROLL:

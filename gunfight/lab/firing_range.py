@@ -1,6 +1,6 @@
 """One shooter, one target and nobody else near: the odds of an attack, with no map."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,8 +13,10 @@ from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import TARGET, Odds, odds
 from gunfight.engine.attack.rolling import roll_out
 from gunfight.engine.attack.tree import SHOOTER, Drop, Shot, Step, Volley, bullets_in, each
+from gunfight.engine.commands import Illegal
 from gunfight.engine.events import Harmed
-from gunfight.engine.ruleset import ActionKind, Figure, Mode, Rules, Shape, Situation, Victim
+from gunfight.engine.offers import ActionKind, Blasted, Figure, Loadout, Mode, Shape, Situation, Victim
+from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.blasts import thrown
 from gunfight.files.deployment import arms_for
 from gunfight.files.scenarios import KitEntry
@@ -22,7 +24,7 @@ from gunfight.grid.terrain import Cover
 
 KIT_KEYS = tuple(entry.alias or name for name, entry in KitEntry.model_fields.items())
 
-_RICOCHET = "ricochet"
+_RICOCHET, _SNIPE = "ricochet", "snipe"
 _MOST_AIMING = 20
 
 
@@ -83,19 +85,30 @@ def answer(rules: Rules, question: Question) -> Answer:
         raise NotInTheseRules(f"--shots can be at most {mode.most} for the {question.weapon} on {mode.name}")
     if question.feet > mode.reach and mode.shape is not Shape.MELEE:
         raise NotInTheseRules(f"{mode.name} with the {question.weapon} reaches only {mode.reach} ft")
-    return _answer(rules, Situation(figure, mode, question.shots, question.feet, victim, question.cover))
+    situation = Situation(figure, mode, question.shots, question.feet, victim, question.cover)
+    plain = _answer(rules, situation)
+    if question.mode != _SNIPE:
+        return plain
+    sniped = _answer(rules, replace(situation, target=replace(victim, unready=True, unaware=True)))
+    if sniped.step == plain.step:
+        raise NotInTheseRules("an unaware target makes no difference")
+    return replace(sniped, mode=_SNIPE)
 
 
 def best_turn(rules: Rules, question: Question) -> Answer | None:
     """The mode and number of shots with the highest mean damage: the fair way to compare rulesets."""
-    figure, victim = _shooter(rules, question), Victim(_sheet(rules, question.target, "--target"))
-    answers = [
-        _answer(rules, Situation(figure, mode, shots, question.feet, victim, question.cover))
-        for mode in _own_modes(rules, figure)
-        if not mode.refusal and (question.feet <= mode.reach or mode.shape is Shape.MELEE)
-        for shots in range(1, mode.most + 1)
-    ]
-    return max(answers, key=lambda answer: round(answer.odds.mean_damage, 9), default=None)
+    figure = replace(_shooter(rules, question), trained=False)
+    victim, answers = Victim(_sheet(rules, question.target, "--target")), []
+    for mode in _own_modes(rules, figure):
+        if not mode.refusal and (question.feet <= mode.reach or mode.shape is Shape.MELEE):
+            for shots in [mode.most] if mode.shape is Shape.CONE else range(1, mode.most + 1):
+                with suppress(NotInTheseRules):
+                    answers.append(
+                        _answer(rules, Situation(figure, mode, shots, question.feet, victim, question.cover))
+                    )
+    return max(
+        answers, key=lambda answer: (round(answer.odds.mean_damage, 9), round(answer.odds.drop, 9)), default=None
+    )
 
 
 def roll_trials(answer: Answer, trials: int, seed: int) -> Rolled:
@@ -104,7 +117,7 @@ def roll_trials(answer: Answer, trials: int, seed: int) -> Rolled:
     for _ in range(trials):
         results = [result for who, result in roll_out(answer.step, dice, SHOOTER, TARGET) if who == TARGET]
         harms = [result.amount for result in results if isinstance(result, Harmed)]
-        hits += bool(harms)
+        hits += any(isinstance(result, Harmed) and result.strikes for result in results)
         drops += sum(harms) >= answer.endurance or any(isinstance(result, Drop) for result in results)
         total += sum(harms)
     return Rolled(hits / trials, drops / trials, total / trials)
@@ -119,10 +132,16 @@ def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
         step = Volley((Shot(mode.weapon, spent, rules.suppression(situation)),))
     elif mode.shape is Shape.THROW:
         weapon = situation.shooter.arms.weapons[mode.weapon].name
-        blast = rules.blast(weapon, victim)
-        step = thrown(rules, situation, lambda _, feet: blast if feet <= rules.blast_feet(weapon) else None)
+
+        def landing(direction: object, feet: int, near_miss: bool) -> Step | None:
+            return rules.blast(Blasted(weapon, victim, feet, near_miss)) if feet <= rules.blast_feet(weapon) else None
+
+        step = thrown(rules, situation, landing)
     else:
-        step = each(*rules.attack(situation))
+        try:
+            step = each(*rules.attack(situation))
+        except Illegal as why:
+            raise NotInTheseRules(str(why)) from why
     return Answer(mode.name, situation.shots, step, rules.endurance(victim.sheet))
 
 
@@ -131,11 +150,11 @@ def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], question:
     settings, weapon = rules.common.ricochet, figure.arms.weapons[0]
     if not settings.enabled:
         raise NotInTheseRules("ricochets are switched off")
-    strings = [
-        each(*rules.attack(Situation(figure, mode, question.shots, question.feet, None)))
-        for mode in _own_modes(rules, figure)
-        if mode.shape is Shape.SHOT and not mode.refusal and question.shots <= mode.most
-    ]
+    strings = []
+    for mode in _own_modes(rules, figure):
+        if mode.shape is Shape.SHOT and not mode.refusal and question.shots <= mode.most:
+            with suppress(Illegal):
+                strings.append(each(*rules.attack(Situation(figure, mode, question.shots, question.feet, None))))
     if not strings:
         raise NotInTheseRules(f"the {question.weapon} cannot fire {question.shots} shots in a turn")
     bullets = max(map(bullets_in, strings))
@@ -146,27 +165,33 @@ def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], question:
 
 def _mode(rules: Rules, figure: Figure[Any], question: Question) -> Mode:
     modes = {mode.name: mode for mode in _own_modes(rules, figure)}
-    if question.mode == "single" and not rules.capacity(figure.arms.weapons[0]):
+    if question.mode in ("single", _SNIPE):
+        # The plain attack comes first, whatever it is called.
         return next(iter(modes.values()))
     if question.mode not in modes:
         raise NotInTheseRules(
-            f"for the {question.weapon}, " + unknown("mode", question.mode, [*modes, _RICOCHET])
+            f"for the {question.weapon}, " + unknown("mode", question.mode, [*modes, _RICOCHET, _SNIPE])
         )
     return modes[question.mode]
 
 
-def _own_modes(rules: Rules, figure: Figure[Any]) -> Iterator[Mode]:
-    return (mode for mode in rules.modes(figure) if mode.weapon == 0)
+def _own_modes(rules: Rules, figure: Figure[Any]) -> list[Mode]:
+    """A melee weapon's blow comes before any throw of it."""
+    own = [mode for mode in rules.modes(figure) if mode.weapon == 0]
+    return sorted(own, key=lambda mode: mode.shape is not Shape.MELEE)
 
 
 def _shooter(rules: Rules, question: Question) -> Figure[Any]:
     if question.weapon not in rules.stand_ins:
         raise NotInTheseRules(unknown("weapon", question.weapon, rules.stand_ins))
     sheet = _sheet(rules, question.shooter, "--shooter")
-    weapons = [rules.weapon(question.weapon, None, question.ammo, question.fittings)]
+    try:
+        weapons = [rules.weapon(Loadout(question.weapon, None, question.ammo, question.fittings), sheet)]
+    except ValueError as unfit:
+        raise NotInTheseRules(str(unfit)) from unfit
     # A mode that one gun does not offer may be one for a pair.
     for carried in (weapons, weapons * 2):
-        figure = Figure(sheet, arms_for(rules, sheet, carried), rules.fresh_turn(Victim(sheet)))
+        figure = Figure(sheet, arms_for(rules, sheet, carried), rules.fresh_turn(Victim(sheet)), trained=True)
         if any(mode.name == question.mode for mode in rules.modes(figure)):
             break
     else:
@@ -174,7 +199,7 @@ def _shooter(rules: Rules, question: Question) -> Figure[Any]:
     for _ in range(min(question.aim, _MOST_AIMING)):
         aim = next((action for action in rules.actions(figure) if action.kind is ActionKind.AIM), None)
         if aim is None:
-            raise NotInTheseRules(f"the {question.weapon} cannot be aimed")
+            raise NotInTheseRules(f"there is no aiming the {question.weapon}")
         figure = replace(figure, aim=aim.after.aim)
     return figure
 
@@ -184,6 +209,4 @@ def _sheet(rules: Rules, given: Table, option: str) -> object:
     entry = check(KitEntry, {key: value for key, value in given.items() if key in KIT_KEYS}, option)
     if entry.armor not in rules.armors:
         raise NotInTheseRules(unknown("armor", entry.armor, rules.armors))
-    return rules.sheet(
-        entry.kit({key: value for key, value in given.items() if key in rules.stat_names}), option, ""
-    )
+    return rules.sheet(entry.kit({key: value for key, value in given.items() if key in rules.stat_names}), option, "")

@@ -57,9 +57,7 @@ def write_csv(file: TextIO, batches: Iterable[tuple[str, Sequence[Result]]]) -> 
     writer.writerow(["rules", "seed", "winner", "first", "ended", "rounds", *counted])
     for rules, result in fights:
         names = _as_text(rules), result.seed, _as_text(result.winner or ""), _as_text(result.first)
-        writer.writerow(
-            [*names, result.cause, result.rounds, *(result.fired.get(rule, 0) for rule in counted)]
-        )
+        writer.writerow([*names, result.cause, result.rounds, *(result.fired.get(rule, 0) for rule in counted)])
 
 
 def _as_text(name: str) -> str:

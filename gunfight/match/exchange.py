@@ -1,17 +1,19 @@
-"""Telling one attack: what it did to its target, then to everyone else, then who fell."""
+"""Telling one attack: what it did to its target, then to everyone else, then what came of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from gunfight.engine import events as e
 from gunfight.engine.attack.tree import RollKind
-from gunfight.engine.ruleset import Shape
+from gunfight.engine.offers import Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.match.lines import Line, Narrator, Tone
-from gunfight.match.wording import counted, harm_in_full, listed, roll_in_full, spoken
+from gunfight.match.wording import counted, listed, spoken
 
-Result: TypeAlias = e.Rolled | e.Harmed | e.Pinned | e.Jammed | e.Afflicted | e.Exploded | e.Spent | e.Dropped
+Result: TypeAlias = (
+    e.Rolled | e.Harmed | e.Pinned | e.Faulted | e.Afflicted | e.Exploded | e.Spent | e.Dropped | e.Battered | e.Broken
+)
 _Roll: TypeAlias = e.Rolled | e.Harmed
 
 _FIRING = {
@@ -20,6 +22,11 @@ _FIRING = {
     "auto": "fires full auto",
     "fan": "fans the hammer",
     "akimbo": "fires both guns",
+    "both": "fires both guns",
+    "hurl": "hurls a weapon",
+    "arm": "fires, going for the arm,",
+    "floor": "skips shot off the floor",
+    "snapshot": "snaps off a shot",
 }
 _SIDE_EFFECTS = {
     "collateral": ("Wild fire hits {}", "Wild fire just misses {}"),
@@ -28,10 +35,18 @@ _SIDE_EFFECTS = {
     "into melee": ("The shot hits {} instead", ""),
     "suppression": ("The suppressing fire hits {}", "{} escapes the suppressing fire"),
     "blast": ("The blast hits {}", ""),
+    "cook off": ("Exploding ammunition hits {}", ""),
+    "fumble": ("The fumble hurts {}", ""),
+    "jam": ("The gun bursts and hurts {}", ""),
+    "kick": ("The kick bruises {}", ""),
+    "poison": ("Poison hurts {}", ""),
 }
+_BYSTANDER = "It also hits {}", ""
 _FALLS = {
     "out": "is out of the fight",
-    "dead": "is killed",
+    "dead": "is dead",
+    "dying": "is out of the fight, and dying",
+    "stable": "is out of the fight, but stable",
     "fled": "breaks and flees",
     "surrendered": "surrenders",
 }
@@ -52,31 +67,23 @@ class Exchange(Narrator):
         aside = self._side_effects(rolls)
         told_aside = {id(roll) for group in aside.values() for roll in group}
         yield from self._opening([roll for roll in rolls if id(roll) not in told_aside])
-        for result in self.results:
-            if isinstance(result, e.Exploded) and result.drum:
-                yield Line("A fuel drum bursts.", Tone.NOTICE, rules=self.rules("blast"))
-            elif isinstance(result, e.Exploded):
-                yield Line(f"The grenade goes off at {result.center[0]},{result.center[1]}.", Tone.NOTICE)
+        yield from filter(None, map(self._remark, self.results))
         for (fighter, rule), group in aside.items():
-            hit, missed = _SIDE_EFFECTS[rule]
-            text = (
-                f"{hit.format(self.name(fighter))}{_for(group)}"
-                if _hits(group)
-                else missed.format(self.name(fighter))
-            )
-            yield self._line(f"{text}.", group)
-        yield from self._consequences()
+            hit, missed = (text.format(self.name(fighter)) for text in _SIDE_EFFECTS.get(rule, _BYSTANDER))
+            yield self._line(f"{hit}{self._for(group)}." if _hits(group) else f"{missed}.", group)
+        yield from filter(None, map(self._consequence, self.results))
 
     def _side_effects(self, rolls: list[_Roll]) -> dict[tuple[Id, str], list[_Roll]]:
         """Those that came to something. A chance that came to nothing stays with the attack's own dice."""
         groups: dict[tuple[Id, str], list[_Roll]] = {}
         for roll in rolls:
-            if roll.rule in _SIDE_EFFECTS:
+            beside = isinstance(self.opening, e.Attacked) and roll.fighter != self.opening.target
+            if roll.rule in _SIDE_EFFECTS or beside:
                 groups.setdefault((roll.fighter, roll.rule), []).append(roll)
         return {
             (fighter, rule): group
             for (fighter, rule), group in groups.items()
-            if _hits(group) or (_SIDE_EFFECTS[rule][1] and any(map(_is_a_close_call, group)))
+            if _hits(group) or (_SIDE_EFFECTS.get(rule, _BYSTANDER)[1] and any(map(_is_a_close_call, group)))
         }
 
     def _opening(self, rolls: list[_Roll]) -> Iterator[Line]:
@@ -84,85 +91,105 @@ class Exchange(Narrator):
         match self.opening:
             case e.Attacked() as attack:
                 spent = sum(result.bullets for result in self.results if isinstance(result, e.Spent))
-                ammunition = (
-                    [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"]
-                    if attack.shape in _GUNFIRE
-                    else []
-                )
-                aimed = any(m.name == "aim" for roll in rolls for m in roll.modifiers)
-                rules = (*attack.rules, *["aim"] * aimed, *["suppression"] * (attack.shape is Shape.CONE))
-                yield self._line(self._attack(attack, rolls), rolls, *rules, first=ammunition)
-            case e.Reacted(rule="morale"):
+                first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
+                named = [m.name for r in rolls for m in (*r.modifiers, *getattr(r, "defenses", ()))]
+                rules = (*attack.rules, *["suppression"] * (attack.shape is Shape.CONE))
+                yield self._line(self._attack(attack, rolls), rolls, rules, named, first)
+            case e.Reacted(rule="morale") if rolls:
                 held = [self.name(r.fighter) for r in rolls if isinstance(r, e.Rolled) and r.success]
                 holding = f": {listed(held)} {'hold' if held[1:] else 'holds'}" if held else ""
                 yield self._line(f"Their nerve is tested{holding}.", rolls)
             case e.Reacted(rule="suppression", fighter=fighter):
-                yield self._line(
-                    f"{self.subject(fighter)} is exposed in a cone of fire.", rolls, "suppression"
-                )
-            case e.Reacted(rule=rule, fighter=fighter):
-                yield self._line(f"{self.subject(fighter)} checks for {rule}.", rolls, rule)
+                yield self._line(f"{self.subject(fighter)} is exposed in a cone of fire.", rolls, ["lingering fire"])
+            case e.Reacted(rule="bleeding", fighter=fighter):
+                text = f"{self.subject(fighter)} {'bleeds' if hurt else 'stops bleeding'}."
+                yield Line(text, Tone.QUIET, self.dice(rolls), self.rules("bleeding"))
             case e.Heard(near=(x, y)):
-                yield self._line(
-                    f"Gunfire from near {x},{y}{f' hits {hurt}{_for(rolls)}' * bool(hurt)}.", rolls
-                )
+                yield self._line(f"Gunfire from near {x},{y}{f' hits {hurt}{self._for(rolls)}' * bool(hurt)}.", rolls)
             case None if hurt:
-                yield self._line(f"A shot from nowhere hits {hurt}{_for(rolls)}.", rolls)
+                yield self._line(f"A shot from nowhere hits {hurt}{self._for(rolls)}.", rolls)
 
     def _attack(self, attack: e.Attacked, rolls: list[_Roll]) -> str:
         who = self.subject(attack.fighter) + ", on overwatch," * ("overwatch" in attack.rules)
-        place = f"{attack.at[0]},{attack.at[1]}"
+        place, used = f"{attack.at[0]},{attack.at[1]}", [roll.rule for roll in rolls]
         if attack.shape is Shape.CONE:
             return f"{who} lays suppressing fire toward {place}."
         easy = next((roll for roll in rolls if isinstance(roll, e.Rolled) and roll.rule == "throw"), None)
         if attack.shape is Shape.THROW:
             wide = "" if easy and easy.success else ", and it goes wide"
             return f"{who} throws a {spoken(attack.weapon)} at {place}{wide}."
-        if attack.shape is Shape.MELEE:
-            deed = f"strikes at {self.name(attack.target)}"
-        else:
-            deed = _FIRING.get(attack.mode.partition("-")[0], f"fires ({spoken(attack.mode)})")
-            deed += " off the wall" * ("bank shot" in attack.rules)
-            deed += " through cover" * ("penetration" in (*attack.rules, *(roll.rule for roll in rolls)))
-            if easy:
-                return f"{who} {deed} at a fuel drum and {'hits' if easy.success else 'misses'}."
-            if attack.target is None:
-                return f"{who} {deed} at {place}."
-            deed += f" at {self.name(attack.target)}"
-        hits = [harm for harm in _hits(rolls) if harm.fighter == attack.target]
-        return f"{who} {deed} and {f'hits{_for([*hits])}' if hits else 'misses'}."
+        deed = "strikes" if attack.shape is Shape.MELEE else "snipes" if "snipe" in used else _firing(attack)
+        deed += " off the wall" * ("bank shot" in attack.rules)
+        deed += " through cover" * ("penetration" in (*attack.rules, *used))
+        if easy:
+            return f"{who} {deed} at a fuel drum and {'hits' if easy.success else 'misses'}."
+        if attack.target is None:
+            return f"{who} {deed} at {place}."
+        result = f"hits{self._for(rolls)}" if _hits(rolls) else "misses"
+        return f"{who} {deed} at {self.name(attack.target)} and {result}."
 
-    def _consequences(self) -> Iterator[Line]:
-        fallen = [result.fighter for result in self.results if isinstance(result, e.Dropped)]
-        for result in self.results:
-            match result:
-                case e.Pinned() if result.fighter not in fallen:
-                    yield Line(f"{self.subject(result.fighter)} is pinned.", self.suffering(result.fighter))
-                case e.Afflicted() if result.fighter not in fallen:
-                    lasting = "" if result.turns is None else f" for {counted(result.turns, 'turn')}"
-                    text = f"{self.subject(result.fighter)} is {result.condition}{lasting}."
-                    yield Line(text, self.suffering(result.fighter), rules=self.rules(result.condition))
-                case e.Jammed():
-                    text = f"{self.subject(result.fighter)}'s gun jams."
-                    yield Line(text, self.suffering(result.fighter), rules=self.rules("jam"))
-                case e.Dropped():
-                    yield Line(
-                        f"{self.subject(result.fighter)} {_FALLS[result.how]}.",
-                        self.suffering(result.fighter),
-                    )
+    def _remark(self, result: Result) -> Line | None:
+        match result:
+            case e.Exploded(drum=True):
+                return Line("A fuel drum bursts.", Tone.NOTICE, rules=self.rules("blast"))
+            case e.Exploded(center=(x, y)):
+                return Line(f"The grenade goes off at {x},{y}.", Tone.NOTICE, rules=self.rules("blast"))
+            case e.Rolled(rule="critical", kind=RollKind.ATTACK, success=True):
+                return Line("A critical hit.", Tone.NOTICE, self.dice([result]), self.rules("critical"))
+            case e.Rolled(rule="critical" | "fumble", kind=RollKind.TABLE) if not result.outcome.isdigit():
+                what = "A critical hit" if result.rule == "critical" else "A fumble"
+                return Line(f"{what}: {result.outcome}.", Tone.NOTICE, self.dice([result]), self.rules(result.rule))
+            case e.Battered() if result.harm.amount:
+                text = f"The {result.thing} takes {result.harm.amount}."
+                return Line(text, Tone.QUIET, self.dice([result.harm], result.thing), self.rules("objects"))
+            case e.Broken(cell=(x, y)):
+                return Line(f"The {result.thing} at {x},{y} is shot apart.", Tone.NOTICE, rules=self.rules("objects"))
+        return None
 
-    def _line(self, text: str, rolls: list[_Roll], *rules: str, first: list[str] | None = None) -> Line:
-        dice = [
-            roll_in_full(roll, self.name(roll.fighter))
-            if isinstance(roll, e.Rolled)
-            else harm_in_full(roll, self.name(roll.fighter))
-            for roll in rolls
-        ]
+    def _consequence(self, result: Result) -> Line | None:
+        rule = ""
+        match result:
+            case e.Pinned() if not self._fell(result.fighter):
+                text, rule = f" is {result.how}", result.how
+            case e.Afflicted() if not self._fell(result.fighter):
+                lasting = "" if result.turns is None else f" for {counted(result.turns, 'turn')}"
+                text = f" is {spoken(result.condition)}{lasting}"
+            case e.Faulted() if not self._fell(result.fighter):
+                text, rule = f"'s {spoken(result.weapon)} is {result.fault or 'ready again'}", "clear"
+            case e.Dropped() if not (result.how == "stable" and isinstance(self.opening, e.Reacted)):
+                text = f" {_FALLS.get(result.how, f'is {result.how}')}"
+            case _:
+                return None
+        return Line(f"{self.subject(result.fighter)}{text}.", self.suffering(result.fighter), rules=self.rules(rule))
+
+    def _fell(self, fighter: Id) -> bool:
+        return any(isinstance(result, e.Dropped) and result.fighter == fighter for result in self.results)
+
+    def _for(self, rolls: list[_Roll]) -> str:
+        hits = _hits(rolls)
+        count, total = sum(hit.strikes for hit in hits), sum(hit.amount for hit in hits)
+        times = {0: "", 1: "", 2: " twice"}.get(count, f" {count} times")
+        felt = any(
+            isinstance(r, e.Dropped | e.Afflicted) and r.fighter == hits[0].fighter for r in self.results if hits
+        )
+        return f"{times} for {total}" if total else times if felt else f"{times}, to no effect"
+
+    def _line(
+        self,
+        text: str,
+        rolls: list[_Roll],
+        rules: Sequence[str] = (),
+        more: Sequence[str] = (),
+        first: Sequence[str] = (),
+    ) -> Line:
         tone = self.suffering(hits[0].fighter) if (hits := _hits(rolls)) else Tone.PLAIN
-        return Line(text, tone, (*(first or []), *dice), self.rules(*rules, *(roll.rule for roll in rolls)))
+        return Line(text, tone, (*first, *self.dice(rolls)), self.rules(*rules, *(roll.rule for roll in rolls), *more))
 
 
-_GUNFIRE = Shape.SHOT, Shape.CONE
+def _firing(attack: e.Attacked) -> str:
+    if attack.mode in ("single", "burst") and attack.shots > 2:
+        return f"fires {attack.shots} shots"
+    return _FIRING.get(attack.mode.partition("-")[0], f"fires ({spoken(attack.mode)})")
 
 
 def _hits(rolls: list[_Roll]) -> list[e.Harmed]:
@@ -171,10 +198,3 @@ def _hits(rolls: list[_Roll]) -> list[e.Harmed]:
 
 def _is_a_close_call(roll: _Roll) -> bool:
     return isinstance(roll, e.Rolled) and roll.kind in (RollKind.ATTACK, RollKind.SAVE)
-
-
-def _for(rolls: list[_Roll]) -> str:
-    hits = _hits(rolls)
-    times = {1: "", 2: " twice"}.get(len(hits), f" {len(hits)} times")
-    total = sum(hit.amount for hit in hits)
-    return f"{times} for {total}" if total else f"{times}, to no effect"

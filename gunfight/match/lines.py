@@ -1,11 +1,15 @@
 """A line of the log."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from gunfight.engine.book import Entry
 from gunfight.engine.components import Identity
+from gunfight.engine.events import Harmed, Rolled
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
+from gunfight.match.wording import harm_in_full, roll_in_full
 
 
 class Tone(Enum):
@@ -22,7 +26,7 @@ class Line:
     text: str
     tone: Tone = Tone.PLAIN
     dice: tuple[str, ...] = ()
-    rules: tuple[str, ...] = ()
+    rules: tuple[Entry, ...] = ()
 
 
 class Narrator:
@@ -35,8 +39,16 @@ class Narrator:
     def subject(self, fighter: Id | None) -> str:
         return "Someone unseen" if fighter is None else self.name(fighter)
 
-    def rules(self, *names: str) -> tuple[str, ...]:
-        return tuple(filter(None, map(self.view.rules.explain, dict.fromkeys(names))))
+    def rules(self, *names: str) -> tuple[Entry, ...]:
+        return self.view.rules.book.about(names)
+
+    def dice(self, rolls: Iterable[Rolled | Harmed], about: str = "") -> tuple[str, ...]:
+        return tuple(
+            roll_in_full(roll, self.name(roll.fighter))
+            if isinstance(roll, Rolled)
+            else harm_in_full(roll, about or self.name(roll.fighter))
+            for roll in rolls
+        )
 
     def suffering(self, fighter: Id) -> Tone:
         return Tone.GOOD if self.view.is_enemy(fighter) else Tone.BAD

@@ -89,9 +89,7 @@ class Match:
         entries = referee.play(fight, command)
         # Blind fire counts even when it rolls nothing, or undo would tell whether someone was there.
         learned = any(isinstance(event, Sighted | FoundFallen | Attacked) for event in told_to(side, entries))
-        same_turn = (
-            self.awaits_human and self.acting == side and before[0].clock.round == fight.world.clock.round
-        )
+        same_turn = self.awaits_human and self.acting == side and before[0].clock.round == fight.world.clock.round
         if same_turn and not learned and fight.dice.drawn == drawn:
             self._undo.append(before)
         else:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from gunfight.engine import events as e
 from gunfight.engine.components import Side
 from gunfight.engine.ending import LAST_STANDING, QUIET_ROUNDS
-from gunfight.engine.ruleset import ActionKind
+from gunfight.engine.offers import ActionKind
 from gunfight.engine.view import View
 from gunfight.match.exchange import Exchange, Result
 from gunfight.match.lines import Line, Narrator, Tone
-from gunfight.match.wording import listed, roll_in_full, spoken
+from gunfight.match.wording import listed, spoken
 
 
 def story(view: View, events: list[e.Event]) -> list[Line]:
@@ -18,15 +18,17 @@ def story(view: View, events: list[e.Event]) -> list[Line]:
     return list(_Teller(view).lines(events))
 
 
+def round_title(view: View, number: int) -> str:
+    if not number:
+        return "the duel" if view.world.terms.opening == "duel" else "surprise round"
+    return f"{'sequence' if view.rules.common.turns.order == 'shot-clock' else 'round'} {number}"
+
+
 def verdict(view: View, winner: int | None, cause: str) -> str:
     if winner is None:
         why = {LAST_STANDING: "nobody is left", QUIET_ROUNDS: "neither side is nearer the objective"}
         return f"A draw: {why.get(cause, 'time ran out')}."
-    how = (
-        "the last side standing"
-        if cause == LAST_STANDING
-        else "nearest the objective when the guns fell quiet"
-    )
+    how = "the last side standing" if cause == LAST_STANDING else "nearest the objective when the guns fell quiet"
     return f"Victory to {view.world.get(winner, Side).name}, {how}."
 
 
@@ -66,46 +68,39 @@ class _Teller(Narrator):
         return passages
 
     def sentence(self, events: list[e.Event]) -> Line | None:
+        rolls = [roll for roll in events if isinstance(roll, e.Rolled)]
         match event := events[0]:
             case e.RoundBegan():
-                rolls = tuple(
-                    roll_in_full(r, self.name(r.fighter)) for r in events if isinstance(r, e.Rolled)
-                )
-                title = f"Round {event.round}" if event.round else "Surprise round"
-                return Line(title, Tone.HEADING, rolls, self.rules("initiative") if rolls else ())
+                title = round_title(self.view, event.round).capitalize()
+                return Line(title, Tone.HEADING, self.dice(rolls), self.rules("initiative") if rolls else ())
+            case e.Drew():
+                text = f"{self.subject(event.fighter)} goes for a {event.pick}{', and is outguessed' * event.beaten}."
+                return Line(text, Tone.NOTICE, self.dice(rolls), self.rules("duel", "formal duel", "stare down"))
             case e.Stepped():
                 x, y = next(step.cell for step in reversed(events) if isinstance(step, e.Stepped))
                 return Line(f"{self.subject(event.fighter)} moves to {x},{y}.", Tone.QUIET)
             case e.StanceChanged():
-                return Line(
-                    f"{self.subject(event.fighter)} {'goes down' if event.down else 'gets up'}.", Tone.QUIET
-                )
+                return Line(f"{self.subject(event.fighter)} {'goes down' if event.down else 'gets up'}.", Tone.QUIET)
             case e.DoorWorked():
                 verb = "opens" if event.opened else "shuts"
                 text = f"A door {verb}" if event.by is None else f"{self.subject(event.by)} {verb} the door"
                 return Line(f"{text} at {event.door[0]},{event.door[1]}.", Tone.QUIET)
             case e.Sighted():
-                seen = [
-                    s.fighter for s in events if isinstance(s, e.Sighted) and self.view.is_enemy(s.fighter)
-                ]
+                seen = [s.fighter for s in events if isinstance(s, e.Sighted) and self.view.is_enemy(s.fighter)]
                 names = [self.name(fighter) for fighter in dict.fromkeys(seen)]
-                return (
-                    Line(f"{listed(names)} {'are' if names[1:] else 'is'} in sight.", Tone.NOTICE)
-                    if names
-                    else None
-                )
+                return Line(f"{listed(names)} {'are' if names[1:] else 'is'} in sight.", Tone.NOTICE) if names else None
             case e.FoundFallen():
                 return Line(f"{self.subject(event.fighter)} is found out of the fight.", Tone.NOTICE)
             case e.Acted():
                 at = f" at {self.name(event.target)}" if event.kind is ActionKind.AIM else ""
-                return Line(
-                    f"{self.subject(event.fighter)} {spoken(event.deed)}{at}.", rules=self.rules(event.kind)
-                )
+                failed = ", and fails" * any(not roll.success for roll in rolls)
+                text = f"{self.subject(event.fighter)} {spoken(event.deed)}{at}{failed}."
+                return Line(text, dice=self.dice(rolls), rules=self.rules(event.kind, event.deed))
             case e.Watching():
                 text = f"{self.subject(event.fighter)} goes on overwatch ({spoken(event.mode)})."
                 return Line(text, rules=self.rules("overwatch"))
             case e.Recovered():
-                return Line(f"{self.subject(event.fighter)} is no longer {event.condition}.")
+                return Line(f"{self.subject(event.fighter)} is no longer {spoken(event.condition)}.")
             case e.Ended():
                 return Line(verdict(self.view, event.winner, event.cause), Tone.HEADING)
         raise AssertionError(f"{event} starts no sentence")
@@ -114,7 +109,7 @@ class _Teller(Narrator):
 def _continues(run: _Run, event: e.Event) -> bool:
     first = run.events[0]
     match first, event:
-        case e.RoundBegan(), e.Rolled(rule="initiative"):
+        case e.RoundBegan() | e.Drew() | e.Acted(), e.Rolled(rule="initiative" | "duel" | "stare down" | "clear"):
             return True
         case e.Stepped(fighter=walker), e.Stepped(fighter=next_walker):
             return walker == next_walker

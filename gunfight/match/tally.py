@@ -25,10 +25,10 @@ def tallies(world: World, events: list[e.Event]) -> dict[Id, Tally]:
         match event:
             case e.Spent():
                 counts[event.fighter].bullets += event.bullets
-            case e.Harmed(by=int(by)):
+            case e.Harmed(by=int(by)) if event.rule != "bleeding":
                 counts[event.fighter].taken += event.amount
                 if hostile(world, by, event.fighter):
-                    counts[by].hits += 1
+                    counts[by].hits += event.strikes
                     counts[by].dealt += event.amount
                 else:
                     counts[by].friendly += event.amount

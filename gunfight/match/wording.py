@@ -1,5 +1,6 @@
 """Figures as words, the same in the log, on the shot card and on the command line."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from gunfight.dice.expression import Dice
@@ -28,40 +29,40 @@ def spoken(name: str) -> str:
 
 
 def damage_dice(pool: Iterable[Dice]) -> str:
-    return " + ".join(
-        f"{dice}, explodes {dice.explodes_from}+" if dice.exploding else str(dice) for dice in pool
-    )
+    return " + ".join(f"{dice}, explodes {dice.explodes_from}+" if dice.exploding else str(dice) for dice in pool)
+
+
+def die_name(dice: object) -> str:
+    return re.sub(r"^1d", "d", str(dice))
 
 
 def roll_in_full(roll: Rolled, name: str) -> str:
-    dice = (
-        f"{str(roll.dice).removeprefix('1')} rolls {_faces(roll.faces)}"
-        if roll.dice
-        else f"the same {roll.total}"
-    )
+    dice = f"{die_name(roll.dice)} rolls {_faces(roll.faces, roll.dice)}" if roll.dice else f"the same {roll.total}"
     total = f"{_added(roll.modifiers)} = {roll.total}" if roll.modifiers or len(roll.faces) > 1 else ""
+    against = f"against {roll.against}" + f" ({_added(roll.defenses).removeprefix(', ')})" * bool(roll.defenses)
     match roll.kind:
         case RollKind.ATTACK:
-            what = roll.rule if roll.fighter == roll.by and roll.rule == "throw" else f"{roll.rule} at {name}"
-            return f"{what}: {dice}{total}, against {roll.against}: {roll.outcome}"
+            what = roll.rule if roll.fighter == roll.by else f"{roll.rule} at {name}"
+            return f"{what}: {dice}{total}, {against}: {roll.outcome}"
         case RollKind.SAVE:
-            return f"{name}, {roll.rule}: {dice}{total}, against {roll.against}: {roll.outcome}"
+            return f"{name}, {roll.rule}: {dice}{total}, {against}: {roll.outcome}"
         case RollKind.CHANCE:
             return f"{roll.rule}, {name}: {dice}, for a {roll.against}% chance: {roll.outcome}"
         case RollKind.TABLE:
-            return f"{roll.rule}, {name}: {dice}{total}" + f": {roll.outcome}" * bool(roll.outcome)
+            whose = f", {name}" * (roll.fighter == roll.by)
+            return f"{roll.rule}{whose}: {dice}{total}" + f": {roll.outcome}" * bool(roll.outcome)
 
 
 def harm_in_full(harm: Harmed, name: str) -> str:
     after = ", halved" * harm.halved + f", less {harm.soak} for armor" * bool(harm.soak)
     rolled = f" rolls {_faces(harm.faces)}" * bool(harm.faces)
-    return (
-        f"damage to {name}: ({damage_dice(harm.dice)}){rolled}{_added(harm.modifiers)}{after} = {harm.amount}"
-    )
+    return f"damage to {name}: ({damage_dice(harm.dice) or 0}){rolled}{_added(harm.modifiers)}{after} = {harm.amount}"
 
 
-def _faces(faces: tuple[int, ...]) -> str:
-    return "+".join(map(str, faces))
+def _faces(faces: tuple[int, ...], dice: object = None) -> str:
+    if isinstance(dice, Dice) and dice.worst:
+        return " and ".join(map(str, faces))
+    return "".join(f"{face:+}" for face in faces).removeprefix("+")
 
 
 def _added(modifiers: tuple[Modifier, ...]) -> str:

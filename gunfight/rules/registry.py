@@ -1,25 +1,16 @@
 """The base rulesets, and how a table of figures becomes one that can be played."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
 from typing import Any
 
 from gunfight.data.model import check
 from gunfight.data.tables import Table, overlay, packaged_table
 from gunfight.engine.ruleset import Rules
-from gunfight.engine.settings import Common
-from gunfight.rules.osr.figures import OsrFigures
-from gunfight.rules.osr.ruleset import Osr
 
-
-@dataclass(frozen=True)
-class Base:
-    figures: type[Common]
-    ruleset: Callable[[str, Any], Rules]
-
-
-BASES = {"osr": Base(OsrFigures, Osr)}
+BASES = {name: f"gunfight.rules.{name}" for name in ("osr", "d20", "dcc", "classic", "fengshui")}
+"""Each name's package. It holds NAME.toml, book.toml, and a module `ruleset` with `FIGURES` and `RULESET`."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +26,22 @@ class RulesSpec:
         return self.lineage[-1]
 
     def build(self, source: str = "") -> Rules:
-        base = BASES[self.lineage[0]]
-        return base.ruleset(self.name, check(base.figures, self.table, source or self.name))
+        base = self.lineage[0]
+        figures = check(_module(base).FIGURES, self.table, source or self.name)
+        rules: Rules = _module(base).RULESET(self.name, figures, partial(_base_figures, base))
+        return rules
 
 
 @cache
 def base_spec(name: str) -> RulesSpec:
-    if name not in BASES:
-        raise LookupError(name)
-    own = packaged_table(f"gunfight.rules.{name}", f"{name}.toml")
+    own = packaged_table(BASES[name], f"{name}.toml")
     return RulesSpec((name,), overlay(packaged_table("gunfight.rules", "common.toml"), own))
+
+
+def _module(name: str) -> Any:
+    """Imported when first played, so that starting up does not pay for the others."""
+    return import_module(f"{BASES[name]}.ruleset")
+
+
+def _base_figures(name: str) -> Any:
+    return base_spec(name).build().common

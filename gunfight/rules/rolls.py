@@ -3,34 +3,64 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from gunfight.dice.expression import D20
-from gunfight.engine.attack.tree import Kept, Modifier, Outcome, Roll, RollKind, Step, at_least
+from gunfight.dice.expression import D20, Dice
+from gunfight.engine.attack.tree import ANY, Kept, Modifier, Outcome, Roll, RollKind, Step, at_least, chance, table
+from gunfight.engine.systems.collateral import some_attacks
 
 T = TypeVar("T")
 
 
 def to_hit(
-    rule: str, modifiers: tuple[Modifier, ...], ac: int, hit: Step, miss: Step | None = None, keep: str = ""
+    rule: str,
+    modifiers: tuple[Modifier, ...],
+    ac: int,
+    hit: Step,
+    miss: Step | None = None,
+    *,
+    keep: str = "",
+    defenses: tuple[Modifier, ...] = (),
+    dice: Dice = D20,
 ) -> Roll:
-    """A d20 against ascending AC, where a natural 1 always misses and a natural 20 always hits."""
+    """A d20 against `ac` and `defenses`, where a natural 1 always misses and a natural 20 always hits."""
     outcomes = (
         Outcome("natural 1", miss, faces=(1, 1)),
         Outcome("hit", hit, margin=at_least(0), success=True),
         Outcome("natural 20", hit, faces=(20, 20), success=True),
         Outcome("miss", miss),
     )
-    return Roll(rule, RollKind.ATTACK, D20, outcomes, modifiers, ac, keep)
+    return Roll(rule, RollKind.ATTACK, dice, outcomes, modifiers, ac + total(defenses), keep, defenses=defenses)
 
 
 def save(
-    rule: str,
-    number: int | Kept,
-    failed: Step,
-    passed: Step | None = None,
-    modifiers: tuple[Modifier, ...] = (),
+    rule: str, number: int | Kept, failed: Step | None, passed: Step | None = None, modifiers: tuple[Modifier, ...] = ()
 ) -> Roll:
     outcomes = Outcome("saved", passed, margin=at_least(0), success=True), Outcome("failed", failed)
     return Roll(rule, RollKind.SAVE, D20, outcomes, modifiers, number)
+
+
+def when_at_least(rule: str, kept: Kept, number: int, then: Step) -> Roll:
+    """Nothing is rolled: `then` follows if a kept number is high enough."""
+    outcomes = Outcome(f"{number} or more", then, margin=at_least(0), success=True), Outcome(f"under {number}")
+    return Roll(rule, RollKind.TABLE, kept, outcomes, against=number)
+
+
+def morale_check(score: int, breaks: Step) -> Roll:
+    outcomes = Outcome("holds", margin=(ANY[0], 0), success=True), Outcome("breaks", breaks)
+    return Roll("morale", RollKind.SAVE, Dice(2, 6), outcomes, against=score)
+
+
+def one_of(rule: str, steps: Sequence[Step]) -> Step | None:
+    """Picked at random, with no die when there is no choice."""
+    return table(rule, [("one of them", step) for step in steps]) if steps[1:] else next(iter(steps), None)
+
+
+def scythe(bullets: int, level: int, attack: Step, most: int) -> Roll:
+    """The d20 article's check for suppressing fire: (bullets + level)% of a die's worth of unaimed attacks."""
+    return chance("suppression", min(100, bullets + level), some_attacks("suppression", attack, most, bullets))
+
+
+def total(modifiers: tuple[Modifier, ...]) -> int:
+    return sum(modifier.value for modifier in modifiers)
 
 
 def by_level(rows: Sequence[T], level: int) -> T:

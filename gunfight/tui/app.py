@@ -22,9 +22,7 @@ class GunfightApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", id="quit", priority=True, show=False)]
 
-    def __init__(
-        self, match: Match, autosave: Autosave, preferences: Preferences, *, ascii_only: bool = False
-    ) -> None:
+    def __init__(self, match: Match, autosave: Autosave, preferences: Preferences, *, ascii_only: bool = False) -> None:
         self._extra_filters = [AsciiFilter()] if ascii_only else []
         super().__init__()
         self._fight = Seat(match, autosave), preferences

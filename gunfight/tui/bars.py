@@ -5,8 +5,9 @@ from itertools import groupby
 from gunfight.engine.commands import WorkDoor
 from gunfight.engine.components import Identity, Initiative, Out, Position, Side, Turn
 from gunfight.engine.ending import quiet_rounds_left
-from gunfight.engine.ruleset import Shape
+from gunfight.engine.offers import Shape
 from gunfight.engine.view import View
+from gunfight.match.story import round_title
 from gunfight.match.wording import counted
 from gunfight.tui.controls import BY_NAME, CONTROLS, Control
 from gunfight.tui.desk import Desk
@@ -19,12 +20,8 @@ _VERBS = {Shape.SHOT: "fire", Shape.CONE: "suppress", Shape.THROW: "throw", Shap
 
 def header(view: View, title: str, width: int) -> Row:
     clock = view.world.clock
-    turn = (
-        "the fight is over"
-        if clock.ending
-        else f"{clipped(view.world.get(clock.side, Side).name, 20)} to move"
-    )
-    when = f"round {clock.round}" if clock.round else "surprise"
+    turn = "the fight is over" if clock.ending else f"{clipped(view.world.get(clock.side, Side).name, 20)} to move"
+    when = round_title(view, clock.round)
     left = [
         Span(f" {clipped(title, max(8, width - 62))}", "bold bright"),
         Span(f" · {clipped(view.rules.name, 14)} · {when} · ", "quiet"),
@@ -45,6 +42,8 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
     for short in (False, True):
         spans = [Span("─", "faint")]
         for group in groups:
+            if view.rules.common.turns.order == "shot-clock":
+                spans.append(Span(f" {max(0, world.get(group[0], Initiative).totals[0])}", "key"))
             for fighter in group:
                 acting = bool(world.find(fighter, Turn))
                 name = tokens.label(fighter) if short else world.get(fighter, Identity).name
@@ -72,9 +71,7 @@ def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
     always = _button(BY_NAME["end"]) + _button(BY_NAME["commands"], "more")
     buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(desk)) else []
     labels = {"down": "up" if desk.here.down else "down"}
-    buttons += [
-        _button(control, labels.get(control.name, "")) for control in CONTROLS if control.offered(desk)
-    ]
+    buttons += [_button(control, labels.get(control.name, "")) for control in CONTROLS if control.offered(desk)]
     buttons.insert(min(3, len(buttons)), _button(BY_NAME["undo"]) * can_undo)
     spans: Row = []
     for button in [*buttons, _button(BY_NAME["overlay"]), _button(BY_NAME["log"])]:
@@ -84,6 +81,8 @@ def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
 
 
 def _verb(desk: Desk) -> str:
+    if desk.is_duel:
+        return "draw"
     match preview := desk.preview:
         case Walk():
             return "walk"

@@ -7,19 +7,23 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from gunfight.engine.commands import REAL_RISK, Attack, Command, EndTurn, Illegal
+from gunfight.engine.commands import REAL_RISK, Attack, Command, Draw, EndTurn, Illegal
 from gunfight.engine.events import REFEREE, Event
 from gunfight.engine.forecast import forecast
+from gunfight.engine.offers import Action
+from gunfight.engine.systems.duel import BEATS
 from gunfight.files.preferences import Preferences, save_preferences
 from gunfight.match.wording import percent, spoken
+from gunfight.tui.book_page import BookPage
 from gunfight.tui.controls import BY_KEY, BY_NAME, CONTROLS, STEPS
+from gunfight.tui.duel_page import duel_page
 from gunfight.tui.field import Field
 from gunfight.tui.help_page import HelpPage
 from gunfight.tui.hints import hint
 from gunfight.tui.log_page import LogPage
 from gunfight.tui.map_view import MapView
 from gunfight.tui.pace import Pace
-from gunfight.tui.pages import Confirm, Curtain, key_of
+from gunfight.tui.pages import Confirm, Curtain, Pick, key_of
 from gunfight.tui.palette import Entry, palette_of
 from gunfight.tui.panel import Panel
 from gunfight.tui.playback import Playback
@@ -27,7 +31,7 @@ from gunfight.tui.report_page import ReportPage
 from gunfight.tui.scenery import Scenery
 from gunfight.tui.seat import Seat
 
-_ANY_TIME = "quit", "help", "log", "pause", "overlay", "line"
+_ANY_TIME = "quit", "help", "log", "pause", "overlay", "line", "book"
 
 
 class BattleScreen(Screen[None]):
@@ -79,8 +83,11 @@ class BattleScreen(Screen[None]):
         """Carry out a control, or say why it cannot be."""
         self._refusal = ""
         try:
-            if command := self._command_for(name, which):
-                self._confirm(command)
+            match self._command_for(name, which):
+                case list() as actions:
+                    self._offer(actions)
+                case command if command:
+                    self._confirm(command)
         except Illegal as why:
             self._refusal = str(why)
         if not self.pace.busy or self.pace.paused:
@@ -90,13 +97,21 @@ class BattleScreen(Screen[None]):
         advice = hint(self.seat.desk) if self.preferences.hints else ""
         self.field.show(self.seat, self._refusal, "Paused. Space goes on." if self.pace.paused else advice)
 
-    def _command_for(self, name: str, which: str) -> Command | None:
+    def _command_for(self, name: str, which: str) -> Command | list[Action] | None:
         seat, desk = self.seat, self.seat.desk
         match name:
             case "go" if seat.match.ending:
                 self._show_report()
             case "mode" if which:
                 desk.set_mode(which)
+            case "go" if desk.is_duel:
+                self._ask_for_the_draw()
+            case "count":
+                desk.set_shots(int(which))
+            case "book":
+                rules = desk.view.rules
+                about = rules.book.about([which])
+                self.app.push_screen(BookPage(rules.name, rules.book, about[0].name if about else ""))
             case "action":
                 return desk.named_action(which)
             case "fighter":
@@ -110,7 +125,7 @@ class BattleScreen(Screen[None]):
             case "pause":
                 self.pace.hurry.set() if seat.match.humans else self.pace.toggle_pause()
             case "log" | "line":
-                self.app.push_screen(LogPage(seat.lines, int(which) if which else None))
+                self.app.push_screen(LogPage(seat.lines, desk.view.rules, int(which) if which else None))
             case "help":
                 self.app.push_screen(HelpPage(desk, seat.match.saved.briefing))
             case "commands":
@@ -153,15 +168,23 @@ class BattleScreen(Screen[None]):
             self._settle()
         return not self.pace.was_typed_ahead(when)
 
+    def _offer(self, actions: list[Action]) -> None:
+        options = [(spoken(action.name), spoken(action.deed).capitalize() + ".") for action in actions]
+        self.app.push_screen(
+            Pick("Which?", options), lambda i: None if i is None else self.use("action", actions[i].name)
+        )
+
+    def _ask_for_the_draw(self) -> None:
+        draws = [Draw(self.seat.desk.actor, pick) for pick in BEATS]
+        self.app.push_screen(duel_page(self.seat.desk), lambda i: None if i is None else self._confirm(draws[i]))
+
     def _confirm(self, command: Command) -> None:
         seen = forecast(self.seat.desk.view, command) if isinstance(command, Attack) else None
         if not seen or not seen.endangers(REAL_RISK):
             self._unfold(self.seat.play(command))
             return
         name = self.seat.scenery.tokens.name
-        risks = [
-            f"{name(friend)}: {percent(odds.hit)} to be hit" for friend, odds in seen.friends_at_risk.items()
-        ]
+        risks = [f"{name(friend)}: {percent(odds.hit)} to be hit" for friend, odds in seen.friends_at_risk.items()]
         question = Confirm("That puts a friend at risk", risks, "fire anyway", "hold fire")
         self.app.push_screen(question, lambda yes: self._unfold(self.seat.play(command)) if yes else None)
 
@@ -186,6 +209,8 @@ class BattleScreen(Screen[None]):
         self._settle()
         if match.ending:
             self._show_report()
+        elif seat.desk.is_duel:
+            self._ask_for_the_draw()
 
     async def _show_frames(self, seen: list[Event]) -> None:
         seat = self.seat

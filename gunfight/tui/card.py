@@ -21,9 +21,9 @@ class Card:
     def add(self, spans: Row, need: Need = Need.VITAL) -> None:
         self._rows.append((need, spans))
 
-    def say(self, text: str, ink: str = "", need: Need = Need.VITAL, hang: str = "") -> None:
+    def say(self, text: str, ink: str = "", need: Need = Need.VITAL, hang: str = "", click: str = "") -> None:
         for spans in wrapped(text, self.width, ink, hang=hang):
-            self.add(spans, need)
+            self.add([span._replace(click=click) for span in spans], need)
 
     def gap(self) -> None:
         self.add(row(), Need.SPACE)

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Command, Illegal
-from gunfight.engine.ruleset import ActionKind, Shape
+from gunfight.engine.offers import Action, ActionKind, Shape
 from gunfight.tui.desk import Desk
 from gunfight.tui.previews import Try
+
+Use = Callable[[Desk], Command | list[Action] | None]
+"""It gives a command, or actions to choose from, or changes only the desk."""
 
 
 @dataclass(frozen=True)
@@ -16,16 +19,14 @@ class Control:
     keys: tuple[str, ...]
     """As Textual names them, or as typed. The first is the one shown."""
     help: str
-    use: Callable[[Desk], Command | None] | None = None
+    use: Use | None = None
     """Left out for those that the screen itself handles."""
     offered: Callable[[Desk], bool] = lambda desk: False
     """Whether the footer shows it just now."""
 
     @property
     def key(self) -> str:
-        return {"enter": "Enter", "tab": "Tab", "escape": "Esc", "space": "Space"}.get(
-            self.keys[0], self.keys[0]
-        )
+        return {"enter": "Enter", "tab": "Tab", "escape": "Esc", "space": "Space"}.get(self.keys[0], self.keys[0])
 
 
 STEPS = {
@@ -35,18 +36,18 @@ STEPS = {
 }  # fmt: skip
 
 
-def _legal(make: Callable[[Desk], Command | None]) -> Callable[[Desk], bool]:
+def _legal(make: Use) -> Callable[[Desk], bool]:
     def offered(desk: Desk) -> bool:
         try:
             command = make(desk)
         except Illegal:
             return False
-        return command is not None and not refusal(desk.view, command)
+        return isinstance(command, list) or (command is not None and not refusal(desk.view, command))
 
     return offered
 
 
-def _command(name: str, key: str, help_text: str, make: Callable[[Desk], Command | None]) -> Control:
+def _command(name: str, key: str, help_text: str, make: Use) -> Control:
     return Control(name, (key,), help_text, make, _legal(make))
 
 
@@ -79,18 +80,21 @@ CONTROLS = (
     Control("target", ("tab",), "next target", Desk.next_target, lambda desk: bool(desk.view.enemies)),
     Control("previous target", ("shift+tab",), "", lambda desk: desk.next_target(-1)),
     Control("mode", ("m",), "next fire mode", Desk.next_mode, _modes),
-    _command(
-        "aim", "a", "aim at the enemy under the cursor, for next turn", lambda desk: desk.act(ActionKind.AIM)
-    ),
+    Control("shots", ("-", "["), "fewer shots", lambda desk: desk.more_shots(-1), _counts),
+    Control("more shots", ("+", "]", "="), "more shots", lambda desk: desk.more_shots(1)),
+    _command("aim", "a", "aim at the enemy under the cursor, for next turn", lambda desk: desk.act(ActionKind.AIM)),
+    _command("clear", "x", "fix a jammed or dropped gun", lambda desk: desk.act(ActionKind.CLEAR)),
     _command("reload", "r", "reload", lambda desk: desk.act(ActionKind.RELOAD)),
     _mark("suppress", "s", "suppress: show the cone, then fire it", Shape.CONE),
     _command("overwatch", "o", "overwatch: fire at the first enemy who moves in sight", Desk.watch),
     _command("down", "d", "go down, or get up", Desk.change_stance),
     Control("next", ("n",), "next fighter", Desk.next_fighter, lambda desk: len(desk.view.ready) > 1),
     _mark("grenade", "g", "grenade: show the blast, then throw", Shape.THROW),
+    _command("run", "R", "run: a second move instead of an action", lambda desk: desk.act(ActionKind.RUN)),
+    _command("dodge", "D", "start or stop dodging", lambda desk: desk.act(ActionKind.DEFEND)),
+    _command("pick up", "p", "pick up a fallen fighter's gun", lambda desk: desk.act(ActionKind.SWITCH, takes=True)),
+    _command("silencer", "S", "fit or remove a silencer", lambda desk: desk.act(ActionKind.OTHER)),
     _command("door", "c", "close or open the door beside the fighter", _door),
-    Control("shots", ("-", "["), "fewer shots", lambda desk: desk.more_shots(-1), _counts),
-    Control("more shots", ("+", "]", "="), "more shots", lambda desk: desk.more_shots(1)),
     _mark("fire at", "f", "fire at the cursor's cell: a hard room, a thin wall, a drum", Shape.SHOT),
     _command("weapon", "w", "draw the next gun", lambda desk: desk.act(ActionKind.SWITCH)),
     Control("end", ("e",), "end this fighter's turn", Desk.end_turn),
@@ -98,6 +102,7 @@ CONTROLS = (
     Control("undo", ("u",), "undo, back to the last roll or sighting"),
     Control("overlay", ("v",), "overlays: range, cover, danger"),
     Control("log", ("L",), "open the log, with its dice and rules"),
+    Control("book", ("b",), "the rule book"),
     Control("pause", ("space",), "pause a fight that you are watching"),
     Control("commands", (":",), "every command, by name"),
     Control("help", ("?",), "help"),

@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import Any
 
 from gunfight.engine.commands import Act, Command, EndTurn, Illegal, Move, SetStance, Watch, WorkDoor
-from gunfight.engine.components import Position
+from gunfight.engine.components import Position, Turn
 from gunfight.engine.fighters import fighter_at, figure_of, sees, within_reach
 from gunfight.engine.movement import route
-from gunfight.engine.ruleset import Action, ActionKind, Figure, Mode, Shape
+from gunfight.engine.offers import Action, ActionKind, Figure, Mode, Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.lines import steps_apart
@@ -18,6 +18,12 @@ _LACKING = {
     Shape.SHOT: "This fighter has no gun.",
     Shape.CONE: "This gun cannot suppress.",
     Shape.THROW: "This fighter has no grenades.",
+}
+_NOTHING_TO = {
+    ActionKind.SWITCH: "There is no other gun to draw.",
+    ActionKind.RELOAD: "There is nothing to reload.",
+    ActionKind.CLEAR: "There is no fault that can be cleared.",
+    ActionKind.AIM: "There is no aiming this, under these rules.",
 }
 
 
@@ -73,14 +79,16 @@ class Desk:
         return self.fighter
 
     @property
+    def is_duel(self) -> bool:
+        return self.fighter is not None and self.view.world.get(self.fighter, Turn).opening == "duel"
+
+    @property
     def here(self) -> Position:
         return self.view.world.get(self.actor, Position)
 
     @property
     def figure(self) -> Figure[Any]:
-        return figure_of(
-            self.view.rules, self.view.world, self.actor, fighter_at(self.view.world, self.cursor)
-        )
+        return figure_of(self.view.rules, self.view.world, self.actor, fighter_at(self.view.world, self.cursor))
 
     @property
     def direct_modes(self) -> list[Mode]:
@@ -100,20 +108,16 @@ class Desk:
         if shape in (None, Shape.SHOT):
             return self.mode
         modes = [mode for mode in self.view.rules.modes(self.figure) if mode.shape is shape]
-        return next(
-            (mode for mode in modes if mode.name == self._modes.get(self.actor)), next(iter(modes), None)
-        )
+        return next((mode for mode in modes if mode.name == self._modes.get(self.actor)), next(iter(modes), None))
 
     @cached_property
     def preview(self) -> Preview:
-        if self.fighter is None:
+        if self.fighter is None or self.is_duel:
             return None
         view, world = self.view, self.view.world
         there = fighter_at(world, self.cursor)
         if (self.armed or there in view.enemies) and (mode := self.mode_shaped(self.armed)):
-            return try_attack(
-                view, self.fighter, mode, self.cursor, self._shots and min(self._shots, mode.most)
-            )
+            return try_attack(view, self.fighter, mode, self.cursor, self._shots and min(self._shots, mode.most))
         if there is not None:
             return Choose(there) if there in view.ready and there != self.fighter else None
         terrain = world.board[self.cursor]
@@ -155,6 +159,10 @@ class Desk:
         self.armed = mode.shape if mode.shape in (Shape.CONE, Shape.THROW) else self.armed and Shape.SHOT
         self._changed()
 
+    def set_shots(self, shots: int) -> None:
+        self._shots = shots
+        self._changed()
+
     def more_shots(self, step: int) -> None:
         mode = self.mode_shaped(self.armed) or self.mode
         if mode.most == 1:
@@ -189,15 +197,20 @@ class Desk:
         route(self.view.world, self.actor, self.cursor)
         return Move(self.actor, self.cursor)
 
-    def actions(self, kind: ActionKind) -> list[Action]:
-        return [action for action in self.view.rules.actions(self.figure) if action.kind is kind]
+    def actions(self, kind: ActionKind, *, takes: bool = False) -> list[Action]:
+        offered = self.view.rules.actions(self.figure)
+        return [action for action in offered if action.kind is kind and bool(action.takes) == takes]
 
-    def act(self, kind: ActionKind) -> Command:
-        if not (actions := self.actions(kind)):
+    def act(self, kind: ActionKind, *, takes: bool = False) -> Command | list[Action]:
+        """Where there is a real choice, the actions to choose from. Guns are simply drawn in turn."""
+        if not (actions := self.actions(kind, takes=takes)):
             raise Illegal(
-                "There is no other gun to draw." if kind is ActionKind.SWITCH else f"Nothing to {kind}."
+                "No gun is lying within reach." if takes else _NOTHING_TO.get(kind, "There is no such action.")
             )
-        return self.named_action(next((action for action in actions if not action.refusal), actions[0]).name)
+        usable = [action for action in actions if not action.refusal]
+        if usable[1:] and (takes or kind is not ActionKind.SWITCH):
+            return usable
+        return self.named_action((usable or actions)[0].name)
 
     def named_action(self, name: str) -> Command:
         return Act(self.actor, name, fighter_at(self.view.world, self.cursor))
@@ -213,11 +226,7 @@ class Desk:
         board, (x, y) = self.view.world.board, self.here.cell
         beside = [(x + dx, y + dy) for dx, dy in NEIGHBORS]
         doors = [cell for cell in beside if cell in board and board[cell].worked]
-        return (
-            WorkDoor(self.actor, min(doors, key=lambda door: board.feet(door, self.cursor)))
-            if doors
-            else None
-        )
+        return WorkDoor(self.actor, min(doors, key=lambda door: board.feet(door, self.cursor))) if doors else None
 
     def end_turn(self) -> Command:
         return EndTurn(self.actor)

@@ -1,7 +1,7 @@
 """Help for what is on the screen: this fight, this map, this shot, and the keys."""
 
 from gunfight.engine.attack.tree import Harm, Roll, walk
-from gunfight.engine.ruleset import Shape
+from gunfight.engine.offers import Shape
 from gunfight.match.wording import spoken
 from gunfight.tui.controls import CONTROLS
 from gunfight.tui.desk import Desk
@@ -12,7 +12,7 @@ from gunfight.tui.scenery import LOOKS, NOISE, REACH, STEEL, ZONE
 from gunfight.tui.text import Row, Span, fitted, row, wrapped
 
 _TURN = (
-    "Each fighter may move, and then take one action. Cover is whatever stands right next to the target, "
+    "A fighter moves and acts; b opens the rule book. Cover is whatever stands right next to the target, "
     "toward the shooter, so a shot from the side gets round it. Down behind low cover, a fighter can neither "
     "see nor be seen across it."
 )
@@ -51,9 +51,7 @@ class HelpPage(Page[None]):
             ("The map", self._legend(width)),
             ("This fight", [spans for text in self._about_the_fight() for spans in wrapped(text, width)]),
         ]
-        return [
-            spans for title, rows in sections if rows for spans in (row(title, "bold friend"), *rows, row())
-        ][:-1]
+        return [spans for title, rows in sections if rows for spans in (row(title, "bold friend"), *rows, row())][:-1]
 
     def _about_the_attack(self) -> list[str]:
         shot = self._desk.preview
@@ -68,14 +66,13 @@ class HelpPage(Page[None]):
         ]
         for fighter in shot.forecast.affected:
             names += [step.rule for step in walk(plan.step, fighter) if isinstance(step, Roll)]
-        return [_CARD, *filter(None, map(self._desk.view.rules.explain, dict.fromkeys(names)))]
+        names += [part.name for roll in shot.forecast.headline.rolls[:1] for part in roll.modifiers + roll.defenses]
+        return [_CARD, *(entry.text for entry in self._desk.view.rules.book.about(names))]
 
     def _about_the_fight(self) -> list[str]:
         view = self._desk.view
         quiet = view.rules.common.turns.quiet_rounds
-        objective = (
-            f" Once shots are fired, {quiet} rounds without damage end it for the side nearest the objective."
-        )
+        objective = f" Once shots are fired, {quiet} rounds without damage end it for the side nearest the objective."
         ends = f"The last side standing wins.{objective * view.world.terms.objective}"
         return [self._briefing, f"{ends} After round {view.world.terms.round_limit} it is a draw."]
 
@@ -95,6 +92,5 @@ class HelpPage(Page[None]):
         across = max(1, width // _LEGEND_WIDTH)
         cells = [[look, Span(fitted(f" {name}", _LEGEND_WIDTH - 2))] for look, name in entries]
         return [
-            [span for cell in cells[start : start + across] for span in cell]
-            for start in range(0, len(cells), across)
+            [span for cell in cells[start : start + across] for span in cell] for start in range(0, len(cells), across)
         ]

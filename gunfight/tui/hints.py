@@ -1,8 +1,10 @@
 """One line of advice for a first fight, chosen by what is on the screen."""
 
+from gunfight.engine.commands import REAL_RISK
 from gunfight.engine.components import Position, Turn
 from gunfight.engine.fighters import sees
-from gunfight.engine.ruleset import Shape, can_fire
+from gunfight.engine.offers import Shape
+from gunfight.engine.ruleset import can_fire
 from gunfight.tui.desk import Desk
 from gunfight.tui.previews import Try, Walk
 
@@ -15,9 +17,9 @@ def hint(desk: Desk) -> str:
     if isinstance(preview, Try):
         return _about_the_shot(desk, preview)
     if not turn.actions:
-        return "The action is spent. Press d to get down behind cover, or e to end the turn."
+        return "The action is spent. Press e to end this fighter's turn."
     if not can_fire(view.rules, desk.figure):
-        return "This gun cannot fire. Press r to reload, or w to draw another."
+        return "This gun cannot fire. r reloads, x clears a fault, and w draws another."
     if isinstance(preview, Walk):
         return "Enter walks there. Move first, then fire; end a move right behind cover."
     if any(sees(view.world, desk.here, view.world.get(enemy, Position)) for enemy in view.enemies):
@@ -33,10 +35,12 @@ def hint(desk: Desk) -> str:
 def _about_the_shot(desk: Desk, shot: Try) -> str:
     if not shot.forecast:
         return "That attack cannot be made. Esc goes back, and Tab tries another target."
-    if shot.forecast.friends_at_risk:
+    if shot.forecast.endangers(REAL_RISK):
         return "A friend is at risk (!). Another mode (m) or another angle may be safer."
     if shot.mode.shape in (Shape.CONE, Shape.THROW) or desk.armed:
         return "Move the cursor to place it. Enter does it, and Esc goes back."
-    if any("cover" in modifier.name for roll in shot.forecast.headline.rolls for modifier in roll.modifiers):
-        return "They have cover. Enter fires anyway; or flank them, aim (a) or suppress (s)."
+    if any(
+        "cover" in modifier.name for roll in shot.forecast.headline.rolls for modifier in roll.modifiers + roll.defenses
+    ):
+        return "They have cover. Enter fires anyway, but a shot from the side gets round it."
     return "Enter fires. m changes the mode: more bullets hit harder, but run out."

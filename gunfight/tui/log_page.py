@@ -1,6 +1,9 @@
 """The whole log, with the dice and the rules behind the chosen line."""
 
+from gunfight.engine.book import ORIGINS, Entry
+from gunfight.engine.ruleset import Rules
 from gunfight.match.lines import Line, Tone
+from gunfight.tui.book_page import BookPage
 from gunfight.tui.pages import Page
 from gunfight.tui.text import Row, Span, fitted, row, wrapped
 
@@ -27,15 +30,20 @@ def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
     return rows[-height:] if height > 0 else []
 
 
+def _linked(rule: Entry, width: int) -> list[Row]:
+    rows = wrapped(f"{rule.name.capitalize()} ({ORIGINS[rule.origin]}): {rule.text}", width, "quiet", "  ", "  ")
+    return [[spans[0]._replace(click=f"book:{rule.name}")] for spans in rows]
+
+
 class LogPage(Page[None]):
     MOST_WIDTH = 110
 
-    def __init__(self, lines: list[Line], chosen: int | None = None) -> None:
+    def __init__(self, lines: list[Line], rules: Rules, chosen: int | None = None) -> None:
         super().__init__(
             "The log",
-            {"escape": ("Esc", "back"), "L": ("", ""), "enter": ("", ""), "↑↓": ("↑↓", "open a line")},
+            {"escape": ("Esc", "back"), "L": ("", ""), "enter": ("Enter", "rule book"), "↑↓": ("↑↓", "open a line")},
         )
-        self._lines = lines
+        self._lines, self._rules = lines, rules
         latest = next((index for index in reversed(range(len(lines))) if lines[index].dice), len(lines) - 1)
         self._chosen, self._skipped = latest if chosen is None else chosen, 0
 
@@ -50,6 +58,9 @@ class LogPage(Page[None]):
         if key.startswith("line:"):
             self._chosen, self._skipped = int(key.removeprefix("line:")), 0
             self.redraw()
+        elif key == "enter" or key.startswith("book:"):
+            first = next((rule.name for rule in self._lines[self._chosen].rules), "")
+            self.app.push_screen(BookPage(self._rules.name, self._rules.book, key.partition(":")[2] or first))
         elif key != "↑↓":
             self.dismiss()
 
@@ -57,7 +68,7 @@ class LogPage(Page[None]):
         line = self._lines[self._chosen]
         opened = wrapped(line.text, width, "bold bright on bar", hang="  ")
         opened += [spans for dice in line.dice for spans in wrapped(dice, width, "key", "  ", "  ")]
-        opened += [spans for rule in line.rules for spans in wrapped(rule, width, "quiet", "  ")]
+        opened += [spans for rule in line.rules for spans in _linked(rule, width)]
         self._overflow = max(0, len(opened) - height)
         opened = opened[self._skipped :][:height]
         room = height - len(opened)

@@ -38,8 +38,7 @@ class MapView(Panel):
         self._corner = left, top
         first = max(left, 0)
         rows = [
-            scenery.row(y)[first : left + columns] if 0 <= y < board.height else []
-            for y in range(top, top + lines)
+            scenery.row(y)[first : left + columns] if 0 <= y < board.height else [] for y in range(top, top + lines)
         ]
         for (x, y), look in (self._out_of_frame(scenery, columns, lines) | marks).items():
             if 0 <= y - top < lines and 0 <= x - first < len(rows[y - top]):

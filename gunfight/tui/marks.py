@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from gunfight.engine.components import Position
+from gunfight.engine.offers import Shape
 from gunfight.engine.plan import Plan
-from gunfight.engine.ruleset import Shape
 from gunfight.grid.lines import fly
 from gunfight.grid.terrain import Cell
 from gunfight.tui.desk import Desk
@@ -68,9 +68,7 @@ def _draw_attack(marks: Marks, scenery: Scenery, plan: Plan) -> None:
     _draw(marks, scenery, plan.path[reached:], Span(glyph, "dim warn on lit"))
     _draw(marks, scenery, plan.path[:reached], Span(glyph, "bold warn on lit"))
     if plan.bounce:
-        _draw(
-            marks, scenery, plan.bounce, Span(line_glyph(attack.at, plan.bounce[-1]), "bold civilian on lit")
-        )
+        _draw(marks, scenery, plan.bounce, Span(line_glyph(attack.at, plan.bounce[-1]), "bold civilian on lit"))
 
 
 def _is_an_arc(plan: Plan) -> bool:

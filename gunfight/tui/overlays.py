@@ -7,7 +7,7 @@ import numpy as np
 
 from gunfight.engine.components import Position
 from gunfight.engine.fighters import figure_of
-from gunfight.engine.ruleset import ANY_RANGE, Shape
+from gunfight.engine.offers import ANY_RANGE, Shape
 from gunfight.grid.board import Field
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import Cover
@@ -67,9 +67,7 @@ def danger(desk: Desk) -> Overlay:
     guns = np.zeros((world.board.height, world.board.width), np.int64)
     for enemy in view.enemies:
         modes = view.rules.modes(figure_of(view.rules, world, enemy))
-        reach = max(
-            (mode.reach for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), default=0
-        )
+        reach = max((mode.reach for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), default=0)
         around = outlook(world.board, world.get(enemy, Position).cell)
         guns += around.clear & (around.feet <= reach)
     keys = [

@@ -117,13 +117,36 @@ class Confirm(Page[bool]):
         self.dismiss(key == "y")
 
 
+class Pick(Page[int]):
+    """A numbered list. It answers with the index that was chosen, or with nothing."""
+
+    MOST_WIDTH = 70
+
+    def __init__(self, title: str, options: list[tuple[str, str]], note: str = "", *, must: bool = False) -> None:
+        """Each option is a name and a few words about it."""
+        self._options, self._note = options[:9], note
+        keys = {str(number): ("", "") for number in range(1, len(self._options) + 1)}
+        super().__init__(
+            title, keys | {"1-9": (f"1-{len(keys)}", "choose")} | ({} if must else {"escape": ("Esc", "back")})
+        )
+
+    def body(self, width: int, height: int) -> list[Row]:
+        rows = [*wrapped(self._note, width, "quiet"), []] if self._note else []
+        for number, (name, about) in enumerate(self._options, 1):
+            rows.append([Span(f"{number} ", "bold key", str(number)), Span(name, "bold bright", str(number))])
+            rows += wrapped(about, width, indent="  ")
+        return rows
+
+    def press(self, key: str) -> None:
+        if key != "1-9":
+            self.dismiss(int(key) - 1 if key.isdigit() else None)
+
+
 class Curtain(Page[None]):
     """Hides the field while the keyboard is passed from one player to another."""
 
     def __init__(self, view: View) -> None:
-        super().__init__(
-            f"{view.world.get(view.side, Side).name} to move", {"y": ("y", "I have the keyboard")}
-        )
+        super().__init__(f"{view.world.get(view.side, Side).name} to move", {"y": ("y", "I have the keyboard")})
 
     def body(self, width: int, height: int) -> list[Row]:
         return wrapped("Pass the keyboard, and look away.", width)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gunfight.engine import events as e
 from gunfight.engine.components import Position
-from gunfight.engine.ruleset import Shape
+from gunfight.engine.offers import Shape
 from gunfight.engine.view import View
 from gunfight.grid.board import cells_of
 from gunfight.grid.templates import blast
@@ -39,11 +39,7 @@ class Playback:
         for event in events:
             match event:
                 case e.Stepped() | e.Sighted():
-                    look = (
-                        self.pieces[event.fighter][1]
-                        if event.fighter in self.pieces
-                        else self._new(event.fighter)
-                    )
+                    look = self.pieces[event.fighter][1] if event.fighter in self.pieces else self._new(event.fighter)
                     self.pieces[event.fighter] = event.cell, look
                     if isinstance(event, e.Stepped):
                         yield self._frame({}, event.cell, _STEP)
@@ -83,9 +79,7 @@ class Playback:
         yield self._frame(flash, attack.origin, _BEAT)
         stride = -(-len(path) // _MOST_BULLET_FRAMES) or 1
         for head in range(stride, len(path) + stride, stride):
-            tracer = {
-                cell: Span(glyph, "bold key on lit") for cell in path[:head] if not self.board[cell].opaque
-            }
+            tracer = {cell: Span(glyph, "bold key on lit") for cell in path[:head] if not self.board[cell].opaque}
             yield self._frame(tracer | flash, path[:head][-1], _BULLET if head < len(path) else _BEAT / 2)
 
     def _sparks(self, cell: Cell) -> Marks:

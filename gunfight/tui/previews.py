@@ -7,7 +7,7 @@ from gunfight.engine.commands import Attack, Illegal, Move, WorkDoor
 from gunfight.engine.components import Position
 from gunfight.engine.forecast import Forecast, forecast_blind
 from gunfight.engine.movement import reachable, route
-from gunfight.engine.ruleset import Mode
+from gunfight.engine.offers import Mode
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.paths import UNREACHABLE, routes

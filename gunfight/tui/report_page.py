@@ -1,12 +1,12 @@
 """The end-of-fight report."""
 
-from gunfight.engine.components import Identity, Out, Side
+from gunfight.engine.components import Conditions, Identity, Out, Side
 from gunfight.engine.events import REFEREE
-from gunfight.engine.fighters import endurance_left
+from gunfight.engine.fighters import health_left
 from gunfight.match.match import Match
 from gunfight.match.story import verdict
 from gunfight.match.tally import tallies
-from gunfight.match.wording import counted
+from gunfight.match.wording import counted, spoken
 from gunfight.tui.pages import Page
 from gunfight.tui.text import Row, Span, fitted, row, wrapped
 from gunfight.tui.tokens import Tokens
@@ -41,11 +41,10 @@ class ReportPage(Page[str]):
             rows += [row(), [heading, Span("".join(f"  {column}" for column in _COLUMNS), "quiet")]]
             for fighter, name in members:
                 out, tally = world.find(fighter, Out), counts[fighter]
-                state = out.how if out else f"{endurance_left(view.rules, world, fighter)} hp"
+                state = out.how if out else f"{health_left(view.rules, world, fighter)} hp"
                 figures = tally.bullets, tally.hits, tally.dealt, tally.dropped, tally.friendly, tally.taken
                 cells = (
-                    f"{figure or '·':>{len(column) + 2}}"
-                    for figure, column in zip(figures, _COLUMNS, strict=True)
+                    f"{figure or '·':>{len(column) + 2}}" for figure, column in zip(figures, _COLUMNS, strict=True)
                 )
                 rows.append(
                     [
@@ -54,4 +53,7 @@ class ReportPage(Page[str]):
                         Span("".join(cells)),
                     ]
                 )
+                conditions = world.find(fighter, Conditions) or Conditions(())
+                if lasting := [spoken(c.name) for c in conditions.held if c.turns is None]:
+                    rows += wrapped(", ".join(dict.fromkeys(lasting)), width, "warn", indent="  ")
         return rows

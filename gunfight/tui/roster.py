@@ -30,11 +30,7 @@ def roster(view: View, tokens: Tokens, chosen: int | None, width: int) -> Card:
                 card.add([span._replace(click=f"fighter:{fighter}") for span in spans])
                 doing = orders(view, fighter)[1:]
                 if tokens.role(fighter) != "civilian":
-                    under = (
-                        row(fitted(", ".join(doing), width - 3), "warn")
-                        if doing
-                        else gun(view, fighter, width - 3)
-                    )
+                    under = row(fitted(", ".join(doing), width - 3), "warn") if doing else gun(view, fighter, width - 3)
                     card.add([Span("   "), *(s._replace(ink=s.ink or "quiet") for s in under)], Need.EXTRA)
         if members:
             card.gap()

@@ -21,6 +21,7 @@ LOOKS = {
     "wooden wall": Span("▒▒", "wood"),
     "closed door": Span("▐▌", "wood"),
     "open door": Span("╱ ", "wood"),
+    "doorway": Span("_ ", "wood"),
     "window": Span("┄┄", "glass"),
     "firing slit": Span("╪╪", "stone"),
     "crate": Span("▤▤", "wood"),
@@ -49,9 +50,7 @@ class Scenery:
         self._marks = {noise.near: NOISE for noise in view.knowledge.noises}
         for fallen, out in world.all(Out):
             if out.how != "fled":
-                self._marks[out.cell] = Span(
-                    "† ", f"bold {self.tokens.role(fallen)} on {self._paper(out.cell)}"
-                )
+                self._marks[out.cell] = Span("† ", f"bold {self.tokens.role(fallen)} on {self._paper(out.cell)}")
         for contact in view.knowledge.contacts:
             if not contact.cold:
                 label, role = self.tokens.label(contact.fighter), self.tokens.role(contact.fighter)

@@ -1,8 +1,8 @@
 """The side panel: the chosen fighter, and then whatever the cursor is on."""
 
-from gunfight.engine.commands import WorkDoor
+from gunfight.engine.commands import REAL_RISK, WorkDoor
 from gunfight.engine.components import Aim, Arms, Identity, Out, Overwatch, Position, Turn, Zone
-from gunfight.engine.fighters import endurance_left, fighter_at, victim_of
+from gunfight.engine.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.forecast import after_walking, best_shot
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.view import View
@@ -45,27 +45,27 @@ def side_card(desk: Desk, tokens: Tokens, briefing: str, width: int) -> Card:
 
 
 def health(view: View, fighter: Id, width: int = 8) -> Row:
-    full = view.rules.endurance(view.world.get(fighter, view.rules.sheet_type))
-    left = max(0, endurance_left(view.rules, view.world, fighter))
+    full = view.rules.health(view.world.get(fighter, view.rules.sheet_type))
+    left = max(0, health_left(view.rules, view.world, fighter))
     return [Span(" "), *gauge(left, full, width), Span(f" {left:>2}/{full}")]
 
 
 def gun(view: View, fighter: Id, width: int) -> Row:
     weapon = view.world.get(fighter, Arms).held
     capacity = view.rules.capacity(weapon)
-    ink = "bad" if weapon.jammed or not weapon.loaded else "warn" if 3 * weapon.loaded <= capacity else ""
-    rounds = [
-        Span(" jammed" if weapon.jammed else f" {weapon.loaded}/{capacity}", ink),
-        Span(f" +{weapon.spare}", "quiet"),
-    ]
-    return spread(row(spoken(weapon.name)), rounds if capacity else [], width)
+    ink = "bad" if not weapon.loaded else "warn" if 3 * weapon.loaded <= capacity else ""
+    rounds = [Span(f" {weapon.loaded}/{capacity}", ink), Span(f" +{weapon.rounds - weapon.loaded}", "quiet")]
+    return spread(
+        row(spoken(weapon.name)), row(f" {weapon.fault}", "bad") if weapon.fault else rounds * bool(capacity), width
+    )
 
 
 def orders(view: View, fighter: Id) -> list[str]:
     """Stance, standing orders and conditions."""
     world = view.world
     victim, aim = victim_of(view.rules, world, fighter), world.find(fighter, Aim)
-    words = ["down" if victim.down else "up", *victim.conditions]
+    words = ["down" if victim.down else "up", *map(spoken, dict.fromkeys(victim.conditions))]
+    words += ["unaware"] * victim.unaware
     words += [f"aiming at {world.get(aim.target, Identity).name}"] if aim else []
     return (
         words
@@ -78,11 +78,19 @@ def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     card.add(spread([tokens.named(fighter)], health(view, fighter), card.width))
     card.add(gun(view, fighter, card.width))
     turn = view.world.find(fighter, Turn)
-    left = [f"{turn.inches / 12:g} ft left", *["no action"] * (not turn.actions)] if turn else []
+    left = (
+        [
+            f"{turn.inches / 12:g} ft left",
+            *["no action"] * (not turn.actions),
+            *[f"{turn.actions} actions"] * (turn.actions > 1),
+        ]
+        if turn
+        else []
+    )
     card.say(", ".join([*left, *orders(view, fighter)]), "quiet", Need.USEFUL)
     arms = view.world.get(fighter, Arms)
     carried = [spoken(w.name) for w in arms.weapons if w is not arms.held and (w.loaded or w.spare)]
-    extras = [*filter(None, [arms.held.ammo]), *map(spoken, arms.held.fittings)]
+    extras = [*filter(None, [arms.held.ammo]), *map(spoken, dict.fromkeys(arms.held.fittings))]
     if carried or extras:
         card.say(
             "; ".join(filter(None, [", ".join(extras), "also " * bool(carried) + ", ".join(carried)])),
@@ -103,9 +111,7 @@ def _walk(card: Card, view: View, tokens: Tokens, walk: Walk) -> None:
         card.say("! crosses suppressing fire", "bold bad")
     for enemy in view.enemies:
         eye = world.get(enemy, Position)
-        if world.find(enemy, Overwatch) and any(
-            outlook(world.board, eye.cell).sees(cell) for cell in walk.path
-        ):
+        if world.find(enemy, Overwatch) and any(outlook(world.board, eye.cell).sees(cell) for cell in walk.path):
             card.say(f"! {tokens.name(enemy)} is watching", "bold bad", hang="  ")
     card.gap()
     _prospects(card, after_walking(view, actor, walk.command.to), tokens, actor)
@@ -123,22 +129,22 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
         return
     heading = row("hit drop", "quiet")
     if (shot := best_shot(view, actor, enemies[:_MOST_TARGETS])) and shot.odds and shot.mark is not None:
-        card.add(spread(row(f"best: {spoken(shot.command.mode)}"), heading, card.width))
+        card.add(
+            spread(
+                row(f"best: {spoken(shot.command.mode)}" + f" ×{shot.command.shots}" * bool(shot.command.shots)),
+                heading,
+                card.width,
+            )
+        )
         chances = row(f" {percent(shot.odds.hit):>4} {percent(shot.odds.drop):>4}", "good")
         card.add(spread([Span(" "), tokens.named(shot.mark)], chances, card.width))
-        if shot.friends_at_risk:
+        if shot.endangers(REAL_RISK):
             card.say(" ! with a risk to friends", "bad", Need.USEFUL)
     else:
         card.say("No shot from here.", "quiet")
     card.gap()
-    answers = [
-        (enemy, back) for enemy in enemies[:_MOST_TARGETS] if (back := best_shot(view, enemy, [actor]))
-    ]
-    card.add(
-        spread(row("fired back:"), heading, card.width)
-        if answers
-        else row("None in view can fire back", "good")
-    )
+    answers = [(enemy, back) for enemy in enemies[:_MOST_TARGETS] if (back := best_shot(view, enemy, [actor]))]
+    card.add(spread(row("fired back:"), heading, card.width) if answers else row("None in view can fire back", "good"))
     for enemy, back in answers:
         odds = back.odds_for(actor)
         chances = row(f" {percent(odds.hit):>4} {percent(odds.drop):>4}", "bad")

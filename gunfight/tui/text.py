@@ -37,9 +37,7 @@ def clipped(text: str, width: int) -> str:
 
 
 def wrapped(text: str, width: int, ink: str = "", indent: str = "", hang: str = "") -> list[Row]:
-    lines = wrap(
-        text, max(width, len(indent + hang) + 1), initial_indent=indent, subsequent_indent=indent + hang
-    )
+    lines = wrap(text, max(width, len(indent + hang) + 1), initial_indent=indent, subsequent_indent=indent + hang)
     return [row(line, ink) for line in lines]
 
 

@@ -47,14 +47,8 @@ class Tokens:
             mark = "◎" if world.find(fighter, Overwatch) else "+" if world.find(fighter, Aim) else "▴"
         done = role == "friend" and self.view.ready and not world.find(fighter, Turn)
         ink = "friend on friend-done" if done else f"bold bright on {role}-paper"
-        return Span(
-            (self.label(fighter) + mark)[:2], "bold underline page on chosen-paper" if chosen else ink
-        )
+        return Span((self.label(fighter) + mark)[:2], "bold underline page on chosen-paper" if chosen else ink)
 
     def _free_letter(self, name: str) -> str:
-        letters = [
-            letter
-            for letter in normalize("NFKD", name).upper() + ascii_uppercase
-            if letter in ascii_uppercase
-        ]
+        letters = [letter for letter in normalize("NFKD", name).upper() + ascii_uppercase if letter in ascii_uppercase]
         return next((letter for letter in letters if letter not in self.labels.values()), letters[0])

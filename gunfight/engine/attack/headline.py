@@ -1,35 +1,62 @@
-"""What a shot card quotes from an attack: its first attack roll or save, and its plain damage."""
+"""What a shot card quotes from an attack: the rolls on the way to a plain hit, and its damage."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gunfight.dice.expression import Dice, distribution
-from gunfight.engine.attack.tree import Harm, Roll, RollKind, Step, Volley, walk
+from gunfight.engine.attack.odds import faces_of
+from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, On, Roll, RollKind, Step, Volley, children, walk
 
 
 @dataclass(frozen=True)
 class Headline:
     rolls: tuple[Roll, ...]
     """The roll that decides each shot."""
+    path: tuple[Roll, ...]
+    """Every roll between the first shot and its damage."""
     harm: Harm | None
 
 
 def headline(step: Step, target: int | None = None) -> Headline:
-    shots = [shot for volley in walk(step) if isinstance(volley, Volley) for shot in volley.shots]
-    deciding = (_deciding_roll(part, target) for part in [shot.step for shot in shots] or [step])
-    harm = next((part for part in walk(step, target) if isinstance(part, Harm)), None)
-    return Headline(tuple(filter(None, deciding)), harm)
+    shots = [shot.step for volley in walk(step) if isinstance(volley, Volley) for shot in volley.shots] or [step]
+    paths = {id(shot): list(_to_a_plain_hit(shot, target)) for shot in {id(s): s for s in shots}.values()}
+    deciding = (_deciding_roll(paths[id(shot)]) for shot in shots)
+    first = paths[id(shots[0])] or list(_to_a_plain_hit(step, target))
+    harm = next((part for part in first if isinstance(part, Harm)), None)
+    rolls = tuple(filter(None, deciding)) or tuple(filter(None, [_deciding_roll(first)]))
+    return Headline(rolls, tuple(part for part in first if isinstance(part, Roll)), harm)
 
 
 def needs(roll: Roll) -> int | None:
     """The lowest face that succeeds, if any does."""
-    if not isinstance(roll.dice, Dice) or not isinstance(roll.against, int):
+    if isinstance(roll.dice, Kept) or isinstance(roll.against, Kept):
         return None
-    for face in distribution(roll.dice).results.tolist():
-        if roll.outcomes[roll.branch(face, face + roll.bonus - roll.against)].success:
-            return int(face)
-    return None
+    margin = roll.bonus - roll.against
+    return min(
+        (f for f, omen, _ in faces_of(roll) if roll.outcomes[roll.branch(f, f + margin, omen)].success), default=None
+    )
 
 
-def _deciding_roll(step: Step | None, target: int | None) -> Roll | None:
+def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Harm]:
+    """Where several outcomes hurt, the one that needs no particular face, and then the worst for a save."""
+    if step is None or not _hurts(step, target):
+        return
+    if isinstance(step, Roll | Harm):
+        yield step
+    if isinstance(step, Roll):
+        hurting = [outcome for outcome in step.outcomes if _hurts(outcome.then, target)]
+        wanted = step.kind is not RollKind.SAVE
+        plain = max(hurting, key=lambda o: (o.success == wanted, o.faces == ANY and not o.omen))
+        yield from _to_a_plain_hit(plain.then, target)
+    elif not isinstance(step, Harm):
+        yield from _to_a_plain_hit(next((c for c in children(step) if _hurts(c, target)), None), target)
+
+
+def _hurts(step: Step | None, target: int | None) -> bool:
+    if isinstance(step, On) and step.subject != target:
+        return False
+    return isinstance(step, Harm | Drop) or any(_hurts(child, target) for child in children(step))
+
+
+def _deciding_roll(path: list[Roll | Harm]) -> Roll | None:
     kinds = RollKind.ATTACK, RollKind.SAVE
-    return next((part for part in walk(step, target) if isinstance(part, Roll) and part.kind in kinds), None)
+    return next((part for part in path if isinstance(part, Roll) and part.kind in kinds), None)

@@ -1,19 +1,20 @@
 """Reading an attack by following every branch: its exact odds for one fighter."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 import numpy as np
 
 from gunfight.dice.distribution import NEGLIGIBLE, Chances, add, constant, convolve
 from gunfight.dice.expression import Dice, distribution
+from gunfight.dice.swerve import Swerve, swerve_by_omen
 from gunfight.engine.attack.tree import (
     DAMAGE,
     SHOOTER,
     Drop,
     Each,
-    Explode,
     Harm,
     Inflict,
     Jam,
@@ -24,13 +25,14 @@ from gunfight.engine.attack.tree import (
     Step,
     Stop,
     Volley,
+    children,
     recall,
 )
 
 TARGET = -2
 """Stands for the target when the attack is on no map, and nobody has an id."""
 
-_STRUCK, _DROPPED, _PINNED, _JAMMED, _STOPPED, _ENDLESS = (1 << bit for bit in range(6))
+_STRUCK, _DROPPED, _PINNED, _JAMMED, _STOPPED, _ENDLESS, _STUNNED = (1 << bit for bit in range(7))
 
 _Fate = dict[int, Chances]
 """For each combination of flags, the chance of each amount of damage from zero up."""
@@ -47,6 +49,7 @@ class Odds:
     drop: float
     pin: float
     jam: float
+    stun: float
     damage: Chances
     mean_damage: float
     mean_loss: float
@@ -62,9 +65,7 @@ class _Whose(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def odds(
-    step: Step, endurance: int, fighter: int = TARGET, target: int = TARGET, shooter: int = SHOOTER
-) -> Odds:
+def odds(step: Step, endurance: int, fighter: int = TARGET, target: int = TARGET, shooter: int = SHOOTER) -> Odds:
     """What `step` does to `fighter`, who drops after `endurance` more damage."""
     fate = _fate(step, _Whose(fighter, fighter == shooter, fighter == target), ())
     damage = reduce(add, fate.values())
@@ -78,6 +79,7 @@ def odds(
         drop=drop,
         pin=_chance_of(_PINNED, fate),
         jam=_chance_of(_JAMMED, fate),
+        stun=_chance_of(_STUNNED, fate),
         damage=damage,
         mean_damage=_mean(damage),
         mean_loss=_mean(standing) + drop * endurance,
@@ -101,58 +103,84 @@ def _share(yes: float, no: float) -> float:
 
 def _fate(step: Step | None, whose: _Whose, keeps: Keeps) -> _Fate:
     match step:
-        case None | Inflict() | Explode():
-            return _NOTHING
         case Roll():
-            return _roll(step, whose, keeps)
+            return _roll(step, whose, keeps) if _matters(step, whose) else _NOTHING
         case Harm():
             return _harm(step, whose, keeps)
         case Each():
             return reduce(_both, (_fate(part, whose, keeps) for part in step.steps), _NOTHING)
         case On():
-            is_subject = whose.is_shooter if step.subject == SHOOTER else step.subject == whose.fighter
-            return _fate(step.step, whose._replace(is_subject=is_subject), keeps)
+            return _fate(step.step, _within(step, whose), keeps)
         case Volley():
             return _volley(step, whose, keeps)
         case Stop():
             return {_STOPPED: _CERTAIN}
         case Jam():
             return {_STOPPED | _JAMMED: _CERTAIN}
-        case Pin():
-            return {_PINNED: _CERTAIN} if whose.is_subject else _NOTHING
-        case Drop():
-            return {_DROPPED: _CERTAIN} if whose.is_subject else _NOTHING
-        case _:
-            assert_never(step)
+        case Pin() if whose.is_subject:
+            return {_PINNED: _CERTAIN}
+        case Inflict(stuns=True) if whose.is_subject:
+            return {_STUNNED: _CERTAIN}
+        case Drop() if whose.is_subject:
+            return {_DROPPED: _CERTAIN}
+    return _NOTHING
 
 
-@lru_cache(maxsize=8192)
+def _within(on: On, whose: _Whose) -> _Whose:
+    return whose._replace(is_subject=whose.is_shooter if on.subject == SHOOTER else on.subject == whose.fighter)
+
+
+@lru_cache(maxsize=16384)
+def _matters(step: Step | None, whose: _Whose) -> bool:
+    """Whether a step can change this fighter's odds. Most of a critical table cannot, for a bystander."""
+    felt = isinstance(step, Harm | Pin | Drop) or (isinstance(step, Inflict) and step.stuns)
+    if isinstance(step, Jam | Stop) or (whose.is_subject and felt):
+        return True
+    inner = _within(step, whose) if isinstance(step, On) else whose
+    return any(_matters(child, inner) for child in children(step))
+
+
+def faces_of(roll: Roll, keeps: Keeps = ()) -> Iterator[tuple[int, str, float]]:
+    """Every face that the roll can show, with its omen and its chance."""
+    if isinstance(roll.dice, Swerve):
+        by_omen = swerve_by_omen()
+    else:
+        by_omen = (
+            ("", distribution(roll.dice) if isinstance(roll.dice, Dice) else constant(recall(roll.dice, keeps))),
+        )
+    for omen, faces in by_omen:
+        yield from ((face, omen, chance) for face, chance in enumerate(faces.chances.tolist(), faces.lowest) if chance)
+
+
+@lru_cache(maxsize=16384)
 def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
-    faces = distribution(roll.dice) if isinstance(roll.dice, Dice) else constant(recall(roll.dice, keeps))
-    bonus, against = roll.bonus, recall(roll.against, keeps)
-    branches: dict[tuple[int, Keeps], float] = {}
-    for face, chance in enumerate(faces.chances.tolist(), faces.lowest):
-        if chance:
-            kept = (*keeps, (roll.keep, face + bonus)) if roll.keep else keeps
-            branch = roll.branch(face, face + bonus - against), kept
-            branches[branch] = branches.get(branch, 0) + chance
-    return _mix(
-        [(chance, _fate(roll.outcomes[i].then, whose, kept)) for (i, kept), chance in branches.items()]
-    )
+    bonus, against = roll.bonus + recall(roll.plus, keeps), recall(roll.against, keeps)
+    by_outcome: dict[int, dict[int, float]] = {}
+    for face, omen, chance in faces_of(roll, keeps):
+        totals = by_outcome.setdefault(roll.branch(face, face + bonus - against, omen), {})
+        totals[face + bonus] = totals.get(face + bonus, 0) + chance
+    branches = []
+    for index, totals in by_outcome.items():
+        then = roll.outcomes[index].then
+        if roll.keep and _matters(then, whose):
+            branches += [(chance, _fate(then, whose, (*keeps, (roll.keep, total)))) for total, chance in totals.items()]
+        else:
+            branches.append((sum(totals.values()), _NOTHING if roll.keep else _fate(then, whose, keeps)))
+    return _mix(branches)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=16384)
 def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
     rolled = distribution(*harm.dice)
     settled = harm.settle(rolled.results + recall(harm.plus, keeps))
     amounts = np.bincount(settled, rolled.chances).astype(np.float64)
-    flags = _STRUCK | _ENDLESS * any(dice.exploding for dice in harm.dice)
-    if harm.then is None:
+    flags = _STRUCK * harm.strikes | _ENDLESS * any(dice.exploding for dice in harm.dice)
+    if not _matters(harm.then, whose):
         return {flags: amounts} if whose.is_subject else _NOTHING
     branches = []
     for amount in np.flatnonzero(amounts).tolist():
         struck = {flags: np.eye(1, amount + 1, amount)[0]} if whose.is_subject else _NOTHING
-        branches.append((amounts[amount], _both(struck, _fate(harm.then, whose, (*keeps, (DAMAGE, amount))))))
+        branches.append((amounts[amount], _both(struck, _fate(harm.then, whose, ((DAMAGE, amount),)))))
     return _mix(branches)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import assert_never
 
 import numpy as np
 
@@ -11,17 +10,15 @@ from gunfight.dice.source import DiceSource
 from gunfight.engine.attack.tree import (
     DAMAGE,
     SHOOTER,
-    Drop,
     Each,
     Effect,
-    Explode,
     Harm,
     Inflict,
     Jam,
     Keeps,
+    Kept,
     Modifier,
     On,
-    Pin,
     Roll,
     Shot,
     Step,
@@ -66,38 +63,35 @@ class _Roller:
                 yield subject, Afflicted(subject, step.condition, self.turns(step, keeps))
             case Stop():
                 stop = True
-            case Jam() | Pin() | Drop() | Explode():
+            case _:
                 yield subject, step
                 stop = isinstance(step, Jam)
-            case _:
-                assert_never(step)
         return stop
 
     def roll(self, roll: Roll, subject: int, keeps: Keeps) -> Results:
-        faces, face = (
-            roll.dice.roll(self.dice) if isinstance(roll.dice, Dice) else ((), recall(roll.dice, keeps))
-        )
-        total, against = face + roll.bonus, recall(roll.against, keeps)
-        outcome = roll.outcomes[roll.branch(face, total - against)]
-        yield (
+        if isinstance(roll.dice, Kept):
+            dice, (faces, face) = None, (tuple[int, ...](), recall(roll.dice, keeps))
+        else:
+            dice, (faces, face) = roll.dice, roll.dice.roll(self.dice)
+        plus, against = recall(roll.plus, keeps), recall(roll.against, keeps)
+        total = face + roll.bonus + plus
+        outcome = roll.outcomes[roll.branch(face, total - against, dice.omen(faces) if dice else "")]
+        rolled = Rolled(
             subject,
-            Rolled(
-                subject,
-                self.shooter,
-                roll.rule,
-                roll.kind,
-                roll.dice if isinstance(roll.dice, Dice) else None,
-                faces,
-                roll.modifiers,
-                total,
-                against,
-                outcome.label,
-                outcome.success,
-            ),
+            self.shooter,
+            roll.rule,
+            roll.kind,
+            dice,
+            faces,
+            (*roll.modifiers, Modifier(roll.plus.name, plus)) if roll.plus else roll.modifiers,
+            total,
+            against,
+            outcome.label,
+            outcome.success,
+            roll.defenses,
         )
-        return (
-            yield from self.step(outcome.then, subject, (*keeps, (roll.keep, total)) if roll.keep else keeps)
-        )
+        yield subject, rolled
+        return (yield from self.step(outcome.then, subject, (*keeps, (roll.keep, total)) if roll.keep else keeps))
 
     def harm(self, harm: Harm, subject: int, keeps: Keeps) -> Results:
         rolled = [dice.roll(self.dice) for dice in harm.dice]
@@ -115,9 +109,10 @@ class _Roller:
                 harm.halved,
                 harm.soak,
                 amount,
+                harm.strikes,
             ),
         )
-        return (yield from self.step(harm.then, subject, (*keeps, (DAMAGE, amount))))
+        return (yield from self.step(harm.then, subject, ((DAMAGE, amount),)))
 
     def turns(self, inflict: Inflict, keeps: Keeps) -> int | None:
         if isinstance(inflict.turns, Dice):

@@ -5,7 +5,7 @@ hashable, so their odds can be cached.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Literal, TypeAlias, TypeVar
 
@@ -13,15 +13,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.dice.expression import D100, Dice
+from gunfight.dice.swerve import Swerve
 from gunfight.grid.terrain import Cell
 
 SHOOTER = -1
 """Stands in an `On` for whoever makes the attack."""
+THING = -3
+"""Stands in an `On` for the door or crate that is fired at."""
 
 Span = tuple[int, int]
 ANY: Span = (-1_000_000, 1_000_000)
 
+T = TypeVar("T")
 Amount = TypeVar("Amount", np.int64, NDArray[np.int64])
+
+
+def _hashed_once(kind: type[T]) -> type[T]:
+    """A long volley repeats one deep step, and every lookup of its odds would otherwise hash it all again."""
+    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
+
+    def remembered_hash(self: T) -> int:
+        known = vars(self)
+        if "_hash" not in known:
+            known["_hash"] = hash(tuple(known[name] for name in names))
+        return int(known["_hash"])
+
+    kind.__hash__ = remembered_hash  # type: ignore[assignment, method-assign]
+    return kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,38 +72,43 @@ class Outcome:
     faces: Span = ANY
     margin: Span = ANY
     success: bool = False
+    omen: str = ""
+    """Something that the dice must have shown besides their result, such as double sixes."""
 
 
-@dataclass(frozen=True, slots=True)
+@_hashed_once
+@dataclass(frozen=True)
 class Roll:
     """An attack roll, a save, a chance or a table. Its margin is its total less `against`."""
 
     rule: str
     kind: RollKind
-    dice: Dice | Kept
+    dice: Dice | Swerve | Kept
     """With `Kept`, nothing is rolled: an earlier total is read again, against another number."""
     outcomes: tuple[Outcome, ...]
     modifiers: tuple[Modifier, ...] = ()
     against: int | Kept = 0
     keep: str = ""
+    plus: Kept | None = None
+    defenses: tuple[Modifier, ...] = ()
+    """The parts of `against` that the situation gave, by name."""
 
     @property
     def bonus(self) -> int:
         return sum(modifier.value for modifier in self.modifiers)
 
-    def branch(self, face: int, margin: int) -> int:
+    def branch(self, face: int, margin: int, omen: str = "") -> int:
         for index, outcome in enumerate(self.outcomes):
-            if (
-                outcome.faces[0] <= face <= outcome.faces[1]
-                and outcome.margin[0] <= margin <= outcome.margin[1]
-            ):
+            (low, high), (least, most) = outcome.faces, outcome.margin
+            if low <= face <= high and least <= margin <= most and outcome.omen in ("", omen):
                 return index
         raise ValueError(f"the {self.rule} roll has no outcome for face {face} and margin {margin}")
 
 
-@dataclass(frozen=True, slots=True)
+@_hashed_once
+@dataclass(frozen=True)
 class Harm:
-    """Strikes the subject, even when no damage gets through."""
+    """Damage. It counts as a hit even when none gets through."""
 
     rule: str
     dice: tuple[Dice, ...]
@@ -95,7 +118,9 @@ class Harm:
     halved: bool = False
     soak: int = 0
     then: "Step | None" = None
-    """Follows with the damage kept as `DAMAGE`."""
+    """Follows with the damage, and nothing else, kept as `DAMAGE`."""
+    strikes: bool = True
+    """Off for damage that is no hit, such as a gun's kick or bleeding."""
 
     def settle(self, rolled: Amount) -> Amount:
         """The damage for one result of the dice, or for an array of them."""
@@ -124,9 +149,16 @@ class Shot:
     """Its place among the shooter's weapons."""
     bullets: int
     step: "Step | None"
+    drain: int | None = None
+    """What it takes from the weapon, where that is not its bullets."""
+
+    @property
+    def cost(self) -> int:
+        return self.bullets if self.drain is None else self.drain
 
 
-@dataclass(frozen=True, slots=True)
+@_hashed_once
+@dataclass(frozen=True)
 class Volley:
     """Shots fired one after another until a `Jam` or a `Stop`. It is one attack, for collateral damage."""
 
@@ -146,7 +178,38 @@ class Stop:
 
 @dataclass(frozen=True, slots=True)
 class Jam:
-    """Ends the volley, and leaves the gun jammed."""
+    """Ends the volley, and leaves the shooter's gun with a fault."""
+
+    fault: str = "jammed"
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """Sets the fault of the gun in the subject's hand, or with none, mends it."""
+
+    fault: str
+
+
+@dataclass(frozen=True, slots=True)
+class LoseAmmunition:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Fall:
+    """The subject goes down, and loses any aim."""
+
+
+@dataclass(frozen=True, slots=True)
+class Delay:
+    """The subject loses any aim, and this many places on the shot clock."""
+
+    shots: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cure:
+    condition: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +219,7 @@ class Pin:
 
 @dataclass(frozen=True, slots=True)
 class Drop:
-    how: Literal["out", "dead", "fled", "surrendered"]
+    how: Literal["out", "dead", "dying", "stable", "unconscious", "paralysed", "fled", "surrendered"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +227,8 @@ class Inflict:
     condition: str
     turns: Dice | Kept | None = None
     """With none, it lasts the fight."""
+    stuns: bool = False
+    """It is the point of the attack, so its chance is worked out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,7 +237,9 @@ class Explode:
     feet: int
 
 
-Effect: TypeAlias = Jam | Pin | Drop | Explode
+Change: TypeAlias = Fault | LoseAmmunition | Fall | Delay | Cure | Explode
+"""Effects that make no difference to any odds."""
+Effect: TypeAlias = Jam | Pin | Drop | Change
 Step: TypeAlias = Roll | Harm | Each | On | Volley | Stop | Inflict | Effect
 
 Keeps = tuple[tuple[str, int], ...]
@@ -211,35 +278,36 @@ def walk(step: Step | None, subject: int | None = None) -> Iterator[Step]:
     """Every step that could happen to this step's subject, whose id may be given, in the order written."""
     if step is not None and not (isinstance(step, On) and step.subject != subject):
         yield step
-        for child in _children(step):
+        for child in children(step):
             yield from walk(child, subject)
 
 
 def bullets_in(step: Step) -> int:
-    """How many an attack spends if nothing stops it."""
+    """What an attack takes from its weapon if nothing stops it."""
     if isinstance(step, Each):
         return sum(map(bullets_in, step.steps))
-    return step.bullets if isinstance(step, Volley) else 0
+    return sum(shot.cost for shot in step.shots) if isinstance(step, Volley) else 0
 
 
 def subjects(step: Step | None) -> set[int]:
     """Everyone whom an `On` names, anywhere in the tree."""
     named = {step.subject} if isinstance(step, On) else set()
-    # A long volley repeats one step many times over.
-    return named.union(*map(subjects, {id(child): child for child in _children(step)}.values()))
+    return named.union(*map(subjects, children(step)))
 
 
-def _children(step: Step | None) -> list[Step | None]:
+def children(step: Step | None) -> list[Step]:
+    """Each once, though a long volley repeats one step many times over."""
     match step:
         case Roll():
-            return [outcome.then for outcome in step.outcomes]
+            steps = [outcome.then for outcome in step.outcomes]
         case Harm():
-            return [step.then]
+            steps = [step.then]
         case Each():
-            return list(step.steps)
+            steps = list(step.steps)
         case On():
-            return [step.step]
+            steps = [step.step]
         case Volley():
-            return [*(shot.step for shot in step.shots), *step.aftermath[-1:]]
+            steps = [*(shot.step for shot in step.shots), *step.aftermath[-1:]]
         case _:
-            return []
+            steps = []
+    return list({id(child): child for child in steps if child is not None}.values())

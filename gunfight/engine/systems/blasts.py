@@ -5,16 +5,18 @@ from typing import Any
 
 from gunfight.engine.attack.tree import Explode, On, Shot, Step, Volley, each, table
 from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Position
+from gunfight.engine.components import Arms, Position
 from gunfight.engine.fighters import sees, victim_of
+from gunfight.engine.offers import Blasted, Bystander, Situation
 from gunfight.engine.plan import Declared, Plan
-from gunfight.engine.ruleset import Rules, Situation
-from gunfight.engine.world import World
+from gunfight.engine.ruleset import Rules
+from gunfight.engine.world import Id, World
 from gunfight.grid.board import Board, cells_of
 from gunfight.grid.lines import fly, ray
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import NEIGHBORS, Cell
 
+_NEAR_FEET = 60
 _COMPASS = "east", "south", "west", "north", "southeast", "southwest", "northwest", "northeast"
 
 
@@ -25,13 +27,13 @@ def plan_throw(attack: Declared) -> Plan:
         raise Illegal("A grenade needs a clear line to where it lands.")
     if board[attack.at].opaque or board[attack.at].walk == "no":
         raise Illegal(f"A grenade cannot land on the {board[attack.at].name}.")
-    explosions: dict[Cell, Step] = {}
+    explosions: dict[tuple[Cell, bool], Step] = {}
 
-    def landing(direction: Cell, feet: int) -> Step:
-        cell = _scattered(board, attack.at, direction, feet)
-        if cell not in explosions:
-            explosions[cell] = explosion(rules, world, cell, weapon)
-        return explosions[cell]
+    def landing(direction: Cell, feet: int, near_miss: bool) -> Step:
+        key = _scattered(board, attack.at, direction, feet), near_miss
+        if key not in explosions:
+            explosions[key] = explosion(rules, world, key[0], weapon, near_miss=near_miss)
+        return explosions[key]
 
     path = fly(board, attack.position.cell, attack.at, 0).cells
     return Plan(
@@ -44,27 +46,42 @@ def plan_throw(attack: Declared) -> Plan:
     )
 
 
-def thrown(rules: Rules, situation: Situation[Any], landing: Callable[[Cell, int], Step | None]) -> Volley:
-    """`landing` says what follows when it comes down so many feet off, in some direction."""
+def thrown(rules: Rules, situation: Situation[Any], landing: Callable[[Cell, int, bool], Step | None]) -> Volley:
+    """`landing` says what follows when it comes down so many feet off, and whether that is a near miss."""
     distances = rules.common.throwing.scatter_feet
-    scatter = [
-        (name, table("scatter", [(f"{feet} ft", landing(direction, feet)) for feet in distances]))
+    scatter: list[tuple[str, Step | None]] = [
+        (name, table("scatter", [(f"{feet} ft", landing(direction, feet, False)) for feet in distances]))
         for name, direction in zip(_COMPASS, NEIGHBORS, strict=True)
     ]
-    throw = rules.throw(situation, each(landing(NEIGHBORS[0], 0)), table("scatter", [*scatter]))
+    throw = rules.throw(situation, lambda near: each(landing(NEIGHBORS[0], 0, near)), table("scatter", scatter))
     return Volley((Shot(situation.mode.weapon, 1, throw),))
 
 
-def explosion(rules: Rules, world: World, center: Cell, weapon: str) -> Step:
+def explosion(rules: Rules, world: World, center: Cell, weapon: str, *, near_miss: bool = False) -> Step:
     """It catches everyone in range who is not behind a wall or down behind cover, and sets off drums."""
-    board, steps = world.board, list[Step]()
-    for cell, bursting in _chain(rules, board, center, weapon):
+    steps: list[Step] = []
+    caught: list[Id] = []
+    for cell, bursting in _chain(rules, world.board, center, weapon):
         feet = rules.blast_feet(bursting)
         steps.append(Explode(cell, feet))
-        for fighter, position in world.all(Position):
-            if board.feet(cell, position.cell) <= feet and sees(world, Position(cell), position):
-                steps.append(On(fighter, rules.blast(bursting, victim_of(rules, world, fighter))))
+        for near in _around(rules, world, Position(cell), feet):
+            # What someone carries can go off only once, so only the first blast to reach them is told of it.
+            carrying = None if near.fighter in caught else world.find(near.fighter, Arms)
+            neighbors = _around(rules, world, world.get(near.fighter, Position), _NEAR_FEET, but=near.fighter)
+            blasted = Blasted(bursting, near.victim, near.feet, near_miss, carrying, neighbors)
+            steps.append(On(near.fighter, rules.blast(blasted)))
+            caught.append(near.fighter)
     return each(*steps)
+
+
+def _around(
+    rules: Rules, world: World, center: Position, feet: int, but: Id | None = None
+) -> tuple[Bystander[Any], ...]:
+    return tuple(
+        Bystander(fighter, victim_of(rules, world, fighter), world.board.feet(center.cell, at.cell))
+        for fighter, at in world.all(Position)
+        if fighter != but and world.board.feet(center.cell, at.cell) <= feet and sees(world, center, at)
+    )
 
 
 def blast_cells(rules: Rules, world: World, center: Cell, weapon: str) -> tuple[Cell, ...]:

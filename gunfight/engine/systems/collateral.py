@@ -29,9 +29,7 @@ def collateral(attack: Declared, path: tuple[Cell, ...], bullets: int, spared: C
     checks = []
     for fighter in _at_risk(attack, path, bullets):
         if fighter not in spared:
-            attacks = some_attacks(
-                "collateral", attack.unaimed("collateral", fighter), settings.most_attacks, bullets
-            )
+            attacks = some_attacks("collateral", attack.unaimed("collateral", fighter), settings.most_attacks, bullets)
             checks.append(On(fighter, chance("collateral", percent, attacks)))
     return each(*checks) if checks else None
 

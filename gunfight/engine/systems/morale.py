@@ -1,7 +1,7 @@
 """Morale: checked at a side's first loss and at half its strength, and never for a human's side."""
 
 from gunfight.engine.attack.tree import Drop
-from gunfight.engine.components import Control, Identity, Position, Shaken, Side
+from gunfight.engine.components import Control, Identity, Out, Position, Shaken, Side
 from gunfight.engine.events import Reacted
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import hostile, sees, standing, victim_of
@@ -11,7 +11,7 @@ from gunfight.engine.world import Id
 
 def check_morale(fight: Fight) -> None:
     world = fight.world
-    if not fight.rules.common.morale.enabled:
+    if not fight.rules.common.morale.enabled or not world.all(Out):
         return
     for side, _ in filter(lambda pair: pair[1].control is Control.AI, world.all(Side)):
         # Those who run can bring their side down to half, and so bring on the second check.
@@ -33,9 +33,7 @@ def _breaks(fight: Fight, fighter: Id) -> Drop:
     world, feet = fight.world, fight.rules.common.morale.surrender_feet
     here = world.get(fighter, Position)
     cornered = any(
-        hostile(world, fighter, other)
-        and world.board.feet(here.cell, at.cell) <= feet
-        and sees(world, here, at)
+        hostile(world, fighter, other) and world.board.feet(here.cell, at.cell) <= feet and sees(world, here, at)
         for other, at in world.all(Position)
     )
     return Drop("surrendered" if cornered else "fled")

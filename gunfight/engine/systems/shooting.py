@@ -1,14 +1,18 @@
 """A shot at a cell: at a fighter, through an obstacle, off a wall, or at a fuel drum."""
 
 from dataclasses import replace
+from typing import Any
 
-from gunfight.engine.attack.tree import Volley
+from gunfight.engine.attack.tree import Volley, each, subjects
 from gunfight.engine.components import Position
-from gunfight.engine.fighters import fighter_at, opponents, victim_of
+from gunfight.engine.fighters import fighter_at, opponents
+from gunfight.engine.offers import Situation
 from gunfight.engine.plan import Declared, Plan
 from gunfight.engine.systems import bank_shot, blasts, penetration
 from gunfight.engine.systems.collateral import stray
 from gunfight.engine.systems.spray import plan_gunfire
+from gunfight.engine.systems.spread import crowd, spread_cells
+from gunfight.engine.world import Id
 from gunfight.grid.bounces import Bounce
 from gunfight.grid.lines import Flight
 from gunfight.grid.terrain import Cover
@@ -34,38 +38,43 @@ def _at_a_cell(attack: Declared, flight: Flight) -> Plan:
         else:
             target, remark = None, f"the {board[screen].name} stops it"
 
-    melee = (
-        []
-        if target is None
-        else [other for other in opponents(rules, world, target) if other != attack.actor]
-    )
-    on_miss = stray(attack, flight.cells, target)
-    if on_miss and on_miss.subject in melee:
-        on_miss = None  # The ruleset's own rule for firing into a melee already covers them.
-    situation = replace(
-        attack.situation(target),
-        engaged=bool(opponents(rules, world, attack.actor)),
-        melee=tuple((other, victim_of(rules, world, other)) for other in melee),
-        on_miss=on_miss,
-    )
+    area = spread_cells(attack, flight.cells)
+    caught = crowd(attack, area, target)
+    situation = _situation(attack, flight, target, caught)
     if through and target is not None:
         volleys = rules.attack(replace(situation, cover=Cover.SLIT))
-        volleys = tuple(penetration.fired_blind(attack, volley, on_miss) for volley in volleys)
+        volleys = tuple(penetration.fired_blind(attack, volley, situation.on_miss) for volley in volleys)
         remark = f"through the {board[through[0]].name}"
     else:
         volleys = rules.attack(situation)
-    plan = plan_gunfire(
-        attack, volleys, flight.cells, target=target, lands=None if flight.pierced else attack.at
-    )
+    named = subjects(each(*volleys)) if caught else set()
+    lands = None if flight.pierced else attack.at
+    plan = plan_gunfire(attack, volleys, flight.cells, target=target, lands=lands, spared=named.intersection(caught))
     # Only what the terrain alone shows may be announced: the rest would give away someone hiding.
-    return replace(plan, rules=("penetration",) if flight.pierced else (), remark=remark)
+    announced = ("penetration",) if flight.pierced else ()
+    return replace(plan, rules=announced, remark=remark, area=area or plan.area)
+
+
+def _situation(attack: Declared, flight: Flight, target: Id | None, caught: list[Id]) -> Situation[Any]:
+    rules, world = attack.rules, attack.world
+    melee = [] if target is None else [other for other in opponents(rules, world, target) if other != attack.actor]
+    on_miss = stray(attack, flight.cells, target)
+    if on_miss and on_miss.subject in melee + caught:
+        on_miss = None  # The ruleset's own rule already covers them.
+    company = [fighter for fighter, _ in attack.others] if attack.mode.company else []
+    return replace(
+        attack.situation(target),
+        engaged=bool(opponents(rules, world, attack.actor)),
+        melee=tuple(map(attack.bystander, melee)),
+        on_miss=on_miss,
+        crowd=tuple(map(attack.bystander, caught)),
+        company=tuple(map(attack.bystander, company)),
+    )
 
 
 def _off_a_wall(attack: Declared, bounce: Bounce) -> Plan:
     target = bank_shot.first_in_line(attack, bounce)
-    volleys = tuple(
-        bank_shot.banked(attack, volley, target) for volley in attack.rules.attack(attack.situation())
-    )
+    volleys = tuple(bank_shot.banked(attack, volley, target) for volley in attack.rules.attack(attack.situation()))
     plan = plan_gunfire(attack, volleys, (*bounce.before, attack.at), target=target, lands=bounce.before[-1])
     remark = f"off the {attack.world.board[attack.at].name}"
     return replace(plan, bounce=(bounce.before[-1], *bounce.after), rules=("bank shot",), remark=remark)
@@ -76,10 +85,8 @@ def _at_a_drum(attack: Declared, flight: Flight) -> Plan:
     weapon = rules.common.throwing.drums_burst_as
     burst = blasts.explosion(rules, attack.world, attack.at, weapon)
     shot = rules.attack(situation)[0].shots[0]
-    volley = Volley((replace(shot, step=rules.throw(situation, burst, stray(attack, flight.cells, None))),))
-    plan = plan_gunfire(
-        attack, (volley,), flight.cells, target=None, lands=None if flight.pierced else attack.at
+    volley = Volley(
+        (replace(shot, step=rules.throw(situation, lambda near_miss: burst, stray(attack, flight.cells, None))),)
     )
-    return replace(
-        plan, area=blasts.blast_cells(rules, attack.world, attack.at, weapon), remark="it bursts if hit"
-    )
+    plan = plan_gunfire(attack, (volley,), flight.cells, target=None, lands=None if flight.pierced else attack.at)
+    return replace(plan, area=blasts.blast_cells(rules, attack.world, attack.at, weapon), remark="it bursts if hit")

@@ -28,22 +28,19 @@ def plan_gunfire(
     targets = [*spared] if target is None else [*spared, target]
     whole, earlier = [], 0
     for volley in volleys:
+        can_stop = len(volley.shots) > 1 and _can_stop(volley)
         counts = list(accumulate(shot.bullets for shot in volley.shots))
         aftermath = tuple(
             each(collateral(attack, path, fired, targets), ricochets(attack, room, earlier, fired))
-            if fired == counts[-1] or _can_stop(volley)
+            if fired == counts[-1] or can_stop
             else None
             for fired in counts
         )
         whole.append(replace(volley, aftermath=aftermath))
         earlier += counts[-1]
-    turn = counting_bullets(
-        attack.rules.after_attack(attack.figure, attack.mode, attack.shots), room, bullets
-    )
+    turn = counting_bullets(attack.rules.after_attack(attack.figure, attack.mode, attack.shots), room, bullets)
     swept = arc_at_risk(attack, max(volley.bullets for volley in volleys))
-    return Plan(
-        attack, each(*whole), turn, target, path, area=() if swept is None else cells_of(swept), room=room
-    )
+    return Plan(attack, each(*whole), turn, target, path, area=() if swept is None else cells_of(swept), room=room)
 
 
 def _can_stop(volley: Volley) -> bool:

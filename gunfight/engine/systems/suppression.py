@@ -18,7 +18,9 @@ from gunfight.grid.templates import cone
 def plan_cone(attack: Declared) -> Plan:
     penetration.refuse_if_hidden(attack)
     rules, world, mode = attack.rules, attack.world, attack.mode
-    zone = Zone(mode.name, attack.shots, attack.position, attack.at, mode.degrees, mode.reach)
+    aimed = world.board.feet(attack.position.cell, attack.at)
+    feet = min(mode.reach, aimed + mode.overshoot) if mode.overshoot else mode.reach
+    zone = Zone(mode.name, mode.weapon, attack.shots, attack.position, attack.at, mode.degrees, feet)
     caught = caught_in(world, attack.actor, zone)
     checks = each(*(On(fighter, _check(attack, fighter)) for fighter in caught))
     spent = rules.attack(attack.situation())[0]
@@ -58,10 +60,9 @@ def caught_in(world: World, shooter: Id, zone: Zone) -> list[Id]:
 
 def lingering_check(rules: Rules, world: World, shooter: Id, zone: Zone, fighter: Id) -> Step:
     figure = figure_of(rules, world, shooter)
+    figure = replace(figure, arms=replace(figure.arms, in_hand=zone.weapon), trained=True)
     mode = next(mode for mode in rules.modes(figure) if mode.name == zone.mode)
-    return _check(
-        Declared(rules, world, shooter, zone.origin, figure, mode, zone.shots, zone.toward), fighter
-    )
+    return _check(Declared(rules, world, shooter, zone.origin, figure, mode, zone.shots, zone.toward), fighter)
 
 
 def _check(attack: Declared, fighter: Id) -> Step:

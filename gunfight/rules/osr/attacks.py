@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from gunfight.dice.expression import Dice
 from gunfight.engine.attack.tree import (
-    ANY,
     DAMAGE,
     Harm,
     Inflict,
@@ -19,15 +18,14 @@ from gunfight.engine.attack.tree import (
     Volley,
     at_least,
     modifiers,
-    table,
 )
 from gunfight.engine.components import Weapon
-from gunfight.engine.ruleset import Shape, Situation, Unaimed, Victim
+from gunfight.engine.offers import Blasted, Figure, Shape, Situation, Unaimed, Victim
 from gunfight.grid.terrain import Cover
-from gunfight.rules.osr.figures import OsrFigures, WeaponRow
+from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
 from gunfight.rules.osr.modes import Pull, fire_figures, fire_of, pulls
 from gunfight.rules.osr.sheet import STUNNED, OsrSheet, armor_class
-from gunfight.rules.rolls import save, to_hit
+from gunfight.rules.rolls import one_of, save, to_hit, when_at_least
 
 _MISSED = "missed shot"
 
@@ -60,15 +58,19 @@ def throw(figures: OsrFigures, situation: Situation[OsrSheet], hit: Step, miss: 
     return to_hit("throw", bonuses, figures.throwing.ac, hit, miss)
 
 
-def blast(figures: OsrFigures, weapon: str, victim: Victim[OsrSheet]) -> Step:
-    dice = replace(figures.weapons[weapon].damage, exploding=figures.single.explodes)
-    full = _wound(figures, "blast", dice, victim)
-    return save("blast", victim.sheet.save, full, replace(full, halved=True))
+def blast(figures: OsrFigures, caught: Blasted[OsrSheet]) -> Step:
+    dice = replace(figures.weapons[caught.weapon].damage, exploding=figures.single.explodes)
+    full = _wound(figures, "blast", dice, caught.victim)
+    return save("blast", caught.victim.sheet.save, full, replace(full, halved=True))
 
 
-def unaimed(
-    figures: OsrFigures, rule: Unaimed, weapon: Weapon, victim: Victim[OsrSheet], cover: Cover
-) -> Step:
+def is_readied(figures: OsrFigures, figure: Figure[OsrSheet]) -> bool:
+    """Whether a concealed draw helps. In a duel, any one-handed gun has been readied."""
+    holstered = figure.turn.opening == "duel" and figures.weapons[figure.arms.held.name].one_handed
+    return holstered or (figure.sheet.concealed_draw and not figure.surprised)
+
+
+def unaimed(figures: OsrFigures, rule: Unaimed, weapon: Weapon, victim: Victim[OsrSheet], cover: Cover) -> Step:
     """A flat bonus, and the gun's dice without exploding."""
     if rule in ("ricochet", "bank shot"):
         bonuses = modifiers(("ricochet", figures.unaimed.ricochet))
@@ -76,11 +78,6 @@ def unaimed(
         bonuses = modifiers(("unaimed", figures.unaimed.bonus), _cover(figures, victim, cover))
     hit = _wound(figures, rule, figures.weapons[weapon.name].damage, victim)
     return to_hit(rule, bonuses, armor_class(victim), hit)
-
-
-def morale(figures: OsrFigures, breaks: Step) -> Step:
-    outcomes = Outcome("holds", margin=(ANY[0], 0), success=True), Outcome("breaks", breaks)
-    return Roll("morale", RollKind.SAVE, Dice(2, 6), outcomes, against=figures.fighter.morale)
 
 
 def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made: int) -> Step | None:
@@ -98,7 +95,7 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
         ("aim", aim * figures.aim.bonus),
         (
             "concealed draw",
-            figures.concealed_draw.bonus * (shooter.sheet.concealed_draw and shooter.first_round),
+            figures.concealed_draw.bonus * (shooter.first_round and is_readied(figures, shooter)),
         ),
         range_to_hit,
         _cover(figures, target, situation.cover),
@@ -107,9 +104,7 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
     )
     rule = mode.partition("-")[0]
     dice = replace(row.damage, exploding=fire.explodes)
-    hit = _wound(
-        figures, rule, dice, target, modifiers(("aim", figures.aim.damage * bool(aim)), range_damage)
-    )
+    hit = _wound(figures, rule, dice, target, modifiers(("aim", figures.aim.damage * bool(aim)), range_damage))
     if not situation.melee:
         return to_hit(rule, bonuses, armor_class(target), hit, situation.on_miss)
     miss = _into_melee(figures, situation, dice, modifiers(range_damage))
@@ -118,20 +113,16 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
 
 def _into_melee(
     figures: OsrFigures, situation: Situation[OsrSheet], dice: Dice, more: tuple[Modifier, ...]
-) -> Step:
+) -> Step | None:
     """The missed total, if strictly above their AC, strikes one of the others who are fighting."""
     strays: list[Step] = []
-    for fighter, victim in situation.melee:
-        hit = Outcome(
-            "hit", _wound(figures, "into melee", dice, victim, more), margin=at_least(1), success=True
-        )
+    for fighter, victim in ((other.fighter, other.victim) for other in situation.melee):
+        hit = Outcome("hit", _wound(figures, "into melee", dice, victim, more), margin=at_least(1), success=True)
         outcomes = hit, Outcome("miss", situation.on_miss)
         strays.append(
             On(fighter, Roll("into melee", RollKind.ATTACK, Kept(_MISSED), outcomes, (), armor_class(victim)))
         )
-    return (
-        table("into melee", [("one of the others", stray) for stray in strays]) if strays[1:] else strays[0]
-    )
+    return one_of("into melee", strays)
 
 
 def _strike(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step | None:
@@ -160,11 +151,10 @@ def _system_shock(figures: OsrFigures, sheet: OsrSheet) -> Step | None:
     if not figures.system_shock.enabled:
         return None
     shock = save("system shock", sheet.save, Inflict(STUNNED, figures.system_shock.turns))
-    outcomes = Outcome("half or more", shock, margin=at_least(0), success=True), Outcome("under half")
-    return Roll("system shock", RollKind.TABLE, Kept(DAMAGE), outcomes, against=(sheet.hp + 1) // 2)
+    return when_at_least("system shock", Kept(DAMAGE), (sheet.hp + 1) // 2, shock)
 
 
-def _range(figures: OsrFigures, row: WeaponRow, feet: int) -> tuple[tuple[str, int], tuple[str, int]]:
+def _range(figures: OsrFigures, row: OsrWeapon, feet: int) -> tuple[tuple[str, int], tuple[str, int]]:
     """What range does to hit, and to damage. A range includes its upper figure."""
     if feet > row.range[1]:
         return ("beyond far", figures.range.beyond), ("beyond far", figures.range.beyond_damage)
@@ -177,5 +167,5 @@ def _cover(figures: OsrFigures, victim: Victim[OsrSheet], cover: Cover) -> tuple
     return f"{cover.word} cover", getattr(figures.cover, cover.word)
 
 
-def _row(figures: OsrFigures, situation: Situation[OsrSheet]) -> WeaponRow:
+def _row(figures: OsrFigures, situation: Situation[OsrSheet]) -> OsrWeapon:
     return figures.weapons[situation.shooter.arms.weapons[situation.mode.weapon].name]

@@ -6,9 +6,8 @@ from pydantic import Field, model_validator
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
 from gunfight.dice.expression import WrittenDice
-from gunfight.engine import settings
-from gunfight.engine.settings import Degrees, Few
-from gunfight.rules.kit import KitWeapon
+from gunfight.engine.settings import Few
+from gunfight.rules.figures import Cone, CoverFigures, Figures, Rounds, Row, Speed, Throwing, Unaimed, WeaponRow
 
 
 class Fighter(Model):
@@ -16,14 +15,8 @@ class Fighter(Model):
     attack: Annotated[tuple[Bonus, ...], Field(min_length=1)]
     save: Annotated[tuple[Bonus, ...], Field(min_length=1)]
     ac: Bonus
-    feet: Annotated[int, Field(ge=5, le=200)]
+    feet: Speed
     morale: Bonus
-
-
-class CoverPenalties(Model):
-    soft: Bonus
-    half: Bonus
-    slit: Bonus
 
 
 class Range(Model):
@@ -43,7 +36,7 @@ class Fire(Model):
 
 
 class Auto(Fire):
-    rounds: Annotated[int, Field(ge=1, le=100)]
+    rounds: Rounds
 
 
 class Fan(Model):
@@ -75,19 +68,8 @@ class Reload(Model):
     powder_turns: Few
 
 
-class Suppression(settings.Suppression):
-    rounds: Annotated[int, Field(ge=1, le=100)]
-    degrees: Degrees
+class Suppression(Cone):
     after_moving: bool
-
-
-class Unaimed(Model):
-    bonus: Bonus
-    ricochet: Bonus
-
-
-class Throwing(settings.Throwing):
-    ac: Bonus
 
 
 class SystemShock(Model):
@@ -95,26 +77,20 @@ class SystemShock(Model):
     turns: WrittenDice
 
 
-class Armor(Model):
+class Armor(Row):
     ac: Bonus = 0
     dr: Count = 0
 
 
-class WeaponRow(Model):
+class OsrWeapon(WeaponRow):
     damage: WrittenDice
-    kind: Annotated[Literal["gun", "grenade", "melee"], AnyCase] = "gun"
     range: tuple[Positive, Positive] = (30, 90)
-    capacity: Positive = 1
     rate: Few = 1
     burst: Annotated[int, Field(ge=0, le=100)] = 0
     auto: bool = False
     feed: Annotated[Literal["magazine", "loose", "belt", "powder"], AnyCase] = "magazine"
     hammer: bool = False
     one_handed: bool = False
-    pierces: Count = 4
-    arc: Degrees = 90
-    blast: Count = 15
-    stand_in: Annotated[KitWeapon, AnyCase] | None = None
 
     @model_validator(mode="after")
     def _ranges_ascend(self) -> Self:
@@ -123,9 +99,9 @@ class WeaponRow(Model):
         return self
 
 
-class OsrFigures(settings.Common):
+class OsrFigures(Figures):
     fighter: Fighter
-    cover: CoverPenalties
+    cover: CoverFigures
     range: Range
     melee: Melee
     single: Fire
@@ -141,18 +117,15 @@ class OsrFigures(settings.Common):
     throwing: Throwing
     system_shock: SystemShock
     armors: dict[Name, Armor]
-    weapons: dict[Name, WeaponRow]
+    weapons: dict[Name, OsrWeapon]
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
-        self.throwing.check_drums(self.weapons)
         for name, row in self.weapons.items():
             fires = [self.single, *[self.burst] * bool(row.burst), *[self.auto] * row.auto]
             faces = max(fire.explodes for fire in fires)
             if row.kind != "melee" and row.damage.count and faces >= row.damage.sides:
-                raise ValueError(
-                    f"weapons.{name}.damage: {row.damage} would explode forever on its top {faces}"
-                )
+                raise ValueError(f"weapons.{name}.damage: {row.damage} would explode forever on its top {faces}")
         return self
 
 

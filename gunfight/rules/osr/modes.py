@@ -1,12 +1,13 @@
 """The ways that a fighter can attack under osr, and what each leaves of the turn."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gunfight.dice.expression import distribution
-from gunfight.engine.components import Arms, Turn
-from gunfight.engine.ruleset import ANY_RANGE, Band, Figure, Mode, Shape
-from gunfight.rules.osr.figures import Fire, OsrFigures, WeaponRow
+from gunfight.engine.components import Arms
+from gunfight.engine.offers import ANY_RANGE, Band, Figure, Mode, Shape
+from gunfight.rules.handling import busy, cannot_fire, cut, strike_mode, throw_mode
+from gunfight.rules.osr.figures import Fire, OsrFigures, OsrWeapon
 from gunfight.rules.osr.sheet import OsrSheet
 
 _AKIMBO = "akimbo"
@@ -36,14 +37,8 @@ def modes_for(figures: OsrFigures, figure: Figure[OsrSheet]) -> Iterator[Mode]:
     rows = [figures.weapons[weapon.name] for weapon in arms.weapons]
     if rows[arms.in_hand].kind == "gun":
         yield from _gun_modes(figures, figure, rows[arms.in_hand])
-    if grenades := [slot for slot, row in enumerate(rows) if row.kind == "grenade"]:
-        slot = next((slot for slot in grenades if arms.weapons[slot].loaded), grenades[0])
-        refusal = busy(figure.turn) or ("" if arms.weapons[slot].loaded else "No grenades are left.")
-        yield Mode("throw", Shape.THROW, slot, (Band("throw", figures.throwing.feet),), refusal=refusal)
-    if blades := [slot for slot, row in enumerate(rows) if row.kind == "melee"]:
-        slot = max(blades, key=lambda slot: distribution(rows[slot].damage).mean)
-        reach = Band("melee", figures.movement.reach_feet)
-        yield Mode("strike", Shape.MELEE, slot, (reach,), refusal=busy(figure.turn))
+    yield from throw_mode(figures, figure, busy(figure.turn))
+    yield strike_mode(figures, figure, busy(figure.turn), lambda w: distribution(figures.weapons[w.name].damage).mean)
 
 
 def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull]:
@@ -65,23 +60,7 @@ def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull
     return string
 
 
-def turn_after(figure: Figure[OsrSheet], mode: Mode, shots: int) -> Turn:
-    """The move comes first, so none is left. Attacks that were not made may go at another target."""
-    turn, more = figure.turn, mode.splits and shots < mode.most
-    return replace(
-        turn, inches=0, actions=int(more), attacks=turn.attacks + shots, mode=mode.name, settled=True
-    )
-
-
-def busy(turn: Turn, mode: str = "") -> str:
-    if not turn.actions:
-        return "This turn's action is spent."
-    if turn.attacks and turn.mode != mode:
-        return f"The rest of this turn's attacks must be {turn.mode}."
-    return ""
-
-
-def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: WeaponRow) -> Iterator[Mode]:
+def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) -> Iterator[Mode]:
     arms, fires = figure.arms, _fires(row)
     bands = Band("normal", row.range[0]), Band("far", row.range[1]), Band("beyond far", ANY_RANGE)
     names = [*fires, *["fan"] * row.hammer]
@@ -91,10 +70,10 @@ def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: WeaponRow) ->
     for name in names:
         string = pulls(figures, figure, name)
         rounds = _rounds(figures, row, fire_of(name))
-        refusal = busy(figure.turn, name) or _short_of(figure, rounds)
+        refusal = busy(figure.turn, name) or cannot_fire(arms.held, rounds)
         own_bands: tuple[Band, ...] = bands
         if name == "fan":
-            own_bands = _cut(bands, figures.fan.feet)
+            own_bands = cut(bands, figures.fan.feet)
         elif name.startswith(_AKIMBO):
             own_bands = _merged(bands, other)
             refusal = refusal or ("" if string[-1].slot == off_hand else "The other gun needs reloading.")
@@ -103,25 +82,16 @@ def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: WeaponRow) ->
     if row.auto and figures.suppression.enabled:
         cone = figures.suppression
         moved = "Suppression takes the whole turn." if figure.turn.walked and not cone.after_moving else ""
-        refusal = busy(figure.turn) or _short_of(figure, cone.rounds) or moved
+        refusal = busy(figure.turn) or cannot_fire(arms.held, cone.rounds) or moved
         yield Mode("suppress", Shape.CONE, arms.in_hand, bands[:1], degrees=cone.degrees, refusal=refusal)
 
 
-def _fires(row: WeaponRow) -> list[str]:
+def _fires(row: OsrWeapon) -> list[str]:
     return ["single", *["burst"] * bool(row.burst), *["auto"] * row.auto]
 
 
-def _rounds(figures: OsrFigures, row: WeaponRow, fire: str) -> int:
+def _rounds(figures: OsrFigures, row: OsrWeapon, fire: str) -> int:
     return {"single": 1, "burst": row.burst, "auto": figures.auto.rounds}[fire]
-
-
-def _short_of(figure: Figure[OsrSheet], rounds: int) -> str:
-    gun = figure.arms.held
-    if gun.loading:
-        return f"The {gun.name} is half reloaded."
-    if not gun.loaded:
-        return f"The {gun.name} is empty."
-    return f"That takes {rounds} rounds, and {gun.loaded} are loaded." if gun.loaded < rounds else ""
 
 
 def _off_hand(figures: OsrFigures, arms: Arms) -> int | None:
@@ -129,12 +99,7 @@ def _off_hand(figures: OsrFigures, arms: Arms) -> int | None:
     return next((slot for slot in light if slot != arms.in_hand), None) if arms.in_hand in light else None
 
 
-def _cut(bands: tuple[Band, ...], feet: int) -> tuple[Band, ...]:
-    last = next(band for band in bands if band.feet >= feet)
-    return (*bands[: bands.index(last)], Band(last.name, feet))
-
-
-def _merged(bands: tuple[Band, ...], other: WeaponRow) -> tuple[Band, ...]:
+def _merged(bands: tuple[Band, ...], other: OsrWeapon) -> tuple[Band, ...]:
     """The odds of two guns change wherever either's do."""
     ends = sorted({*(band.feet for band in bands), *other.range})
-    return tuple(_cut(bands, feet)[-1] for feet in ends)
+    return tuple(cut(bands, feet)[-1] for feet in ends)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gunfight.engine.ruleset import Kit, Victim
+from gunfight.engine.offers import Kit, Victim
 from gunfight.rules.osr.figures import OsrFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 

@@ -1,0 +1,43 @@
+"""`rules`: a ruleset's book, or all its figures as a house-rules file."""
+
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gunfight.cli.common import Settings, print_columns
+
+if TYPE_CHECKING:
+    from gunfight.engine.book import BookTable
+
+_WIDTH = 100
+
+
+def rules(
+    name: Annotated[str, typer.Argument(metavar="RULES", help="A name from 'gunfight list', or a path.")],
+    toml: Annotated[bool, typer.Option("--toml", help="Print every key, as a house-rules file to start from.")] = False,
+    settings: Settings = None,
+) -> None:
+    """Print a ruleset's rule book and tables."""
+    from gunfight.engine.book import ORIGINS
+    from gunfight.files.house_rules import as_toml, load_rules, with_settings
+
+    spec = with_settings(load_rules(name), settings or [])
+    if toml:
+        typer.echo(as_toml(spec.lineage[0], spec.table), nl=False)
+        return
+    book = spec.build().book
+    typer.echo(f"{spec.name}\n{book.credit}\n")
+    for entry in book.entries:
+        typer.echo(f"{entry.name.capitalize()} ({ORIGINS[entry.origin]})")
+        typer.echo(fill(entry.text, _WIDTH, initial_indent="  ", subsequent_indent="  ") + "\n")
+    for table in book.tables:
+        _print_table(table)
+
+
+def _print_table(table: "BookTable") -> None:
+    """Notes can be long, so they go last."""
+    rows = [(*row[:-2], row[-1], row[-2]) for row in (table.columns, *table.rows)]
+    typer.echo(table.title.capitalize())
+    print_columns([("", *row) for row in rows], left=range(len(table.columns) + 1))
+    typer.echo()

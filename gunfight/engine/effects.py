@@ -1,0 +1,179 @@
+"""Applying what a rolled attack yields to the true world."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from gunfight.engine import events as e
+from gunfight.engine.attack import tree
+from gunfight.engine.attack.odds import TARGET
+from gunfight.engine.attack.rolling import Result, roll_out
+from gunfight.engine.attack.tree import THING, Step
+from gunfight.engine.components import (
+    Aim,
+    Arms,
+    Condition,
+    Conditions,
+    Found,
+    Initiative,
+    Out,
+    Overwatch,
+    Position,
+    Scars,
+    Trained,
+    Turn,
+    Waiting,
+    Weapon,
+    Wounds,
+    Zone,
+)
+from gunfight.engine.fight import Fight
+from gunfight.engine.fighters import endurance_left, thing_left, victim_of
+from gunfight.engine.world import Id, World
+from gunfight.grid.terrain import Cell
+
+
+def spend_shots(world: World, fighter: Id, shots: int) -> None:
+    """Move down the shot clock. Whoever is still above zero has another turn to come."""
+    count, *tiebreaks = world.get(fighter, Initiative).totals
+    world.put(fighter, Initiative((count - shots, *tiebreaks)))
+    if count > shots:
+        world.put(fighter, Waiting())
+    else:
+        world.remove(fighter, Waiting)
+
+
+class Effects:
+    """Nobody drops until `finish`, so that all of an attack is rolled as it was declared."""
+
+    def __init__(self, fight: Fight, attacker: Id, at: Cell | None) -> None:
+        self.fight, self.world, self.rules, self.attacker, self.at = fight, fight.world, fight.rules, attacker, at
+        self.firing = self.world.get(attacker, Arms).in_hand
+        self.spent = 0
+        self.dropping: dict[Id, str] = {}
+        self.worn_out: dict[Id, str] = {}
+        """Those with no endurance left, and the rule that took the last of it."""
+
+    def roll(self, step: Step | None, target: Id | None) -> None:
+        if step is not None:
+            for subject, result in roll_out(step, self.fight.dice, self.attacker, TARGET if target is None else target):
+                self._apply(subject, result)
+
+    def finish(self) -> None:
+        world = self.world
+        if self.spent:
+            self.fight.tell(e.Spent(self.attacker, self.spent))
+        for fighter, rule in list(self.worn_out.items()):
+            if fighter not in self.dropping:
+                self.dropping[fighter] = "out"
+                weapon = world.get(self.attacker, Arms).weapons[self.firing]
+                self.roll(self.rules.falls(victim_of(self.rules, world, fighter), rule, weapon), fighter)
+        for fighter, how in self.dropping.items():
+            self.fight.tell(e.Dropped(fighter, self.attacker, how))
+            world.put(fighter, Out(how, (world.find(fighter, Position) or world.get(fighter, Out)).cell))
+            world.remove(fighter, Position, Turn, Waiting, Aim, Trained, Overwatch, Zone, Found)
+
+    def _apply(self, subject: Id, result: Result) -> None:
+        world = self.world
+        match result:
+            case tree.Shot():
+                self._spend(result)
+            case e.Rolled():
+                self.fight.tell(replace(result, fighter=self.attacker) if subject in (TARGET, THING) else result)
+            case e.Harmed():
+                self._batter(result) if subject == THING else self._wound(result)
+            case e.Afflicted():
+                self._afflict(result)
+            case tree.Cure():
+                held = (world.find(subject, Conditions) or Conditions(())).held
+                world.put(subject, Conditions(tuple(c for c in held if c.name != result.condition)))
+            case tree.Pin() | tree.Fall():
+                self._floor(subject, pinned=isinstance(result, tree.Pin))
+            case tree.Delay():
+                world.remove(subject, Aim)
+                spend_shots(world, subject, result.shots) if world.find(subject, Waiting) else None
+            case tree.Jam():
+                self._fault(self.attacker, self.firing, result.fault)
+            case tree.Fault():
+                self._fault(subject, world.get(subject, Arms).in_hand, result.fault)
+            case tree.LoseAmmunition():
+                arms = world.get(subject, Arms)
+                world.put(subject, Arms(tuple(map(self._emptied, arms.weapons)), arms.in_hand))
+            case tree.Drop():
+                if self.dropping.get(subject) != "dead":
+                    self.dropping[subject] = result.how
+            case tree.Explode():
+                if rubble := world.board[result.center].bursts:
+                    world.board = world.board.changed(result.center, rubble)
+                self.fight.tell(e.Exploded(result.center, result.feet, drum=bool(rubble)))
+            case _:
+                assert_never(result)
+
+    def _spend(self, shot: tree.Shot) -> None:
+        arms = self.world.get(self.attacker, Arms)
+        weapon = arms.weapons[shot.weapon]
+        muffled = weapon.muffled + shot.bullets * ("silencer" in weapon.fittings)
+        fired = replace(weapon, loaded=max(0, weapon.loaded - shot.cost), muffled=muffled)
+        self.world.put(self.attacker, arms.replacing(shot.weapon, fired))
+        self._interrupt(self.attacker)
+        self.firing = shot.weapon
+        self.spent += shot.cost
+
+    def _wound(self, harmed: e.Harmed) -> None:
+        world, victim = self.world, harmed.fighter
+        world.put(victim, Wounds(world.get(victim, Wounds).taken + harmed.amount))
+        self.fight.tell(harmed)
+        if not world.find(victim, Position):
+            return
+        if harmed.amount:
+            world.clock = replace(world.clock, stirred=world.clock.round)
+        self._interrupt(victim)
+        if endurance_left(self.rules, world, victim) <= 0:
+            self.worn_out.setdefault(victim, harmed.rule)
+
+    def _interrupt(self, fighter: Id) -> None:
+        arms = self.world.get(fighter, Arms)
+        if self.rules.common.turns.unbroken_reloads and arms.held.loading:
+            self.world.put(fighter, arms.replacing(arms.in_hand, replace(arms.held, loading=0)))
+
+    def _batter(self, harmed: e.Harmed) -> None:
+        world, cell = self.world, self.at
+        assert cell is not None
+        terrain = world.board[cell]
+        if not terrain.breaks:
+            return
+        self.fight.tell(e.Battered(self.attacker, terrain.name, replace(harmed, fighter=self.attacker)))
+        scars = dict((world.find(THING, Scars) or Scars()).damage)
+        scars[cell] = scars.get(cell, 0) + harmed.amount
+        world.put(THING, Scars(tuple(scars.items())))
+        if thing_left(self.rules, world, cell) <= 0:
+            world.board = world.board.changed(cell, terrain.breaks)
+            self.fight.tell(e.Broken(terrain.name, cell))
+
+    def _afflict(self, afflicted: e.Afflicted) -> None:
+        world, fighter = self.world, afflicted.fighter
+        held = (world.find(fighter, Conditions) or Conditions(())).held
+        condition = Condition(afflicted.condition, afflicted.turns, fresh=bool(world.find(fighter, Turn)))
+        world.put(fighter, Conditions((*held, condition)))
+        self.fight.tell(afflicted)
+        fresh = self.rules.fresh_turn(victim_of(self.rules, world, fighter))
+        if not fresh.actions:
+            world.remove(fighter, Aim, Trained, Overwatch, Zone)
+        if turn := world.find(fighter, Turn):
+            actions, inches = min(turn.actions, fresh.actions), min(turn.inches, fresh.inches)
+            world.put(fighter, replace(turn, actions=actions, inches=inches, settled=turn.settled or fresh.settled))
+
+    def _floor(self, fighter: Id, *, pinned: bool) -> None:
+        if position := self.world.find(fighter, Position):
+            self.world.put(fighter, Position(position.cell, down=True))
+            self.world.remove(fighter, Aim, Trained, Overwatch)
+            self.fight.tell(e.Pinned(fighter, "pinned" if pinned else "knocked down"))
+
+    def _fault(self, fighter: Id, slot: int, fault: str) -> None:
+        arms = self.world.get(fighter, Arms)
+        weapon = arms.weapons[slot]
+        if self.rules.capacity(weapon):
+            self.world.put(fighter, arms.replacing(slot, replace(weapon, fault=fault, loading=0)))
+            self.fight.tell(e.Faulted(fighter, weapon.name, fault))
+
+    def _emptied(self, weapon: Weapon) -> Weapon:
+        return replace(weapon, loaded=0, spare=0, other_ammo=()) if self.rules.capacity(weapon) else weapon

@@ -1,0 +1,240 @@
+"""The map-free values that pass between the engine and a ruleset. All but `Kit` are hashable."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Generic, Literal, TypeVar
+
+from gunfight.engine.attack.tree import Step
+from gunfight.engine.components import Arms, Turn, Weapon
+from gunfight.engine.world import Id
+from gunfight.grid.terrain import Cover
+
+Sheet = TypeVar("Sheet")
+
+ANY_RANGE = 1_000_000
+"""The reach of a mode that only sight limits."""
+LATE = "last to act"
+"""A condition that the turn order knows: whoever has it goes after everyone else."""
+
+
+@dataclass(frozen=True)
+class Kit:
+    """A fighter as a scenario gives one, before any ruleset reads it."""
+
+    level: int = 1
+    strength: int = 10
+    dexterity: int = 10
+    constitution: int = 10
+    armor: str = "none"
+    stats: Mapping[str, Any] = field(default_factory=dict)
+    """Figures of this ruleset's own, each final before weapon and situation."""
+
+
+@dataclass(frozen=True)
+class Loadout:
+    """A weapon as a scenario gives one."""
+
+    name: str
+    reloads: int | None = None
+    ammo: str = ""
+    fittings: tuple[str, ...] = ()
+    other_ammo: tuple[tuple[str, int], ...] = ()
+    """Reloads of other kinds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Victim(Generic[Sheet]):
+    """All that matters about someone who is attacked."""
+
+    sheet: Sheet
+    wounds: int = 0
+    down: bool = False
+    conditions: tuple[str, ...] = ()
+    unready: bool = False
+    """Has not had a turn yet."""
+    unaware: bool = False
+    waiting: bool = False
+    """On a shot clock, has shots left in this round."""
+
+
+@dataclass(frozen=True, slots=True)
+class Loot:
+    body: Id
+    slot: int
+    weapon: Weapon
+
+
+@dataclass(frozen=True, slots=True)
+class Figure(Generic[Sheet]):
+    """All that matters about someone who acts."""
+
+    sheet: Sheet
+    arms: Arms
+    turn: Turn
+    wounds: int = 0
+    down: bool = False
+    conditions: tuple[str, ...] = ()
+    aim: int = 0
+    """Steps of aim on the target in question."""
+    first_round: bool = False
+    surprised: bool = False
+    trained: bool = False
+    """Last turn's attack was in a mode that `trains`."""
+    loot: tuple[Loot, ...] = ()
+    """The guns of the fallen that are within reach."""
+
+    @property
+    def as_victim(self) -> Victim[Sheet]:
+        return Victim(self.sheet, self.wounds, self.down, self.conditions)
+
+
+@dataclass(frozen=True, slots=True)
+class Bystander(Generic[Sheet]):
+    """Someone other than the target, whom an attack's tree may name in an `On`."""
+
+    fighter: Id
+    victim: Victim[Sheet]
+    feet: int = 0
+    cover: Cover = Cover.NONE
+    ally: bool = False
+    enemy: bool = False
+    by_target: bool = False
+
+
+class Shape(StrEnum):
+    SHOT = "shot"
+    CONE = "cone"
+    THROW = "throw"
+    MELEE = "melee"
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    name: str
+    feet: int
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """Whom a shot takes in besides its target: those on its line, round the cell aimed at, or in sight."""
+
+    over: Literal["line", "square", "circle", "sight"]
+    feet: int
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    """A way to attack."""
+
+    name: str
+    shape: Shape
+    weapon: int
+    bands: tuple[Band, ...]
+    """Nearest first. Odds are the same throughout a band, and the last one ends at the mode's reach."""
+    most: int = 1
+    """How many shots it may be given."""
+    usual: int = 1
+    splits: bool = False
+    """Shots that are not fired now can still be fired this turn."""
+    counts: tuple[int, ...] = ()
+    """Numbers of shots that are worth comparing, where the usual one may not be the best."""
+    degrees: int = 0
+    overshoot: int = 0
+    """A cone reaches this far past the cell aimed at, or with zero, to the mode's reach."""
+    spread: Spread | None = None
+    company: bool = False
+    """The ruleset needs to know of everyone who is present."""
+    trains: bool = False
+    """It leaves the gun trained on the cell. A cone that does so goes where the gun was trained."""
+    pace: float = 1
+    """The share of an ordinary turn that it takes."""
+    refusal: str = ""
+    """Why it cannot be used just now."""
+
+    @property
+    def reach(self) -> int:
+        return self.bands[-1].feet
+
+    @property
+    def worth_trying(self) -> tuple[int, ...]:
+        return self.counts or (self.usual,)
+
+
+class ActionKind(StrEnum):
+    AIM = "aim"
+    RELOAD = "reload"
+    CLEAR = "clear"
+    """Gets a gun with a fault working again."""
+    SWITCH = "switch"
+    RUN = "run"
+    DEFEND = "defend"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """Something other than an attack. It is described by what it leaves, so anyone can weigh it."""
+
+    name: str
+    kind: ActionKind
+    deed: str
+    """For the log, after the fighter's name: "reloads the rifle"."""
+    after: Figure[Any]
+    refusal: str = ""
+    step: Step | None = None
+    """Rolled afterwards, with the fighter as its subject."""
+    takes: Loot | None = None
+    pace: float = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Situation(Generic[Sheet]):
+    shooter: Figure[Sheet]
+    mode: Mode
+    shots: int
+    feet: int
+    target: Victim[Sheet] | None
+    cover: Cover = Cover.NONE
+    engaged: bool = False
+    """The shooter has an enemy at arm's length."""
+    melee: tuple[Bystander[Sheet], ...] = ()
+    """Those at arm's length from the target and fighting it, the shooter aside."""
+    on_miss: Step | None = None
+    crowd: tuple[Bystander[Sheet], ...] = ()
+    """Those in the mode's spread, nearest first."""
+    company: tuple[Bystander[Sheet], ...] = ()
+    ground: str = "floor"
+    """The terrain aimed at."""
+
+    @property
+    def weapon(self) -> Weapon:
+        return self.shooter.arms.weapons[self.mode.weapon]
+
+
+@dataclass(frozen=True, slots=True)
+class Blasted(Generic[Sheet]):
+    """Someone who is caught in a blast."""
+
+    weapon: str
+    victim: Victim[Sheet]
+    feet: int
+    near_miss: bool = False
+    carrying: Arms | None = None
+    near: tuple[Bystander[Sheet], ...] = ()
+    """Those in the victim's sight, each with their distance from the victim."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bullet:
+    pierces: int
+    """Inches of wood."""
+    arc: int
+    bounces: bool = True
+    quiet_up_to: int = 0
+    """An attack of no more bullets than this is not heard."""
+    traced: bool = False
+    """Those who hear it can tell just where it came from."""
+
+
+Unaimed = Literal["collateral", "stray", "ricochet", "bank shot"]

@@ -1,0 +1,101 @@
+"""The duel that can open a fight: each duelist picks in secret, the ruleset's draw decides, and both fire once.
+
+The picks beat each other in a ring, so none is always best. The beaten one loses its benefit, and may go wide.
+"""
+
+from dataclasses import replace
+
+from gunfight.engine.attack.rolling import roll_out
+from gunfight.engine.attack.tree import Modifier, Volley, chance, each, walk
+from gunfight.engine.commands import Attack, Illegal
+from gunfight.engine.components import Aim, DuelPick, Initiative, Position, Turn
+from gunfight.engine.events import Drew, Rolled, StanceChanged
+from gunfight.engine.fight import Fight
+from gunfight.engine.fighters import fighting_sides, figure_of, standing
+from gunfight.engine.initiative import initiative_total
+from gunfight.engine.offers import Shape
+from gunfight.engine.perception import look
+from gunfight.engine.plan import Plan
+from gunfight.engine.planning import plan_attack
+from gunfight.engine.resolution import carry_out
+from gunfight.engine.world import Id, World
+
+QUICK, STEADY, DIVE = "quick draw", "steady shot", "dive for cover"
+BEATS = {QUICK: STEADY, STEADY: DIVE, DIVE: QUICK}
+
+
+def duelists(world: World) -> list[Id]:
+    """The first fighter of each of the first two sides."""
+    return [standing(world, side)[0] for side in fighting_sides(world)[:2]]
+
+
+def is_due(world: World) -> bool:
+    return bool(world.all(DuelPick))
+
+
+def shoot_it_out(fight: Fight) -> None:
+    world = fight.world
+    picks = {fighter: chosen.pick for fighter, chosen in world.all(DuelPick)}
+    first, second = picks
+    rivals = {first: second, second: first}
+    kept = {fighter: "" if BEATS[picks[rivals[fighter]]] == pick else pick for fighter, pick in picks.items()}
+    for fighter, pick in picks.items():
+        world.remove(fighter, DuelPick, Initiative)
+        world.put(fighter, Turn(0, opening="duel"))
+        fight.tell(Drew(fighter, pick, beaten=not kept[fighter]))
+    edge = _stare_down(fight, first, second)
+    draws = {fighter: _draw(fight, fighter, kept[fighter], edge.get(fighter)) for fighter in picks}
+    for total in sorted(set(draws.values()), reverse=True):
+        # Those who tie fire together: both shots are planned before either is rolled.
+        firing = [f for f in picks if draws[f] == total and all(world.find(d, Position) for d in picks)]
+        for plan in [_shot(fight, fighter, rivals[fighter], kept[fighter]) for fighter in firing]:
+            if plan:
+                carry_out(fight, plan)
+    for fighter, pick in picks.items():
+        world.remove(fighter, Turn, Aim)
+        if pick == DIVE and (position := world.find(fighter, Position)) and not position.down:
+            world.put(fighter, Position(position.cell, down=True))
+            fight.tell(StanceChanged(fighter, down=True))
+    look(fight)
+
+
+def _stare_down(fight: Fight, *pair: Id) -> dict[Id, Modifier]:
+    totals = {}
+    for fighter in pair:
+        contest = fight.rules.stare_down(fight.world.get(fighter, fight.rules.sheet_type))
+        if contest is None:
+            return {}
+        for _, rolled in roll_out(contest[0], fight.dice, fighter, fighter):
+            assert isinstance(rolled, Rolled)
+            fight.tell(rolled)
+            totals[fighter] = rolled.total, contest[1]
+    low, high = sorted(pair, key=lambda fighter: totals[fighter][0])
+    return {high: totals[high][1]} if totals[high][0] > totals[low][0] else {}
+
+
+def _draw(fight: Fight, fighter: Id, pick: str, edge: Modifier | None) -> int:
+    """A quick draw takes the better of two rolls, and a steady shot the worse."""
+    dice, modifiers = fight.rules.initiative(figure_of(fight.rules, fight.world, fighter))
+    modifiers += (edge,) if edge else ()
+    totals = [initiative_total(fight, fighter, dice, modifiers, "duel") for _ in range(1 + (pick in (QUICK, STEADY)))]
+    return max(totals) if pick == QUICK else min(totals)
+
+
+def _shot(fight: Fight, fighter: Id, rival: Id, pick: str) -> Plan | None:
+    rules, world = fight.rules, fight.world
+    if pick == STEADY:
+        world.put(fighter, Aim(rival, 1))
+    modes = rules.modes(figure_of(rules, world, fighter, rival))
+    mode = next((mode for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), None)
+    if mode is None:
+        return None
+    try:
+        plan = plan_attack(rules, world, Attack(fighter, mode.name, world.get(rival, Position).cell, 1))
+    except Illegal:
+        return None
+    if pick:
+        return plan
+    percent = 100 - rules.common.duel.beaten_percent
+    volley = next(step for step in walk(plan.step) if isinstance(step, Volley))
+    shots = tuple(replace(shot, step=chance("duel", percent, shot.step)) for shot in volley.shots)
+    return replace(plan, step=each(replace(volley, shots=shots)))

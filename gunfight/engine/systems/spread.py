@@ -1,0 +1,42 @@
+"""Shots that take in more than their target: buckshot, autofire on a square, shot skipped off the floor."""
+
+from gunfight.engine.components import Position
+from gunfight.engine.fighters import sees
+from gunfight.engine.plan import Declared
+from gunfight.engine.systems.penetration import is_exposed
+from gunfight.engine.world import Id
+from gunfight.grid.board import cells_of
+from gunfight.grid.templates import blast
+from gunfight.grid.terrain import Cell
+
+
+def spread_cells(attack: Declared, path: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """A square has the cell aimed at as its top left."""
+    board, spread, (x, y) = attack.world.board, attack.mode.spread, attack.at
+    if spread is None or spread.over == "sight":
+        return ()
+    if spread.over == "line":
+        return tuple(cell for cell in path if board.feet(attack.position.cell, cell) <= spread.feet)
+    if spread.over == "circle":
+        return cells_of(blast(board, attack.at, spread.feet))
+    side = range(max(1, 12 * spread.feet // board.cell_inches))
+    return tuple(cell for dy in side for dx in side if (cell := (x + dx, y + dy)) in board)
+
+
+def crowd(attack: Declared, area: tuple[Cell, ...], target: Id | None) -> list[Id]:
+    """Those in the spread whom it can reach, nearest first."""
+    spread, world = attack.mode.spread, attack.world
+
+    def is_caught(position: Position) -> bool:
+        if spread is None or (spread.over != "sight" and position.cell not in area):
+            return False
+        if spread.over == "line":
+            return is_exposed(attack, position)
+        return sees(world, Position(attack.at) if spread.over == "circle" else attack.position, position)
+
+    caught = [
+        (fighter, position.cell) for fighter, position in attack.others if fighter != target and is_caught(position)
+    ]
+    return [
+        fighter for fighter, cell in sorted(caught, key=lambda pair: world.board.feet(attack.position.cell, pair[1]))
+    ]

@@ -1,0 +1,77 @@
+"""The part of a ruleset that is only a matter of reading its figures."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
+from typing import ClassVar, Generic, TypeVar
+
+from gunfight.data.model import Model
+from gunfight.engine.book import Book
+from gunfight.engine.components import Weapon
+from gunfight.engine.offers import Bullet, Loadout, Sheet
+from gunfight.engine.ruleset import Ruleset
+from gunfight.rules.book import make_book
+from gunfight.rules.figures import Figures
+from gunfight.rules.kit import RELOADS
+
+F = TypeVar("F", bound=Figures)
+
+remembered = lru_cache(maxsize=8192)
+"""For a ruleset's methods, whose arguments and results are all frozen."""
+
+_EXPANDING, _FRANGIBLE = ("dumdum", "explosive"), ("glaser", "mercury")
+_ANY_VOLLEY = 1000
+
+
+class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
+    stats: ClassVar[type[Model]]
+    columns: ClassVar[Mapping[str, tuple[str, ...]]]
+    """For each table of its figures that the rule book prints, the fields that get a column."""
+
+    def __init__(self, name: str, figures: F, base: Callable[[], F]) -> None:
+        """`base` gives the figures without house rules."""
+        self.name, self.figures, self._base = name, figures, base
+
+    @property
+    def common(self) -> F:
+        return self.figures
+
+    @cached_property
+    def book(self) -> Book:
+        return make_book(type(self).__module__.rpartition(".")[0], self.figures, self._base(), self.columns)
+
+    @property
+    def stand_ins(self) -> Mapping[str, str]:
+        return {name: row.stand_in or name for name, row in self.figures.weapons.items()}
+
+    @property
+    def armors(self) -> tuple[str, ...]:
+        return tuple(self.figures.armors)
+
+    @property
+    def stat_names(self) -> tuple[str, ...]:
+        return tuple(field.alias or name for name, field in self.stats.model_fields.items())
+
+    def weapon(self, loadout: Loadout, owner: Sheet) -> Weapon:
+        row = self.figures.weapons[loadout.name]
+        if row.kind != "gun":
+            return Weapon(loadout.name, loaded=1 + (loadout.reloads or 0) if row.kind == "grenade" else 0)
+        spare = row.capacity * (RELOADS if loadout.reloads is None else loadout.reloads)
+        others = tuple((ammo, row.capacity * reloads) for ammo, reloads in loadout.other_ammo)
+        return Weapon(loadout.name, row.capacity, spare, loadout.ammo, loadout.fittings, other_ammo=others)
+
+    def capacity(self, weapon: Weapon) -> int:
+        row = self.figures.weapons[weapon.name]
+        return row.capacity if row.kind == "gun" else 0
+
+    def blast_feet(self, weapon: str) -> int:
+        return self.figures.weapons[weapon].blast
+
+    def bullet(self, weapon: Weapon) -> Bullet:
+        row, penetration = self.figures.weapons[weapon.name], self.figures.penetration
+        pierces = row.pierces
+        if weapon.ammo in _EXPANDING:
+            pierces = pierces * penetration.dumdum_percent // 100
+        elif weapon.ammo in _FRANGIBLE:
+            pierces = min(pierces, penetration.glaser_inches)
+        quiet = _ANY_VOLLEY * ("silencer" in weapon.fittings)
+        return Bullet(pierces, row.arc, weapon.ammo not in _FRANGIBLE, quiet, traced=weapon.ammo == "tracer")

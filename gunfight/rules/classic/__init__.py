@@ -1,0 +1,1 @@
+"""The rules of the article "Firearms", for Classic D&D."""

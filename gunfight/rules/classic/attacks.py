@@ -1,0 +1,159 @@
+"""The attack rolls of classic. A roll hits when it reaches THAC0 less the AC for that kind of wound."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from gunfight.dice.expression import D20, Dice, fixed
+from gunfight.engine.attack.tree import (
+    ANY,
+    SHOOTER,
+    Harm,
+    Inflict,
+    Modifier,
+    On,
+    Outcome,
+    Roll,
+    RollKind,
+    Shot,
+    Step,
+    Volley,
+    at_least,
+    each,
+    modifiers,
+)
+from gunfight.engine.commands import Illegal
+from gunfight.engine.components import Weapon
+from gunfight.engine.offers import LATE, Shape, Situation, Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.classic.figures import UNARMORED, ClassicFigures
+from gunfight.rules.classic.offers import BANDS, is_at_the_arm
+from gunfight.rules.classic.sheet import ClassicSheet
+from gunfight.rules.rolls import classic_modifier, save, to_hit
+
+Modifiers = tuple[Modifier, ...]
+
+_DISADVANTAGE = Dice(2, 20, worst=True)
+
+
+def attack(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> tuple[Volley, ...]:
+    mode, row = situation.mode, figures.weapons[situation.weapon.name]
+    if mode.shape is Shape.CONE:
+        return (Volley((Shot(mode.weapon, row.auto, None),)),)
+    if mode.shape is Shape.MELEE:
+        return (Volley((Shot(mode.weapon, 0, _aimed(figures, situation, 0)),)),)
+    if situation.target and situation.feet <= figures.range.least_feet:
+        raise Illegal(f"Too close to shoot: the target must be over {figures.range.least_feet} ft away.")
+    if mode.name in ("burst", "auto"):
+        rounds = row.auto if mode.name == "auto" else figures.burst.rounds
+        return (Volley((Shot(mode.weapon, rounds, _burst(figures, situation)),)),)
+    made = situation.shooter.turn.attacks
+    return tuple(Volley((Shot(mode.weapon, 1, _aimed(figures, situation, made + n)),)) for n in range(situation.shots))
+
+
+def armor_class(
+    figures: ClassicFigures, weapon: Weapon, victim: Victim[ClassicSheet], *, arm: bool = False
+) -> Modifiers:
+    """As what comes off THAC0. Rifling, smokeless powder and AP rounds only cancel armor."""
+    row, armor, piercing = figures.weapons[weapon.name], figures.armors[victim.sheet.armor], figures.piercing
+    ac = UNARMORED if arm and not armor.arms else getattr(armor, row.wound)
+    parts = [Modifier(f"{row.wound} AC", -ac)]
+    aids = ("rifled", piercing.rifled * row.rifled), ("smokeless", piercing.smokeless * row.smokeless)
+    for name, bonus in (*aids, ("armor-piercing", piercing.ap * (weapon.ammo == "ap"))) if row.kind == "gun" else ():
+        gain = max(0, min(bonus, UNARMORED - ac))
+        parts, ac = [*parts, *modifiers((name, -gain))], ac + gain
+    return (*parts, *modifiers(("their dexterity", victim.sheet.dex_to_ac)))
+
+
+def cover_of(figures: ClassicFigures, victim: Victim[ClassicSheet], cover: Cover) -> tuple[str, int]:
+    """Being prone is a kind of cover, so only the better of the two counts."""
+    behind = (f"{cover.word} cover", getattr(figures.cover, cover.word, 0))
+    return min(behind, ("prone", figures.cover.prone * victim.down), key=lambda named: named[1])
+
+
+def wound(figures: ClassicFigures, rule: str, weapon: Weapon, more: Modifiers = ()) -> Harm:
+    return Harm(rule, (figures.weapons[weapon.name].damage,), more, halved=weapon.ammo == "ap")
+
+
+def raking_fire(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> Step:
+    """A tenth of the rate of fire strikes each victim, whatever their armor. A save halves the total."""
+    assert situation.target is not None
+    row = figures.weapons[situation.weapon.name]
+    harm = Harm("suppression", (row.damage,) * max(1, row.auto // figures.suppression.bullets_per_hit))
+    return save("suppression", situation.target.sheet.breath, harm, replace(harm, halved=True))
+
+
+def throw(figures: ClassicFigures, situation: Situation[ClassicSheet], lands: Callable[[bool], Step]) -> Step:
+    """Worse than a near miss does nothing at all."""
+    throwing, sheet = figures.throwing, situation.shooter.sheet
+    direct = lands(False)
+    outcomes = (
+        Outcome("natural 1", faces=(1, 1)),
+        Outcome("direct hit", direct, margin=at_least(0), success=True),
+        Outcome("natural 20", direct, faces=(20, 20), success=True),
+        Outcome("near miss", lands(True), margin=at_least(throwing.direct_ac - throwing.near_ac), success=True),
+        Outcome("miss"),
+    )
+    bonuses = modifiers(("dexterity", sheet.dex_to_hit), _range(figures, situation))
+    return Roll("throw", RollKind.ATTACK, D20, outcomes, bonuses, sheet.thac0 - throwing.direct_ac)
+
+
+def _aimed(figures: ClassicFigures, situation: Situation[ClassicSheet], made: int) -> Step | None:
+    if situation.target is None:
+        return situation.on_miss
+    melee = situation.mode.shape is Shape.MELEE
+    rule, strength = "strike" if melee else "shot", classic_modifier(situation.shooter.sheet.strength)
+    harm = wound(figures, rule, situation.weapon, modifiers(("strength", strength * melee)))
+    return _roll(figures, situation, rule, made, harm, situation.on_miss)
+
+
+def _burst(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> Step:
+    """The Strength check is made hit or miss. It lands more bullets only if the first one hit."""
+    strength, bullet = situation.shooter.sheet.strength, wound(figures, "burst", situation.weapon)
+    late = On(SHOOTER, Inflict(LATE, fixed(1)))
+
+    def strength_check(more: Step | None) -> Step:
+        outcomes = (
+            Outcome("dead steady", each(more, more), faces=(1, 1), success=True),
+            Outcome("held", more, faces=(2, 19), margin=(ANY[0], 0), success=True),
+            Outcome("it climbs", late),
+        )
+        return Roll("strength check", RollKind.TABLE, D20, outcomes, against=strength)
+
+    miss = each(strength_check(None), situation.on_miss)
+    if situation.target is None:
+        return miss
+    return _roll(figures, situation, "burst", 0, each(bullet, strength_check(bullet)), miss, _DISADVANTAGE)
+
+
+def _roll(
+    figures: ClassicFigures,
+    situation: Situation[ClassicSheet],
+    rule: str,
+    made: int,
+    hit: Step,
+    miss: Step | None,
+    dice: Dice = D20,
+) -> Roll:
+    shooter, target, gun = situation.shooter, situation.target, situation.weapon
+    assert target is not None
+    arm = is_at_the_arm(situation.mode)
+    bonuses = modifiers(("strength", shooter.sheet.str_to_hit))
+    if situation.mode.shape is not Shape.MELEE:
+        band = _range(figures, situation)
+        zeroed = next((band for band in BANDS if f"zeroed-{band}" in gun.fittings), "medium")
+        bonuses = modifiers(
+            ("dexterity", shooter.sheet.dex_to_hit),
+            band,
+            ("aim", figures.aim.bonus * (bool(shooter.aim) and not made)),
+            ("scope", figures.aim.scope * ("scope" in gun.fittings and band[0] == f"{zeroed} range")),
+            cover_of(figures, target, situation.cover),
+        )
+    bonuses += modifiers(("at the arm", figures.called_shot.arm * arm))
+    ac = armor_class(figures, gun, target, arm=arm)
+    return to_hit(rule, bonuses, shooter.sheet.thac0, hit, miss, defenses=ac, dice=dice)
+
+
+def _range(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> tuple[str, int]:
+    ends = figures.weapons[situation.weapon.name].range
+    band = BANDS[sum(situation.feet > end for end in ends[:-1])]
+    return f"{band} range", getattr(figures.range, band)

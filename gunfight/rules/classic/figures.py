@@ -1,0 +1,117 @@
+"""The shape of classic.toml, and of any house rules laid over it."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
+from gunfight.dice.expression import WrittenDice
+from gunfight.engine import settings
+from gunfight.engine.settings import Few
+from gunfight.rules import figures
+from gunfight.rules.figures import CoverFigures, Figures, Row, Speed, WeaponRow
+
+UNARMORED = 9
+ByLevel = Annotated[tuple[Positive, ...], Field(min_length=1)]
+
+
+class Suppression(settings.Suppression):
+    width_feet: Positive
+    bullets_per_hit: Positive
+
+
+class Throwing(settings.Throwing):
+    direct_ac: Bonus
+    near_ac: Bonus
+    near_save: Bonus
+
+
+class Fighter(Model):
+    hp: ByLevel
+    thac0: ByLevel
+    breath: ByLevel
+    morale: ByLevel
+
+
+class Piercing(Model):
+    rifled: Bonus
+    smokeless: Bonus
+    ap: Bonus
+
+
+class Range(Model):
+    short: Bonus
+    medium: Bonus
+    long: Bonus
+    least_feet: Count
+
+
+class Cover(CoverFigures):
+    prone: Bonus
+
+
+class Aim(Model):
+    bonus: Bonus
+    scope: Bonus
+
+
+class Burst(Model):
+    rounds: Annotated[int, Field(ge=3, le=100)]
+
+
+class CalledShot(Model):
+    arm: Bonus
+
+
+class Unaimed(figures.Unaimed):
+    thac0: Bonus
+
+
+class Armor(Row):
+    bruise: Bonus = UNARMORED
+    cut: Bonus = UNARMORED
+    stab: Bonus = UNARMORED
+    ballistic: Bonus = UNARMORED
+    feet: Speed = 40
+    arms: bool = True
+
+
+class ClassicWeapon(WeaponRow):
+    damage: WrittenDice
+    wound: Annotated[Literal["bruise", "cut", "stab", "ballistic"], AnyCase] = "ballistic"
+    range: tuple[Positive, Positive, Positive] = (30, 60, 120)
+    rapid: Few = 1
+    burst: bool = False
+    auto: Annotated[int, Field(ge=0, le=100)] = 0
+    rifled: bool = True
+    smokeless: bool = True
+
+    @model_validator(mode="after")
+    def _ranges_ascend(self) -> Self:
+        if list(self.range) != sorted(self.range):
+            raise ValueError("range should be [short, medium, long], in that order")
+        return self
+
+
+class ClassicFigures(Figures):
+    suppression: Suppression
+    throwing: Throwing
+    fighter: Fighter
+    piercing: Piercing
+    range: Range
+    cover: Cover
+    aim: Aim
+    burst: Burst
+    called_shot: CalledShot
+    unaimed: Unaimed
+    armors: dict[Name, Armor]
+    weapons: dict[Name, ClassicWeapon]
+
+
+class Stats(Model):
+    """What a scenario or `odds` may set for one fighter."""
+
+    thac0: Bonus | None = None
+    hp: Positive | None = None
+    breath: Bonus | None = None
+    morale: Bonus | None = None

@@ -1,0 +1,66 @@
+"""What a fighter can do under classic. The move comes first, and then one attack or action."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import atan2, degrees
+
+from gunfight.dice.expression import distribution
+from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
+from gunfight.rules.classic.figures import ClassicFigures, ClassicWeapon
+from gunfight.rules.classic.sheet import ClassicSheet
+from gunfight.rules.handling import busy, cannot_fire, done_with, draws, reloads, strike_mode, throw_mode
+
+BANDS = "short", "medium", "long"
+
+
+def is_at_the_arm(mode: Mode) -> bool:
+    return mode.name.startswith("arm-")
+
+
+def modes_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Mode]:
+    refusal = busy(figure.turn)
+    if figures.weapons[figure.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, figure)
+    for mode in throw_mode(figures, figure, refusal):
+        bands = _bands(figures.weapons[figure.arms.weapons[mode.weapon].name])
+        yield from throw_mode(figures, figure, refusal, bands)
+    strike = strike_mode(figures, figure, refusal, lambda w: distribution(figures.weapons[w.name].damage).mean)
+    yield from (strike, replace(strike, name="arm-strike"))
+
+
+def actions_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Action]:
+    row = figures.weapons[figure.arms.held.name]
+    if row.kind == "gun":
+        moved = "Aiming takes a whole round without moving." if figure.turn.walked else ""
+        after = replace(done_with(figure, settled=True), aim=1)
+        yield Action("aim", ActionKind.AIM, "takes aim", after, busy(figure.turn) or moved)
+        yield from (replace(action, after=done_with(action.after)) for action in reloads(figure, row.capacity))
+    yield from draws(figures, figure)
+
+
+def _gun_modes(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Mode]:
+    gun, turn = figure.arms.held, figure.turn
+    row = figures.weapons[gun.name]
+    bands = _bands(row)
+    # Point-blank is a band of its own, since no shot can be made in it.
+    bands = (Band("too close", figures.range.least_feet), *bands) if figures.range.least_feet < bands[0].feet else bands
+
+    def mode(name: str, rounds: int) -> Mode:
+        return Mode(name, Shape.SHOT, figure.arms.in_hand, bands, refusal=busy(turn, name) or cannot_fire(gun, rounds))
+
+    if not row.auto:
+        most = 1 if turn.walked else max(1, min(row.rapid - turn.attacks, gun.loaded))
+        yield from (replace(mode(name, 1), most=most, usual=most, splits=True) for name in ("single", "arm-shot"))
+    if row.burst:
+        yield replace(mode("burst", figures.burst.rounds), bands=bands[:-1])
+    if row.auto:
+        yield replace(mode("auto", row.auto), bands=bands[:-1], trains=True)
+    if row.auto and figures.suppression.enabled:
+        cone, reach = mode("suppress", row.auto), max(1, row.range[1] // 2)
+        angle = max(1, round(2 * degrees(atan2(figures.suppression.width_feet / 2, reach))))
+        refusal = cone.refusal or "Acquire the area first, with a round of full auto." * (not figure.trained)
+        yield replace(cone, shape=Shape.CONE, bands=(Band("cone", reach),), degrees=angle, trains=True, refusal=refusal)
+
+
+def _bands(row: ClassicWeapon) -> tuple[Band, ...]:
+    return tuple(map(Band, BANDS, row.range))

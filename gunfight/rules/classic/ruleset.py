@@ -1,0 +1,89 @@
+"""classic, as the engine sees it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from gunfight.data.model import check
+from gunfight.dice.expression import Dice
+from gunfight.engine.attack.tree import Drop, Harm, Modifier, Step, Volley, modifiers
+from gunfight.engine.components import Turn, Weapon
+from gunfight.engine.offers import Action, Blasted, Figure, Kit, Mode, Situation, Unaimed, Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.base import FromFigures, remembered
+from gunfight.rules.classic import attacks, offers
+from gunfight.rules.classic.figures import ClassicFigures, Stats
+from gunfight.rules.classic.sheet import ClassicSheet, sheet_for
+from gunfight.rules.handling import turn_after_shots
+from gunfight.rules.rolls import morale_check, save, to_hit
+
+
+class Classic(FromFigures[ClassicSheet, ClassicFigures]):
+    sheet_type = ClassicSheet
+    stats = Stats
+    columns: ClassVar = {
+        "weapons": ("damage", "range", "rapid", "capacity"),
+        "armors": ("bruise", "cut", "stab", "ballistic", "feet"),
+    }
+
+    def sheet(self, kit: Kit, source: str, place: str) -> ClassicSheet:
+        return sheet_for(self.figures, kit, check(Stats, dict(kit.stats), source, place))
+
+    def endurance(self, sheet: ClassicSheet) -> int:
+        return sheet.hp
+
+    def summary(self, victim: Victim[ClassicSheet]) -> str:
+        return f"AC {self.figures.armors[victim.sheet.armor].ballistic - victim.sheet.dex_to_ac}"
+
+    def initiative(self, figure: Figure[ClassicSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+        return self.figures.turns.initiative, ()
+
+    def fresh_turn(self, victim: Victim[ClassicSheet]) -> Turn:
+        return Turn(self.speed(victim))
+
+    def speed(self, victim: Victim[ClassicSheet]) -> int:
+        return 12 * self.figures.armors[victim.sheet.armor].feet
+
+    @remembered
+    def modes(self, figure: Figure[ClassicSheet]) -> tuple[Mode, ...]:
+        return tuple(offers.modes_for(self.figures, figure))
+
+    @remembered
+    def actions(self, figure: Figure[ClassicSheet]) -> tuple[Action, ...]:
+        return tuple(offers.actions_for(self.figures, figure))
+
+    def after_attack(self, figure: Figure[ClassicSheet], mode: Mode, shots: int) -> Turn:
+        return turn_after_shots(figure, mode, shots)
+
+    @remembered
+    def attack(self, situation: Situation[ClassicSheet]) -> tuple[Volley, ...]:
+        return attacks.attack(self.figures, situation)
+
+    def suppression(self, situation: Situation[ClassicSheet]) -> Step:
+        return attacks.raking_fire(self.figures, situation)
+
+    def throw(self, situation: Situation[ClassicSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
+        return attacks.throw(self.figures, situation, lands)
+
+    def blast(self, caught: Blasted[ClassicSheet]) -> Step:
+        harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
+        near = modifiers(("near miss", self.figures.throwing.near_save * caught.near_miss))
+        return save("blast", caught.victim.sheet.breath, harm, replace(harm, halved=True), near)
+
+    @remembered
+    def unaimed(self, rule: Unaimed, weapon: Weapon, victim: Victim[ClassicSheet], cover: Cover) -> Step:
+        figures, unaimed = self.figures, self.figures.unaimed
+        bonuses = modifiers(("unaimed", unaimed.bonus), attacks.cover_of(figures, victim, cover))
+        if rule in ("ricochet", "bank shot"):
+            bonuses = modifiers(("ricochet", unaimed.ricochet))
+        ac = attacks.armor_class(figures, weapon, victim)
+        return to_hit(rule, bonuses, unaimed.thac0, attacks.wound(figures, rule, weapon), defenses=ac)
+
+    def morale(self, victim: Victim[ClassicSheet], breaks: Step) -> Step:
+        return morale_check(victim.sheet.morale, breaks)
+
+    def falls(self, victim: Victim[ClassicSheet], rule: str, weapon: Weapon) -> Step:
+        return Drop("dead")
+
+
+FIGURES, RULESET = ClassicFigures, Classic

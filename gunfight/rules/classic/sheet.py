@@ -1,0 +1,38 @@
+"""A fighter's stats under classic."""
+
+from dataclasses import dataclass
+
+from gunfight.engine.offers import Kit
+from gunfight.rules.classic.figures import ClassicFigures, Stats
+from gunfight.rules.rolls import by_level, classic_modifier
+
+
+@dataclass(frozen=True, slots=True)
+class ClassicSheet:
+    hp: int
+    thac0: int
+    breath: int
+    morale: int
+    armor: str
+    dex_to_hit: int
+    dex_to_ac: int
+    strength: int
+    """The score itself, which a burst is checked against."""
+    str_to_hit: int
+
+
+def sheet_for(figures: ClassicFigures, kit: Kit, stats: Stats) -> ClassicSheet:
+    """A stat that is set is final, so no ability adds to it."""
+    fighter, level = figures.fighter, kit.level
+    strength, dex, con = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    return ClassicSheet(
+        hp=stats.hp or max(1, by_level(fighter.hp, level) + con * max(1, level)),
+        thac0=by_level(fighter.thac0, level) if stats.thac0 is None else stats.thac0,
+        breath=by_level(fighter.breath, level) if stats.breath is None else stats.breath,
+        morale=by_level(fighter.morale, level) if stats.morale is None else stats.morale,
+        armor=kit.armor,
+        dex_to_hit=dex * (stats.thac0 is None),
+        dex_to_ac=dex,
+        strength=kit.strength,
+        str_to_hit=strength * (stats.thac0 is None),
+    )

@@ -1,0 +1,203 @@
+"""The attack rolls of d20: volleys, shot, sniping, unaimed bullets and blows."""
+
+from dataclasses import replace
+
+from gunfight.data.names import slug
+from gunfight.dice.expression import D20, fixed
+from gunfight.engine.attack.tree import (
+    SHOOTER,
+    THING,
+    Harm,
+    Inflict,
+    Modifier,
+    On,
+    Outcome,
+    Roll,
+    RollKind,
+    Shot,
+    Step,
+    Volley,
+    at_least,
+    chance,
+    each,
+    modifiers,
+)
+from gunfight.engine.commands import Illegal
+from gunfight.engine.components import Weapon
+from gunfight.engine.offers import Shape, Situation, Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.d20 import wounds
+from gunfight.rules.d20.figures import D20Figures
+from gunfight.rules.d20.mishaps import natural_one
+from gunfight.rules.d20.modes import FLOOR_SHOT, fires_shot, increment, is_trained
+from gunfight.rules.d20.sheet import LAMED, STUNNED, D20Sheet, ability, can_be_sniped, defenses, is_off_guard
+from gunfight.rules.d20.wounds import Round, dice_of
+from gunfight.rules.rolls import to_hit, total
+
+Modifiers = tuple[Modifier, ...]
+
+
+def attack(figures: D20Figures, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
+    mode, gun = situation.mode, situation.weapon
+    if mode.shape is Shape.CONE:
+        return (Volley((Shot(mode.weapon, situation.shots, None),)),)
+    if mode.shape is Shape.MELEE:
+        return (Volley((Shot(mode.weapon, 0, _strike(figures, situation)),)),)
+    row = figures.weapons[gun.name]
+    weak = row.kick and situation.shooter.sheet.strength < row.strength
+    kick = On(SHOOTER, Harm("kick", (fixed(row.kick),), strikes=False)) if weak else None
+    first, later = (
+        Shot(mode.weapon, 1, each(_one_shot(figures, situation, first=first), kick))
+        for first in (True, situation.shots == 1)
+    )
+    return (Volley((first, *[later] * (situation.shots - 1))),)
+
+
+def unaimed(figures: D20Figures, rule: str, gun: Weapon, victim: Victim[D20Sheet], cover: Cover) -> Step:
+    """The cartridge's bonus alone. A ricochet has its own, and strikes as a dumdum."""
+    row = figures.weapons[gun.name]
+    bonus, ammo = ("cartridge", _cartridge(figures, gun)), gun.ammo
+    dice = row.shot.cone if row.shot and fires_shot(row, gun) else dice_of(row, ammo)
+    if rule in ("ricochet", "bank shot"):
+        bonus, dice = ("ricochet", figures.ricochet.bonus), row.dumdum or dice
+    return _roll(figures, Round(rule, dice, row, ammo), modifiers(bonus), victim, cover)
+
+
+def aimed_modifiers(figures: D20Figures, situation: Situation[D20Sheet]) -> Modifiers:
+    shooter, gun, shots, rules = situation.shooter, situation.weapon, situation.shots, figures.attack
+    sheet, row = shooter.sheet, figures.weapons[gun.name]
+    if row.kind != "gun":
+        return modifiers(("attack", sheet.attack), ("dexterity", sheet.dex_to_hit))
+    still = shooter.turn.walked <= 12 * figures.fighter.step
+    bipod, tripod = (still and name in gun.fittings for name in ("bipod", "tripod"))
+    steps = 0 if fires_shot(row, gun) else situation.feet // increment(figures, gun, shots)
+    with_a_friend = any(other.ally for other in situation.melee) and "precise-shot" not in sheet.feats
+    return modifiers(
+        ("attack", sheet.attack),
+        ("dexterity", sheet.dex_to_hit),
+        ("cartridge", _cartridge(figures, gun)),
+        ("recoil", rules.recoil * shots),
+        ("range", figures.range.each * steps),
+        ("untrained", rules.untrained * (not is_trained(figures, sheet, row, shots))),
+        ("too weak", rules.weak * (sheet.strength < row.strength)),
+        ("bipod" if bipod else "rest", rules.rest * ((bipod or shooter.down) and not tripod)),
+        ("unsupported", rules.unsupported * (row.belt and not bipod and not tripod)),
+        ("into melee", rules.into_melee * with_a_friend),
+    )
+
+
+def _one_shot(figures: D20Figures, situation: Situation[D20Sheet], *, first: bool) -> Step | None:
+    gun, target, shot = situation.weapon, situation.target, figures.shot
+    row, fumble = figures.weapons[gun.name], natural_one(figures, gun)
+    if situation.mode.name == FLOOR_SHOT:
+        return _floor_shot(figures, situation)
+    if target is None and slug(situation.ground) in figures.objects.hp:
+        return _at_a_thing(figures, situation, fumble)
+    if fires_shot(row, gun) and (target is None or situation.feet > shot.close_feet):
+        return _cone_of_shot(figures, situation, fumble)
+    if target is None:
+        return each(situation.on_miss, fumble and _for_a_jam(fumble))
+    sheet = situation.shooter.sheet
+    snipe = situation.shots == 1 and can_be_sniped(target)
+    sneak = snipe or (is_off_guard(target) and situation.feet <= figures.attack.sneak_feet)
+    bullet = Round("snipe" if snipe else "volley", dice_of(row, gun.ammo), row, gun.ammo, sheet.sneak_dice * sneak)
+    sure = first or figures.attack.every_20_hits
+    bonuses = aimed_modifiers(figures, situation)
+    return _roll(figures, bullet, bonuses, target, situation.cover, situation.on_miss, fumble, sure_20=sure)
+
+
+def _roll(
+    figures: D20Figures,
+    shot: Round,
+    bonuses: Modifiers,
+    victim: Victim[D20Sheet],
+    cover: Cover,
+    miss: Step | None = None,
+    fumble: Step | None = None,
+    *,
+    sure_20: bool = True,
+) -> Roll:
+    """A threat is confirmed by a second roll at the same modifiers. A snipe needs no confirming."""
+    guard = defenses(figures, victim, cover, shot.ammo, melee=shot.row.kind == "melee")
+    bonuses += modifiers(("target stunned", figures.shock.stunned_bonus * (STUNNED in victim.conditions)))
+    snipe = shot.rule == "snipe"
+    plain = threat = wounds.hit(figures, shot, victim, critical=snipe, snipe=snipe)
+    if not snipe and victim.sheet.anatomy != "none":
+        critical = wounds.hit(figures, shot, victim, critical=True)
+        threat = to_hit("critical", bonuses, victim.sheet.ac, critical, plain, defenses=guard)
+    if cover is Cover.SOFT:
+        percent = 100 - figures.cover.soft_percent
+        plain, threat = (chance("concealment", percent, step, miss) for step in (plain, threat))
+    outcomes = (
+        Outcome("natural 1", each(miss, fumble), faces=(1, 1)),
+        Outcome("threat", threat, faces=(shot.row.threat, 20), margin=at_least(0), success=True),
+        *[Outcome("natural 20", threat, faces=(20, 20), success=True)] * sure_20,
+        Outcome("hit", plain, margin=at_least(0), success=True),
+        Outcome("miss", miss),
+    )
+    return Roll(shot.rule, RollKind.ATTACK, D20, outcomes, bonuses, victim.sheet.ac + total(guard), defenses=guard)
+
+
+def _cone_of_shot(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Step:
+    """Past 20 ft it attacks everyone on its line, with the cartridge's bonus alone."""
+    gun, shot = situation.weapon, figures.shot
+    row, bonus = figures.weapons[gun.name], modifiers(("cartridge", _cartridge(figures, gun)))
+    assert row.shot is not None
+    pellets = Round("buckshot", fixed(1) if gun.ammo == "birdshot" else row.shot.cone, row, gun.ammo)
+    others = [
+        On(other.fighter, _roll(figures, pellets, bonus, other.victim, other.cover))
+        for other in situation.crowd
+        if other.feet > shot.close_feet
+    ]
+    if situation.target is None:
+        return each(*others, situation.on_miss, fumble and _for_a_jam(fumble))
+    return each(_roll(figures, pellets, bonus, situation.target, situation.cover, situation.on_miss, fumble), *others)
+
+
+def _floor_shot(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
+    """No roll: the splatter lames everyone near whose legs are not well armored."""
+    if situation.ground not in ("floor", "objective"):
+        raise Illegal("Shot skips only off bare, hard floor.")
+
+    def splatter(victim: Victim[D20Sheet]) -> Step | None:
+        if victim.sheet.metal or victim.sheet.armor >= figures.shot.floor_armor:
+            return None
+        harm = Harm("floor shot", (figures.shot.floor_damage,), soak=victim.sheet.dr)
+        return each(harm, Inflict(LAMED) if victim.sheet.dr < figures.shot.floor_damage.sides else None)
+
+    others = [On(other.fighter, step) for other in situation.crowd if (step := splatter(other.victim))]
+    return each(splatter(situation.target) if situation.target else None, *others)
+
+
+def _at_a_thing(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Step:
+    objects, gun = figures.objects, situation.weapon
+    row = figures.weapons[gun.name]
+    spent = row.shot and fires_shot(row, gun) and situation.feet > figures.shot.close_feet
+    dice = row.shot.cone if row.shot and spent else dice_of(row, gun.ammo)
+    harm = Harm("objects", (dice,), halved=objects.halved, soak=objects.hardness)
+    roll = to_hit("objects", aimed_modifiers(figures, situation), objects.ac, harm, situation.on_miss)
+    one = Outcome("natural 1", each(situation.on_miss, fumble), faces=(1, 1))
+    return On(THING, replace(roll, outcomes=(one, *roll.outcomes[1:])))
+
+
+def _for_a_jam(fumble: Step) -> Step:
+    """With nobody to hit, the die still tells whether the gun jams."""
+    return Roll("jam", RollKind.TABLE, D20, (Outcome("natural 1", fumble, faces=(1, 1)), Outcome("it fires")))
+
+
+def _strike(figures: D20Figures, situation: Situation[D20Sheet]) -> Step | None:
+    shooter, target = situation.shooter, situation.target
+    if target is None:
+        return None
+    sheet, row = shooter.sheet, figures.weapons[situation.weapon.name]
+    strength = modifiers(("strength", ability(sheet.strength)))
+    blow = Round("strike", dice_of(row, ""), row, "", sheet.sneak_dice * is_off_guard(target), strength)
+    bonuses = modifiers(
+        ("attack", sheet.attack), ("strength", sheet.str_to_hit), ("prone", -figures.cover.prone * shooter.down)
+    )
+    return _roll(figures, blow, bonuses, target, Cover.NONE)
+
+
+def _cartridge(figures: D20Figures, gun: Weapon) -> int:
+    row = figures.weapons[gun.name]
+    return row.shot.slug_bonus if row.shot and gun.ammo == "slug" else row.bonus

@@ -1,0 +1,62 @@
+"""When the gun turns on its owner: jams, burst barrels and ammunition that cooks off."""
+
+from gunfight.dice.expression import Dice
+from gunfight.engine.attack.tree import SHOOTER, Harm, Jam, LoseAmmunition, On, Step, chance, each, modifiers
+from gunfight.engine.components import Weapon
+from gunfight.engine.offers import Blasted
+from gunfight.rules.d20.figures import D20Figures
+from gunfight.rules.d20.sheet import D20Sheet
+from gunfight.rules.rolls import save
+
+RUINED = "ruined"
+
+
+def natural_one(figures: D20Figures, gun: Weapon) -> Step | None:
+    """A well-kept modern gun just misses."""
+    row, jams, traits = figures.weapons[gun.name], figures.jams, gun.fittings
+    burst = each(On(SHOOTER, Harm("jam", (jams.burst_damage,))), Jam(RUINED))
+    if gun.ammo == "explosive" and "poor" in traits:
+        return each(burst, On(SHOOTER, _goes_off(figures, gun.loaded)))
+    era = figures.eras[next((trait for trait in traits if trait in figures.eras), row.era)]
+    unchecked = gun.ammo == "dumdum" and row.damage and "dumdum-checked" not in traits
+    percent = max(era.jams, jams.neglected * ("neglected" in traits))
+    percent += jams.dumdums * bool(unchecked and row.rate > figures.collateral.automatic_over)
+    quality = next((trait for trait in traits if trait in ("fine", "poor")), "plain")
+    bursts = getattr(jams.antique_hurts, quality) if era.antique else era.bursts
+    jam: Step = chance("burst barrel", bursts, burst, Jam()) if bursts else Jam()
+    return jam if percent >= 100 else chance("jam", percent, jam) if percent else None
+
+
+def blast(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step:
+    """Whoever fails the save makes it again, or their ammunition goes off."""
+    dice, reflex = figures.weapons[caught.weapon].damage, modifiers(("reflex", caught.victim.sheet.ref))
+    assert dice is not None
+    cooks = _cook_off(figures, caught)
+    failed = each(Harm("blast", (dice,)), cooks and save("cook off", figures.throwing.dc, cooks, modifiers=reflex))
+    return save("blast", figures.throwing.dc, failed, Harm("blast", (dice,), halved=True), reflex)
+
+
+def _cook_off(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step | None:
+    cook, carried = figures.cook_off, caught.carrying.weapons if caught.carrying else ()
+    rounds = sum(weapon.rounds for weapon in carried if figures.weapons[weapon.name].kind == "gun")
+    if not rounds:
+        return None
+    steps = [LoseAmmunition(), _goes_off(figures, rounds) if rounds >= cook.rounds else None]
+    for near in caught.near if rounds >= cook.rounds else ():
+        if near.feet <= cook.feet:
+            shrapnel = Harm("cook off", (Dice(_dice(figures, rounds), cook.bystander_die),))
+            steps.append(
+                On(
+                    near.fighter,
+                    save("cook off", cook.dc, shrapnel, None, modifiers(("reflex", near.victim.sheet.ref))),
+                )
+            )
+    return each(*steps)
+
+
+def _goes_off(figures: D20Figures, rounds: int) -> Step:
+    return Harm("cook off", (Dice(max(1, _dice(figures, rounds)), figures.cook_off.carrier_die),))
+
+
+def _dice(figures: D20Figures, rounds: int) -> int:
+    return min(rounds // figures.cook_off.rounds, figures.cook_off.most_dice)

@@ -1,0 +1,109 @@
+"""The ways to attack under d20. `single`, `burst` and `auto` are one volley, with different usual counts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gunfight.dice.expression import distribution
+from gunfight.engine.components import Turn, Weapon
+from gunfight.engine.offers import Band, Figure, Mode, Shape, Spread
+from gunfight.rules.d20.figures import D20Figures, D20Weapon
+from gunfight.rules.d20.sheet import D20Sheet, is_disabled
+from gunfight.rules.d20.wounds import dice_of
+from gunfight.rules.handling import busy, cannot_fire, cut, strike_mode, throw_mode
+
+FLOOR_SHOT = "floor-shot"
+
+_USUAL_BURST = 3
+_LONG_COUNTS = 8, 10, 12, 15, 20, 30
+_FEATS = {"pistol": "pistol-use", "rifle": "rifle-use", "automatic": "automatic-weapon-use"}
+
+
+def modes_for(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
+    standard = no_standard_action(figures, figure)
+    if figures.weapons[figure.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, figure)
+    yield from throw_mode(figures, figure, standard)
+    yield strike_mode(figures, figure, standard, lambda w: distribution(dice_of(figures.weapons[w.name], "")).mean)
+
+
+def no_standard_action(figures: D20Figures, figure: Figure[D20Sheet]) -> str:
+    moved = is_partial(figure) and figure.turn.walked > 12 * figures.fighter.step
+    return busy(figure.turn) or "There is time for a move or an action, not both." * moved
+
+
+def no_full_round(figures: D20Figures, figure: Figure[D20Sheet]) -> str:
+    if is_partial(figure):
+        return busy(figure.turn) or "That takes a full round, and there is time for one action only."
+    moved = figure.turn.walked > 12 * figures.fighter.step
+    return busy(figure.turn) or f"That takes a full round, with no more than a {figures.fighter.step} ft step." * moved
+
+
+def is_partial(figure: Figure[D20Sheet]) -> bool:
+    return bool(figure.turn.opening) or is_disabled(figure.as_victim)
+
+
+def turn_after(figures: D20Figures, figure: Figure[D20Sheet], *, full_round: bool) -> Turn:
+    """The move may come after the action, but is never split round it."""
+    turn = figure.turn
+    left = min(turn.inches, 12 * figures.fighter.step) if full_round or is_partial(figure) else turn.inches
+    return replace(turn, inches=0 if turn.walked else left, actions=0)
+
+
+def fires_shot(row: D20Weapon, gun: Weapon) -> bool:
+    return row.shot is not None and gun.ammo != "slug"
+
+
+def increment(figures: D20Figures, gun: Weapon, shots: int) -> int:
+    """A scope serves one shot a round."""
+    row = figures.weapons[gun.name]
+    plain = figures.shot.slug_increment if row.shot else row.increment
+    return plain * figures.range.scope if "scope" in gun.fittings and shots == 1 else plain
+
+
+def is_trained(figures: D20Figures, sheet: D20Sheet, row: D20Weapon, shots: int = 1) -> bool:
+    return _FEATS["automatic" if shots > figures.collateral.automatic_over else row.feat] in sheet.feats
+
+
+def _gun_modes(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
+    gun, slot, semi = figure.arms.held, figure.arms.in_hand, figures.collateral.automatic_over
+    row = figures.weapons[gun.name]
+    unready = cannot_fire(gun) or _unmounted(figures, figure, row)
+    one, volley = no_standard_action(figures, figure) or unready, no_full_round(figures, figure) or unready
+    most, scoped = max(1, min(row.rate, gun.loaded)), "scope" in gun.fittings
+    bands = _bands(figures, gun, 2)
+    spread = Spread("line", bands[-1].feet) if fires_shot(row, gun) else None
+    shot = Mode("single", Shape.SHOT, slot, bands, most, spread=spread)
+    yield replace(shot, bands=_bands(figures, gun, 1), most=1 if volley or scoped else most, refusal=one)
+    if row.rate > 1:
+        counts = tuple(range(2, min(most, semi) + 1))
+        refusal = volley or cannot_fire(gun, 2)
+        yield replace(shot, name="burst", usual=min(most, _USUAL_BURST), counts=counts, refusal=refusal)
+    if row.rate > semi:
+        counts = (*(count for count in _LONG_COUNTS if count < most), most)
+        yield replace(shot, name="auto", usual=most, counts=counts, refusal=volley or cannot_fire(gun, semi + 1))
+    if fires_shot(row, gun):
+        floor = Spread("circle", figures.shot.floor_feet)
+        yield Mode(FLOOR_SHOT, Shape.SHOT, slot, (Band("floor", bands[-1].feet),), spread=floor, refusal=one)
+    if figures.suppression.enabled:
+        narrow = figures.suppression
+        cone = Mode("suppress", Shape.CONE, slot, bands[-1:], most, most, overshoot=narrow.overshoot, refusal=volley)
+        yield replace(cone, degrees=narrow.degrees)
+        yield replace(cone, name="suppress-wide", degrees=row.arc)
+
+
+def _bands(figures: D20Figures, gun: Weapon, shots: int) -> tuple[Band, ...]:
+    """The first penalty comes at exactly one increment, so each band ends a foot short."""
+    row, shot, limit = figures.weapons[gun.name], figures.shot, figures.range.increments
+    if fires_shot(row, gun):
+        reach = shot.bird_feet if gun.ammo == "birdshot" else shot.cone_feet
+        return cut((Band("one mass", shot.close_feet),), reach, "cone")
+    step = increment(figures, gun, shots)
+    bands = tuple(Band(f"{figures.range.each * n:+}", (n + 1) * step - 1) for n in range(limit + 1))
+    silenced = "silencer" in gun.fittings and row.feat == "rifle"
+    return cut(bands, min(limit * step, figures.range.silenced_feet) if silenced else limit * step)
+
+
+def _unmounted(figures: D20Figures, figure: Figure[D20Sheet], row: D20Weapon) -> str:
+    on_tripod = "tripod" in figure.arms.held.fittings and figure.turn.walked <= 12 * figures.fighter.step
+    needs_one = row.mounted and not on_tripod and figure.sheet.size == "medium"
+    return f"The {figure.arms.held.name} fires only from a tripod that has not been moved." * needs_one

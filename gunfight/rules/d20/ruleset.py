@@ -1,0 +1,141 @@
+"""d20, as the engine sees it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from gunfight.data.errors import FileMistake
+from gunfight.data.model import check
+from gunfight.data.names import slug, unknown
+from gunfight.dice.expression import Dice
+from gunfight.engine.attack.tree import Modifier, Step, Volley, modifiers
+from gunfight.engine.components import Turn, Weapon
+from gunfight.engine.offers import (
+    Action,
+    Blasted,
+    Bullet,
+    Figure,
+    Kit,
+    Loadout,
+    Mode,
+    Shape,
+    Situation,
+    Unaimed,
+    Victim,
+)
+from gunfight.grid.terrain import Cover
+from gunfight.rules.base import FromFigures, remembered
+from gunfight.rules.d20 import actions, attacks, mishaps, modes, wounds
+from gunfight.rules.d20.figures import D20Figures, Stats
+from gunfight.rules.d20.sheet import DAZED, LAMED, STUNNED, D20Sheet, is_disabled, sheet_for
+from gunfight.rules.rolls import save, scythe, to_hit
+
+_SHELLS = "buckshot", "birdshot", "slug"
+_BULLETS = "ball", "dumdum", "glaser", "mercury", "poison", "explosive", "silver", "tracer", "ap"
+
+
+class D20(FromFigures[D20Sheet, D20Figures]):
+    sheet_type = D20Sheet
+    stats = Stats
+    columns: ClassVar = {
+        "weapons": ("increment", "rate", "bonus", "damage", "dumdum", "capacity"),
+        "armors": ("ac",),
+        "classes": ("hp", "attack"),
+        "eras": ("jams", "bursts"),
+    }
+
+    def sheet(self, kit: Kit, source: str, place: str) -> D20Sheet:
+        stats = check(Stats, dict(kit.stats), source, place)
+        if stats.class_name not in self.figures.classes:
+            raise FileMistake(source, [(place, unknown("class", stats.class_name, self.figures.classes))])
+        return sheet_for(self.figures, kit, stats)
+
+    def weapon(self, loadout: Loadout, owner: D20Sheet) -> Weapon:
+        row = self.figures.weapons[loadout.name]
+        if row.kind != "gun":
+            return super().weapon(loadout, owner)
+        takes = _SHELLS if row.shot else _BULLETS if row.damage else _BULLETS[1:]
+        for ammo in (loadout.ammo, *(kind for kind, _ in loadout.other_ammo)):
+            if ammo and ammo not in takes:
+                raise ValueError(f"the {loadout.name} cannot fire {ammo}; expected one of: {', '.join(takes)}")
+        if row.belt and "silencer" in loadout.fittings:
+            raise ValueError("a belt-fed gun cannot be silenced")
+        return super().weapon(replace(loadout, ammo=loadout.ammo or takes[0]), owner)
+
+    @remembered
+    def bullet(self, weapon: Weapon) -> Bullet:
+        """A silencer is overloaded by automatic fire, burns out, and does next to nothing for a shotgun."""
+        figures, bullet = self.figures, super().bullet(weapon)
+        working = bullet.quiet_up_to and weapon.muffled < figures.silencer.burns_out
+        quiet = figures.collateral.automatic_over * bool(working and not figures.weapons[weapon.name].shot)
+        pierces = figures.shot.slug_pierces if weapon.ammo == "slug" else bullet.pierces
+        return replace(bullet, pierces=pierces, quiet_up_to=quiet)
+
+    def endurance(self, sheet: D20Sheet) -> int:
+        """At 0 hit points a fighter is disabled, but still in the fight."""
+        return sheet.hp + 1
+
+    def health(self, sheet: D20Sheet) -> int:
+        return sheet.hp
+
+    def summary(self, victim: Victim[D20Sheet]) -> str:
+        sheet = victim.sheet
+        reduction = f" DR {sheet.dr}/{sheet.dr_beaten_by or '-'}" * bool(sheet.dr)
+        return f"AC {sheet.ac}{reduction}" + ", disabled" * is_disabled(victim)
+
+    def initiative(self, figure: Figure[D20Sheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+        return self.figures.turns.initiative, modifiers(("dexterity", figure.sheet.dexterity))
+
+    def fresh_turn(self, victim: Victim[D20Sheet]) -> Turn:
+        helpless = STUNNED in victim.conditions or DAZED in victim.conditions
+        return Turn(0, actions=0, settled=True) if helpless else Turn(self.speed(victim))
+
+    def speed(self, victim: Victim[D20Sheet]) -> int:
+        return 12 * victim.sheet.feet // (2 if LAMED in victim.conditions or is_disabled(victim) else 1)
+
+    @remembered
+    def modes(self, figure: Figure[D20Sheet]) -> tuple[Mode, ...]:
+        return tuple(modes.modes_for(self.figures, figure))
+
+    @remembered
+    def actions(self, figure: Figure[D20Sheet]) -> tuple[Action, ...]:
+        return tuple(actions.actions_for(self.figures, figure, self.speed(figure.as_victim)))
+
+    def after_attack(self, figure: Figure[D20Sheet], mode: Mode, shots: int) -> Turn:
+        turn = modes.turn_after(self.figures, figure, full_round=shots > 1)
+        return replace(turn, attacks=shots, settled=True, inches=0 if mode.shape is Shape.CONE else turn.inches)
+
+    @remembered
+    def attack(self, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
+        return attacks.attack(self.figures, situation)
+
+    def suppression(self, situation: Situation[D20Sheet]) -> Step:
+        assert situation.target is not None
+        bullet = attacks.unaimed(self.figures, "suppression", situation.weapon, situation.target, situation.cover)
+        return scythe(situation.shots, situation.shooter.sheet.level, bullet, self.figures.collateral.most_attacks)
+
+    def throw(self, situation: Situation[D20Sheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
+        bonuses = attacks.aimed_modifiers(self.figures, situation)
+        return to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide)
+
+    def blast(self, caught: Blasted[D20Sheet]) -> Step:
+        return mishaps.blast(self.figures, caught)
+
+    @remembered
+    def unaimed(self, rule: Unaimed, weapon: Weapon, victim: Victim[D20Sheet], cover: Cover) -> Step:
+        return attacks.unaimed(self.figures, rule, weapon, victim, cover)
+
+    def morale(self, victim: Victim[D20Sheet], breaks: Step) -> Step:
+        return save("morale", self.figures.morale.dc, breaks, modifiers=modifiers(("will", victim.sheet.will)))
+
+    def toughness(self, thing: str) -> int:
+        return next((hp for name, hp in self.figures.objects.hp.items() if name == slug(thing)), 0)
+
+    def falls(self, victim: Victim[D20Sheet], rule: str, weapon: Weapon) -> Step:
+        return wounds.falls(self.figures, victim, rule, weapon)
+
+    def upkeep(self, victim: Victim[D20Sheet], how: str) -> Step | None:
+        return wounds.bleeds(self.figures, victim) if how == "dying" else None
+
+
+FIGURES, RULESET = D20Figures, D20

@@ -1,0 +1,107 @@
+"""What a bullet does once it has hit: damage by kind of round, criticals, shock, sniping and bleeding."""
+
+from dataclasses import dataclass, replace
+
+from gunfight.dice.expression import Dice, distribution, fixed
+from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Inflict, Kept, Modifier, Step, chance, each, modifiers
+from gunfight.engine.components import Weapon
+from gunfight.engine.offers import Victim
+from gunfight.rules.d20.figures import D20Figures, D20Weapon
+from gunfight.rules.d20.sheet import DAZED, STUNNED, D20Sheet
+from gunfight.rules.rolls import save, when_at_least
+
+_FRANGIBLE = "glaser", "mercury"
+_NOT_BULLETS = "strike", "blast", "cook off", "jam", "floor shot", "poison", "kick"
+
+
+@dataclass(frozen=True)
+class Round:
+    """One bullet, charge of shot or blow, before it meets anyone."""
+
+    rule: str
+    dice: Dice
+    row: D20Weapon
+    ammo: str = ""
+    sneak_dice: int = 0
+    modifiers: tuple[Modifier, ...] = ()
+
+
+def dice_of(row: D20Weapon, ammo: str) -> Dice:
+    ball = row.damage or row.dumdum
+    assert ball is not None
+    if row.shot and ammo == "slug":
+        return row.shot.slug
+    if ammo in _FRANGIBLE:
+        return fixed(int(distribution(row.dumdum or ball).results[-1]))
+    return (row.dumdum or ball) if ammo in ("dumdum", "explosive") else ball
+
+
+def hit(
+    figures: D20Figures, shot: Round, victim: Victim[D20Sheet], *, critical: bool = False, snipe: bool = False
+) -> Step:
+    """A multiplier rolls the damage that many times. Sneak attack and an explosive's dice are not multiplied."""
+    sheet, times = victim.sheet, shot.row.multiplier if critical else 1
+    if sheet.hide == "massive" and shot.ammo in (*_FRANGIBLE, "explosive"):
+        return Harm(shot.rule, (fixed(0),), least=0)
+    pool = [Dice(shot.dice.count * times, shot.dice.sides, shot.dice.bonus * times)]
+    pool += [Dice(shot.sneak_dice, 6)] * bool(shot.sneak_dice and sheet.anatomy != "none")
+    harm = Harm(
+        shot.rule,
+        tuple(pool),
+        tuple(replace(modifier, value=modifier.value * times) for modifier in shot.modifiers),
+        halved=shot.ammo in _FRANGIBLE and (sheet.metal or sheet.hide == "thick"),
+        soak=_reduction(sheet, shot),
+    )
+    harm = replace(harm, then=_once_hurt(figures, shot, sheet, harm, critical=critical, snipe=snipe))
+    if shot.ammo != "explosive":
+        return harm
+    return each(harm, Harm("explosive", (Dice(shot.row.sonic, figures.rounds.sonic_die),), strikes=False))
+
+
+def falls(figures: D20Figures, victim: Victim[D20Sheet], rule: str, weapon: Weapon) -> Step:
+    """A bullet leaves its victim bleeding only now and then, by its calibre."""
+    if victim.sheet.hp - victim.wounds <= figures.fighter.dead_at:
+        return Drop("dead")
+    if rule in _NOT_BULLETS:
+        return Drop("dying")
+    calibre = "light" if rule == "buckshot" else figures.weapons[weapon.name].calibre
+    return chance("bleeding", getattr(figures.bleeding, calibre.replace("-", "_")), Drop("dying"), Drop("stable"))
+
+
+def bleeds(figures: D20Figures, victim: Victim[D20Sheet]) -> Step:
+    dies = Drop("dead") if victim.sheet.hp - victim.wounds - 1 <= figures.fighter.dead_at else None
+    loss = Harm("bleeding", (fixed(1),), strikes=False)
+    return chance("bleeding", figures.fighter.stabilize_percent, Drop("stable"), each(loss, dies))
+
+
+def _reduction(sheet: D20Sheet, shot: Round) -> int:
+    """A bullet is blunt or piercing, whichever hurts more."""
+    beats = (shot.ammo, "blunt", "piercing") if shot.row.kind == "gun" else ()
+    return 0 if sheet.dr_beaten_by and sheet.dr_beaten_by in beats else sheet.dr
+
+
+def _once_hurt(
+    figures: D20Figures, shot: Round, sheet: D20Sheet, harm: Harm, *, critical: bool, snipe: bool
+) -> Step | None:
+    fort, fighter, rounds = modifiers(("fortitude", sheet.fort)), figures.fighter, figures.rounds
+    steps: list[Step] = []
+    if snipe:
+        steps.append(save("snipe", Kept(DAMAGE), Drop("dead"), modifiers=fort))
+    if distribution(*harm.dice).results[-1] + sum(m.value for m in harm.modifiers) >= fighter.massive_damage:
+        massive = save("massive damage", fighter.massive_dc, Drop("dead"), modifiers=fort)
+        steps.append(when_at_least("massive damage", Kept(DAMAGE), fighter.massive_damage, massive))
+    if critical and figures.shock.enabled and sheet.anatomy == "ordinary" and shot.row.kind == "gun":
+        steps.append(
+            save("shock", Kept(DAMAGE), Inflict(STUNNED, Kept(DAMAGE)), Inflict(DAZED, figures.shock.dazed), fort)
+        )
+    if shot.ammo == "poison":
+        steps.append(
+            save("poison", rounds.poison_dc, Harm("poison", (rounds.poison_damage,), strikes=False), None, fort)
+        )
+    elif shot.ammo == "mercury":
+        steps.append(save("mercury", rounds.mercury_dc, Inflict("poisoned by mercury"), modifiers=fort))
+    if not steps:
+        return None
+    return (
+        when_at_least("damage reduction", Kept(DAMAGE), 1, each(*steps)) if harm.soak or harm.halved else each(*steps)
+    )

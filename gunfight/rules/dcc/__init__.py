@@ -1,0 +1,1 @@
+"""The rules of the article "Firearms in MCC and DCC"."""

@@ -1,0 +1,244 @@
+"""The attack rolls of dcc: strings of shots down the dice chain, autofire, energy weapons, missiles and blows."""
+
+from dataclasses import dataclass, replace
+
+from gunfight.dice.expression import Dice
+from gunfight.engine.attack.tree import (
+    SHOOTER,
+    Cure,
+    Drop,
+    Harm,
+    Kept,
+    Modifier,
+    On,
+    Outcome,
+    Roll,
+    RollKind,
+    Shot,
+    Step,
+    Volley,
+    at_least,
+    chance,
+    each,
+    modifiers,
+)
+from gunfight.engine.offers import Shape, Situation, Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.dcc import tables
+from gunfight.rules.dcc.figures import DccFigures, Setting
+from gunfight.rules.dcc.sheet import STUNNED, DccSheet, is_helpless, stepped, suffered
+from gunfight.rules.rolls import one_of, save, to_hit, total
+
+Modifiers = tuple[Modifier, ...]
+
+_DEED, _SPRAY = "deed die", "autofire"
+_SMALLEST_CRITICAL_DIE = 20
+
+
+def attack(figures: DccFigures, situation: Situation[DccSheet]) -> tuple[Volley, ...]:
+    mode, gun = situation.mode, situation.weapon
+    if mode.shape is Shape.CONE:
+        return (Volley((Shot(mode.weapon, figures.suppression.rounds, None),)),)
+    setting = setting_of(figures, situation)
+    bullets = 0 if mode.shape is Shape.MELEE else figures.auto.rounds if mode.name == "auto" else 1
+    drain = 0 if gun.ammo == "q-cell" else setting.drain * bullets
+    steps = [_Attack(figures, situation, setting, place).step() for place in range(situation.shots)]
+    return (Volley(tuple(Shot(mode.weapon, bullets, step, drain) for step in steps)),)
+
+
+def setting_of(figures: DccFigures, situation: Situation[DccSheet]) -> Setting:
+    """A weapon with no settings has just the one."""
+    row = figures.weapons[situation.weapon.name]
+    plain = Setting.model_construct(name="", drain=1, damage=row.damage, stun=None, kill=None)
+    return next((setting for setting in row.settings if setting.name == situation.mode.name), plain)
+
+
+def guard(figures: DccFigures, victim: Victim[DccSheet], cover: Cover) -> tuple[Modifiers, Modifiers]:
+    """What cover and their state take off the attack, and what they add to AC."""
+    hard = cover >= Cover.HALF and figures.optional.cover
+    name = f"{cover.word} cover"
+    off = modifiers(
+        (name, figures.cover.soft * (bool(cover) and not hard)), ("prone", figures.cover.prone * victim.down)
+    )
+    wounds = [(name, condition.ac) for name, condition in suffered(figures, victim.conditions)]
+    return off, modifiers((name, getattr(figures.cover, cover.word) if hard else 0), *wounds)
+
+
+@dataclass(frozen=True)
+class _Attack:
+    figures: DccFigures
+    situation: Situation[DccSheet]
+    setting: Setting
+    place: int
+    """How many shots of this action came before it."""
+
+    def step(self) -> Step | None:
+        situation, sheet = self.situation, self.situation.shooter.sheet
+        roll = self._autofire() if situation.mode.name == "auto" else self._aimed()
+        if sheet.deed.count:
+            deed = Outcome("", replace(roll, plus=Kept(_DEED)), success=True)
+            roll = Roll(_DEED, RollKind.TABLE, sheet.deed, (deed,), keep=_DEED)
+        return each(roll, *self._used_up()) if not self.place else roll
+
+    @property
+    def _aiming(self) -> bool:
+        shooter = self.situation.shooter
+        return bool(shooter.aim) and not self.place and self.situation.mode.weapon == shooter.arms.in_hand
+
+    @property
+    def _dice(self) -> Dice:
+        figures, situation = self.figures, self.situation
+        sheet, row = situation.shooter.sheet, figures.weapons[situation.weapon.name]
+        dice = row.backstab if row.backstab and self._is_backstab else self.setting.damage
+        duel = situation.shooter.turn.opening == "duel" and sheet.duelist and figures.optional.duel
+        return stepped(_times(dice, max(1, sheet.level) if duel else 1), figures.aim.damage_steps * self._aiming)
+
+    @property
+    def _is_backstab(self) -> bool:
+        target, row = self.situation.target, self.figures.weapons[self.situation.weapon.name]
+        return bool(target and target.unaware and self.situation.shooter.sheet.backstab and not row.is_firearm)
+
+    def _action_die(self) -> Dice:
+        """Every step is summed before the die stops at either end of the chain."""
+        figures, situation = self.figures, self.situation
+        shooter, row, target = situation.shooter, figures.weapons[situation.weapon.name], situation.target
+        long = situation.mode.shape is Shape.SHOT and bool(row.ranges) and situation.feet > row.ranges[1]
+        steps = figures.aim.attack_steps * self._aiming - self.place - figures.range.long_steps * long
+        steps -= figures.fighter.novice_steps * (shooter.sheet.novice and row.is_firearm)
+        steps += bool(target and is_helpless(figures, target.conditions))
+        dice = shooter.sheet.action_dice
+        return stepped(Dice(1, dice[max(0, len(dice) - shooter.turn.actions) % len(dice)]), steps)
+
+    def _bonuses(self) -> Modifiers:
+        figures, situation = self.figures, self.situation
+        sheet, row = situation.shooter.sheet, figures.weapons[situation.weapon.name]
+        wounds = suffered(figures, situation.shooter.conditions)
+        state = [(name, condition.attack) for name, condition in wounds if not (condition.once and self.place)]
+        if situation.mode.shape is Shape.MELEE:
+            return modifiers(("attack", sheet.attack), ("strength", sheet.strength_to_hit), *state)
+        medium = bool(row.ranges) and row.ranges[0] < situation.feet <= row.ranges[1]
+        return modifiers(
+            ("attack", sheet.attack),
+            ("agility", sheet.agility_to_hit),
+            ("medium range", figures.range.medium * medium),
+            ("into melee", figures.melee.into * bool(situation.melee)),
+            *state,
+        )
+
+    def _used_up(self) -> list[Step]:
+        shooter, target = self.situation.shooter, self.situation.target
+        own = [On(SHOOTER, Cure(name)) for name, c in suffered(self.figures, shooter.conditions) if c.once and c.attack]
+        theirs = suffered(self.figures, target.conditions if target else ())
+        return [*own, *(Cure(name) for name, condition in theirs if condition.once and condition.ac)]
+
+    def _fumbled(self) -> Outcome:
+        if not self.figures.weapons[self.situation.weapon.name].is_firearm:
+            return Outcome("natural 1", self.situation.on_miss, faces=(1, 1))
+        return Outcome("fumble", tables.fumble(self.figures, self.situation, self.setting.damage), faces=(1, 1))
+
+    def _aimed(self) -> Roll:
+        figures, situation, die = self.figures, self.situation, self._action_die()
+        target, melee = situation.target, situation.mode.shape is Shape.MELEE
+        if target is None:
+            return Roll("shot", RollKind.TABLE, die, (self._fumbled(), Outcome("it fires", situation.on_miss)))
+        off, defenses = guard(figures, target, situation.cover)
+        if melee:
+            off = tuple(replace(modifier, value=-modifier.value) for modifier in off)
+        plain, critical = self._hit(target), self._hit(target, critical=True)
+        faces = self._threat(target) if die.sides >= _SMALLEST_CRITICAL_DIE else 0
+        top = critical if faces or self._is_backstab else plain
+        outcomes = (
+            self._fumbled(),
+            Outcome("critical hit" if top is critical else "top face", top, faces=(die.sides, die.sides), success=True),
+            Outcome(
+                "critical hit", critical, faces=(die.sides - faces + 1, die.sides), margin=at_least(0), success=True
+            ),
+            Outcome("hit", critical if self._is_backstab else plain, margin=at_least(0), success=True),
+            Outcome("miss", each(self._into_melee(), situation.on_miss)),
+        )
+        rule, against = "strike" if melee else "shot", target.sheet.ac + total(defenses)
+        return Roll(rule, RollKind.ATTACK, die, outcomes, self._bonuses() + off, against, defenses=defenses)
+
+    def _threat(self, target: Victim[DccSheet]) -> int:
+        figures, shooter = self.figures, self.situation.shooter
+        row = figures.weapons[self.situation.weapon.name]
+        surprise = figures.optional.surprise and (target.unaware or shooter.turn.opening == "surprise")
+        return shooter.sheet.threat + figures.surprise.threat * (surprise and row.is_firearm and not row.automatic)
+
+    def _hit(self, victim: Victim[DccSheet], *, critical: bool = False) -> Step:
+        """Only firearms have a table. Any other critical is one more die."""
+        figures, setting, sheet = self.figures, self.setting, self.situation.shooter.sheet
+        melee, dice = self.situation.mode.shape is Shape.MELEE, self._dice
+        deed = Kept(_DEED) if sheet.deed.count and dice.count else None
+        strength = modifiers(("strength", sheet.strength * melee))
+        harm = Harm("strike" if melee else "shot", (dice,), strength, deed, least=int(setting.stun is None))
+        wound: Step = harm
+        if critical and figures.weapons[self.situation.weapon.name].is_firearm:
+            wound = tables.critical(figures, sheet, victim.sheet, harm)
+        elif critical:
+            wound = replace(harm, dice=(dice, replace(dice, count=min(1, dice.count), bonus=0)))
+        fortitude = modifiers(("fortitude", victim.sheet.fort))
+        if setting.stun is not None:
+            return each(
+                wound, save("stun", setting.stun, tables.inflict(figures, STUNNED, stuns=True), None, fortitude)
+            )
+        if setting.kill is not None:
+            gone = each(Harm("disintegrate", (), least=0), Drop("dead"))
+            return save("disintegrate", setting.kill, gone, wound, fortitude)
+        return wound
+
+    def _into_melee(self) -> Step | None:
+        """A miss may turn into a new attack on one of the friends who are fighting the target."""
+        friends = [
+            On(
+                friend.fighter,
+                to_hit("into melee", self._bonuses(), friend.victim.sheet.ac, Harm("into melee", (self._dice,))),
+            )
+            for friend in self.situation.melee
+            if friend.ally
+        ]
+        return (
+            chance("into melee", self.figures.melee.stray_percent, one_of("into melee", friends)) if friends else None
+        )
+
+    def _autofire(self) -> Roll:
+        """One roll against everyone in the square, one roll for damage, and a save each."""
+        figures, situation, die = self.figures, self.situation, self._action_die()
+        caught = [(None, situation.target, situation.cover)] if situation.target else []
+        caught += [(other.fighter, other.victim, other.cover) for other in situation.crowd]  # type: ignore[misc]
+        guards = [guard(figures, victim, cover) for _, victim, cover in caught]
+        needs = [who[1].sheet.ac + total(adds) - total(off) for who, (off, adds) in zip(caught, guards, strict=True)]
+        if not caught:
+            return Roll(_SPRAY, RollKind.TABLE, die, (self._fumbled(), Outcome("it fires", situation.on_miss)))
+
+        def spray(count: int, reached: int) -> Step:
+            struck = [self._sprayed(*who[:2]) for who, need in zip(caught, needs, strict=True) if need <= reached]
+            deed = Kept(_DEED) if situation.shooter.sheet.deed.count else None
+            outcome = Outcome("", each(*struck), success=True)
+            return Roll(_SPRAY, RollKind.TABLE, _times(self._dice, count), (outcome,), keep=_SPRAY, plus=deed)
+
+        critical = die.sides >= _SMALLEST_CRITICAL_DIE
+        everyone = spray(figures.auto.critical_dice if critical else figures.auto.dice, max(needs))
+        hits = [
+            Outcome(
+                f"hits AC {need}",
+                spray(figures.auto.dice, need),
+                margin=at_least(need - needs[0]),
+                success=need >= needs[0],
+            )
+            for need in sorted(set(needs), reverse=True)
+        ]
+        top = Outcome("critical hit" if critical else "top face", everyone, faces=(die.sides, die.sides), success=True)
+        off, adds = guards[0]
+        defenses = (*adds, *(replace(modifier, value=-modifier.value) for modifier in off))
+        outcomes = self._fumbled(), top, *hits, Outcome("miss", situation.on_miss)
+        return Roll(_SPRAY, RollKind.ATTACK, die, outcomes, self._bonuses(), needs[0], defenses=defenses)
+
+    def _sprayed(self, fighter: int | None, victim: Victim[DccSheet]) -> Step:
+        harm, reflex = Harm(_SPRAY, (), plus=Kept(_SPRAY)), modifiers(("reflex", victim.sheet.ref))
+        step = save(_SPRAY, self.figures.auto.dc, harm, replace(harm, halved=True), reflex)
+        return step if fighter is None else On(fighter, step)
+
+
+def _times(dice: Dice, count: int) -> Dice:
+    return replace(dice, count=dice.count * count, bonus=dice.bonus * count)

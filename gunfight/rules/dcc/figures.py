@@ -1,0 +1,230 @@
+"""The shape of dcc.toml, and of any house rules laid over it."""
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Positive, Prose
+from gunfight.data.names import unknown
+from gunfight.dice.expression import WrittenDice, fixed
+from gunfight.engine import settings
+from gunfight.engine.settings import Few
+from gunfight.rules import figures
+from gunfight.rules.figures import Cone, CoverFigures, Figures, Rounds, Row, Speed, Unaimed, WeaponRow
+
+T = TypeVar("T")
+ByLevel = Annotated[tuple[T, ...], Field(min_length=1)]
+Steps = Annotated[int, Field(ge=0, le=12)]
+Die = Annotated[int, Field(ge=2, le=100)]
+RowNumber = Annotated[int, Field(ge=1, le=100)]
+OUT = "dead", "unconscious", "paralysed"
+
+
+class Morale(settings.Morale):
+    dc: Bonus
+
+
+class Throwing(figures.Throwing):
+    dc: Bonus
+
+
+class Fighter(Model):
+    feet: Speed
+    novice_steps: Steps
+
+
+class OptionalRules(Model):
+    duel: bool
+    fast: bool
+    aim: bool
+    surprise: bool
+    cover: bool
+
+
+class Aim(Model):
+    attack_steps: Steps
+    damage_steps: Steps
+
+
+class Surprise(Model):
+    threat: Steps
+
+
+class Range(Model):
+    medium: Bonus
+    long_steps: Steps
+
+
+class Cover(CoverFigures):
+    prone: Bonus
+
+
+class Melee(Model):
+    into: Bonus
+    stray_percent: Percent
+
+
+class Auto(Model):
+    rounds: Rounds
+    feet: Annotated[int, Field(ge=1, le=60)]
+    dice: Few
+    critical_dice: Few
+    dc: Bonus
+
+
+class Reload(Model):
+    powder_turns: Few
+
+
+class Ramrod(Model):
+    percent: Percent
+    damage: WrittenDice
+
+
+class Class(Row):
+    hp: tuple[Positive, Count]
+    attack: ByLevel[Bonus]
+    deed: ByLevel[WrittenDice] = (fixed(0),)
+    crit: ByLevel[WrittenDice]
+    threat: ByLevel[Few] = (1,)
+    second_die: ByLevel[Annotated[int, Field(ge=0, le=30)]] = (0,)
+    ref: ByLevel[Bonus]
+    fort: ByLevel[Bonus]
+    will: ByLevel[Bonus]
+    backstab: bool = False
+    quick: bool = False
+
+
+class Condition(Row):
+    attack: Bonus = 0
+    ac: Bonus = 0
+    feet: Bonus = 0
+    actions: Annotated[int, Field(ge=-5, le=0)] = 0
+    half_speed: bool = False
+    helpless: bool = False
+    turns: WrittenDice | None = None
+    once: bool = False
+    """It ends with the first attack that it changes."""
+    fatal: bool = False
+
+
+class Critical(Row):
+    text: Prose = ""
+    damage: WrittenDice | None = None
+    halved: bool = False
+    disarms: Literal["shooter", "target"] | None = None
+    prone: bool = False
+    conditions: tuple[Name, ...] = ()
+    lasting: Prose = ""
+    """A wound that matters after the fight. Braces stand for a roll of `lasting_die`."""
+    lasting_die: Die = 6
+    dc: Bonus = 10
+    plus_level: bool = False
+    fails: Name | None = None
+
+
+class Fumble(Row):
+    text: Prose = ""
+    hurts: Literal["shooter", "ally", "everyone"] = "shooter"
+    damage: WrittenDice | None = None
+    weapon_damage: bool = False
+    fault: Literal["dropped", "flung away", "stuck on a dud", "out of order", "ruined"] | None = None
+    condition: Name | None = None
+    avoid: Literal["reflex", "luck"] | None = None
+    dc: Bonus = 10
+    plus_level: bool = False
+    agility_dc: Bonus | None = None
+    ramrod: bool = False
+
+
+class Armor(Row):
+    ac: Bonus = 0
+    fumble: Die = 4
+    feet: Bonus = 0
+
+
+class Setting(Model):
+    name: Name
+    drain: Count = 1
+    damage: WrittenDice = fixed(0)
+    stun: Bonus | None = None
+    kill: Bonus | None = None
+
+
+class DccWeapon(WeaponRow):
+    damage: WrittenDice = fixed(0)
+    backstab: WrittenDice | None = None
+    range: Annotated[tuple[Positive, ...], Field(max_length=3)] = (60,)
+    rate: Few = 1
+    automatic: bool = False
+    speed: Bonus = 0
+    feed: Annotated[Literal["magazine", "loose", "powder", "quiver"], AnyCase] = "magazine"
+    two_handed: bool = False
+    duels: bool = True
+    emplaced: bool = False
+    thrown: bool = False
+    subdual: bool = False
+    cells: tuple[Positive, Positive] | None = None
+    solid: bool = False
+    """An energy weapon that fires something that can bounce."""
+    settings: Annotated[tuple[Setting, ...], Field(max_length=6)] = ()
+
+    @property
+    def is_firearm(self) -> bool:
+        return self.kind == "gun" and self.feed != "quiver"
+
+    @property
+    def ranges(self) -> tuple[int, ...]:
+        return tuple(self.range[0] * times for times in (1, 2, 3)) if len(self.range) == 1 else self.range
+
+    @model_validator(mode="after")
+    def _ranges_ascend(self) -> Self:
+        if len(self.range) == 2 or list(self.range) != sorted(self.range):
+            raise ValueError("range should be [short], or [short, medium, long] in that order")
+        return self
+
+
+class DccFigures(Figures):
+    morale: Morale
+    suppression: Cone
+    unaimed: Unaimed
+    throwing: Throwing
+    fighter: Fighter
+    optional: OptionalRules
+    aim: Aim
+    surprise: Surprise
+    range: Range
+    cover: Cover
+    melee: Melee
+    auto: Auto
+    reload: Reload
+    ramrod: Ramrod
+    classes: dict[Name, Class]
+    conditions: dict[Name, Condition]
+    criticals: dict[RowNumber, Critical]
+    fumbles: dict[RowNumber, Fumble]
+    armors: dict[Name, Armor]
+    weapons: dict[Name, DccWeapon]
+
+    @model_validator(mode="after")
+    def _conditions_are_known(self) -> Self:
+        named = [(f"criticals.{n}", name) for n, row in self.criticals.items() for name in (*row.conditions, row.fails)]
+        named += [(f"fumbles.{number}", row.condition) for number, row in self.fumbles.items()]
+        for place, name in named:
+            if name and name not in (*self.conditions, *OUT):
+                raise ValueError(f"{place}: {unknown('condition', name, self.conditions)}")
+        return self
+
+
+class Stats(Model):
+    """What a scenario or `odds` may set for one fighter."""
+
+    class_name: Name = Field("thief", alias="class")
+    novice: bool = False
+    duelist: bool | None = None
+    attack: Bonus | None = None
+    ac: Bonus | None = None
+    hp: Positive | None = None
+    luck: Annotated[int, Field(ge=1, le=30)] = 10
+    fort: Bonus | None = None
+    ref: Bonus | None = None

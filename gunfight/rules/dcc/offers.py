@@ -1,0 +1,90 @@
+"""What a fighter can do under dcc. Each action die buys one attack or action."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gunfight.dice.expression import distribution
+from gunfight.engine.attack.tree import Fault
+from gunfight.engine.components import Turn, Weapon
+from gunfight.engine.offers import ANY_RANGE, Action, ActionKind, Band, Figure, Mode, Shape, Spread
+from gunfight.rules.dcc.figures import DccFigures, DccWeapon
+from gunfight.rules.dcc.sheet import DccSheet
+from gunfight.rules.handling import busy, cannot_fire, draws, holding, reloads, second_move, strike_mode, throw_mode
+
+_MENDING = {
+    "flung away": ("dropped", "fetches the {}"),
+    "dropped": ("", "readies the {}"),
+    "stuck on a dud": ("", "clears the dud from the {}"),
+}
+
+
+def modes_for(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
+    arms, refusal = figure.arms, busy(figure.turn)
+    if figures.weapons[arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, figure)
+    for slot, weapon in enumerate(arms.weapons):
+        if (row := figures.weapons[weapon.name]).thrown and weapon.loaded:
+            yield Mode("hurl", Shape.SHOT, slot, _bands(row), refusal=refusal)
+            break
+
+    def worth(weapon: Weapon) -> float:
+        row = figures.weapons[weapon.name]
+        return -1 if row.thrown and not weapon.loaded else distribution(row.damage).mean
+
+    yield from throw_mode(figures, figure, refusal)
+    yield strike_mode(figures, figure, refusal, worth)
+
+
+def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, inches: int) -> Iterator[Action]:
+    gun, refusal = figure.arms.held, busy(figure.turn)
+    row, spent = figures.weapons[gun.name], after_an_action(figure.turn)
+    if row.kind == "gun" and figures.optional.aim:
+        after = replace(holding(figure, replace(gun, loading=0)), turn=replace(spent, inches=0), aim=1)
+        yield Action("aim", ActionKind.AIM, "takes aim", after, refusal)
+    if row.is_firearm:
+        powder, by_hand = row.feed == "powder", row.feed == "loose" and "speed-loader" not in gun.fittings
+        for action in reloads(
+            figure, capacity, turns=figures.reload.powder_turns if powder else 1, most=by_hand or None
+        ):
+            yield replace(action, after=replace(action.after, turn=replace(spent, actions=0) if powder else spent))
+    if gun.fault in _MENDING:
+        fault, deed = _MENDING[gun.fault]
+        yield Action(
+            "clear", ActionKind.CLEAR, deed.format(gun.name), replace(figure, turn=spent), refusal, Fault(fault)
+        )
+    yield from draws(figures, figure)
+    yield second_move(holding(figure, replace(gun, loading=0)), inches)
+
+
+def after_an_action(turn: Turn) -> Turn:
+    """The move may come after the action, but is never split round it."""
+    return replace(turn, actions=max(0, turn.actions - 1), inches=0 if turn.walked else turn.inches)
+
+
+def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
+    gun, turn = figure.arms.held, figure.turn
+    row, unlimited = figures.weapons[gun.name], gun.ammo == "q-cell"
+    unfit = f"The {gun.name} is emplaced, and cannot fire in a turn that it is moved." * (
+        row.emplaced and bool(turn.walked)
+    )
+    unfit = unfit or f"Nobody duels with the {gun.name}." * (turn.opening == "duel" and not row.duels)
+
+    def mode(name: str, rounds: int, most: int = 1) -> Mode:
+        refusal = busy(turn) or unfit or cannot_fire(gun, 0 if unlimited else rounds)
+        return Mode(
+            name, Shape.SHOT, figure.arms.in_hand, _bands(row), most, most, company=row.is_firearm, refusal=refusal
+        )
+
+    if row.settings:
+        yield from (mode(setting.name, setting.drain) for setting in row.settings)
+    else:
+        yield mode("single", 1, 1 if turn.opening else max(1, min(row.rate, gun.loaded)))
+    if row.automatic:
+        yield replace(mode("auto", figures.auto.rounds), spread=Spread("square", figures.auto.feet))
+    if row.automatic and figures.suppression.enabled:
+        cone = mode("suppress", figures.suppression.rounds)
+        yield replace(cone, shape=Shape.CONE, bands=cone.bands[:1], degrees=figures.suppression.degrees)
+
+
+def _bands(row: DccWeapon) -> tuple[Band, ...]:
+    return tuple(map(Band, ("short", "medium", "long"), row.ranges)) or (Band("in sight", ANY_RANGE),)

@@ -1,0 +1,149 @@
+"""dcc, as the engine sees it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from gunfight.data.errors import FileMistake
+from gunfight.data.model import check
+from gunfight.data.names import unknown
+from gunfight.dice.expression import Dice
+from gunfight.engine.attack.tree import Drop, Harm, Modifier, Step, Volley, modifiers
+from gunfight.engine.components import Turn, Weapon
+from gunfight.engine.offers import Action, Blasted, Bullet, Figure, Kit, Loadout, Mode, Situation, Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.base import FromFigures, remembered
+from gunfight.rules.dcc import attacks, offers
+from gunfight.rules.dcc.figures import DccFigures, Stats
+from gunfight.rules.dcc.sheet import DccSheet, is_helpless, sheet_for, stepped, suffered
+from gunfight.rules.kit import RELOADS
+from gunfight.rules.rolls import save, scythe, to_hit
+
+_CELLS = "c-cell", "f-cell", "q-cell"
+
+
+class Dcc(FromFigures[DccSheet, DccFigures]):
+    sheet_type = DccSheet
+    stats = Stats
+    columns: ClassVar = {
+        "weapons": ("damage", "range", "rate", "capacity", "speed"),
+        "criticals": ("text", "damage"),
+        "fumbles": ("text",),
+        "conditions": (),
+        "armors": ("ac", "fumble", "feet"),
+        "classes": ("hp",),
+    }
+
+    def sheet(self, kit: Kit, source: str, place: str) -> DccSheet:
+        stats = check(Stats, dict(kit.stats), source, place)
+        if stats.class_name not in self.figures.classes:
+            raise FileMistake(source, [(place, unknown("class", stats.class_name, self.figures.classes))])
+        return sheet_for(self.figures, kit, stats)
+
+    def weapon(self, loadout: Loadout, owner: DccSheet) -> Weapon:
+        row = self.figures.weapons[loadout.name]
+        if row.thrown:
+            return Weapon(loadout.name, loaded=1 + (loadout.reloads or 0))
+        if row.feed == "quiver":
+            return Weapon(loadout.name, loaded=row.capacity)
+        if not row.cells:
+            return super().weapon(loadout, owner)
+        cell = Weapon(loadout.name, ammo=loadout.ammo or _CELLS[0], fittings=loadout.fittings)
+        if cell.ammo not in _CELLS or loadout.other_ammo:
+            raise ValueError(f"the {loadout.name} takes one kind of cell: {', '.join(_CELLS)}")
+        spares = 0 if cell.ammo == "q-cell" else RELOADS if loadout.reloads is None else loadout.reloads
+        return replace(cell, loaded=self.capacity(cell), spare=spares * self.capacity(cell))
+
+    def capacity(self, weapon: Weapon) -> int:
+        cells = self.figures.weapons[weapon.name].cells
+        return cells[weapon.ammo != "c-cell"] if cells else super().capacity(weapon)
+
+    def bullet(self, weapon: Weapon) -> Bullet:
+        """Beams do not bounce, and bows make no noise."""
+        row, bullet = self.figures.weapons[weapon.name], super().bullet(weapon)
+        solid = row.is_firearm and (row.solid or not row.cells)
+        return replace(
+            bullet, bounces=bullet.bounces and solid, quiet_up_to=bullet.quiet_up_to or int(not row.is_firearm)
+        )
+
+    def endurance(self, sheet: DccSheet) -> int:
+        return sheet.hp
+
+    def summary(self, victim: Victim[DccSheet]) -> str:
+        return f"AC {victim.sheet.ac}"
+
+    def initiative(self, figure: Figure[DccSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+        figures, sheet = self.figures, figure.sheet
+        row = figures.weapons[figure.arms.held.name]
+        duel = figure.turn.opening == "duel" and sheet.duelist and figures.optional.duel
+        dice = stepped(figures.turns.initiative, (row.is_firearm and figures.optional.fast) - row.two_handed)
+        return dice, modifiers(
+            ("agility", sheet.agility), ("level", sheet.initiative), ("weapon speed", row.speed * duel)
+        )
+
+    def fresh_turn(self, victim: Victim[DccSheet]) -> Turn:
+        if is_helpless(self.figures, victim.conditions):
+            return Turn(0, actions=0, settled=True)
+        lost = sum(condition.actions for _, condition in suffered(self.figures, victim.conditions))
+        return Turn(self.speed(victim), max(0, len(victim.sheet.action_dice) + lost))
+
+    def speed(self, victim: Victim[DccSheet]) -> int:
+        wounds = [condition for _, condition in suffered(self.figures, victim.conditions)]
+        feet = max(5, victim.sheet.feet + sum(wound.feet for wound in wounds))
+        return 12 * feet // (2 if any(wound.half_speed for wound in wounds) else 1)
+
+    @remembered
+    def modes(self, figure: Figure[DccSheet]) -> tuple[Mode, ...]:
+        return tuple(offers.modes_for(self.figures, figure))
+
+    @remembered
+    def actions(self, figure: Figure[DccSheet]) -> tuple[Action, ...]:
+        capacity, inches = self.capacity(figure.arms.held), self.speed(figure.as_victim)
+        return tuple(offers.actions_for(self.figures, figure, capacity, inches))
+
+    def after_attack(self, figure: Figure[DccSheet], mode: Mode, shots: int) -> Turn:
+        return replace(offers.after_an_action(figure.turn), attacks=figure.turn.attacks + shots, settled=True)
+
+    @remembered
+    def attack(self, situation: Situation[DccSheet]) -> tuple[Volley, ...]:
+        return attacks.attack(self.figures, situation)
+
+    def suppression(self, situation: Situation[DccSheet]) -> Step:
+        assert situation.target is not None
+        figures, bullet = self.figures, self.unaimed("suppression", situation.weapon, situation.target, situation.cover)
+        return scythe(
+            figures.suppression.rounds, situation.shooter.sheet.level, bullet, figures.collateral.most_attacks
+        )
+
+    def throw(self, situation: Situation[DccSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
+        sheet = situation.shooter.sheet
+        bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit))
+        return to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide)
+
+    def blast(self, caught: Blasted[DccSheet]) -> Step:
+        harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
+        reflex = modifiers(("reflex", caught.victim.sheet.ref))
+        return save("blast", self.figures.throwing.dc, harm, replace(harm, halved=True), reflex)
+
+    @remembered
+    def unaimed(self, rule: str, weapon: Weapon, victim: Victim[DccSheet], cover: Cover) -> Step:
+        """One die of damage, with neither criticals nor fumbles."""
+        row, unaimed = self.figures.weapons[weapon.name], self.figures.unaimed
+        off, defenses = attacks.guard(self.figures, victim, cover)
+        bonus = ("ricochet", unaimed.ricochet) if rule in ("ricochet", "bank shot") else ("unaimed", unaimed.bonus)
+        harm = Harm(rule, (row.settings[0].damage if row.settings else row.damage,), least=0)
+        return to_hit(rule, modifiers(bonus) + off, victim.sheet.ac, harm, defenses=defenses)
+
+    def morale(self, victim: Victim[DccSheet], breaks: Step) -> Step:
+        return save("morale", self.figures.morale.dc, breaks, modifiers=modifiers(("will", victim.sheet.will)))
+
+    def falls(self, victim: Victim[DccSheet], rule: str, weapon: Weapon) -> Step | None:
+        if rule == "strike" and self.figures.weapons[weapon.name].subdual:
+            return Drop("unconscious")
+        return None if victim.sheet.level else Drop("dead")
+
+    def expires(self, condition: str) -> Step | None:
+        return Drop("dead") if any(row.fatal for _, row in suffered(self.figures, [condition])) else None
+
+
+FIGURES, RULESET = DccFigures, Dcc

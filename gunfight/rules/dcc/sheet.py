@@ -1,0 +1,89 @@
+"""A fighter's stats under dcc, and the dice chain."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from gunfight.dice.expression import Dice, fixed
+from gunfight.engine.offers import Kit
+from gunfight.rules.dcc.figures import Condition, DccFigures, Stats
+from gunfight.rules.rolls import by_level, classic_modifier
+
+CHAIN = 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30
+STUNNED = "stunned"
+
+_LEVEL_0_HP = 4
+_DUELIST_LEVEL = 3
+
+
+@dataclass(frozen=True, slots=True)
+class DccSheet:
+    level: int
+    hp: int
+    ac: int
+    attack: int
+    deed: Dice
+    agility: int
+    agility_to_hit: int
+    strength: int
+    strength_to_hit: int
+    initiative: int
+    action_dice: tuple[int, ...]
+    crit: Dice
+    threat: int
+    fumble: int
+    luck: int
+    fort: int
+    ref: int
+    will: int
+    feet: int
+    backstab: bool
+    novice: bool
+    duelist: bool
+
+
+def stepped(dice: Dice, steps: int) -> Dice:
+    """So many places up or down the chain, stopping at its ends."""
+    if not steps or not dice.count:
+        return dice
+    return replace(dice, sides=CHAIN[max(0, min(bisect_left(CHAIN, dice.sides) + steps, len(CHAIN) - 1))])
+
+
+def sheet_for(figures: DccFigures, kit: Kit, stats: Stats) -> DccSheet:
+    """A stat that is set is final. Two levels of using a gun make a duelist, unless the file says otherwise."""
+    kind, armor, level = figures.classes[stats.class_name], figures.armors[kit.armor], kit.level
+    strength, agility, stamina = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    derived, hp = stats.attack is None, kind.hp[0] + kind.hp[1] * (level - 1) if level else _LEVEL_0_HP
+    return DccSheet(
+        level=level,
+        hp=stats.hp or max(1, hp + stamina * max(1, level)),
+        ac=10 + agility + armor.ac if stats.ac is None else stats.ac,
+        attack=by_level(kind.attack, level) if stats.attack is None else stats.attack,
+        deed=by_level(kind.deed, level) if derived else fixed(0),
+        agility=agility,
+        agility_to_hit=agility * derived,
+        strength=strength,
+        strength_to_hit=strength * derived,
+        initiative=level * kind.quick,
+        action_dice=tuple(filter(None, (20, by_level(kind.second_die, level)))),
+        crit=by_level(kind.crit, level),
+        threat=by_level(kind.threat, level),
+        fumble=armor.fumble,
+        luck=stats.luck,
+        fort=by_level(kind.fort, level) + stamina if stats.fort is None else stats.fort,
+        ref=by_level(kind.ref, level) + agility if stats.ref is None else stats.ref,
+        will=by_level(kind.will, level),
+        feet=figures.fighter.feet + armor.feet,
+        backstab=kind.backstab and level > 0,
+        novice=stats.novice,
+        duelist=(level >= _DUELIST_LEVEL and not stats.novice) if stats.duelist is None else stats.duelist,
+    )
+
+
+def suffered(figures: DccFigures, names: Iterable[str]) -> list[tuple[str, Condition]]:
+    """Wounds that matter only after the fight have no row. Two of a kind are no worse than one."""
+    return [(name, figures.conditions[name]) for name in dict.fromkeys(names) if name in figures.conditions]
+
+
+def is_helpless(figures: DccFigures, names: Iterable[str]) -> bool:
+    return any(condition.helpless for _, condition in suffered(figures, names))

@@ -1,0 +1,112 @@
+"""The critical and fumble tables, as steps."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from gunfight.dice.expression import D20, Dice
+from gunfight.engine.attack.tree import (
+    ANY,
+    SHOOTER,
+    Drop,
+    Fall,
+    Fault,
+    Harm,
+    Inflict,
+    Jam,
+    On,
+    Outcome,
+    Roll,
+    RollKind,
+    Step,
+    Stop,
+    at_least,
+    chance,
+    each,
+    modifiers,
+    table,
+)
+from gunfight.engine.offers import Situation, Victim
+from gunfight.rules.dcc.figures import Critical, DccFigures, Fumble
+from gunfight.rules.dcc.sheet import DccSheet, stepped
+from gunfight.rules.rolls import classic_modifier, one_of, save
+
+R = TypeVar("R", Critical, Fumble)
+
+_FALLS = {name: Drop(name) for name in ("dead", "unconscious", "paralysed")}
+
+
+def inflict(figures: DccFigures, name: str, *, stuns: bool = False) -> Step:
+    return _FALLS.get(name) or Inflict(name, figures.conditions[name].turns, stuns)
+
+
+def critical(figures: DccFigures, shooter: DccSheet, victim: DccSheet, harm: Harm) -> Roll:
+    """The class's crit die and Luck. A total below the first row reads as the first."""
+
+    def effect(row: Critical) -> Step:
+        fortitude = modifiers(("fortitude", victim.fort))
+        dc = row.dc + shooter.level * row.plus_level
+        lasting = [(str(n), Inflict(row.lasting.replace("{}", str(n)))) for n in range(1, row.lasting_die + 1)]
+        return each(
+            replace(harm, dice=(*harm.dice, *filter(None, [row.damage])), halved=row.halved),
+            {"shooter": Jam("dropped"), "target": Fault("dropped"), None: None}[row.disarms],
+            Fall() if row.prone else None,
+            *(inflict(figures, name) for name in row.conditions),
+            table("critical", [*lasting]) if row.lasting else None,
+            save("critical", dc, inflict(figures, row.fails), modifiers=fortitude) if row.fails else None,
+        )
+
+    *higher, lowest = _rows(figures.criticals, effect)
+    luck = modifiers(("luck", classic_modifier(shooter.luck)))
+    return Roll("critical", RollKind.TABLE, shooter.crit, (*higher, replace(lowest, margin=ANY)), luck)
+
+
+def fumble(figures: DccFigures, situation: Situation[DccSheet], damage: Dice) -> Step:
+    """The armor's fumble die, less Luck. Any fumble ends a string of shots."""
+    sheet = situation.shooter.sheet
+    die = stepped(Dice(1, sheet.fumble), figures.fighter.novice_steps * sheet.novice)
+    rows = _rows(figures.fumbles, lambda row: _fumble(figures, situation, row, damage))
+    luck = modifiers(("luck", -classic_modifier(sheet.luck)))
+    return each(Roll("fumble", RollKind.TABLE, die, (*rows, Outcome("only a miss")), luck), Stop())
+
+
+def _rows(rows: Mapping[int, R], effect: Callable[[R], Step | None]) -> list[Outcome]:
+    return [Outcome(rows[n].text, effect(rows[n]), margin=at_least(n)) for n in sorted(rows, reverse=True)]
+
+
+def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, weapon_damage: Dice) -> Step | None:
+    shooter = situation.shooter
+    if row.ramrod and figures.weapons[situation.weapon.name].feed == "powder":
+        return _ramrod(figures, situation, weapon_damage)
+    dice = weapon_damage if row.weapon_damage else row.damage
+    harm = Harm("fumble", (dice,), least=0) if dice else None
+
+    def unless_avoided(victim: Victim[DccSheet], step: Step | None) -> Step | None:
+        if row.avoid == "luck":
+            outcomes = Outcome("lucky", margin=(ANY[0], 0), success=True), Outcome("unlucky", step)
+            return Roll("fumble", RollKind.SAVE, D20, outcomes, against=victim.sheet.luck)
+        dc = row.dc + shooter.sheet.level * row.plus_level
+        return save("fumble", dc, step, modifiers=modifiers(("reflex", victim.sheet.ref))) if row.avoid else step
+
+    others = [other for other in situation.company if row.hurts == "everyone" or other.ally]
+    strays: list[Step] = [On(other.fighter, each(unless_avoided(other.victim, harm))) for other in others]
+    if row.hurts == "ally":
+        return one_of("fumble", strays)
+    agility = modifiers(("agility", shooter.sheet.agility))
+    own = each(
+        harm,
+        Jam(row.fault) if row.fault else None,
+        inflict(figures, row.condition) if row.condition else None,
+        None if row.agility_dc is None else save("fumble", row.agility_dc, Fall(), modifiers=agility),
+    )
+    steps = [On(SHOOTER, each(unless_avoided(shooter.as_victim, own)))]
+    if row.hurts == "everyone":
+        return each(*steps, unless_avoided(situation.target, harm) if situation.target else None, *strays)
+    return each(*steps)
+
+
+def _ramrod(figures: DccFigures, situation: Situation[DccSheet], weapon_damage: Dice) -> Step:
+    rod = figures.ramrod
+    beside = [On(other.fighter, Harm("fumble", (rod.damage,))) for other in situation.company if other.by_target]
+    skewers = Harm("fumble", (weapon_damage, rod.damage)) if situation.target else None
+    return each(chance("fumble", rod.percent, skewers, one_of("fumble", beside)), Jam("without its ramrod"))

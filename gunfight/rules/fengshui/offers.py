@@ -1,0 +1,139 @@
+"""What a fighter can do under fengshui, and how many shots it takes. A turn is one action."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gunfight.dice.swerve import Swerve
+from gunfight.engine.attack.tree import Fault, Outcome, Roll, RollKind, at_least, modifiers
+from gunfight.engine.components import Arms, Turn
+from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape, Spread
+from gunfight.rules.fengshui.figures import FengShuiFigures
+from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
+from gunfight.rules.handling import busy, cannot_fire, draws, holding, reloads, strike_mode, throw_mode
+
+BOTH_GUNS, CARNAGE, ONE_MOOK = "both-guns", "carnage", "one-mook"
+
+_USUAL_BURSTS = 2
+_LONG_COUNTS = 1, 2, 5, 8
+
+
+def modes_for(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Iterator[Mode]:
+    refusal, stretch = busy(figure.turn), figures.attack.range_feet
+    bands = tuple(Band(f"{-n:+}", (n + 1) * stretch - 1) for n in range(figures.attack.most_stretches))
+    if figures.weapons[figure.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, figure, bands)
+    yield from throw_mode(figures, figure, refusal, bands)
+    yield strike_mode(figures, figure, refusal, lambda weapon: figures.weapons[weapon.name].damage)
+
+
+def actions_for(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Iterator[Action]:
+    gun, shots, sheet = figure.arms.held, figures.shots, figure.sheet
+    row, refusal = figures.weapons[gun.name], busy(figure.turn)
+
+    def costing(action: Action, cost: int) -> Action:
+        after = replace(action.after, turn=after_spending(figure.turn, max(0, cost)))
+        return replace(action, after=after, pace=max(0, cost) / shots.action)
+
+    if row.kind == "gun":
+        aimed = replace(figure, aim=min(figure.aim + 1, figures.aim.most))
+        moved = "Aim is taken standing still." if figure.turn.walked else ""
+        yield costing(Action("aim", ActionKind.AIM, "takes aim", aimed, refusal or moved), 1)
+        quicker = sheet.picks("lightning-reload")
+        yield from (costing(action, row.reload - quicker) for action in reloads(figure, row.capacity))
+        if row.loose:
+            one = next(reloads(figure, row.capacity, most=1))
+            yield costing(replace(one, name="load one round"), shots.one_round - quicker)
+        if gun.fault == "jammed":
+            yield costing(_clear(figures, figure), shots.clear)
+    for action in draws(figures, figure):
+        slow = figures.weapons[action.after.arms.held.name].concealment >= shots.hard_to_hide
+        yield costing(action, (shots.slow_draw if slow else shots.draw) - sheet.picks("fast-draw"))
+    yield from (costing(action, shots.pick_up) for action in _pick_ups(figure))
+    if not sheet.mook:
+        yield _defense(figures, figure)
+
+
+def after_spending(turn: Turn, shots: int) -> Turn:
+    """What costs nothing leaves the turn open."""
+    return replace(turn, inches=0, actions=0, cost=shots) if shots else turn
+
+
+def attack_cost(figures: FengShuiFigures, mode: str) -> int:
+    return {"snapshot": figures.shots.snapshot, ONE_MOOK: figures.shots.carnage}.get(mode, figures.shots.action)
+
+
+def is_signature(figure: Figure[FengShuiSheet], slot: int) -> bool:
+    """It is the first weapon that they are listed with."""
+    return slot == 0 and figure.sheet.picks("signature-weapon") > 0
+
+
+def other_hand(figures: FengShuiFigures, arms: Arms) -> int | None:
+    """A second one-handed gun: one that can fire, if there is one."""
+    light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].one_handed]
+    others = [slot for slot in light if slot != arms.in_hand] if arms.in_hand in light else []
+    return min(others, key=lambda slot: bool(cannot_fire(arms.weapons[slot])), default=None)
+
+
+def _gun_modes(figures: FengShuiFigures, figure: Figure[FengShuiSheet], bands: tuple[Band, ...]) -> Iterator[Mode]:
+    arms, sheet = figure.arms, figure.sheet
+    row, burst = figures.weapons[arms.held.name], figures.auto.bullets
+
+    def mode(name: str, rounds: int = 1) -> Mode:
+        pace = 1 if figure.turn.walked else attack_cost(figures, name) / figures.shots.action
+        return Mode(
+            name,
+            Shape.SHOT,
+            arms.in_hand,
+            bands,
+            pace=pace,
+            refusal=busy(figure.turn) or cannot_fire(arms.held, rounds),
+        )
+
+    yield from (mode("single"), mode("snapshot"))
+    if row.automatic:
+        most = max(1, arms.held.loaded // burst)
+        counts = tuple(count for count in _LONG_COUNTS if count <= most)
+        yield replace(mode("auto", burst), most=most, usual=min(most, _USUAL_BURSTS), counts=counts)
+    if sheet.picks("both-guns-blazing") and (second := other_hand(figures, arms)) is not None:
+        both = mode(BOTH_GUNS)
+        yield replace(both, refusal=both.refusal or cannot_fire(arms.weapons[second]))
+    if sheet.picks("carnival-of-carnage"):
+        yield from (replace(mode(CARNAGE), spread=Spread("sight", 0)), mode(ONE_MOOK))
+    if row.automatic and figures.suppression.enabled:
+        cone = mode("suppress", figures.suppression.rounds)
+        yield replace(cone, shape=Shape.CONE, bands=bands[-1:], degrees=figures.suppression.degrees)
+
+
+def _clear(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Action:
+    """Against the gun's printed damage. Failing damages it, unless it is a Signature Weapon."""
+    gun = figure.arms.held
+    failed = None if is_signature(figure, figure.arms.in_hand) else Fault("damaged")
+    outcomes = Outcome("cleared", Fault(""), margin=at_least(0), success=True), Outcome("failed", failed)
+    bonuses = modifiers(("guns", figure.sheet.guns), ("impaired", impairment(figures, figure.wounds)))
+    check = Roll("clear", RollKind.SAVE, Swerve(), outcomes, bonuses, figures.weapons[gun.name].damage)
+    if "borrowed" in gun.fittings:
+        figure = holding(figure, replace(gun, fittings=tuple(name for name in gun.fittings if name != "tuned")))
+    return Action("clear", ActionKind.CLEAR, f"works at the jammed {gun.name}", figure, busy(figure.turn), check)
+
+
+def _pick_ups(figure: Figure[FengShuiSheet]) -> Iterator[Action]:
+    for number, loot in enumerate(figure.loot, 1):
+        gun = replace(loot.weapon, fittings=(*loot.weapon.fittings, "borrowed"))
+        after = replace(figure, arms=Arms((*figure.arms.weapons, gun), len(figure.arms.weapons)), aim=0)
+        deed = f"picks up the {gun.name}"
+        yield Action(f"pick up {gun.name} ({number})", ActionKind.SWITCH, deed, after, busy(figure.turn), takes=loot)
+
+
+def _defense(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Action:
+    """A standing order, given or taken back for nothing. Its pace is what each dodge will cost."""
+    others, pace = (
+        tuple(name for name in figure.conditions if name != DODGING),
+        figures.defense.shots / figures.shots.action,
+    )
+    if DODGING in figure.conditions:
+        return Action(
+            "stop dodging", ActionKind.DEFEND, "stops dodging", replace(figure, conditions=others), pace=-pace
+        )
+    return Action(
+        "dodge", ActionKind.DEFEND, "starts to dodge", replace(figure, conditions=(*others, DODGING)), pace=pace
+    )

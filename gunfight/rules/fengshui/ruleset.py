@@ -1,0 +1,116 @@
+"""fengshui, as the engine sees it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from gunfight.data.model import check
+from gunfight.dice.expression import D100, Dice, distribution
+from gunfight.dice.swerve import Swerve
+from gunfight.engine.attack.tree import Drop, Modifier, Outcome, Roll, RollKind, Step, Volley, at_least, each, modifiers
+from gunfight.engine.components import Turn, Weapon
+from gunfight.engine.offers import Action, Blasted, Figure, Kit, Loadout, Mode, Situation, Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.base import FromFigures, remembered
+from gunfight.rules.fengshui import attacks, offers, wounds
+from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
+from gunfight.rules.fengshui.sheet import FengShuiSheet, sheet_for
+from gunfight.rules.rolls import scythe
+
+
+class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
+    sheet_type = FengShuiSheet
+    stats = Stats
+    columns: ClassVar = {"weapons": ("damage", "concealment", "capacity", "reload"), "armors": ("toughness",)}
+
+    def sheet(self, kit: Kit, source: str, place: str) -> FengShuiSheet:
+        return sheet_for(self.figures, kit, check(Stats, dict(kit.stats), source, place))
+
+    def weapon(self, loadout: Loadout, owner: FengShuiSheet) -> Weapon:
+        """Ammunition makes no difference, except to a Gunsmith, who has tuned every gun that they own."""
+        fittings = (*loadout.fittings, *["tuned"] * owner.picks("gunsmith"))
+        return super().weapon(replace(loadout, fittings=fittings), owner)
+
+    def endurance(self, sheet: FengShuiSheet) -> int:
+        """For the named, where no death check can be passed."""
+        best_check = sheet.constitution + int(distribution(wounds.CLOSED_ROLL).results[-1])
+        return 1 if sheet.mook else self.figures.wounds.death + best_check + 1
+
+    def health(self, sheet: FengShuiSheet) -> int:
+        return 1 if sheet.mook else self.figures.wounds.death
+
+    def summary(self, victim: Victim[FengShuiSheet]) -> str:
+        sheet = victim.sheet
+        return f"Dodge {sheet.dodge}, " + ("mook" if sheet.mook else f"Tgh {sheet.toughness}")
+
+    def initiative(self, figure: Figure[FengShuiSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+        sheet = figure.sheet
+        return self.figures.turns.initiative, modifiers(("speed", sheet.speed), ("fast draw", sheet.picks("fast-draw")))
+
+    def stare_down(self, sheet: FengShuiSheet) -> tuple[Step, Modifier]:
+        roll = Roll("stare down", RollKind.TABLE, Swerve(), (Outcome(""),), modifiers(("guns", sheet.guns)))
+        return roll, Modifier("stare-down", self.figures.schticks.stare_down)
+
+    def fresh_turn(self, victim: Victim[FengShuiSheet]) -> Turn:
+        return Turn(self.speed(victim))
+
+    def speed(self, victim: Victim[FengShuiSheet]) -> int:
+        return 12 * self.figures.fighter.feet
+
+    @remembered
+    def modes(self, figure: Figure[FengShuiSheet]) -> tuple[Mode, ...]:
+        return tuple(offers.modes_for(self.figures, figure))
+
+    @remembered
+    def actions(self, figure: Figure[FengShuiSheet]) -> tuple[Action, ...]:
+        return tuple(offers.actions_for(self.figures, figure))
+
+    def after_attack(self, figure: Figure[FengShuiSheet], mode: Mode, shots: int) -> Turn:
+        turn = offers.after_spending(figure.turn, offers.attack_cost(self.figures, mode.name))
+        return replace(turn, attacks=1, settled=True)
+
+    def turn_cost(self, turn: Turn) -> int:
+        """Moving is part of a whole action, and doing nothing is a short wait."""
+        return max(turn.cost, self.figures.shots.action if turn.walked else self.figures.shots.wait)
+
+    @remembered
+    def attack(self, situation: Situation[FengShuiSheet]) -> tuple[Volley, ...]:
+        return attacks.attack(self.figures, situation)
+
+    def suppression(self, situation: Situation[FengShuiSheet]) -> Step:
+        assert situation.target is not None
+        figures, bullet = self.figures, self.unaimed("suppression", situation.weapon, situation.target, situation.cover)
+        return scythe(
+            figures.suppression.rounds, situation.shooter.sheet.level, bullet, figures.collateral.most_attacks
+        )
+
+    def throw(self, situation: Situation[FengShuiSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
+        outcomes = Outcome("hit", lands(False), margin=at_least(0), success=True), Outcome("miss", goes_wide)
+        bonuses = attacks.action_value(self.figures, situation)
+        return Roll("throw", RollKind.ATTACK, Swerve(), outcomes, bonuses, self.figures.throwing.ac)
+
+    def blast(self, caught: Blasted[FengShuiSheet]) -> Step:
+        damage = self.figures.weapons[caught.weapon].damage + self.figures.throwing.point_blank * (not caught.feet)
+        return wounds.blast(self.figures, damage, caught.victim)
+
+    @remembered
+    def unaimed(self, rule: str, weapon: Weapon, victim: Victim[FengShuiSheet], cover: Cover) -> Step:
+        figures, unaimed = self.figures, self.figures.unaimed
+        value = ("ricochet", unaimed.ricochet) if rule in ("ricochet", "bank shot") else ("unaimed", unaimed.bonus)
+        blow = wounds.Blow(rule, modifiers(value), figures.weapons[weapon.name].damage)
+        return wounds.roll(figures, blow, victim, wounds.defenses(figures, victim, cover), wounds.Mishaps())
+
+    def morale(self, victim: Victim[FengShuiSheet], breaks: Step) -> Step:
+        """Only mooks run."""
+        outcomes = Outcome("holds", margin=at_least(1), success=True), Outcome("breaks", breaks)
+        return (
+            Roll("morale", RollKind.SAVE, D100, outcomes, against=self.figures.morale.percent)
+            if victim.sheet.mook
+            else each()
+        )
+
+    def falls(self, victim: Victim[FengShuiSheet], rule: str, weapon: Weapon) -> Step:
+        return Drop("dying")
+
+
+FIGURES, RULESET = FengShuiFigures, FengShui

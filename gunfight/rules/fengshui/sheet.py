@@ -1,0 +1,49 @@
+"""A fighter's stats under fengshui."""
+
+from dataclasses import dataclass
+
+from gunfight.engine.offers import Kit
+from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
+from gunfight.rules.rolls import by_level, classic_modifier
+
+DODGING = "dodging"
+
+
+@dataclass(frozen=True, slots=True)
+class FengShuiSheet:
+    level: int
+    guns: int
+    martial_arts: int
+    dodge: int
+    toughness: int
+    constitution: int
+    speed: int
+    mook: bool
+    schticks: tuple[tuple[str, int], ...]
+
+    def picks(self, schtick: str) -> int:
+        return dict(self.schticks).get(schtick, 0)
+
+
+def sheet_for(figures: FengShuiFigures, kit: Kit, stats: Stats) -> FengShuiSheet:
+    """Dodge is the best fighting skill. A stat that is set is final."""
+    fighter, level = figures.fighter, 0 if stats.mook else kit.level
+    strength, dex, con = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    value, body = by_level(fighter.action_value, level), by_level(fighter.toughness, level) + con
+    guns = value if stats.guns is None else stats.guns
+    martial_arts = value - 1 + strength if stats.martial_arts is None else stats.martial_arts
+    return FengShuiSheet(
+        level=level,
+        guns=guns,
+        martial_arts=martial_arts,
+        dodge=max(guns, martial_arts) if stats.dodge is None else stats.dodge,
+        toughness=body + figures.armors[kit.armor].toughness if stats.toughness is None else stats.toughness,
+        constitution=body,
+        speed=by_level(fighter.speed, level) + dex if stats.speed is None else stats.speed,
+        mook=not level if stats.mook is None else stats.mook,
+        schticks=tuple(stats.schticks.items()),
+    )
+
+
+def impairment(figures: FengShuiFigures, wounds: int) -> int:
+    return -sum(wounds >= threshold for threshold in figures.wounds.impaired)

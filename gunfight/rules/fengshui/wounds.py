@@ -1,0 +1,116 @@
+"""Rolling against Dodge, and what the margin does: wounds for the named, and all or nothing for mooks."""
+
+from dataclasses import dataclass, replace
+
+from gunfight.dice.expression import Dice, fixed
+from gunfight.dice.swerve import BOXCARS, SNAKE_EYES, Swerve
+from gunfight.engine.attack.tree import (
+    ANY,
+    Drop,
+    Harm,
+    Kept,
+    Modifier,
+    Outcome,
+    Roll,
+    RollKind,
+    Step,
+    at_least,
+    each,
+    modifiers,
+)
+from gunfight.engine.offers import Victim
+from gunfight.grid.terrain import Cover
+from gunfight.rules.fengshui.figures import FengShuiFigures
+from gunfight.rules.fengshui.sheet import FengShuiSheet, impairment
+from gunfight.rules.rolls import total
+
+Modifiers = tuple[Modifier, ...]
+
+CLOSED_ROLL = Dice(2, 6, -7)
+"""One d6 less another with no rerolls has these same chances."""
+
+_OUTCOME = "outcome"
+
+
+@dataclass(frozen=True)
+class Blow:
+    rule: str
+    bonuses: Modifiers
+    damage: int
+    more: Modifiers = ()
+    guns: int = 1
+    """Toughness counts against each."""
+
+
+@dataclass(frozen=True)
+class Mishaps:
+    miss: Step | None = None
+    fumble: Step | None = None
+    snake_eyes: Step | None = None
+
+
+def defenses(figures: FengShuiFigures, victim: Victim[FengShuiSheet], cover: Cover, eagle_eye: int = 0) -> Modifiers:
+    """Being down is soft cover."""
+    name, cover = ("prone", Cover.SOFT) if victim.down and not cover else (f"{cover.word} cover", cover)
+    bonus = getattr(figures.cover, cover.word, 0)
+    cancelled = max(0, min(bonus, eagle_eye * figures.schticks.eagle_eye))
+    return modifiers(("impaired", impairment(figures, victim.wounds)), (name, bonus), ("eagle eye", -cancelled))
+
+
+def roll(
+    figures: FengShuiFigures, blow: Blow, victim: Victim[FengShuiSheet], guard: Modifiers, mishaps: Mishaps
+) -> Roll:
+    dodge = victim.sheet.dodge + total(guard)
+    if victim.sheet.mook:
+        return with_mishaps(blow, dodge, guard, mook_outcomes(figures, blow.rule), mishaps)
+    soak = victim.sheet.toughness * blow.guns
+    harm = Harm(blow.rule, (fixed(blow.damage),), blow.more, Kept(_OUTCOME, less=dodge), least=0, soak=soak)
+    # Wounds come to the Outcome and `certain`, so the margin alone says whether a death check is due.
+    certain, short = blow.damage + total(blow.more) - soak, figures.wounds.death - victim.wounds
+    check = death_check(victim, Kept(_OUTCOME, less=dodge - certain + short))
+    hits = (
+        Outcome("hit", each(harm, check), margin=at_least(max(0, max(1, short) - certain)), success=True),
+        Outcome("hit", harm, margin=at_least(0), success=True),
+    )
+    return replace(with_mishaps(blow, dodge, guard, hits, mishaps), keep=_OUTCOME)
+
+
+def mook_outcomes(figures: FengShuiFigures, rule: str) -> tuple[Outcome, ...]:
+    return (
+        Outcome("hit", felled(rule), margin=at_least(figures.wounds.mook_outcome), success=True),
+        Outcome("a graze", Harm(rule, (), least=0), margin=at_least(0), success=True),
+    )
+
+
+def felled(rule: str) -> Step:
+    return each(Harm(rule, (), least=0), Drop("out"))
+
+
+def with_mishaps(blow: Blow, dodge: int, guard: Modifiers, hits: tuple[Outcome, ...], mishaps: Mishaps) -> Roll:
+    """A fumble is a result below zero, or a failure after boxcars. On snake eyes the shot resolves first."""
+    fumble = each(mishaps.miss, mishaps.fumble)
+    outcomes = (*hits, Outcome("fumble", fumble, omen=BOXCARS), Outcome("fumble", fumble, margin=(ANY[0], -dodge - 1)))
+    outcomes += (Outcome("miss", mishaps.miss),)
+    if mishaps.snake_eyes:
+        plain = (outcome for outcome in outcomes if outcome.label != "fumble")
+        jams = (
+            replace(o, label=f"{o.label}, snake eyes", then=each(o.then, mishaps.snake_eyes), omen=SNAKE_EYES)
+            for o in plain
+        )
+        outcomes = (*jams, *outcomes)
+    return Roll(blow.rule, RollKind.ATTACK, Swerve(), outcomes, blow.bonuses, dodge, defenses=guard)
+
+
+def death_check(victim: Victim[FengShuiSheet], difficulty: int | Kept) -> Roll:
+    outcomes = Outcome("still standing", margin=at_least(0), success=True), Outcome("failed", Drop("dying"))
+    constitution = modifiers(("constitution", victim.sheet.constitution))
+    return Roll("death check", RollKind.SAVE, CLOSED_ROLL, outcomes, constitution, difficulty)
+
+
+def blast(figures: FengShuiFigures, damage: int, victim: Victim[FengShuiSheet]) -> Step:
+    wounds = max(0, damage - victim.sheet.toughness)
+    if victim.sheet.mook:
+        return felled("blast") if wounds >= figures.wounds.mook_outcome else Harm("blast", (), least=0)
+    over = victim.wounds + wounds - figures.wounds.death
+    harm = Harm("blast", (fixed(damage),), least=0, soak=victim.sheet.toughness)
+    return each(harm, death_check(victim, over) if wounds and over >= 0 else None)

@@ -1,0 +1,62 @@
+"""What every ruleset's figures have in common, beyond the shared systems: tables of weapons and armor."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
+from gunfight.data.names import unknown
+from gunfight.engine import settings
+from gunfight.engine.settings import Degrees
+from gunfight.rules.kit import KitWeapon
+
+Rounds = Annotated[int, Field(ge=1, le=100)]
+Speed = Annotated[int, Field(ge=5, le=200)]
+
+
+class Row(Model):
+    """A row of a table in the rule book."""
+
+    origin: Literal["article", "base game", "ours", "house"] = "house"
+
+
+class WeaponRow(Row):
+    kind: Annotated[Literal["gun", "grenade", "melee"], AnyCase] = "gun"
+    capacity: Positive = 1
+    pierces: Count = 4
+    arc: Degrees = 90
+    blast: Count = 15
+    stand_in: Annotated[KitWeapon, AnyCase] | None = None
+
+
+class CoverFigures(Model):
+    soft: Bonus
+    half: Bonus
+    slit: Bonus
+
+
+class Unaimed(Model):
+    bonus: Bonus
+    ricochet: Bonus
+
+
+class Cone(settings.Suppression):
+    rounds: Rounds
+    degrees: Degrees
+
+
+class Throwing(settings.Throwing):
+    ac: Bonus
+
+
+class Figures(settings.Common):
+    armors: Mapping[Name, Row]
+    weapons: Mapping[Name, WeaponRow]
+
+    @model_validator(mode="after")
+    def _drums_can_burst(self) -> Self:
+        grenades = [name for name, row in self.weapons.items() if row.kind == "grenade"]
+        if self.throwing.drums_burst_as not in grenades:
+            raise ValueError("throwing.drums_burst_as: " + unknown("grenade", self.throwing.drums_burst_as, grenades))
+        return self

@@ -1,0 +1,112 @@
+"""Handling weapons, in the ways that several rulesets share: drawing, loading, throwing and striking."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from gunfight.engine.components import Turn, Weapon
+from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
+from gunfight.rules.figures import Figures
+
+
+def busy(turn: Turn, mode: str = "") -> str:
+    """Why no attack or action can be begun. A string of attacks that was split goes on in its own mode."""
+    if not turn.actions:
+        return "This turn's action is spent."
+    if turn.mode and turn.mode != mode:
+        return f"The rest of this turn's attacks must be {turn.mode}."
+    return ""
+
+
+def cannot_fire(gun: Weapon, rounds: int = 1) -> str:
+    if gun.fault:
+        return f"The {gun.name} is {gun.fault}."
+    if gun.loading:
+        return f"The {gun.name} is half reloaded."
+    if rounds and not gun.loaded:
+        return f"The {gun.name} is empty."
+    return f"That takes {rounds} rounds, and {gun.loaded} are loaded." if gun.loaded < rounds else ""
+
+
+def done_with(figure: Figure[Any], *, settled: bool = False) -> Figure[Any]:
+    """After the turn's one action, where the move comes first."""
+    return replace(figure, turn=replace(figure.turn, inches=0, actions=0, settled=settled))
+
+
+def turn_after_shots(figure: Figure[Any], mode: Mode, shots: int) -> Turn:
+    """The move comes first, so none is left. Attacks that were not made may go at another target."""
+    turn, more = figure.turn, mode.splits and shots < mode.most
+    return replace(turn, inches=0, actions=int(more), attacks=turn.attacks + shots, mode=mode.name, settled=True)
+
+
+def holding(figure: Figure[Any], gun: Weapon) -> Figure[Any]:
+    return replace(figure, arms=figure.arms.replacing(figure.arms.in_hand, gun), aim=0)
+
+
+def draws(figures: Figures, figure: Figure[Any]) -> Iterator[Action]:
+    """Free, and listed from the one after the gun in hand, so that always taking the first goes round them all."""
+    arms = figure.arms
+    guns = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].kind == "gun"]
+    for slot in sorted(set(guns) - {arms.in_hand}, key=lambda slot: (slot - arms.in_hand) % len(arms.weapons)):
+        name, after = arms.weapons[slot].name, replace(figure, arms=replace(arms, in_hand=slot), aim=0)
+        yield Action(f"draw {name} ({slot + 1})", ActionKind.SWITCH, f"draws the {name}", after, busy(figure.turn))
+
+
+def reloads(figure: Figure[Any], capacity: int, *, turns: int = 1, most: int | None = None) -> Iterator[Action]:
+    """One for the kind of round that is loaded, and one for each other kind carried. They leave the turn as it is.
+
+    Rounds that are taken out are never lost.
+    """
+    gun = figure.arms.held
+    for ammo, spare in ((gun.ammo, gun.spare), *gun.other_ammo):
+        changing = ammo != gun.ammo
+        refusal = busy(figure.turn) or (f"The {gun.name} is {gun.fault}." if gun.fault else "")
+        if gun.loaded >= capacity and not changing:
+            refusal = refusal or f"The {gun.name} is full."
+        elif not spare:
+            refusal = refusal or f"There are no more rounds for the {gun.name}."
+        deed = f"reloads the {gun.name}" + f" with {ammo}" * changing
+        after = _swapped(gun, ammo, spare) if changing else gun
+        rounds = min(capacity - after.loaded, after.spare, most or capacity)
+        if gun.loading + 1 < turns:
+            after, deed = replace(gun, loading=gun.loading + 1), f"{deed}: turn {gun.loading + 1} of {turns}"
+        else:
+            after = replace(after, loaded=after.loaded + rounds, spare=after.spare - rounds, loading=0)
+            if most:
+                deed = f"loads {rounds} {f'{ammo} ' * changing}round{'s' * (rounds != 1)} into the {gun.name}"
+        yield Action("reload" + f" {ammo}" * changing, ActionKind.RELOAD, deed, holding(figure, after), refusal)
+
+
+def second_move(figure: Figure[Any], inches: int, refusal: str = "") -> Action:
+    turn = figure.turn
+    after = replace(figure, turn=replace(turn, inches=turn.inches + inches, actions=max(0, turn.actions - 1)), aim=0)
+    moved = "A move is never split round an attack." if turn.attacks and turn.walked else ""
+    return Action("run", ActionKind.RUN, "runs", after, busy(turn) or refusal or moved)
+
+
+def throw_mode(figures: Figures, figure: Figure[Any], refusal: str, bands: tuple[Band, ...] = ()) -> Iterator[Mode]:
+    weapons = figure.arms.weapons
+    if grenades := [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "grenade"]:
+        slot = next((slot for slot in grenades if weapons[slot].loaded), grenades[0])
+        refusal = refusal or ("" if weapons[slot].loaded else "No grenades are left.")
+        yield Mode("throw", Shape.THROW, slot, cut(bands, figures.throwing.feet, "throw"), refusal=refusal)
+
+
+def strike_mode(figures: Figures, figure: Figure[Any], refusal: str, worth: Callable[[Weapon], float]) -> Mode:
+    """With whichever melee weapon is worth most. Everyone has fists."""
+    weapons = figure.arms.weapons
+    blades = [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "melee"]
+    slot = max(blades, key=lambda slot: worth(weapons[slot]))
+    return Mode("strike", Shape.MELEE, slot, (Band("melee", figures.movement.reach_feet),), refusal=refusal)
+
+
+def cut(bands: tuple[Band, ...], feet: int, name: str = "") -> tuple[Band, ...]:
+    """The same bands, ending at `feet`."""
+    nearer = tuple(band for band in bands if band.feet < feet)
+    return (*nearer, Band(next((band.name for band in bands if band.feet >= feet), name), feet))
+
+
+def _swapped(gun: Weapon, ammo: str, spare: int) -> Weapon:
+    others = [(kind, rounds) for kind, rounds in gun.other_ammo if kind != ammo]
+    others += [(gun.ammo, gun.loaded + gun.spare)] * bool(gun.loaded + gun.spare)
+    return replace(gun, ammo=ammo, loaded=0, spare=spare, other_ammo=tuple(others))
