@@ -10,12 +10,13 @@ from gunfight.dice.source import ScriptedDice
 from gunfight.engine import events as e
 from gunfight.engine import referee
 from gunfight.engine.commands import Act, Attack, EndTurn, Move, SetStance, Watch
-from gunfight.engine.components import Arms, Identity, Out, Position, Wounds
+from gunfight.engine.components import Arms, Conditions, Identity, Out, Position, Wounds
 from gunfight.engine.forecast import forecast_blind
 from gunfight.engine.muster import open_fight
 from gunfight.files.deployment import deploy
 from gunfight.files.house_rules import load_rules, with_settings
 from gunfight.files.scenarios import scenario_from
+from gunfight.lab.firing_range import Question, answer
 from gunfight.match.story import story
 
 SIDES = {"Us": "ABDE", "Them": "ZYWV", "Town": "KLM"}
@@ -35,13 +36,23 @@ def deployment(grid, rules="osr", settings=(), scenario=None, control="human", c
     return deploy(scenario_from(table, Path("arena.toml")), with_settings(load_rules(rules), settings))
 
 
+class _Opening(ScriptedDice):
+    """Each initiative roll is well below the last, whatever the die and the modifiers."""
+
+    def __init__(self):
+        super().__init__(range(400, 0, -10))
+
+    def face(self, sides):
+        return self.left.pop(0)
+
+
 class Arena:
     def __init__(self, grid, rules="osr", settings=(), initiative=None, **more):
         """Unless `initiative` gives the faces, fighters act in the order in which they are listed above."""
-        fixed = () if initiative else ('turns.initiative="1d1000"', "turns.reroll=false")
-        self.dice = ScriptedDice(initiative or range(1000, 0, -100))
+        fixed = () if initiative else ("turns.reroll=false",)
+        self.dice = _Opening() if initiative is None else ScriptedDice(initiative)
         self.fight = open_fight(deployment(grid, rules, (*fixed, *settings), **more).muster, self.dice)
-        self.dice.left.clear()
+        self.fight.dice = self.dice = ScriptedDice()
         self.world, self.rules = self.fight.world, self.fight.rules
         self.ids = {who.name: fighter for fighter, who in self.world.all(Identity)}
 
@@ -66,6 +77,9 @@ class Arena:
 
     def watch(self, who, mode="single"):
         return self.play(Watch(self.ids[who], mode))
+
+    def end(self, who):
+        return EndTurn(self.ids[who])
 
     def pass_to(self, who, dice=()):
         """End turns, the present one included if it is theirs, until their next begins."""
@@ -123,3 +137,16 @@ def armed(*weapons, **more):
 
 def only(kind, events):
     return [event for event in events if isinstance(event, kind)]
+
+
+def ask(rules, weapon, mode="single", settings=(), **question):
+    """On the firing range."""
+    return answer(with_settings(load_rules(rules), settings).build(), Question(weapon, mode, **question))
+
+
+def named(parts):
+    return {part.name: part.value for part in parts}
+
+
+def conditions(arena, who):
+    return {condition.name: condition.turns for condition in (arena.get(who, Conditions) or Conditions(())).held}

@@ -44,7 +44,7 @@ def with_the_hidden_moved(fight, side, turn):
     world, seen = other.world, dict(fight.world.get(side, Knowledge).in_sight)
     hidden = [f for f, _ in world.all(Position) if side_of(world, f) != side and f not in seen]
     dark = cells_of(~view.lit() & world.board.layer("standable") & ~world.board.layer("opaque"))
-    for fighter in hidden:
+    for fighter in hidden if len(dark) > len(hidden) else ():
         free = [cell for cell in dark if fighter_at(world, cell) is None]
         world.put(fighter, Position(free[(17 * turn + 5 * fighter) % len(free)], down=bool(turn % 2)))
     return other if hidden else None

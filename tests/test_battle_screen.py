@@ -22,9 +22,9 @@ def no_waiting_after_a_surprise(monkeypatch):
     monkeypatch.setattr(pace, "REFLEX_SECONDS", 0)
 
 
-def scene(grid, **more):
+def scene(grid, rules="standard", opening="surprise", **more):
     """A moves first, in a surprise round."""
-    return deployment(grid, "standard", ["morale.enabled=false"], {"opening": "surprise"}, control="ai", **more)
+    return deployment(grid, rules, ["morale.enabled=false"], {"opening": opening}, control="ai", **more)
 
 
 def fired(player):
@@ -290,3 +290,41 @@ async def test_watching_plays_the_fight_of_its_seed_to_the_report():
     async with playing(watched("crossroads", None, 7, "greedy")) as player:
         assert player.match.events() == alone.events()
         assert "The fight is over" in await player.text()
+
+
+FIRST = {"dex": 30}
+
+
+@pytest.mark.parametrize(
+    ("rules", "kit", "keys", "shown", "told"),
+    [
+        ("d20", armed("ak-47", level=10), "tab m m - -", "does most", "A fires full auto at Z"),
+        ("d20", armed("ak-47"), "tab s m", "% to go on", "A lays suppressing fire"),
+        ("d20", armed("shotgun"), "tab m m", "damage 1d2", "A skips shot off the floor"),
+        ("d20", armed({"name": "pistol", "other_ammo": {"silver": 1, "ap": 1}}), "r", "reload ap", "with silver"),
+        ("d20", armed({"name": "pistol", "fittings": ["silencer"]}), "S", "stowed silencer", "silencer off"),
+        ("d20", {}, "R", "60 ft left", "A runs"),
+        ("dcc", armed("faser-pistol"), "tab", "to stun", "A fires (stun)"),
+        ("dcc", armed("pistol"), "tab", "on d16", "A fires at Z"),
+        ("dcc", armed("smg", dcc={"class": "warrior"}), "tab m", "deed die", "A fires full auto"),
+        ("classic", armed("smg"), "tab m m", "worst of 2d20", "A fires a burst"),
+        ("fengshui", armed("smg"), "tab m m +", "autofire +3", "A fires full auto"),
+        ("fengshui", {}, "D", "dodging", "A starts to dodge"),
+    ],
+)
+async def test_each_rulesets_own_moves_can_be_made_on_screen(rules, kit, keys, shown, told):
+    async with playing(scene("A......Z", rules, "normal", A=kit | FIRST, Z=armed(dex=1)), (120, 36), seed=1) as player:
+        await player.press(*keys.split())
+        assert shown in await player.text()
+        await player.press("1" if keys == "r" else "enter")
+        assert any(told in line.text for line in player.battle.seat.lines)
+
+
+async def test_the_book_opens_from_the_log_and_is_searched_by_typing():
+    async with playing(scene("A....Z", "d20")) as player:
+        await player.press("tab", "enter", "L", "enter")
+        assert "Search: snipe" in await player.text()
+        await player.press(*["backspace"] * 5, *"quiet?")
+        assert "Nothing in the book" in await player.text()
+        await player.press(*["backspace"] * 6, *"ak-47")
+        assert "damage 2d8" in await player.text()

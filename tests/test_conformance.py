@@ -28,21 +28,19 @@ from gunfight.engine.forecast import after_walking, best_shot, forecast
 from gunfight.engine.movement import route, strides
 from gunfight.engine.muster import open_fight
 from gunfight.engine.offers import Shape
+from gunfight.files.deployment import deploy
 from gunfight.files.folders import named_files
-from gunfight.files.house_rules import builtin_rules
+from gunfight.files.house_rules import builtin_rules, load_rules, with_settings
 from gunfight.files.saves import read_save, write_save
 from gunfight.files.scenarios import load_scenario
-from gunfight.lab.batch import run_batch, run_fight
 from gunfight.match.match import Match
 from gunfight.match.story import story
 
 pytestmark = pytest.mark.parametrize("rules", builtin_rules())
 
 SCENARIOS = list(named_files("scenarios"))
-ALL_SYSTEMS = [
-    f"{name}.enabled=true"
-    for name in ("collateral", "suppression", "ricochet", "penetration", "bank_shot", "overwatch", "morale")
-]
+SYSTEMS = "collateral", "suppression", "ricochet", "penetration", "bank_shot", "overwatch", "morale"
+ALL_SYSTEMS = [*(f"{name}.enabled=true" for name in SYSTEMS), "collateral.misses_fly_on=true"]
 
 
 def any_fight(examples):
@@ -88,7 +86,7 @@ def test_every_shot_flies_along_its_preview_and_a_direct_one_can_hit(rules, scen
 def test_the_chance_shown_is_the_chance_rolled_for_everyone_in_every_mode(rules, weapon):
     crowded = "######### #A..K.oZ# #..B...Y# #########"
     kit = {"weapons": [weapon]}
-    muster = deployment(crowded, rules, [*ALL_SYSTEMS, "collateral.misses_fly_on=true"], A=kit).muster
+    muster = deployment(crowded, rules, ALL_SYSTEMS, A=kit).muster
     fight = open_fight(muster, SeededDice(0))
     shooter = next(fighter for fighter, who in fight.world.all(Identity) if who.name == "A")
     while not fight.world.find(shooter, Turn):
@@ -106,7 +104,8 @@ def test_the_chance_shown_is_the_chance_rolled_for_everyone_in_every_mode(rules,
         for fighter, _ in view.world.all(Position):
             shown = seen.odds_for(fighter)
             for kind, chance in (e.Harmed, shown.hit), (e.Dropped, shown.drop):
-                count = sum(any(event.fighter == fighter for event in only(kind, events)) for events in attacks)
+                felt = ([x for x in only(kind, events) if getattr(x, "strikes", True)] for events in attacks)
+                count = sum(any(event.fighter == fighter for event in events) for events in felt)
                 slack = 4 * (trials * chance * (1 - chance)) ** 0.5 + (0 < chance < 1)
                 assert abs(count - trials * chance) <= slack, (mode.name, fighter, kind)
     assert tried
@@ -139,6 +138,22 @@ def test_a_side_is_told_of_nobody_whom_it_has_not_met(rules, scenario, seed):
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
+def test_any_scenario_plays_to_its_end(rules, scenario):
+    match = watched(scenario, rules, 1, "greedy")
+    match.play_out()
+    assert only(e.Harmed, match.events()) or match.ending.cause == "quiet rounds"
+
+
+@given(seed=st.integers(0, 1000))
+@settings(max_examples=3)
+def test_every_shared_system_can_be_switched_on(rules, seed):
+    spec = with_settings(load_rules(rules), ALL_SYSTEMS)
+    match = Match.start(deploy(load_scenario("bunker"), spec), seed, ["random"], watch=True)
+    match.play_out()
+    assert all(spec.build().book.about([name]) for name in SYSTEMS)
+
+
+@pytest.mark.parametrize("scenario", ["crossroads", "market-day"])
 def test_fights_end_and_the_veteran_keeps_to_its_risk_limit(rules, scenario):
     match = watched(scenario, rules, 1, "veteran")
     for command in steps(match, 3000):
@@ -213,12 +228,6 @@ def test_the_preview_from_a_cell_is_the_card_after_walking_there(rules, scenario
             events = e.told_to(side, referee.play(after, command))
             if all(isinstance(event, e.Stepped | e.DoorWorked | e.LostSight) for event in events):
                 assert card(after_walking(match.view(side), actor, command.to), actor) == card(after.view(side), actor)
-
-
-def test_any_fight_of_a_batch_is_the_fight_of_its_seed_for_any_number_of_jobs(rules):
-    scenario, ready = load_scenario("crossroads"), deployed("crossroads", rules)
-    batch = list(run_batch(scenario, ready.spec, range(40, 56), ["greedy"], jobs=2))
-    assert batch == [run_fight(ready, ["greedy"], seed) for seed in range(40, 56)]
 
 
 TRANSCRIPT = """

@@ -1,21 +1,21 @@
+from functools import partial
+
 import icepool
 import pytest
 from arena import Arena, armed, only
+from arena import ask as ask_under
 
 from gunfight.engine import events as e
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Aim, Conditions, Zone
-from gunfight.files.house_rules import load_rules
 from gunfight.grid.terrain import Cover
-from gunfight.lab.firing_range import Question, answer, roll_trials
+from gunfight.lab.firing_range import roll_trials
 
 LANE = "A...Z"
 TOUGH = {"osr": {"hp": 200}}
 
 
-def ask(weapon, mode="single", **more):
-    return answer(load_rules("osr").build(), Question(weapon, mode, **more))
-
+ask = partial(ask_under, "osr")
 
 TEN_HP = {"ac": 12, "hp": 10}
 EXACT = [
@@ -380,4 +380,4 @@ def test_the_log_opens_to_the_dice_and_the_rule():
         "damage to Z: (1d8, explodes 7+) rolls 7+2 = 9",
         "burst at Z: d20 rolls 3, attack +2, burst +1, half cover -2 = 4, against 10: miss",
     )
-    assert "A burst is +1 to hit" in line.rules[0]
+    assert "A burst is +1 to hit" in line.rules[0].text

@@ -47,7 +47,7 @@ class Dice:
         faces = []
         for _ in range(self.count):
             faces.append(source.face(self.sides))
-            while faces[-1] >= self.explodes_from:
+            while self.exploding and faces[-1] >= self.explodes_from:
                 faces.append(source.face(self.sides))
         return tuple(faces), self.total(faces)
 

@@ -96,7 +96,7 @@ class Exchange(Narrator):
                 rules = (*attack.rules, *["suppression"] * (attack.shape is Shape.CONE))
                 yield self._line(self._attack(attack, rolls), rolls, rules, named, first)
             case e.Reacted(rule="morale") if rolls:
-                held = [self.name(r.fighter) for r in rolls if isinstance(r, e.Rolled) and r.success]
+                held = [self.name(f) for f in dict.fromkeys(roll.fighter for roll in rolls) if not self._fell(f)]
                 holding = f": {listed(held)} {'hold' if held[1:] else 'holds'}" if held else ""
                 yield self._line(f"Their nerve is tested{holding}.", rolls)
             case e.Reacted(rule="suppression", fighter=fighter):

@@ -74,7 +74,7 @@ class _Teller(Narrator):
                 title = round_title(self.view, event.round).capitalize()
                 return Line(title, Tone.HEADING, self.dice(rolls), self.rules("initiative") if rolls else ())
             case e.Drew():
-                text = f"{self.subject(event.fighter)} goes for a {event.pick}{', and is outguessed' * event.beaten}."
+                text = f"{self.subject(event.fighter)} picks the {event.pick}{', and is outguessed' * event.beaten}."
                 return Line(text, Tone.NOTICE, self.dice(rolls), self.rules("duel", "formal duel", "stare down"))
             case e.Stepped():
                 x, y = next(step.cell for step in reversed(events) if isinstance(step, e.Stepped))

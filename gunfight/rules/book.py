@@ -35,7 +35,7 @@ def _table(title: str, rows: Mapping[str, Row], usual: Mapping[str, Row], column
         given = [field for field in type(row).model_fields if field in row.model_fields_set]
         figures = [_written(getattr(row, column)) if column in given or _applies(row) else "" for column in columns]
         notes = ", ".join(_note(field, getattr(row, field)) for field in given if field not in (*columns, "origin"))
-        cells.append((name, *figures, notes, ORIGINS[row.origin if row == usual.get(name) else "house"]))
+        cells.append((str(name), *figures, notes, ORIGINS[row.origin if row == usual.get(name) else "house"]))
     return BookTable(
         title.replace("_", " "), ("name", *(c.replace("_", " ") for c in columns), "notes", "from"), tuple(cells)
     )

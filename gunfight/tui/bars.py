@@ -43,7 +43,7 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
         spans = [Span("─", "faint")]
         for group in groups:
             if view.rules.common.turns.order == "shot-clock":
-                spans.append(Span(f" {max(0, world.get(group[0], Initiative).totals[0])}", "key"))
+                spans.append(Span(f" {max(0, world.get(group[0], Initiative).totals[0])}:", "key"))
             for fighter in group:
                 acting = bool(world.find(fighter, Turn))
                 name = tokens.label(fighter) if short else world.get(fighter, Identity).name
@@ -64,9 +64,10 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
 
 
 def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
-    if desk.fighter is None:
+    if desk.fighter is None or desk.is_duel:
         names = ["pause"] * watching + ["log", "overlay", "quit"]
         report = _button(BY_NAME["go"], "report") if desk.view.world.clock.ending else []
+        report = _button(BY_NAME["go"], "draw") if desk.is_duel else report
         return [*report, *(span for name in names for span in _button(BY_NAME[name]))]
     always = _button(BY_NAME["end"]) + _button(BY_NAME["commands"], "more")
     buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(desk)) else []
@@ -81,8 +82,6 @@ def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
 
 
 def _verb(desk: Desk) -> str:
-    if desk.is_duel:
-        return "draw"
     match preview := desk.preview:
         case Walk():
             return "walk"

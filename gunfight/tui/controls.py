@@ -85,7 +85,7 @@ CONTROLS = (
     _command("aim", "a", "aim at the enemy under the cursor, for next turn", lambda desk: desk.act(ActionKind.AIM)),
     _command("clear", "x", "fix a jammed or dropped gun", lambda desk: desk.act(ActionKind.CLEAR)),
     _command("reload", "r", "reload", lambda desk: desk.act(ActionKind.RELOAD)),
-    _mark("suppress", "s", "suppress: show the cone, then fire it", Shape.CONE),
+    _mark("suppress", "s", "suppress: show the cone, then fire it; m changes its width", Shape.CONE),
     _command("overwatch", "o", "overwatch: fire at the first enemy who moves in sight", Desk.watch),
     _command("down", "d", "go down, or get up", Desk.change_stance),
     Control("next", ("n",), "next fighter", Desk.next_fighter, lambda desk: len(desk.view.ready) > 1),

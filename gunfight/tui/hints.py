@@ -10,7 +10,7 @@ from gunfight.tui.previews import Try, Walk
 
 
 def hint(desk: Desk) -> str:
-    if desk.fighter is None:
+    if desk.fighter is None or desk.is_duel:
         return ""
     view, preview = desk.view, desk.preview
     turn = view.world.get(desk.fighter, Turn)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs
 from gunfight.engine.attack.odds import Odds
 from gunfight.engine.attack.tree import THING, Drop, Harm, Roll, RollKind, walk
@@ -16,7 +17,7 @@ from gunfight.tui.text import Row, Span, fitted, row, spread
 from gunfight.tui.tokens import Tokens
 
 _BARS = "▁▂▃▄▅▆▇"
-_FIGURES_WIDTH = 15
+_FIGURES_WIDTH = 14
 _SLIGHT_RISK = 2
 """Percent. Those at no more risk than this share one line."""
 
@@ -76,7 +77,8 @@ def _modes(card: Card, desk: Desk, shot: Try) -> None:
             shots = f"×{count}" * (mode.most > 1)
         ink = "bold bright on bar" if chosen else "" if other.forecast else "faint"
         room = card.width - _FIGURES_WIDTH - 2
-        name = fitted(f"{fitted(spoken(mode.name), room - len(shots)).rstrip()} {shots}".rstrip(), room + 1)
+        name = f"{spoken(mode.name)} {shots}"
+        name = fitted(name if len(name) <= room else spoken(mode.name), room)
         spans = [Span("▸" if chosen else " ", f"{ink} key"), Span(name, ink)]
         spans += [Span("!" if risky else " ", f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
         need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
@@ -90,7 +92,7 @@ def _roll(card: Card, forecast: Forecast) -> None:
             card.say(f"{roll.rule}: {roll.against}% to go on", "warn")
     if headline.rolls:
         first = headline.rolls[0]
-        card.say(_needs(headline.rolls), hang="  ", click=f"book:{first.rule}")
+        card.say(_needs(headline.rolls, card.width), hang="  ", click=f"book:{first.rule}")
         parts = [(part.name, f"{part.value:+}", part.value > 0) for part in first.modifiers]
         parts += [
             (roll.rule, f"+{die_name(roll.dice)}", True)
@@ -106,18 +108,19 @@ def _roll(card: Card, forecast: Forecast) -> None:
             card.add(row(f"{percent(chance)} {what}", "warn"))
 
 
-def _needs(rolls: tuple[Roll, ...]) -> str:
+def _needs(rolls: tuple[Roll, ...], width: int) -> str:
     first = rolls[0]
     if first.kind is RollKind.SAVE:
         return f"they save on {_needed(first)}"
     different = list(dict.fromkeys(map(_needed, rolls)))
     if different[1:]:
         return f"needs {', then '.join(different)}; the first:"
-    return f"{'each needs' if rolls[1:] else 'needs'} {different[0]} against {first.against}"
+    text = f"{'each needs' if rolls[1:] else 'needs'} {different[0]} against {first.against}"
+    return text if len(text) <= width else text.replace("against", "vs")
 
 
 def _needed(roll: Roll) -> str:
-    die = f" on {die_name(roll.dice)}" * (die_name(roll.dice) != "d20")
+    die = f" on {die_name(roll.dice)}" * (roll.dice != D20)
     return "the impossible" if (face := needs(roll)) is None else f"{face}+{die}"
 
 
@@ -182,7 +185,7 @@ def _histogram(odds: Odds, endurance: int, width: int) -> Row:
 def _room(card: Card, forecast: Forecast) -> None:
     if fire := forecast.plan.room:
         if fire.hard:
-            card.say(f"hard room: {counted(fire.ricochets, 'ricochet')} each", "civilian")
+            card.say(f"hard room: {counted(fire.ricochets, 'ricochet')}", "civilian")
         else:
             card.say("not a hard room:", "quiet", Need.USEFUL)
         card.say(fire.reason, "quiet", Need.USEFUL)

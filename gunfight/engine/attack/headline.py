@@ -1,9 +1,9 @@
 """What a shot card quotes from an attack: the rolls on the way to a plain hit, and its damage."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gunfight.engine.attack.odds import faces_of
+from gunfight.engine.attack.odds import stretches
 from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, On, Roll, RollKind, Step, Volley, children, walk
 
 
@@ -27,13 +27,11 @@ def headline(step: Step, target: int | None = None) -> Headline:
 
 
 def needs(roll: Roll) -> int | None:
-    """The lowest face that succeeds, if any does."""
+    """The lowest face that succeeds, if any does, before anything that another die adds."""
     if isinstance(roll.dice, Kept) or isinstance(roll.against, Kept):
         return None
-    margin = roll.bonus - roll.against
-    return min(
-        (f for f, omen, _ in faces_of(roll) if roll.outcomes[roll.branch(f, f + margin, omen)].success), default=None
-    )
+    roll = replace(roll, plus=None)
+    return min((faces.lowest for outcome, faces in stretches(roll) if outcome.success), default=None)
 
 
 def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Harm]:

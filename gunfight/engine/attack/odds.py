@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from gunfight.dice.distribution import NEGLIGIBLE, Chances, add, constant, convolve
+from gunfight.dice.distribution import NEGLIGIBLE, Chances, Distribution, add, constant, convolve
 from gunfight.dice.expression import Dice, distribution
 from gunfight.dice.swerve import Swerve, swerve_by_omen
 from gunfight.engine.attack.tree import (
@@ -20,6 +21,7 @@ from gunfight.engine.attack.tree import (
     Jam,
     Keeps,
     On,
+    Outcome,
     Pin,
     Roll,
     Step,
@@ -140,8 +142,14 @@ def _matters(step: Step | None, whose: _Whose) -> bool:
     return any(_matters(child, inner) for child in children(step))
 
 
-def faces_of(roll: Roll, keeps: Keeps = ()) -> Iterator[tuple[int, str, float]]:
-    """Every face that the roll can show, with its omen and its chance."""
+def stretches(roll: Roll, keeps: Keeps = ()) -> Iterator[tuple[Outcome, Distribution]]:
+    """Each run of faces that go the same way: its outcome, and the chances of those faces."""
+    shift = roll.bonus + recall(roll.plus, keeps) - recall(roll.against, keeps)
+    edges = {
+        edge
+        for o in roll.outcomes
+        for edge in (o.faces[0], o.faces[1] + 1, o.margin[0] - shift, o.margin[1] + 1 - shift)
+    }
     if isinstance(roll.dice, Swerve):
         by_omen = swerve_by_omen()
     else:
@@ -149,31 +157,37 @@ def faces_of(roll: Roll, keeps: Keeps = ()) -> Iterator[tuple[int, str, float]]:
             ("", distribution(roll.dice) if isinstance(roll.dice, Dice) else constant(recall(roll.dice, keeps))),
         )
     for omen, faces in by_omen:
-        yield from ((face, omen, chance) for face, chance in enumerate(faces.chances.tolist(), faces.lowest) if chance)
+        low, high = faces.lowest, faces.lowest + len(faces.chances)
+        for start, end in pairwise([low, *sorted(edge for edge in edges if low < edge < high), high]):
+            if (chances := faces.chances[start - low : end - low]).any():
+                yield roll.outcomes[roll.branch(start, start + shift, omen)], Distribution(start, chances)
 
 
 @lru_cache(maxsize=16384)
 def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
-    bonus, against = roll.bonus + recall(roll.plus, keeps), recall(roll.against, keeps)
-    by_outcome: dict[int, dict[int, float]] = {}
-    for face, omen, chance in faces_of(roll, keeps):
-        totals = by_outcome.setdefault(roll.branch(face, face + bonus - against, omen), {})
-        totals[face + bonus] = totals.get(face + bonus, 0) + chance
-    branches = []
-    for index, totals in by_outcome.items():
-        then = roll.outcomes[index].then
-        if roll.keep and _matters(then, whose):
-            branches += [(chance, _fate(then, whose, (*keeps, (roll.keep, total)))) for total, chance in totals.items()]
+    bonus, branches = roll.bonus + recall(roll.plus, keeps), list[tuple[float, _Fate]]()
+    for outcome, faces in stretches(roll, keeps):
+        then, chance = outcome.then, float(faces.chances.sum())
+        if not roll.keep or not _matters(then, whose):
+            branches.append((chance, _fate(then, whose, keeps) if _matters(then, whose) else _NOTHING))
+        elif isinstance(then, Harm) and then.plus and then.plus.name == roll.keep:
+            # Damage by margin: all the totals at once, and not a branch for each.
+            totals = Distribution(faces.lowest + bonus - then.plus.less, faces.chances / chance)
+            branches.append((chance, _harm_of(then, distribution(*then.dice) + totals, whose)))
         else:
-            branches.append((sum(totals.values()), _NOTHING if roll.keep else _fate(then, whose, keeps)))
+            every = enumerate(faces.chances.tolist(), faces.lowest + bonus)
+            branches += [(share, _fate(then, whose, (*keeps, (roll.keep, total)))) for total, share in every if share]
     return _mix(branches)
 
 
 @lru_cache(maxsize=16384)
 def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
     rolled = distribution(*harm.dice)
-    settled = harm.settle(rolled.results + recall(harm.plus, keeps))
-    amounts = np.bincount(settled, rolled.chances).astype(np.float64)
+    return _harm_of(harm, Distribution(rolled.lowest + recall(harm.plus, keeps), rolled.chances), whose)
+
+
+def _harm_of(harm: Harm, rolled: Distribution, whose: _Whose) -> _Fate:
+    amounts = np.bincount(harm.settle(rolled.results), rolled.chances).astype(np.float64)
     flags = _STRUCK * harm.strikes | _ENDLESS * any(dice.exploding for dice in harm.dice)
     if not _matters(harm.then, whose):
         return {flags: amounts} if whose.is_subject else _NOTHING

@@ -61,7 +61,7 @@ def _situation(attack: Declared, flight: Flight, target: Id | None, caught: list
     on_miss = stray(attack, flight.cells, target)
     if on_miss and on_miss.subject in melee + caught:
         on_miss = None  # The ruleset's own rule already covers them.
-    company = [fighter for fighter, _ in attack.others] if attack.mode.company else []
+    company = [fighter for fighter, _ in attack.others if fighter != target] if attack.mode.company else []
     return replace(
         attack.situation(target),
         engaged=bool(opponents(rules, world, attack.actor)),

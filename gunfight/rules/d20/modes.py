@@ -88,7 +88,7 @@ def _gun_modes(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
         narrow = figures.suppression
         cone = Mode("suppress", Shape.CONE, slot, bands[-1:], most, most, overshoot=narrow.overshoot, refusal=volley)
         yield replace(cone, degrees=narrow.degrees)
-        yield replace(cone, name="suppress-wide", degrees=row.arc)
+        yield replace(cone, name="sweep", degrees=row.arc)
 
 
 def _bands(figures: D20Figures, gun: Weapon, shots: int) -> tuple[Band, ...]:

@@ -101,6 +101,7 @@ def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, we
     )
     steps = [On(SHOOTER, each(unless_avoided(shooter.as_victim, own)))]
     if row.hurts == "everyone":
+        harm = harm and replace(harm, strikes=False)  # For the target, this is an accident and not a hit.
         return each(*steps, unless_avoided(situation.target, harm) if situation.target else None, *strays)
     return each(*steps)
 

@@ -55,7 +55,7 @@ def actions_for(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Iter
 
 def after_spending(turn: Turn, shots: int) -> Turn:
     """What costs nothing leaves the turn open."""
-    return replace(turn, inches=0, actions=0, cost=shots) if shots else turn
+    return replace(turn, inches=0, actions=0, settled=True, cost=shots) if shots else turn
 
 
 def attack_cost(figures: FengShuiFigures, mode: str) -> int:

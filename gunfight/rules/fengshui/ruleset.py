@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from gunfight.data.model import check
-from gunfight.dice.expression import D100, Dice, distribution
+from gunfight.dice.expression import D100, Dice
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.attack.tree import Drop, Modifier, Outcome, Roll, RollKind, Step, Volley, at_least, each, modifiers
 from gunfight.engine.components import Turn, Weapon
@@ -33,7 +33,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
 
     def endurance(self, sheet: FengShuiSheet) -> int:
         """For the named, where no death check can be passed."""
-        best_check = sheet.constitution + int(distribution(wounds.CLOSED_ROLL).results[-1])
+        best_check = sheet.constitution + wounds.BEST_CLOSED_ROLL
         return 1 if sheet.mook else self.figures.wounds.death + best_check + 1
 
     def health(self, sheet: FengShuiSheet) -> int:
@@ -67,7 +67,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
 
     def after_attack(self, figure: Figure[FengShuiSheet], mode: Mode, shots: int) -> Turn:
         turn = offers.after_spending(figure.turn, offers.attack_cost(self.figures, mode.name))
-        return replace(turn, attacks=1, settled=True)
+        return replace(turn, attacks=1)
 
     def turn_cost(self, turn: Turn) -> int:
         """Moving is part of a whole action, and doing nothing is a short wait."""

@@ -29,6 +29,8 @@ Modifiers = tuple[Modifier, ...]
 CLOSED_ROLL = Dice(2, 6, -7)
 """One d6 less another with no rerolls has these same chances."""
 
+BEST_CLOSED_ROLL = 5
+
 _OUTCOME = "outcome"
 
 
@@ -68,7 +70,9 @@ def roll(
     # Wounds come to the Outcome and `certain`, so the margin alone says whether a death check is due.
     certain, short = blow.damage + total(blow.more) - soak, figures.wounds.death - victim.wounds
     check = death_check(victim, Kept(_OUTCOME, less=dodge - certain + short))
+    hopeless = short + victim.sheet.constitution + BEST_CLOSED_ROLL + 1
     hits = (
+        Outcome("hit", harm, margin=at_least(max(0, hopeless - certain)), success=True),
         Outcome("hit", each(harm, check), margin=at_least(max(0, max(1, short) - certain)), success=True),
         Outcome("hit", harm, margin=at_least(0), success=True),
     )
