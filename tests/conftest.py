@@ -19,3 +19,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GUNFIGHT_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("NO_COLOR", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_after_a_surprise(monkeypatch):
+    monkeypatch.setattr("gunfight.tui.battle.pace.REFLEX_SECONDS", 0)

@@ -3,16 +3,26 @@
 from contextlib import asynccontextmanager
 
 from gunfight.files.preferences import Preferences
-from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp
+from gunfight.tui.battle.screen import BattleScreen
 
 
 class Player:
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
-        self.battle = app.screen
-        self.match, self.desk = self.battle.seat.match, self.battle.seat.desk
+
+    @property
+    def battle(self):
+        return next((screen for screen in reversed(self.app.screen_stack) if isinstance(screen, BattleScreen)), None)
+
+    @property
+    def match(self):
+        return self.battle.seat.match
+
+    @property
+    def desk(self):
+        return self.battle.seat.desk
 
     async def press(self, *keys):
         for key in keys:
@@ -25,7 +35,7 @@ class Player:
 
     async def settle(self):
         await self.pilot.pause()
-        while self.battle.pace.busy and self.app.screen is self.battle:
+        while self.app.screen is self.battle and self.battle.pace.busy and not self.battle.leaving:
             await self.pilot.pause(0.01)
         await self.pilot.pause()
 
@@ -42,9 +52,10 @@ class Player:
 
 
 @asynccontextmanager
-async def playing(fight, size=(80, 24), *, animation=False, ascii_only=False, seed=0, ai="veteran"):
-    match = fight if isinstance(fight, Match) else Match.start(fight, seed, [ai])
-    app = GunfightApp(match, Autosave(), Preferences(animation=animation), ascii_only=ascii_only)
+async def playing(fight=None, size=(80, 24), *, animation=False, ascii_only=False, seed=0, ai="veteran"):
+    match = fight if fight is None or isinstance(fight, Match) else Match.start(fight, seed, [ai])
+    preferences = Preferences(animation="normal" if animation else "off")
+    app = GunfightApp(preferences, match and (lambda: BattleScreen(match)), ascii_only=ascii_only)
     async with app.run_test(size=size) as pilot:
         player = Player(app, pilot)
         await player.settle()

@@ -13,18 +13,12 @@ from gunfight.files.preferences import load_preferences
 from gunfight.grid.terrain import TERRAIN
 from gunfight.match.autosave import last_unfinished
 from gunfight.match.match import Match
-from gunfight.tui import pace
-from gunfight.tui.scenery import LOOKS, STEEL
+from gunfight.tui.battle.scenery import LOOKS, STEEL
 
 
-@pytest.fixture(autouse=True)
-def no_waiting_after_a_surprise(monkeypatch):
-    monkeypatch.setattr(pace, "REFLEX_SECONDS", 0)
-
-
-def scene(grid, rules="standard", opening="surprise", **more):
+def scene(grid, rules="standard", opening="surprise", title="arena", **more):
     """A moves first, in a surprise round."""
-    return deployment(grid, rules, ["morale.enabled=false"], {"opening": opening}, control="ai", **more)
+    return deployment(grid, rules, ["morale.enabled=false"], {"opening": opening, "name": title}, control="ai", **more)
 
 
 def fired(player):
@@ -262,8 +256,8 @@ async def test_with_ascii_the_terminal_gets_ascii_alone():
 
 
 async def test_names_that_look_like_markup_stay_text():
-    fight = scene("A....Z", A={"name": "[/"}, Z={"name": "[b]=1+1", "osr": {"hp": 1, "ac": -20}})
-    async with playing(replace(fight, title="[red]x"), (120, 36), seed=1) as player:
+    fight = scene("A....Z", title="[red]x", A={"name": "[/"}, Z={"name": "[b]=1+1", "osr": {"hp": 1, "ac": -20}})
+    async with playing(fight, (120, 36), seed=1) as player:
         await player.press("tab")
         assert all([name in await player.text() for name in ("[/", "[b]=1+1", "[red]x")])
         await player.press("enter")

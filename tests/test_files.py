@@ -188,7 +188,7 @@ class TestAutosave:
         assert "No space left" in autosave.trouble
         assert [path.read_bytes() for path in autosave.path.parent.iterdir()] == [before]
 
-    @pytest.mark.parametrize(("change", "said"), [({"format": 99}, "newer gunfight"), ({"clock": 3}, "is damaged")])
+    @pytest.mark.parametrize(("change", "said"), [({"format": 99}, "newer gunfight"), ({"checksum": 3}, "is damaged")])
     def test_a_save_that_cannot_be_opened_is_left_as_it_is(self, change, said):
         _, autosave = self.kept()
         autosave.path.write_text(text := json.dumps(json.loads(autosave.path.read_text()) | change))

@@ -34,7 +34,7 @@ def appraise(beliefs: Beliefs, attack: Attack, personality: Personality) -> floa
         done = harm(chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality)
         if fighter in beliefs.enemies:
             prevented = chances.pin and chances.pin * (1 - chances.drop) * _pin(view, fighter, personality)
-            worth += beliefs.enemies[fighter] * (done + prevented)
+            worth += beliefs.prize(fighter) * (done + prevented)
         else:
             worth -= personality.friends * done
     if seen.mark == THING and seen.odds:

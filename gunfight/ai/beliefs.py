@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gunfight.engine.components import Arms, Contact, Position
+from gunfight.engine.components import Arms, Contact, Goal, Position
 from gunfight.engine.fighters import is_civilian
 from gunfight.engine.forecast import SOMEONE, put_stranger
 from gunfight.engine.view import View
@@ -19,6 +19,7 @@ _STAYS_PUT = 0.8
 _FORGOTTEN_AFTER = 4
 _HEARD, _SUSPECTED = 0.5, 0.3
 _SAME_SHOOTER_CELLS = 3
+_WARD = 2
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Beliefs:
     view: View
     enemies: dict[Id, float]
     """Each enemy in `view`, and how sure it is that they are there."""
+
+    def prize(self, enemy: Id) -> float:
+        """What harm to this enemy counts for: more if their side must keep them alive."""
+        is_ward = any(goal.ward == enemy for _, goal in self.view.world.all(Goal))
+        return self.enemies[enemy] * (_WARD if is_ward else 1)
 
 
 class Guesser:

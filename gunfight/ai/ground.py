@@ -63,7 +63,7 @@ class Ground:
             if (within := (least <= self.inches) & (self.inches <= most) & (cover < UNSEEN)).any():
                 gunnery = self.gunnery(self.actor, enemy, inches=int(self.inches[within].max()))
                 scores = gunnery.by_mode(around.feet[self.at], np.where(within, cover, UNSEEN))
-                for table, worth in zip(gunnery.tables, self.beliefs.enemies[enemy] * scores, strict=False):
+                for table, worth in zip(gunnery.tables, self.beliefs.prize(enemy) * scores, strict=False):
                     shots[table] = shots.get(table, 0) + worth
         return shots
 
@@ -72,7 +72,7 @@ class Ground:
         worth = np.zeros(len(self.cells))
         for room in rooms_at(self.world.board, self.world.get(enemy, Position).cell)[:1]:
             worth += self._ricochets(self.actor, enemy, room) * overlooking(self.world.board, room)[self.at]
-        return self.beliefs.enemies[enemy] * worth
+        return self.beliefs.prize(enemy) * worth
 
     def ambush(self) -> tuple[Scores, list[str]]:
         """What overwatch is worth, and in which mode, against those who could come into sight."""

@@ -6,12 +6,15 @@ from gunfight.ai import greedy, random_play, veteran
 from gunfight.ai.player import Mind
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
-from gunfight.engine.commands import Command, Draw
+from gunfight.engine.commands import Command, Draw, EndTurn
 from gunfight.engine.components import Turn
 from gunfight.engine.systems.duel import BEATS
 from gunfight.engine.view import View
 
 DEFAULT_LEVEL = "veteran"
+DIFFICULTIES = ("veteran",)
+IDLE = "idle"
+"""The tutorial's targets, who do nothing."""
 
 LEVELS: dict[str, Callable[[View, Mind], Command]] = {
     "veteran": veteran.choose,
@@ -24,6 +27,8 @@ def choose(view: View, mind: Mind) -> Command:
     if view.world.get(view.ready[0], Turn).opening == "duel":
         # The picks beat each other in a ring, so any habit could be exploited.
         return Draw(view.ready[0], list(BEATS)[mind.pick(len(BEATS))])
+    if mind.memory.level == IDLE:
+        return EndTurn(view.ready[0])
     return LEVELS[mind.memory.level](view, mind)
 
 

@@ -11,6 +11,7 @@ from gunfight.ai.chores import punch
 from gunfight.ai.ground import Ground
 from gunfight.ai.gunnery import Scores
 from gunfight.ai.indirect import indirect_attacks
+from gunfight.ai.intent import Intent
 from gunfight.ai.personality import Personality
 from gunfight.engine import movement
 from gunfight.engine.choices import refusal
@@ -21,7 +22,6 @@ from gunfight.engine.offers import Action, ActionKind
 from gunfight.engine.ruleset import can_fire
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
-from gunfight.grid.board import Field
 from gunfight.grid.terrain import Cell
 
 _PLACES = 4
@@ -40,15 +40,6 @@ class Option:
     deed: Command
     hide: bool = False
     """End the turn down."""
-
-
-@dataclass(frozen=True)
-class Intent:
-    """Where a fighter wants to get to, and how much that matters against staying safe."""
-
-    inches_to_go: Field
-    advance: float
-    caution: float
 
 
 class Options:

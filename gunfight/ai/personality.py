@@ -5,6 +5,8 @@ from functools import cache
 from gunfight.data.model import Model, Percent, check
 from gunfight.data.tables import packaged_table
 
+USUAL_PERSONALITY = "steady"
+
 
 class Personality(Model):
     drop: float
@@ -23,5 +25,10 @@ class Personality(Model):
 
 
 @cache
-def personality(name: str = "steady") -> Personality:
+def personalities() -> tuple[str, ...]:
+    return tuple(packaged_table("gunfight.ai", "personalities.toml"))
+
+
+@cache
+def personality(name: str = USUAL_PERSONALITY) -> Personality:
     return check(Personality, packaged_table("gunfight.ai", "personalities.toml")[name], "personalities.toml")

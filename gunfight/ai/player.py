@@ -1,7 +1,9 @@
 """A computer player: its own dice, its own memory, and a level that decides."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from gunfight.ai.personality import USUAL_PERSONALITY
 from gunfight.dice.source import SeededDice
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
@@ -12,6 +14,7 @@ class Memory:
     """All that carries over from one decision to the next. It is saved with the fight."""
 
     level: str
+    personality: str = USUAL_PERSONALITY
     drawn: int = 0
     waypoints: dict[Id, Cell] = field(default_factory=dict)
     """Where each fighter is searching toward."""
@@ -24,8 +27,14 @@ class Memory:
 class Mind:
     def __init__(self, memory: Memory, seed: int, side: Id) -> None:
         self.memory = memory
+        self.reasons: Callable[[], tuple[str, ...]] = tuple
+        """Puts its last decision into words, if anyone asks."""
         # Stream 0 is the fight's own, so thinking never changes what is rolled.
         self._dice = SeededDice(seed, stream=side + 1, drawn=memory.drawn)
+
+    def take_reasons(self) -> tuple[str, ...]:
+        reasons, self.reasons = self.reasons, tuple
+        return reasons()
 
     def pick(self, count: int) -> int:
         """An index below `count`, at random."""

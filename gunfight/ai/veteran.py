@@ -2,33 +2,29 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from gunfight.ai import chores
-from gunfight.ai.beliefs import Beliefs, Guesser
-from gunfight.ai.options import Intent, Option, Options
-from gunfight.ai.personality import Personality, personality
+from gunfight.ai.beliefs import Guesser
+from gunfight.ai.intent import intent_of
+from gunfight.ai.options import Option, Options
+from gunfight.ai.personality import personality
 from gunfight.ai.player import Mind
 from gunfight.ai.searching import waypoint
 from gunfight.engine import movement
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance
 from gunfight.engine.components import Position, Turn
-from gunfight.engine.ending import quiet_rounds_left
 from gunfight.engine.fighters import figure_of
 from gunfight.engine.offers import ActionKind
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
-from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE
 
-_RACE_ROUNDS = 3
-_LEAST_CAUTION = 0.1
 _WORTH_RUNNING = 0.02
 
 
 def choose(view: View, mind: Mind) -> Command:
-    weights, actor, world, memory = personality(), view.ready[0], view.world, mind.memory
+    actor, world, memory = view.ready[0], view.world, mind.memory
+    weights = personality(memory.personality)
     here, turn = world.get(actor, Position), world.get(actor, Turn)
     if actor in memory.ducked:
         memory.ducked.remove(actor)
@@ -41,7 +37,7 @@ def choose(view: View, mind: Mind) -> Command:
     if chore := chores.defense(beliefs, actor, weights) or chores.better_gun(beliefs, actor, weights):
         return chore
 
-    intent = _intent(beliefs, actor, weights)
+    intent = intent_of(beliefs, actor, weights)
 
     def best_after(change: View, believed: View) -> Option:
         return Options(change, replace(beliefs, view=believed), actor, intent, weights, may_move=True).best()
@@ -78,24 +74,3 @@ def _with(view: View, actor: Id, turn: Turn) -> View:
     changed = view.copy()
     changed.world.put(actor, turn)
     return changed
-
-
-def _intent(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
-    """The longer nobody is hurt the bolder it grows, and it makes for the objective before time runs out."""
-    view = beliefs.view
-    world, here = view.world, view.world.get(actor, Position).cell
-    quiet = max(0, world.clock.round - (world.clock.stirred or 1) - 1)
-    left = quiet_rounds_left(view.rules, world)
-    known = sorted(
-        (world.get(enemy, Position).cell for enemy in beliefs.enemies), key=lambda cell: world.board.feet(here, cell)
-    )
-    racing = left is not None and left <= _RACE_ROUNDS
-    inches = walking_inches(world.board, world.board.marked(OBJECTIVE) if racing else tuple(known[:1]))
-    guns = figure_of(view.rules, world, actor).arms.weapons
-    unarmed = not any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in guns)
-    boldness = weights.impatience * (quiet + 4 * unarmed)
-    return Intent(
-        np.where(inches < UNREACHABLE, inches, 0),
-        advance=weights.advance * (1 + 2 * boldness),
-        caution=weights.caution * max(_LEAST_CAUTION, 1 - boldness),
-    )

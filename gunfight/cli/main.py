@@ -8,20 +8,20 @@ from gunfight.cli import files, odds, play, rules, sim
 from gunfight.data.errors import Mistake
 
 app = typer.Typer(
-    help="A turn-based gunfight in the terminal. With no command, it starts one.",
+    help="A turn-based gunfight in the terminal. With no command, it opens the menu.",
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play.play, play.resume, odds.odds, sim.sim, rules.rules, files.sight, files.check):
+for command in (play.play, play.resume, play.replay, odds.odds, sim.sim, rules.rules, files.sight, files.check):
     app.command()(command)
 app.command("list")(files.list_names)
 
 
 @app.callback(invoke_without_command=True)
-def _bare(context: typer.Context) -> None:
+def _bare(context: typer.Context, ascii_only: play.Ascii = False) -> None:
     if context.invoked_subcommand is None:
-        play.play()
+        play.run_screens(ascii_only=ascii_only)
 
 
 def main(arguments: list[str] | None = None) -> None:

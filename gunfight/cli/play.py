@@ -1,7 +1,8 @@
-"""`play` and `resume`. Like the other commands, they import what they need only once they run."""
+"""`play`, `resume` and `replay`. Like the other commands, they import what they need only once they run."""
 
 import sys
-from secrets import randbelow
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,8 +11,7 @@ from gunfight.cli.common import MOST_SEED, Levels, ScenarioName, Settings
 from gunfight.data.errors import Mistake
 
 if TYPE_CHECKING:
-    from gunfight.match.autosave import Autosave
-    from gunfight.match.match import Match
+    from textual.screen import Screen
 
 Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII alone.")]
 
@@ -21,6 +21,8 @@ def play(
     rules: Annotated[str | None, typer.Option(metavar="RULES", help="Instead of the scenario's own.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, max=MOST_SEED, metavar="N", help="Fixes the dice.")] = None,
     ai: Levels = "veteran",
+    hot_seat: Annotated[bool, typer.Option("--hot-seat", help="People play every side.")] = False,
+    open_table: Annotated[bool, typer.Option("--open-table", help="No fog, and so no curtain.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Let the AI play every side.")] = False,
     ascii_only: Ascii = False,
     settings: Settings = None,
@@ -30,32 +32,57 @@ def play(
     from gunfight.files.deployment import deploy
     from gunfight.files.house_rules import load_rules, with_settings
     from gunfight.files.scenarios import load_scenario
-    from gunfight.match.autosave import Autosave
-    from gunfight.match.match import Match
+    from gunfight.match.match import Match, seating
+    from gunfight.match.rematch import fresh_seed
+    from gunfight.tui.battle.screen import BattleScreen
 
+    if hot_seat + watch > 1:
+        raise Mistake("choose one of --hot-seat and --watch")
     loaded = load_scenario(scenario)
     deployment = deploy(loaded, with_settings(load_rules(rules) if rules else loaded.rules, settings or []))
-    match = Match.start(deployment, randbelow(1_000_000) if seed is None else seed, parse_levels(ai), watch=watch)
-    _run(match, Autosave(), ascii_only)
+    players = seating(deployment, parse_levels(ai), watch=watch, hot_seat=hot_seat)
+    match = Match.seated(deployment, fresh_seed() if seed is None else seed, players, fog=not open_table)
+    run_screens(lambda: BattleScreen(match), ascii_only=ascii_only)
 
 
-def resume(ascii_only: Ascii = False) -> None:
+def resume(
+    save: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A save, instead of the last.")] = None,
+    ascii_only: Ascii = False,
+) -> None:
     """Go on with the last unfinished fight."""
-    from gunfight.match.autosave import last_unfinished
+    from gunfight.match.autosave import last_unfinished, resumed
+    from gunfight.tui.battle.screen import BattleScreen
 
-    _run(*last_unfinished(), ascii_only)
+    fight = resumed(save) if save else last_unfinished()
+    run_screens(lambda: BattleScreen(*fight), ascii_only=ascii_only)
 
 
-def _run(match: "Match", autosave: "Autosave", ascii_only: bool) -> None:
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    as_text: Annotated[bool, typer.Option("--transcript", help="Print the whole log, with its dice.")] = False,
+    ascii_only: Ascii = False,
+) -> None:
+    """Step through a replay or a save."""
+    from gunfight.files.saves import read_save
+    from gunfight.match.replay import transcript
+
+    saved = read_save(file)
+    if as_text:
+        typer.echo(transcript(saved), nl=False)
+        return
+    from gunfight.tui.battle.replay_screen import ReplayScreen
+
+    run_screens(lambda: ReplayScreen(saved), ascii_only=ascii_only)
+
+
+def run_screens(first: "Callable[[], Screen[None]] | None" = None, *, ascii_only: bool = False) -> None:
     from gunfight.files.preferences import load_preferences
     from gunfight.tui.app import GunfightApp
 
     if not sys.stdin.isatty():
-        raise Mistake("a fight needs a terminal; 'gunfight sim' plays without one")
-    app = GunfightApp(match, autosave, load_preferences(), ascii_only=ascii_only)
+        raise Mistake("that needs a terminal; 'gunfight --help' lists the commands that do not")
+    app = GunfightApp(load_preferences(), first, ascii_only=ascii_only)
     app.run()
-    if autosave.trouble:
-        typer.echo(autosave.trouble, err=True)
-    elif autosave.path.exists():
-        typer.echo("The fight is saved. 'gunfight resume' goes on with it.")
+    if app.farewell:
+        typer.echo(app.farewell)
     raise typer.Exit(app.return_code or 0)

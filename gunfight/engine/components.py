@@ -27,6 +27,32 @@ class Shaken:
 
 
 @dataclass(frozen=True, slots=True)
+class Goal:
+    """What wins or loses a fight for a side, besides who is left. Everyone knows everyone's."""
+
+    place: tuple[Cell, ...] = ()
+    hold: int = 0
+    """Rounds to end alone at the place."""
+    held: int = 0
+    escape: int = 0
+    """Fighters to get to the place, and out."""
+    survive: int = 0
+    ward: Id | None = None
+    spare: int = 2
+    """Hurting more civilians than this loses the fight."""
+
+
+@dataclass(frozen=True, slots=True)
+class Blame:
+    civilians: tuple[Id, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Frozen:
+    """A civilian who is held, or too frightened to run."""
+
+
+@dataclass(frozen=True, slots=True)
 class Identity:
     name: str
     side: Id
@@ -44,6 +70,10 @@ class Position:
 class Out:
     how: str
     cell: Cell
+
+    @property
+    def leaves_a_body(self) -> bool:
+        return self.how not in ("fled", "escaped")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +121,8 @@ class Condition:
     turns: int | None
     fresh: bool = False
     """Gained in the fighter's own turn, which does not count toward its length."""
+    chosen: bool = False
+    """A standing order, and no wound."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,5 +259,5 @@ class Knowledge:
 
 COMPONENTS: tuple[type, ...] = (
     Side, Shaken, Knowledge, Identity, Position, Out, Wounds, Arms, Conditions,
-    Turn, Initiative, Waiting, Aim, Overwatch, Zone, Found, Trained, Unready, DuelPick, Scars,
+    Turn, Initiative, Waiting, Aim, Overwatch, Zone, Found, Trained, Unready, DuelPick, Scars, Goal, Blame, Frozen,
 )  # fmt: skip

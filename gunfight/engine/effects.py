@@ -28,6 +28,7 @@ from gunfight.engine.components import (
 )
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import endurance_left, thing_left, victim_of
+from gunfight.engine.goals import blame
 from gunfight.engine.world import Id, World
 from gunfight.grid.terrain import Cell
 
@@ -125,6 +126,7 @@ class Effects:
         if not world.find(victim, Position):
             return
         if harmed.amount:
+            blame(world, self.attacker, victim)
             world.clock = replace(world.clock, stirred=world.clock.round)
         self._interrupt(victim)
         if endurance_left(self.rules, world, victim) <= 0:

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from gunfight.engine import goals
+from gunfight.engine.attack.tree import Drop
 from gunfight.engine.components import Position, Turn
 from gunfight.engine.events import Ended
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import fighting_sides, standing
+from gunfight.engine.resolution import resolve
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Ending, Id, World
 from gunfight.grid.paths import walking_inches
@@ -15,16 +18,28 @@ LAST_STANDING, QUIET_ROUNDS, ROUND_LIMIT = "last standing", "quiet rounds", "rou
 
 
 def end_if_decided(fight: Fight) -> bool:
-    left = _sides_left(fight.world)
+    world, cause = fight.world, LAST_STANDING
+    if (away := goals.got_out(world)) is not None:
+        _end(fight, away, goals.ESCAPED)
+        return True
+    left = _sides_left(world)
+    for side in _sides_left(world):
+        if failed := goals.failure(world, side):
+            left.remove(side)
+            cause = failed
+            for fighter in standing(world, side) if left[1:] else ():
+                resolve(fight, Drop("fled"), fighter, fighter)
     if len(left) <= 1:
-        _end(fight, left[0] if left else None, LAST_STANDING)
+        _end(fight, left[0] if left else None, cause)
     return len(left) <= 1
 
 
 def end_if_stalled(fight: Fight) -> bool:
     """Call as a round closes."""
     world = fight.world
-    if quiet_rounds_left(fight.rules, world) == 1:
+    if won := goals.close_round(world):
+        _end(fight, *won)
+    elif quiet_rounds_left(fight.rules, world) == 1:
         _end(fight, _nearest_the_objective(world), QUIET_ROUNDS)
     elif world.clock.round >= world.terms.round_limit:
         _end(fight, None, ROUND_LIMIT)

@@ -119,6 +119,8 @@ class Rolled:
     outcome: str
     success: bool
     defenses: tuple[Modifier, ...] = ()
+    chance: float | None = None
+    """Of success, for an attack roll."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,8 +216,8 @@ class Ended:
 
 Event: TypeAlias = (
     RoundBegan | TurnBegan | Stepped | StanceChanged | DoorWorked | Sighted | LostSight | FoundFallen | Heard
-    | Acted | Watching | Attacked | Spent | Rolled | Harmed | Pinned | Faulted | Battered | Broken | Drew | Afflicted | Recovered
-    | Exploded | Reacted | Dropped | Ended
+    | Acted | Watching | Attacked | Spent | Rolled | Harmed | Pinned | Faulted | Battered | Broken | Drew
+    | Afflicted | Recovered | Exploded | Reacted | Dropped | Ended
 )  # fmt: skip
 
 

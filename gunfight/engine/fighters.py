@@ -131,5 +131,5 @@ def is_surprised(world: World, fighter: Id) -> bool:
 def _loot(rules: Rules, world: World, fighter: Id) -> Iterator[Loot]:
     here = world.get(fighter, Position).cell
     for body, out in world.all(Out):
-        if out.how != "fled" and steps_apart(here, out.cell) <= 1 and (arms := world.find(body, Arms)):
+        if out.leaves_a_body and steps_apart(here, out.cell) <= 1 and (arms := world.find(body, Arms)):
             yield from (Loot(body, slot, gun) for slot, gun in enumerate(arms.weapons) if rules.capacity(gun))

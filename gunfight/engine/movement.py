@@ -92,7 +92,7 @@ def work_door(rules: Rules, world: World, actor: Id, door: Cell) -> None:
         raise Illegal("There is no door there.")
     if steps_apart(world.get(actor, Position).cell, door) != 1:
         raise Illegal("Stand next to the door to work it.")
-    bodies = [out.cell for _, out in world.all(Out) if out.how != "fled"]
+    bodies = [out.cell for _, out in world.all(Out) if out.leaves_a_body]
     if fighter_at(world, door) is not None or door in bodies:
         raise Illegal("Someone is in the doorway.")
     if world.get(actor, Turn).inches < 12 * feet:

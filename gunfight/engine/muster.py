@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gunfight.dice.source import DiceSource
-from gunfight.engine.components import Arms, Control, Identity, Knowledge, Position, Side, Unready, Wounds
+from gunfight.engine.components import Arms, Control, Frozen, Goal, Identity, Knowledge, Position, Side, Unready, Wounds
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import is_civilian, is_surprised
 from gunfight.engine.perception import look
@@ -19,12 +19,14 @@ class Recruit:
     position: Position
     sheet: object
     arms: Arms
+    frozen: bool = False
 
 
 @dataclass(frozen=True)
 class Squad:
     side: Side
     recruits: tuple[Recruit, ...]
+    goal: Goal
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,11 @@ def open_fight(muster: Muster, dice: DiceSource) -> Fight:
     for side, squad in enumerate(muster.squads):
         world.put(side, squad.side)
         if squad.side.control is not Control.CIVILIAN:
-            world.put(side, Knowledge())
+            world.put(side, Knowledge(), squad.goal)
         for recruit in squad.recruits:
             world.put(fighter, Identity(recruit.name, side), recruit.position, recruit.sheet, recruit.arms, Wounds())
+            if recruit.frozen:
+                world.put(fighter, Frozen())
             fighter += 1
     fight = Fight(muster.rules, world, dice)
     for fighter, _ in world.all(Position):

@@ -14,6 +14,8 @@ Sheet = TypeVar("Sheet")
 
 ANY_RANGE = 1_000_000
 """The reach of a mode that only sight limits."""
+UNARMED = "fists"
+"""A weapon that every ruleset has, and everyone carries."""
 LATE = "last to act"
 """A condition that the turn order knows: whoever has it goes after everyone else."""
 

@@ -58,7 +58,7 @@ def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Posi
             continue
         if not fight.in_sight(side, fighter):
             body = Position(out.cell, down=True)
-            if out.how == "fled" or not any(sees(world, eye, body) for eye in eyes):
+            if not out.leaves_a_body or not any(sees(world, eye, body) for eye in eyes):
                 continue
             fight.tell_only(side, FoundFallen(fighter, out.how))
         knowledge = replace(
@@ -90,6 +90,8 @@ def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Po
 def _is_seen(world: World, side: Id, eyes: list[Position], fighter: Id, position: Position) -> bool:
     if side_of(world, fighter) == side:
         return False
+    if not world.terms.fog:
+        return True
     found = world.find(fighter, Found)
     return bool(found and side in found.by) or any(sees(world, eye, position) for eye in eyes)
 

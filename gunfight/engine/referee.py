@@ -3,13 +3,15 @@
 from typing import assert_never
 
 from gunfight.engine import movement
+from gunfight.engine.attack.tree import Drop
 from gunfight.engine.choices import action_for, check, turn_after_watch
 from gunfight.engine.commands import Act, Attack, Command, Draw, EndTurn, Move, SetStance, Watch, WorkDoor
 from gunfight.engine.components import Aim, Arms, Condition, Conditions, DuelPick, Found, Overwatch, Position, Trained
 from gunfight.engine.events import Acted, DoorWorked, Entry, Sighted, StanceChanged, Stepped, Watching
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import hostile, side_of
-from gunfight.engine.offers import ActionKind, Loadout
+from gunfight.engine.goals import is_an_exit
+from gunfight.engine.offers import UNARMED, ActionKind, Loadout
 from gunfight.engine.perception import look
 from gunfight.engine.planning import plan_attack
 from gunfight.engine.resolution import carry_out, resolve
@@ -72,7 +74,11 @@ def _move(fight: Fight, actor: Id, path: tuple[Cell, ...]) -> None:
             isinstance(entry.event, Sighted) and side in entry.audience and hostile(world, actor, entry.event.fighter)
             for entry in fight.log[already:]
         )
-        if _draws_fire(fight, actor) or sighted:
+        stopped = _draws_fire(fight, actor) or sighted
+        if world.find(actor, Position) and is_an_exit(world, actor):
+            resolve(fight, Drop("escaped"), actor, actor)
+            return
+        if stopped:
             return
 
 
@@ -109,7 +115,7 @@ def _act(fight: Fight, view: View, command: Act) -> None:
     world, actor, action = fight.world, command.actor, action_for(view, command)
     after, target = action.after, command.target if action.kind is ActionKind.AIM else None
     held = (world.find(actor, Conditions) or Conditions(())).held
-    gained = [Condition(name, None) for name in after.conditions if all(name != c.name for c in held)]
+    gained = [Condition(name, None, chosen=True) for name in after.conditions if all(name != c.name for c in held)]
     world.put(actor, after.turn, after.arms, Conditions((*(c for c in held if c.name in after.conditions), *gained)))
     if action.kind is not ActionKind.DEFEND:
         world.remove(actor, Aim, Trained)
@@ -117,7 +123,7 @@ def _act(fight: Fight, view: View, command: Act) -> None:
         world.put(actor, Aim(target, after.aim))
     if loot := action.takes:
         left = world.get(loot.body, Arms).weapons
-        bare = fight.rules.weapon(Loadout("fists"), after.sheet)
+        bare = fight.rules.weapon(Loadout(UNARMED), after.sheet)
         world.put(loot.body, Arms((*left[: loot.slot], bare, *left[loot.slot + 1 :])))
     fight.tell(Acted(actor, target, action.kind, action.deed))
     if action.step:

@@ -25,6 +25,7 @@ from gunfight.engine.offers import LATE
 from gunfight.engine.perception import forget_old_noises
 from gunfight.engine.resolution import resolve
 from gunfight.engine.systems import duel
+from gunfight.engine.systems.civilians import run_for_cover
 from gunfight.engine.world import Id, World
 
 
@@ -43,6 +44,7 @@ def advance(fight: Fight) -> None:
         elif end_if_stalled(fight):
             return
         else:
+            run_for_cover(fight)
             open_round(fight, world.clock.round + 1)
 
 

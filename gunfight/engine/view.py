@@ -8,8 +8,10 @@ from gunfight.engine.attack.tree import THING
 from gunfight.engine.components import (
     Aim,
     Arms,
+    Blame,
     Conditions,
     Contact,
+    Goal,
     Identity,
     Initiative,
     Knowledge,
@@ -110,9 +112,11 @@ def view_of(rules: Rules, world: World, side: Id) -> View:
     share(in_sight, *_PUBLIC_IN_SIGHT)
     share([*own, *knowledge.fallen], Out, Arms)
     share([THING], Scars)
+    share(list(world.tables[Side]), Goal)
+    share([side], Blame)
     for fighter in knowledge.fallen:
         # Whether an enemy on the ground is bleeding, or has stopped, cannot be told from afar.
-        if (out := known.get(fighter, Out)).how not in ("fled", "surrendered"):
+        if (out := known.get(fighter, Out)).how not in ("fled", "surrendered", "escaped"):
             known.put(fighter, Out("out", out.cell))
     for contact in knowledge.contacts:
         known.put(contact.fighter, contact.wounds, contact.arms)

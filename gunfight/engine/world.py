@@ -17,6 +17,7 @@ class Terms:
     objective: bool = False
     opening: str = ""
     """Round zero, if there is one: "surprise" for the first side, or "duel"."""
+    fog: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, reduce
 
+from gunfight.ai.personality import personalities
 from gunfight.data.errors import FileMistake
-from gunfight.data.names import unknown
+from gunfight.data.names import slug, unknown
 from gunfight.data.tables import overlay
-from gunfight.engine.components import Arms, Control, Position, Side, Weapon
+from gunfight.engine.components import Arms, Control, Goal, Position, Side, Weapon
 from gunfight.engine.muster import Muster, Recruit, Squad
-from gunfight.engine.offers import Loadout
+from gunfight.engine.offers import UNARMED, Loadout
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Terms
 from gunfight.files.house_rules import load_rules, rules_names
-from gunfight.files.scenarios import FighterEntry, Scenario, WeaponEntry
+from gunfight.files.scenarios import FighterEntry, Scenario, SideEntry, WeaponEntry
 from gunfight.grid.terrain import OBJECTIVE, Cell
-from gunfight.rules.kit import KIT_WEAPONS, UNARMED
+from gunfight.rules.kit import KIT_WEAPONS
 from gunfight.rules.registry import BASES, RulesSpec, base_spec
 
 _DEFAULT_WEAPONS = (WeaponEntry(name="pistol"),)
@@ -23,10 +24,12 @@ _DEFAULT_WEAPONS = (WeaponEntry(name="pistol"),)
 
 @dataclass(frozen=True)
 class Deployment:
-    title: str
+    scenario: Scenario
     briefing: str
     spec: RulesSpec
     muster: Muster
+    personalities: tuple[str, ...]
+    """By side, for when the AI plays it."""
 
 
 def deploy(scenario: Scenario, spec: RulesSpec | None = None) -> Deployment:
@@ -53,14 +56,18 @@ class _Deployer:
         squads = tuple(self.squads())
         if self.problems:
             raise FileMistake(self.source, self.problems)
-        objective = written.objective and bool(self.board.marked(OBJECTIVE))
+        own_goals = any(side.goal.hold or side.goal.escape or side.goal.survive for side in written.side)
+        objective = (not own_goals if written.objective is None else written.objective) and bool(
+            self.board.marked(OBJECTIVE)
+        )
         terms = Terms(written.round_limit, objective, written.opening.removeprefix("normal"))
         swaps = [
             f"The {kit} stands in for the {own}." if kit else f"These rules have no {own}."
             for own, kit in self.stand_ins.items()
         ]
         briefing = " ".join([written.briefing, *swaps]).strip()
-        return Deployment(self.scenario.name, briefing, self.spec, Muster(self.rules, self.board, terms, squads))
+        muster = Muster(self.rules, self.board, terms, squads)
+        return Deployment(self.scenario, briefing, self.spec, muster, tuple(side.personality for side in written.side))
 
     def squads(self) -> Iterator[Squad]:
         sides = self.scenario.written.side
@@ -85,9 +92,33 @@ class _Deployer:
                     _DEFAULT_WEAPONS * armed if entry.weapons is None else entry.weapons, sheet, place
                 )
                 recruits.append(
-                    Recruit(called, Position(cell, entry.down), sheet, arms_for(self.rules, sheet, weapons))
+                    Recruit(
+                        called, Position(cell, entry.down), sheet, arms_for(self.rules, sheet, weapons), entry.frozen
+                    )
                 )
-            yield Squad(Side(name, control), tuple(recruits))
+            if side.personality not in personalities():
+                self.problems.append(
+                    (f"side[{number}].personality", unknown("personality", side.personality, personalities()))
+                )
+            yield Squad(Side(name, control), tuple(recruits), self.goal(side, f"side[{number}].goal"))
+
+    def goal(self, side: SideEntry, place: str) -> Goal:
+        entry, sides = side.goal, self.scenario.written.side
+        cells, ward = entry.at or self.board.marked(OBJECTIVE), None
+        if (entry.hold or entry.escape) and not cells:
+            self.problems.append((place, f"needs a place: {OBJECTIVE!r} cells on the map, or at = [[x, y]]"))
+        for cell in entry.at:
+            if cell not in self.board or not self.board[cell].standable:
+                self.problems.append((f"{place}.at", f"{list(cell)} is not a cell that one can stand on"))
+        if entry.escape > len(side.fighter):
+            self.problems.append((f"{place}.escape", f"is more than the side's {len(side.fighter)} fighters"))
+        names = [slug(fighter.name or "") for other in sides for fighter in other.fighter]
+        if entry.protect and slug(entry.protect) in names:
+            ward = len(sides) + names.index(slug(entry.protect))
+        elif entry.protect:
+            self.problems.append((f"{place}.protect", unknown("fighter", slug(entry.protect), filter(None, names))))
+        cells = cells if entry.hold or entry.escape else ()
+        return Goal(cells, entry.hold, 0, entry.escape, entry.survive, ward, entry.spare)
 
     def cell(self, cell: Cell | None, name: str, glyph: str, place: str) -> Cell:
         if cell is None:

@@ -16,3 +16,8 @@ def expect_kind(wanted: str, table: Table, path: Path) -> Table:
     if kind_of(table) not in (wanted, None):
         raise FileMistake(str(path), [("", f"looks like a {kind_of(table)}, but a {wanted} was expected")])
     return table
+
+
+def title_of(path: Path) -> str:
+    """For a file that gives itself no name."""
+    return "".join(filter(str.isprintable, path.stem)).strip()[:60] or "Untitled"

@@ -11,7 +11,7 @@ from gunfight.data.errors import FileMistake
 from gunfight.data.model import Model, Title, check
 from gunfight.data.tables import Table, read_table
 from gunfight.files.folders import locate
-from gunfight.files.kinds import expect_kind
+from gunfight.files.kinds import expect_kind, title_of
 from gunfight.grid.board import Board, board_of
 from gunfight.grid.terrain import TERRAIN
 
@@ -30,6 +30,11 @@ class Map:
     name: str
     board: Board
 
+    @property
+    def table(self) -> Table:
+        """As a scenario would hold it."""
+        return {"name": self.name, "cell_feet": self.board.cell_inches / 12, "grid": "\n".join(self.board.rows) + "\n"}
+
 
 def load_map(name: str, near: Path = Path()) -> Map:
     path = locate("maps", name, near)
@@ -41,7 +46,7 @@ def map_from(table: Table, path: Path, within: str = "") -> Map:
     rows = tuple(row for line in written.grid.lower().splitlines() if (row := line.strip()))
     if problems := list(_problems(rows)):
         raise FileMistake(str(path), [(f"{within}.grid".removeprefix("."), problem) for problem in problems])
-    return Map(written.name or path.stem, board_of(rows, round(12 * written.cell_feet)))
+    return Map(written.name or title_of(path), board_of(rows, round(12 * written.cell_feet)))
 
 
 def _problems(rows: tuple[str, ...]) -> Iterator[str]:

@@ -1,15 +1,22 @@
 """The player's settings, kept in the user's folder."""
 
+import json
 from pathlib import Path
+from typing import Annotated, Literal
 
-from gunfight.data.model import Model, check
+from gunfight.data.model import AnyCase, Model, check
 from gunfight.data.tables import read_table
 from gunfight.files.atomic import write_atomically
 from gunfight.files.folders import user_folder
 
+Animation = Literal["normal", "fast", "off", "slow"]
+ThemeName = Literal["night", "day", "color-blind"]
+
 
 class Preferences(Model):
-    animation: bool = True
+    animation: Annotated[Animation, AnyCase] = "normal"
+    theme: Annotated[ThemeName, AnyCase] = "night"
+    ascii: bool = False
     hints: bool = True
     """Switched off when the first fight has been played to its end."""
 
@@ -19,7 +26,7 @@ def load_preferences() -> Preferences:
 
 
 def save_preferences(preferences: Preferences) -> None:
-    write_atomically(_path(), "".join(f"{key} = {str(value).lower()}\n" for key, value in preferences))
+    write_atomically(_path(), "".join(f"{key} = {json.dumps(value)}\n" for key, value in preferences))
 
 
 def _path() -> Path:

@@ -1,64 +1,86 @@
-"""Saves: JSON that holds the map, the rules, the state, the dice and the events so far."""
+"""Saves and replays: JSON that holds the scenario, the rules, the state, the dice, and all that has happened.
+
+A replay is the save of a finished fight. Neither is ever played again from its commands.
+"""
 
 import json
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, get_args
-
-from pydantic import TypeAdapter
+from typing import Any
+from zlib import crc32
 
 from gunfight.ai.player import Memory
 from gunfight.data.errors import FileMistake
 from gunfight.data.tables import overlay
 from gunfight.dice.source import SeededDice
-from gunfight.engine.components import COMPONENTS
-from gunfight.engine.events import Entry, Event
 from gunfight.engine.fight import Fight
-from gunfight.engine.world import Clock, Id, Terms, World
+from gunfight.engine.world import Id, Terms, World
 from gunfight.files.atomic import write_atomically
-from gunfight.files.folders import user_folder
-from gunfight.grid.board import board_of
+from gunfight.files.records import Plain, apply_changes, changes, dump, dump_entry, load, load_entry
+from gunfight.files.scenarios import Scenario, scenario_from
 from gunfight.rules.registry import RulesSpec, base_spec
 
 FORMAT = 1
 
-_EVENTS = {kind.__name__: kind for kind in get_args(Event)}
+
+@dataclass(frozen=True)
+class Series:
+    """A match of several fights between the same sides."""
+
+    wins_needed: int
+    wins: tuple[int, ...]
 
 
 @dataclass(frozen=True)
+class Moment:
+    """One command of the fight so far."""
+
+    entries: int
+    """How long the log was after it."""
+    changes: Plain
+    why: tuple[str, ...] = ()
+    """The AI's best options, if it gave the command."""
+
+
+@dataclass
 class Saved:
-    title: str
+    scenario: Scenario
     briefing: str
     seed: int
     spec: RulesSpec
     fight: Fight
     memories: dict[Id, Memory]
     """For each side that the AI plays."""
+    moments: list[Moment] = field(default_factory=list)
+    caught_up: dict[Id, int] = field(default_factory=dict)
+    """How long the log was after each side's last command."""
+    series: Series | None = None
 
-
-def saves_folder() -> Path:
-    return user_folder() / "saves"
+    @property
+    def title(self) -> str:
+        return self.scenario.name
 
 
 def write_save(path: Path, saved: Saved) -> None:
-    fight, world = saved.fight, saved.fight.world
-    document = {
-        "format": FORMAT,
-        "title": saved.title,
+    fight = saved.fight
+    body = {
+        "scenario": saved.scenario.table,
+        "own_rules": _rules(saved.scenario.rules),
+        "rules": _rules(saved.spec),
         "briefing": saved.briefing,
         # As text, since many JSON readers would round a 64-bit number.
         "seed": str(saved.seed),
         "dice_drawn": fight.dice.drawn,
-        "rules": {"lineage": saved.spec.lineage, "figures": saved.spec.table},
-        "map": {"rows": world.board.rows, "cell_inches": world.board.cell_inches},
-        "terms": _dump(world.terms),
-        "clock": _dump(world.clock),
-        "components": {kind.__name__: {e: _dump(c) for e, c in table.items()} for kind, table in world.tables.items()},
-        "ai": {side: _dump(memory) for side, memory in saved.memories.items()},
-        "events": [[type(entry.event).__name__, entry.audience, _dump(entry.event)] for entry in fight.log],
+        "terms": dump(fight.world.terms),
+        "world": changes(None, fight.world),
+        "ai": {str(side): dump(memory) for side, memory in saved.memories.items()},
+        "events": [dump_entry(entry) for entry in fight.log],
+        "moments": [(moment.entries, moment.changes, moment.why) for moment in saved.moments],
+        "caught_up": {str(side): length for side, length in saved.caught_up.items()},
+        "series": saved.series and dump(saved.series),
     }
-    write_atomically(path, json.dumps(document, separators=(",", ":")))
+    text = _text(body)
+    write_atomically(path, f'{{"format":{FORMAT},"checksum":{crc32(text.encode())},"fight":{text}}}')
 
 
 def read_save(path: Path) -> Saved:
@@ -66,40 +88,48 @@ def read_save(path: Path) -> Saved:
         document = json.loads(path.read_bytes())
         if document["format"] > FORMAT:
             raise FileMistake(str(path), [("", "was saved by a newer gunfight; upgrade to open it")])
-        return _saved_from(document, str(path))
+        # Damage that leaves valid JSON would otherwise show only later, in the middle of the fight.
+        if document["checksum"] != crc32(_text(document["fight"]).encode()):
+            raise ValueError("checksum")
+        return _saved_from(document["fight"], path)
     except OSError as error:
         raise FileMistake(str(path), [("", f"cannot be read: {error.strerror}")]) from error
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise FileMistake(str(path), [("", "is damaged, and has been left as it is")]) from error
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise FileMistake(
+            str(path), [("", "is damaged, or is not a saved fight. It has been left as it is")]
+        ) from error
 
 
-def _saved_from(document: dict[str, Any], source: str) -> Saved:
-    lineage = tuple(document["rules"]["lineage"])
-    # Over today's defaults, so that a figure added since the save was made has a value.
-    spec = RulesSpec(lineage, overlay(base_spec(lineage[0]).table, document["rules"]["figures"]))
-    rules = spec.build(source)
-    board = board_of(tuple(document["map"]["rows"]), document["map"]["cell_inches"])
-    world = World(board, _load(Terms, document["terms"]), _load(Clock, document["clock"]))
-    kinds = {kind.__name__: kind for kind in (*COMPONENTS, rules.sheet_type)}
-    for name, table in document["components"].items():
-        for entity, component in table.items():
-            world.put(int(entity), _load(kinds[name], component))
-    seed = int(document["seed"])
-    fight = Fight(rules, world, SeededDice(seed, drawn=document["dice_drawn"]))
-    fight.log = [Entry(_load(_EVENTS[name], event), tuple(audience)) for name, audience, event in document["events"]]
-    memories = {int(side): _load(Memory, memory) for side, memory in document["ai"].items()}
-    return Saved(document["title"], document["briefing"], seed, spec, fight, memories)
+def _saved_from(body: dict[str, Any], path: Path) -> Saved:
+    spec = _spec(body["rules"])
+    scenario, rules = scenario_from(body["scenario"], path, _spec(body["own_rules"])), spec.build(str(path))
+    world = World(scenario.map.board, load(Terms, body["terms"]))
+    apply_changes(world, body["world"], rules.sheet_type)
+    seed = int(body["seed"])
+    fight = Fight(rules, world, SeededDice(seed, drawn=body["dice_drawn"]))
+    fight.log = [load_entry(entry) for entry in body["events"]]
+    return Saved(
+        scenario,
+        body["briefing"],
+        seed,
+        spec,
+        fight,
+        {int(side): load(Memory, memory) for side, memory in body["ai"].items()},
+        [Moment(entries, changed, tuple(why)) for entries, changed, why in body["moments"]],
+        {int(side): length for side, length in body["caught_up"].items()},
+        body["series"] and load(Series, body["series"]),
+    )
 
 
-def _dump(record: object) -> Any:
-    kind: type = type(record)
-    return _adapter(kind).dump_python(record, mode="json")
+def _text(body: object) -> str:
+    return json.dumps(body, separators=(",", ":"))
 
 
-def _load(kind: type, plain: Any) -> Any:
-    return _adapter(kind).validate_python(plain)
+def _rules(spec: RulesSpec) -> Plain:
+    return {"lineage": spec.lineage, "figures": spec.table}
 
 
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def _spec(plain: Plain) -> RulesSpec:
+    """Over today's defaults, so that a figure added since the save was made has a value."""
+    lineage = tuple(plain["lineage"])
+    return RulesSpec(lineage, overlay(base_spec(lineage[0]).table, plain["figures"]))

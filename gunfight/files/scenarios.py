@@ -6,15 +6,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from gunfight.ai.personality import USUAL_PERSONALITY
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.model import AnyCase, Model, Name, Prose, Title, check
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, read_table
-from gunfight.engine.components import Control
+from gunfight.engine.components import Control, Goal
 from gunfight.engine.offers import Kit, Loadout
 from gunfight.files.folders import locate
 from gunfight.files.house_rules import DEFAULT_RULES, rules_named_in
-from gunfight.files.kinds import expect_kind
+from gunfight.files.kinds import expect_kind, title_of
 from gunfight.files.maps import Map, load_map, map_from
 from gunfight.rules.kit import Ammo, Fitting, Trait
 from gunfight.rules.registry import RulesSpec
@@ -54,6 +55,7 @@ class FighterEntry(KitEntry):
     name: Title | None = None
     at: tuple[int, int] | None = None
     down: bool = False
+    frozen: bool = False
     weapons: (
         Annotated[
             tuple[
@@ -77,9 +79,23 @@ class FighterEntry(KitEntry):
         return own | {"(a ruleset's name)": {slug(name): table for name, table in stats.items()}}
 
 
+Rounds = Annotated[int, Field(ge=0, le=1000)]
+
+
+class GoalEntry(Model):
+    hold: Rounds = 0
+    escape: Annotated[int, Field(ge=0, le=MOST_FIGHTERS)] = 0
+    survive: Rounds = 0
+    protect: Title | None = None
+    at: tuple[tuple[int, int], ...] = ()
+    spare: Annotated[int, Field(ge=0, le=MOST_FIGHTERS)] = Goal().spare
+
+
 class SideEntry(Model):
     name: Title | None = None
     control: Annotated[Control, AnyCase] | None = None
+    personality: Name = USUAL_PERSONALITY
+    goal: GoalEntry = GoalEntry()
     fighter: Annotated[tuple[FighterEntry, ...], Field(min_length=1)]
 
 
@@ -89,7 +105,7 @@ class ScenarioFile(Model):
     rules: str = DEFAULT_RULES
     opening: Annotated[Literal["normal", "surprise", "duel"], AnyCase] = "normal"
     round_limit: Annotated[int, Field(ge=1, le=1000)] = 50
-    objective: bool = True
+    objective: bool | None = None
     map: Any
     side: tuple[SideEntry, ...]
 
@@ -97,6 +113,8 @@ class ScenarioFile(Model):
 @dataclass(frozen=True)
 class Scenario:
     path: Path
+    table: Table
+    """Whole in itself: it has a name, and holds its map."""
     written: ScenarioFile
     map: Map
     rules: RulesSpec
@@ -104,7 +122,7 @@ class Scenario:
 
     @property
     def name(self) -> str:
-        return self.written.name or self.path.stem
+        return self.written.name or title_of(self.path)
 
 
 def load_scenario(name: str) -> Scenario:
@@ -112,14 +130,16 @@ def load_scenario(name: str) -> Scenario:
     return scenario_from(expect_kind("scenario", read_table(path), path), path)
 
 
-def scenario_from(table: Table, path: Path) -> Scenario:
+def scenario_from(table: Table, path: Path, rules: RulesSpec | None = None) -> Scenario:
     written = check(ScenarioFile, table, str(path))
     fighters = sum(len(side.fighter) for side in written.side)
     if fighters > MOST_FIGHTERS:
         raise FileMistake(str(path), [("side", f"has {fighters} fighters, which is over the limit of {MOST_FIGHTERS}")])
     if not 2 <= sum(side.control is not Control.CIVILIAN for side in written.side) <= MOST_SIDES:
         raise FileMistake(str(path), [("side", f"should list from 2 to {MOST_SIDES} sides, civilians apart")])
-    return Scenario(path, written, _map_of(written, path), rules_named_in(path, "rules", written.rules))
+    field = _map_of(written, path)
+    whole = table | {"name": written.name or title_of(path), "map": field.table}
+    return Scenario(path, whole, written, field, rules or rules_named_in(path, "rules", written.rules))
 
 
 def _map_of(written: ScenarioFile, path: Path) -> Map:

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from gunfight.grid.board import Board, Field, per_board
+from gunfight.grid.board import Board, Field, Mask, per_board
 from gunfight.grid.terrain import NEIGHBORS, Cell
 
 UNREACHABLE = 1_000_000_000
@@ -40,6 +40,20 @@ def walking_inches(board: Board, goals: tuple[Cell, ...]) -> Field:
     for (x, y), inches in _spread(board, goals, UNREACHABLE, ()).inches.items():
         field[y, x] = inches
     return field
+
+
+def largest_region(board: Board) -> Mask:
+    """The most cells to stand on that can all be walked between."""
+    left: Mask = board.layer("standable").copy()
+    largest = np.zeros_like(left)
+    while left.sum() > largest.sum():
+        y, x = divmod(int(left.argmax()), board.width)
+        region = np.zeros_like(left)
+        for reached_x, reached_y in _spread(board, [(x, y)], UNREACHABLE, ()).inches:
+            region[reached_y, reached_x] = left[reached_y, reached_x]
+        largest = max(largest, region, key=np.count_nonzero)
+        left &= ~region
+    return largest
 
 
 def step_inches(board: Board, start: Cell, end: Cell) -> int:

@@ -64,7 +64,7 @@ def run_batch(scenario: Scenario, spec: RulesSpec, seeds: range, ai: Sequence[st
 
 def run_fight(deployment: Deployment, ai: Sequence[str], seed: int) -> Result:
     match = Match.start(deployment, seed, ai, watch=True)
-    match.play_out()
+    match.play_out(recorded=False)
     world, events = match.view(e.REFEREE).world, match.events()
     ending = world.clock.ending
     assert ending is not None

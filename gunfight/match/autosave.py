@@ -1,34 +1,48 @@
 """Keeping the fight in progress. Each has a file of its own, so starting another destroys nothing."""
 
-from datetime import datetime
 from pathlib import Path
-from secrets import token_hex
 
 from gunfight.data.errors import Mistake
-from gunfight.files.saves import read_save, saves_folder, write_save
+from gunfight.files.saves import read_save, write_save
+from gunfight.files.shelf import dated_path, newest_first
 from gunfight.match.match import Match
 
 
 class Autosave:
-    def __init__(self, path: Path | None = None) -> None:
-        self.path = path or saves_folder() / f"auto-{datetime.now():%Y%m%d-%H%M%S}-{token_hex(3)}.json"
+    def __init__(self, replaces: Path | None = None) -> None:
+        """A resumed fight moves to a new file, in case another copy of the game is still writing the old one."""
+        self.path: Path | None = None
+        self.replay: Path | None = None
         self.trouble = ""
         """Why the last attempt failed, if it did. Play goes on either way."""
+        self._replaces = replaces
+
+    @property
+    def holds_a_fight(self) -> bool:
+        return any(path and path.exists() for path in (self.path, self._replaces))
 
     def keep(self, match: Match) -> None:
-        """A finished fight has nothing left to resume, so its file goes."""
+        """A finished fight becomes a replay."""
         try:
             if match.ending:
-                self.path.unlink(missing_ok=True)
+                self.replay = target = self.replay or dated_path("replays", match.saved.title)
             else:
-                write_save(self.path, match.saved)
-            self.trouble = ""
+                self.path = target = self.path or dated_path("autosaves", match.saved.title)
+            write_save(target, match.saved)
+            for old in self._replaces, self.path:
+                if old and old != target:
+                    old.unlink(missing_ok=True)
+            self._replaces, self.trouble = None, ""
         except OSError as error:
-            self.trouble = f"The fight could not be saved in {self.path.parent}: {error.strerror}."
+            self.trouble = f"The fight could not be saved in {target.parent}: {error.strerror}."
+
+
+def resumed(path: Path) -> tuple[Match, Autosave]:
+    """A named save is left as it is, to come back to."""
+    return Match(read_save(path)), Autosave(path if path.parent.name == "autosaves" else None)
 
 
 def last_unfinished() -> tuple[Match, Autosave]:
-    saves = sorted(saves_folder().glob("auto-*.json"), key=lambda path: (path.stat().st_mtime_ns, path.name))
-    if not saves:
+    if not (saves := newest_first("autosaves")):
         raise Mistake("there is no unfinished fight to resume; start one with 'gunfight play'")
-    return Match(read_save(saves[-1])), Autosave(saves[-1])
+    return resumed(saves[0])

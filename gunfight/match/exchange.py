@@ -47,6 +47,7 @@ _FALLS = {
     "dead": "is dead",
     "dying": "is out of the fight, and dying",
     "stable": "is out of the fight, but stable",
+    "escaped": "gets away",
     "fled": "breaks and flees",
     "surrendered": "surrenders",
 }

@@ -9,13 +9,27 @@ from gunfight.data.errors import Mistake
 from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
 from gunfight.engine.commands import Command, Illegal
-from gunfight.engine.components import Control, Side
+from gunfight.engine.components import Control, DuelPick, Position, Side
 from gunfight.engine.events import REFEREE, Attacked, Entry, Event, FoundFallen, Sighted, told_to
 from gunfight.engine.muster import open_fight
 from gunfight.engine.view import View, revealed_view
 from gunfight.engine.world import Ending, Id, World
 from gunfight.files.deployment import Deployment
-from gunfight.files.saves import Saved
+from gunfight.files.records import changes
+from gunfight.files.saves import Moment, Saved
+
+HUMAN = "human"
+
+
+def seating(deployment: Deployment, ai: Sequence[str], *, watch: bool = False, hot_seat: bool = False) -> list[str]:
+    """Who plays each side that fights. `ai` gives levels in order, and the last serves for the rest."""
+    controls = [squad.side.control for squad in deployment.muster.squads if squad.side.control is not Control.CIVILIAN]
+    human = [hot_seat or (control is Control.HUMAN and not watch) for control in controls]
+    if len(ai) > max(1, human.count(False)):
+        raise Mistake(f"--ai gives {len(ai)} levels, but the AI plays {human.count(False)} of this fight's sides")
+    return [
+        HUMAN if is_human else ai[min(human[:side].count(False), len(ai) - 1)] for side, is_human in enumerate(human)
+    ]
 
 
 class Match:
@@ -23,36 +37,29 @@ class Match:
         self.saved = saved
         self._fight = saved.fight
         self._minds = {side: Mind(memory, saved.seed, side) for side, memory in saved.memories.items()}
-        self._undo: list[tuple[World, int, Id]] = []
+        self._undo: list[tuple[World, Id]] = []
 
     @classmethod
     def start(
-        cls,
-        deployment: Deployment,
-        seed: int,
-        ai: Sequence[str] = (levels.DEFAULT_LEVEL,),
-        *,
-        watch: bool = False,
+        cls, deployment: Deployment, seed: int, ai: Sequence[str] = (levels.DEFAULT_LEVEL,), *, watch: bool = False
     ) -> "Match":
-        """`ai` gives levels to the AI's sides in order, and the last serves for the rest.
+        return cls.seated(deployment, seed, seating(deployment, ai, watch=watch))
 
-        With `watch`, the AI plays the humans' sides too.
-        """
+    @classmethod
+    def seated(cls, deployment: Deployment, seed: int, players: Sequence[str], *, fog: bool = True) -> "Match":
+        """`players` holds `HUMAN`, or an AI level, for each side that fights."""
         muster = deployment.muster
-        if watch:
-            squads = [
-                replace(squad, side=replace(squad.side, control=Control.AI))
-                if squad.side.control is Control.HUMAN
-                else squad
-                for squad in muster.squads
-            ]
-            muster = replace(muster, squads=tuple(squads))
-        sides = [side for side, squad in enumerate(muster.squads) if squad.side.control is Control.AI]
-        if len(ai) > max(1, len(sides)):
-            raise Mistake(f"--ai gives {len(ai)} levels, but the AI plays {len(sides)} of this fight's sides")
-        memories = {side: Memory(ai[min(place, len(ai) - 1)]) for place, side in enumerate(sides)}
+        sides = [side for side, squad in enumerate(muster.squads) if squad.side.control is not Control.CIVILIAN]
+        squads, memories = list(muster.squads), {}
+        for side, player in zip(sides, players, strict=True):
+            control = Control.HUMAN if player == HUMAN else Control.AI
+            squads[side] = replace(squads[side], side=replace(squads[side].side, control=control))
+            if player != HUMAN:
+                memories[side] = Memory(player, deployment.personalities[side])
+        muster = replace(muster, squads=tuple(squads), terms=replace(muster.terms, fog=fog))
         fight = open_fight(muster, SeededDice(seed))
-        return cls(Saved(deployment.title, deployment.briefing, seed, deployment.spec, fight, memories))
+        opening = Moment(len(fight.log), changes(None, fight.world))
+        return cls(Saved(deployment.scenario, deployment.briefing, seed, deployment.spec, fight, memories, [opening]))
 
     @property
     def ending(self) -> Ending | None:
@@ -71,8 +78,20 @@ class Match:
         return [side for side, about in self._fight.world.all(Side) if about.control is Control.HUMAN]
 
     @property
+    def players(self) -> list[str]:
+        sides = (side for side, about in self._fight.world.all(Side) if about.control is not Control.CIVILIAN)
+        return [self.saved.memories[side].level if side in self._minds else HUMAN for side in sides]
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._undo)
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether one human's screen could show another something that they have not seen."""
+        fight = self._fight
+        unseen = (not fight.in_sight(side, fighter) for side in self.humans for fighter, _ in fight.world.all(Position))
+        return len(self.humans) > 1 and not self.ending and (any(unseen) or bool(fight.world.all(DuelPick)))
 
     def view(self, side: Id) -> View:
         """Once the fight is over, nothing is hidden."""
@@ -82,16 +101,23 @@ class Match:
     def events(self, side: Id = REFEREE) -> list[Event]:
         return told_to(side, self._fight.log)
 
+    def news(self, side: Id) -> list[Event]:
+        """What a side has perceived since its last command."""
+        return told_to(side, self._fight.log[self.saved.caught_up.get(side, 0) :])
+
     def play(self, command: Command) -> list[Entry]:
         """Raises `Illegal` for a command that cannot be carried out."""
         fight, side = self._fight, self.acting
-        before, drawn = (fight.world.copy(), len(fight.log), command.actor), fight.dice.drawn
+        before, drawn = fight.world.copy(), fight.dice.drawn
         entries = referee.play(fight, command)
+        why = self._minds[side].take_reasons() if side in self._minds else ()
+        self.saved.moments.append(Moment(len(fight.log), changes(before, fight.world), why))
+        self.saved.caught_up[side] = len(fight.log)
         # Blind fire counts even when it rolls nothing, or undo would tell whether someone was there.
         learned = any(isinstance(event, Sighted | FoundFallen | Attacked) for event in told_to(side, entries))
-        same_turn = self.awaits_human and self.acting == side and before[0].clock.round == fight.world.clock.round
+        same_turn = self.awaits_human and self.acting == side and before.clock.round == fight.world.clock.round
         if same_turn and not learned and fight.dice.drawn == drawn:
-            self._undo.append(before)
+            self._undo.append((before, command.actor))
         else:
             self._undo.clear()
         return entries
@@ -100,15 +126,18 @@ class Match:
         """The AI's next command, for the side that is to act."""
         return levels.choose(self.view(self.acting), self._minds[self.acting])
 
-    def play_out(self) -> None:
-        """Let the AI play until a human is to act, or the fight is over."""
+    def play_out(self, *, recorded: bool = True) -> None:
+        """Let the AI play until a human is to act, or the fight is over. Unrecorded, it leaves no replay."""
         while not self.ending and not self.awaits_human:
-            referee.play(self._fight, self.think())
+            command = self.think()
+            self.play(command) if recorded else referee.play(self._fight, command)
 
     def undo(self) -> Id:
         """Take back the last command, and say whose it was."""
         if not self._undo:
             raise Illegal("Nothing to undo: a roll, a sighting or the enemy's turn cannot be taken back.")
-        self._fight.world, length, actor = self._undo.pop()
-        del self._fight.log[length:]
+        self._fight.world, actor = self._undo.pop()
+        self.saved.moments.pop()
+        del self._fight.log[self.saved.moments[-1].entries :]
+        self.saved.caught_up[self.acting] = len(self._fight.log)
         return actor

@@ -4,13 +4,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gunfight.engine import events as e
-from gunfight.engine.components import Side
-from gunfight.engine.ending import LAST_STANDING, QUIET_ROUNDS
+from gunfight.engine import goals
+from gunfight.engine.components import Identity, Side
+from gunfight.engine.ending import LAST_STANDING, QUIET_ROUNDS, ROUND_LIMIT
 from gunfight.engine.offers import ActionKind
 from gunfight.engine.view import View
 from gunfight.match.exchange import Exchange, Result
 from gunfight.match.lines import Line, Narrator, Tone
 from gunfight.match.wording import listed, spoken
+
+_DRAWS = {
+    LAST_STANDING: "nobody is left",
+    QUIET_ROUNDS: "neither side is nearer the objective",
+    ROUND_LIMIT: "time ran out",
+}
+_VICTORIES = {
+    LAST_STANDING: "the last side standing",
+    QUIET_ROUNDS: "nearest the objective when the guns fell quiet",
+    goals.HELD: "who held their ground",
+    goals.ESCAPED: "who got away",
+    goals.SURVIVED: "who lasted out",
+    goals.WARD_LOST: "whose enemies lost the one they had to protect",
+    goals.DISGRACED: "whose enemies hurt too many civilians",
+}
 
 
 def story(view: View, events: list[e.Event]) -> list[Line]:
@@ -26,10 +42,19 @@ def round_title(view: View, number: int) -> str:
 
 def verdict(view: View, winner: int | None, cause: str) -> str:
     if winner is None:
-        why = {LAST_STANDING: "nobody is left", QUIET_ROUNDS: "neither side is nearer the objective"}
-        return f"A draw: {why.get(cause, 'time ran out')}."
-    how = "the last side standing" if cause == LAST_STANDING else "nearest the objective when the guns fell quiet"
-    return f"Victory to {view.world.get(winner, Side).name}, {how}."
+        return f"A draw: {_DRAWS.get(cause, 'both sides have failed')}."
+    return f"Victory to {view.world.get(winner, Side).name}, {_VICTORIES[cause]}."
+
+
+def goal_in_words(view: View, side: int) -> list[str]:
+    goal = goals.goal_of(view.world, side)
+    ward = view.world.find(goal.ward, Identity) if goal.ward is not None else None
+    return [
+        *[f"hold ◆ {goal.held}/{goal.hold}"] * bool(goal.hold),
+        *[f"out at ◆ {goals.escaped(view.world, side)}/{goal.escape}"] * bool(goal.escape),
+        *[f"last {goal.survive} rounds"] * bool(goal.survive),
+        *[f"keep {ward.name if ward else 'their ward'} alive"] * (goal.ward is not None),
+    ]
 
 
 @dataclass

@@ -18,6 +18,5 @@ Trait = Literal[
 KIT_WEAPONS: tuple[str, ...] = get_args(KitWeapon)
 AMMO: tuple[str, ...] = get_args(Ammo)
 FITTINGS: tuple[str, ...] = (*get_args(Fitting), *get_args(Trait))
-UNARMED = "fists"
 RELOADS = 2
 """What a gun comes with, besides being loaded."""

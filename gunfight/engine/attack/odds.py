@@ -163,6 +163,13 @@ def stretches(roll: Roll, keeps: Keeps = ()) -> Iterator[tuple[Outcome, Distribu
                 yield roll.outcomes[roll.branch(start, start + shift, omen)], Distribution(start, chances)
 
 
+@lru_cache(maxsize=4096)
+def chance_of_success(roll: Roll, keeps: Keeps) -> float:
+    return (
+        round(sum(float(faces.chances.sum()) for outcome, faces in stretches(roll, keeps) if outcome.success), 6) + 0.0
+    )
+
+
 @lru_cache(maxsize=16384)
 def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
     bonus, branches = roll.bonus + recall(roll.plus, keeps), list[tuple[float, _Fate]]()

@@ -7,6 +7,7 @@ import numpy as np
 
 from gunfight.dice.expression import Dice
 from gunfight.dice.source import DiceSource
+from gunfight.engine.attack.odds import chance_of_success
 from gunfight.engine.attack.tree import (
     DAMAGE,
     SHOOTER,
@@ -20,6 +21,7 @@ from gunfight.engine.attack.tree import (
     Modifier,
     On,
     Roll,
+    RollKind,
     Shot,
     Step,
     Stop,
@@ -89,6 +91,7 @@ class _Roller:
             outcome.label,
             outcome.success,
             roll.defenses,
+            chance_of_success(roll, keeps) if dice and roll.kind is RollKind.ATTACK else None,
         )
         yield subject, rolled
         return (yield from self.step(outcome.then, subject, (*keeps, (roll.keep, total)) if roll.keep else keeps))

@@ -219,7 +219,7 @@ class Pin:
 
 @dataclass(frozen=True, slots=True)
 class Drop:
-    how: Literal["out", "dead", "dying", "stable", "unconscious", "paralysed", "fled", "surrendered"]
+    how: Literal["out", "dead", "dying", "stable", "unconscious", "paralysed", "fled", "surrendered", "escaped"]
 
 
 @dataclass(frozen=True, slots=True)

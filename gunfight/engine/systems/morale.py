@@ -5,6 +5,7 @@ from gunfight.engine.components import Control, Identity, Out, Position, Shaken,
 from gunfight.engine.events import Reacted
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import hostile, sees, standing, victim_of
+from gunfight.engine.goals import escaped
 from gunfight.engine.resolution import resolve
 from gunfight.engine.world import Id
 
@@ -25,7 +26,7 @@ def check_morale(fight: Fight) -> None:
 
 def _checks_due(fight: Fight, side: Id) -> int:
     strength = sum(identity.side == side for _, identity in fight.world.all(Identity))
-    left = len(standing(fight.world, side))
+    left = len(standing(fight.world, side)) + escaped(fight.world, side)
     return (left < strength) + (2 * left <= strength)
 
 

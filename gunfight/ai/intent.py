@@ -1,0 +1,72 @@
+"""Where a fighter wants to get to, by its side's goal or the enemy's, and how much it will risk for that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gunfight.ai.beliefs import Beliefs
+from gunfight.ai.personality import Personality
+from gunfight.engine.components import Goal, Position
+from gunfight.engine.ending import quiet_rounds_left
+from gunfight.engine.fighters import fighting_sides, figure_of
+from gunfight.engine.goals import goal_of
+from gunfight.engine.world import Id
+from gunfight.grid.board import Field
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+from gunfight.grid.terrain import OBJECTIVE, Cell
+
+_RACE_ROUNDS = 3
+_LEAST_CAUTION = 0.1
+_UNARMED_ROUNDS = 4
+"""With no gun to fire, it closes in as if it had waited this long."""
+_PURPOSE = 3
+"""How much more a step toward a goal is worth than one toward an enemy."""
+_WAY_OUT_INCHES = 720
+"""Leaving by an exit counts as this much more ground gained."""
+
+
+@dataclass(frozen=True)
+class Intent:
+    inches_to_go: Field
+    advance: float
+    caution: float
+
+
+def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
+    """The longer nobody is hurt, or the nearer the enemy is to their goal, the bolder it grows."""
+    view = beliefs.view
+    world, goal = view.world, goal_of(view.world, view.side)
+    theirs = [goal_of(world, side) for side in fighting_sides(world) if side != view.side]
+    guns = figure_of(view.rules, world, actor).arms.weapons
+    unarmed = not any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in guns)
+    quiet = max(0, world.clock.round - (world.clock.stirred or 1) - 1)
+    waited = max(quiet + _UNARMED_ROUNDS * unarmed, *(_pressure(other, world.clock.round) for other in theirs))
+
+    def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0) -> Intent:
+        inches, boldness = walking_inches(world.board, cells), weights.impatience * waited
+        return Intent(
+            np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0),
+            advance=purpose * weights.advance * (1 + 2 * boldness),
+            caution=weights.caution * max(_LEAST_CAUTION, 1 - boldness),
+        )
+
+    if goal.escape:
+        return toward(goal.place, _PURPOSE, _WAY_OUT_INCHES)
+    if actor == goal.ward or (goal.survive and not goal.hold):
+        return Intent(toward(()).inches_to_go, advance=0, caution=weights.caution * (1 + (actor == goal.ward)))
+    if held := next((other for other in (goal, *theirs) if other.hold), None):
+        return toward(held.place, _PURPOSE)
+    left = quiet_rounds_left(view.rules, world)
+    if left is not None and left <= _RACE_ROUNDS:
+        return toward(world.board.marked(OBJECTIVE))
+    if not view.enemies and (exits := next((other.place for other in theirs if other.escape), None)):
+        return toward(exits)
+    here = world.get(actor, Position).cell
+    known = sorted((world.get(e, Position).cell for e in beliefs.enemies), key=lambda c: world.board.feet(here, c))
+    return toward(tuple(known[:1]))
+
+
+def _pressure(goal: Goal, now: int) -> float:
+    """How near an enemy is to winning by the clock, in rounds of impatience."""
+    lasted = now / goal.survive if goal.survive else 0
+    return _UNARMED_ROUNDS * max(lasted, goal.held / goal.hold if goal.hold else 0)

@@ -1,0 +1,66 @@
+"""Ways to win or lose besides being the last side standing."""
+
+from dataclasses import replace
+
+from gunfight.engine.components import Blame, Goal, Out, Position
+from gunfight.engine.fighters import fighting_sides, is_civilian, side_of, standing
+from gunfight.engine.world import Id, World
+from gunfight.grid.lines import steps_apart
+
+HELD, ESCAPED, SURVIVED, WARD_LOST, DISGRACED = "held", "escaped", "survived", "ward lost", "civilians hurt"
+
+
+def goal_of(world: World, side: Id) -> Goal:
+    return world.find(side, Goal) or Goal()
+
+
+def escaped(world: World, side: Id) -> int:
+    return sum(out.how == ESCAPED and side_of(world, fighter) == side for fighter, out in world.all(Out))
+
+
+def is_an_exit(world: World, fighter: Id) -> bool:
+    goal = goal_of(world, side_of(world, fighter))
+    return bool(goal.escape) and world.get(fighter, Position).cell in goal.place
+
+
+def blame(world: World, attacker: Id, victim: Id) -> None:
+    side = side_of(world, attacker)
+    hurt = (world.find(side, Blame) or Blame()).civilians
+    if is_civilian(world, victim) and not is_civilian(world, attacker) and victim not in hurt:
+        world.put(side, Blame((*hurt, victim)))
+
+
+def failure(world: World, side: Id) -> str:
+    """Why this side has lost, though it may have fighters left."""
+    goal = goal_of(world, side)
+    if goal.ward is not None and (out := world.find(goal.ward, Out)) and out.how != ESCAPED:
+        return WARD_LOST
+    return DISGRACED if len((world.find(side, Blame) or Blame()).civilians) > goal.spare else ""
+
+
+def got_out(world: World) -> Id | None:
+    return next((s for s in fighting_sides(world) if 0 < goal_of(world, s).escape <= escaped(world, s)), None)
+
+
+def close_round(world: World) -> tuple[Id, str] | None:
+    """Count the round toward holding and lasting. Returns the side that it wins for, and how."""
+    for side in fighting_sides(world):
+        goal = goal_of(world, side)
+        if goal.hold and _holders(world, goal) == [side]:
+            world.put(side, goal := replace(goal, held=goal.held + 1))
+            if goal.held >= goal.hold:
+                return side, HELD
+        if 0 < goal.survive <= world.clock.round and standing(world, side):
+            return side, SURVIVED
+    return None
+
+
+def _holders(world: World, goal: Goal) -> list[Id]:
+    """The sides with someone on the place, or next to it."""
+    return [
+        side
+        for side in fighting_sides(world)
+        if any(
+            steps_apart(world.get(f, Position).cell, cell) <= 1 for f in standing(world, side) for cell in goal.place
+        )
+    ]

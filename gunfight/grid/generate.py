@@ -1,0 +1,90 @@
+"""Maps made from a seed. One quarter is drawn and mirrored both ways, so no corner is better than another."""
+
+from collections.abc import Callable
+
+from gunfight.dice.source import SeededDice
+from gunfight.grid.board import Board, board_of
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+
+_DEPLOYMENT = [(x, y) for y in range(3) for x in range(3)]
+_MAP_STREAM = 99
+
+
+class _Quarter:
+    def __init__(self, dice: SeededDice, width: int, height: int) -> None:
+        self.dice, self.width, self.height = dice, width, height
+        self.cells = [["."] * width for _ in range(height)]
+
+    def between(self, low: int, high: int) -> int:
+        return low + self.dice.face(max(1, high - low + 1)) - 1
+
+    def one_of(self, glyphs: str) -> str:
+        return glyphs[self.between(0, len(glyphs) - 1)]
+
+    def is_clear(self, left: int, top: int, right: int, bottom: int) -> bool:
+        """With a cell to spare all round, and away from the corner where a side deploys."""
+        rows = self.cells[max(0, top - 1) : bottom + 2]
+        return (left > 3 or top > 3) and all(
+            glyph == "." for row in rows for glyph in row[max(0, left - 1) : right + 2]
+        )
+
+    def building(self, left: int, top: int, right: int, bottom: int, wall: str, openings: str) -> None:
+        """A wall that would lie beyond the quarter is left to its mirror image."""
+        xs, ys = range(left, min(right + 1, self.width)), range(top, min(bottom + 1, self.height))
+        edge = [(x, y) for y in ys for x in xs if x in (left, right) or y in (top, bottom)]
+        for x, y in edge:
+            self.cells[y][x] = wall
+        faces = [(x, y) for x, y in edge if (x in (left, right)) != (y in (top, bottom))]
+        for opening in openings[: len(faces)]:
+            x, y = faces.pop(self.between(0, len(faces) - 1))
+            self.cells[y][x] = opening
+
+    def scatter(self, tries: int, glyphs: str) -> None:
+        for _ in range(tries):
+            glyph, x, y = self.one_of(glyphs), self.between(0, self.width - 2), self.between(0, self.height - 2)
+            length = self.between(2, 3) if glyph in "xc&~" else 1
+            right, bottom = (x + length - 1, y) if self.between(0, 1) else (x, y + length - 1)
+            if right < self.width - 1 and bottom < self.height - 1 and self.is_clear(x, y, right, bottom):
+                for row in self.cells[y : bottom + 1]:
+                    row[x : right + 1] = glyph * (right - x + 1)
+
+    def whole(self) -> tuple[str, ...]:
+        for x, y in _DEPLOYMENT:
+            self.cells[y][x] = "1"
+        self.cells[-1][-1] = "*"
+        top = ["".join(row) + "".join(reversed(row)).replace("1", "3") for row in self.cells]
+        return (*top, *(row.replace("1", "4").replace("3", "2") for row in reversed(top)))
+
+
+def _town(quarter: _Quarter) -> None:
+    for _ in range(quarter.width * quarter.height // 3):
+        left, top = quarter.between(1, quarter.width - 6), quarter.between(1, quarter.height - 5)
+        right, bottom = left + quarter.between(3, 6), top + quarter.between(3, 4)
+        if right < quarter.width - 1 and bottom < quarter.height - 1 and quarter.is_clear(left, top, right, bottom):
+            quarter.building(left, top, right, bottom, quarter.one_of("==%%#"), '+/""')
+    quarter.scatter(quarter.width * quarter.height // 4, "ooxxct&")
+
+
+def _compound(quarter: _Quarter) -> None:
+    width, height = quarter.width, quarter.height
+    quarter.building(width - 3, height - 3, width, height, "#", '/"')
+    yard = width - quarter.between(7, max(7, width // 2 + 1)), height - quarter.between(5, max(5, height // 2 + 1))
+    quarter.building(*yard, width, height, quarter.one_of("%x"), "..x")
+    quarter.scatter(width * height // 2, "ooxx&&~!")
+
+
+def _open_ground(quarter: _Quarter) -> None:
+    quarter.scatter(quarter.width * quarter.height // 3, "oxxx&&~")
+
+
+KINDS: dict[str, Callable[[_Quarter], None]] = {"town": _town, "compound": _compound, "open ground": _open_ground}
+
+
+def generate(kind: str, seed: int, width: int = 26, height: int = 18) -> Board:
+    """Every cell that one could stand on can be walked to. The size should be even, and at least 20x14."""
+    dice = SeededDice(seed, _MAP_STREAM)
+    while True:
+        KINDS[kind](quarter := _Quarter(dice, width // 2, height // 2))
+        board = board_of(quarter.whole())
+        if (walking_inches(board, ((0, 0),))[board.layer("standable")] < UNREACHABLE).all():
+            return board

@@ -1,0 +1,64 @@
+"""A recorded fight, at any moment and through any side's eyes. No rule is run again."""
+
+from gunfight.engine.events import REFEREE, Event, told_to
+from gunfight.engine.fighters import fighting_sides
+from gunfight.engine.view import View, view_of
+from gunfight.engine.world import Id, World
+from gunfight.files.records import apply_changes
+from gunfight.files.saves import Saved
+from gunfight.match.lines import Tone
+from gunfight.match.story import story
+
+
+class Replay:
+    def __init__(self, saved: Saved) -> None:
+        self.saved, self.at, self.side = saved, 0, REFEREE
+        self.worlds: list[World] = []
+        world = World(saved.scenario.map.board, saved.fight.world.terms)
+        for moment in saved.moments:
+            apply_changes(world, moment.changes, saved.fight.rules.sheet_type)
+            self.worlds.append(world.copy())
+
+    @property
+    def view(self) -> View:
+        return view_of(self.saved.fight.rules, self.worlds[self.at], self.side)
+
+    @property
+    def why(self) -> tuple[str, ...]:
+        return self.saved.moments[self.at].why
+
+    def events(self, since: int = -1) -> list[Event]:
+        """Those after the moment `since`, up to now."""
+        moments = self.saved.moments
+        return told_to(
+            self.side, self.saved.fight.log[moments[since].entries if since >= 0 else 0 : moments[self.at].entries]
+        )
+
+    def seek(self, moment: int) -> None:
+        self.at = max(0, min(moment, len(self.worlds) - 1))
+
+    def step(self, direction: int) -> None:
+        """To the next moment at which this side was told of something, or the AI had a choice to make."""
+        self.seek(self.at + direction)
+        while 0 < self.at < len(self.worlds) - 1 and not story(self.view, self.events(self.at - 1)):
+            self.seek(self.at + direction)
+
+    def skip_round(self, direction: int) -> None:
+        wanted = self.worlds[self.at].clock.round + direction
+        self.seek(next((at for at, world in enumerate(self.worlds) if world.clock.round >= wanted), len(self.worlds)))
+
+    def next_side(self) -> None:
+        sides = [REFEREE, *fighting_sides(self.worlds[0])]
+        self.side = sides[(sides.index(self.side) + 1) % len(sides)]
+
+
+def transcript(saved: Saved, side: Id = REFEREE) -> str:
+    """The whole log as plain text, with every die."""
+    fight = saved.fight
+    lines = [f"{saved.title}, under {saved.spec.name}, seed {saved.seed}"]
+    for line in story(fight.view(side), told_to(side, fight.log)):
+        lines += [
+            f"\n{line.text}" if line.tone is Tone.HEADING else f"  {line.text}",
+            *(f"      {dice}" for dice in line.dice),
+        ]
+    return "\n".join(lines) + "\n"

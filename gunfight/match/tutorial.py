@@ -1,0 +1,40 @@
+"""The tutorial's lessons: small fights against targets that do not shoot back."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from gunfight.ai.levels import IDLE
+from gunfight.data.tables import packaged_table
+from gunfight.files.deployment import deploy
+from gunfight.files.scenarios import scenario_from
+from gunfight.match.match import HUMAN, Match
+
+_RECRUIT = {"name": "Recruit", "level": 3, "weapons": [{"name": "assault-rifle", "reloads": 20}]}
+_TARGET = {"level": 6, "standard": {"hp": 60}, "weapons": ["assault-rifle"]}
+
+
+@dataclass(frozen=True)
+class Step:
+    until: str
+    say: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    grid: str
+    steps: tuple[Step, ...]
+    enemies: int = 1
+
+    def start(self) -> Match:
+        targets = [_TARGET | {"name": f"Dummy {letter}"} for letter in "XYZ"[: self.enemies]]
+        sides = [{"name": "You", "fighter": [_RECRUIT]}, {"name": "Dummies", "fighter": targets}]
+        table = {"name": self.name, "objective": False, "round_limit": 1000, "map": {"grid": self.grid}, "side": sides}
+        return Match.seated(deploy(scenario_from(table, Path("tutorial"))), 1, [HUMAN, IDLE])
+
+
+@cache
+def lessons() -> list[Lesson]:
+    written = packaged_table("gunfight.match", "tutorial.toml")["lesson"]
+    return [Lesson(**lesson | {"steps": tuple(Step(**step) for step in lesson["steps"])}) for lesson in written]

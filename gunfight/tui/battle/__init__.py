@@ -1,0 +1,1 @@
+"""The battle screen, and the replay that is drawn like it."""

@@ -1,0 +1,111 @@
+"""The one-line bars: the header, the turn order and the footer."""
+
+from itertools import groupby
+
+from gunfight.engine.commands import WorkDoor
+from gunfight.engine.components import Identity, Initiative, Out, Position, Side, Turn
+from gunfight.engine.ending import quiet_rounds_left
+from gunfight.engine.fighters import fighting_sides
+from gunfight.engine.offers import Shape
+from gunfight.engine.view import View
+from gunfight.match.story import goal_in_words, round_title
+from gunfight.match.wording import counted
+from gunfight.tui.battle.controls import BY_NAME, CONTROLS, Control
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.previews import Choose, Try, Walk
+from gunfight.tui.battle.tokens import Tokens
+from gunfight.tui.parts.text import Row, Span, clipped, spread, width_of
+
+_VERBS = {Shape.SHOT: "fire", Shape.CONE: "suppress", Shape.THROW: "throw", Shape.MELEE: "strike"}
+
+
+def header(view: View, title: str, width: int) -> Row:
+    clock = view.world.clock
+    turn = "the fight is over" if clock.ending else f"{clipped(view.world.get(clock.side, Side).name, 20)} to move"
+    when = round_title(view, clock.round)
+    left = [
+        Span(f" {clipped(title, max(8, width - 62))}", "bold bright"),
+        Span(f" · {clipped(view.rules.name, 14)} · {when} · ", "quiet"),
+        Span(turn, "bold friend" if clock.side == view.side else "bold enemy"),
+    ]
+    return spread(left, _button(BY_NAME["help"]), width)
+
+
+def turn_order(view: View, tokens: Tokens, width: int) -> Row:
+    """Those who are known of, first to act first. Whoever may act now is marked."""
+    world = view.world
+    fighters = [(order.totals, f) for f, order in world.all(Initiative) if not world.find(f, Out)]
+    groups = [
+        [f for _, f in group]
+        for _, group in groupby(sorted(fighters, key=lambda p: p[0], reverse=True), lambda p: p[0])
+    ]
+    countdown = _countdown(view)
+    for short in (False, True):
+        spans = [Span("─", "faint")]
+        for group in groups:
+            if view.rules.common.turns.order == "shot-clock":
+                spans.append(Span(f" {max(0, world.get(group[0], Initiative).totals[0])}:", "key"))
+            for fighter in group:
+                acting = bool(world.find(fighter, Turn))
+                name = tokens.label(fighter) if short else world.get(fighter, Identity).name
+                ink = f"{'bold' if acting else 'dim'} {tokens.role(fighter)}"
+                spans.append(
+                    Span(
+                        f" {'▸' * acting}{name}",
+                        ink,
+                        f"fighter:{fighter}" * bool(world.find(fighter, Position)),
+                    )
+                )
+            spans.append(Span(" ─", "faint"))
+        if width_of(spans + countdown) <= width:
+            break
+    while len(spans) > 1 and width_of(spans + countdown) > width:
+        spans.pop()
+    return spread(spans, countdown, width, "faint", "─")
+
+
+def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
+    if desk.fighter is None or desk.is_duel:
+        names = ["pause"] * watching + ["log", "overlay", "menu", "quit"]
+        report = _button(BY_NAME["go"], "report") if desk.view.world.clock.ending else []
+        report = _button(BY_NAME["go"], "draw") if desk.is_duel else report
+        return [*report, *(span for name in names for span in _button(BY_NAME[name]))]
+    always = _button(BY_NAME["end"]) + _button(BY_NAME["commands"], "more")
+    buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(desk)) else []
+    labels = {"down": "up" if desk.here.down else "down"}
+    buttons += [_button(control, labels.get(control.name, "")) for control in CONTROLS if control.offered(desk)]
+    buttons.insert(min(3, len(buttons)), _button(BY_NAME["undo"]) * can_undo)
+    spans: Row = []
+    for button in [*buttons, _button(BY_NAME["overlay"]), _button(BY_NAME["log"])]:
+        if width_of(spans + button + always) <= width:
+            spans += button
+    return spread(spans, always, width)
+
+
+def _verb(desk: Desk) -> str:
+    match preview := desk.preview:
+        case Walk():
+            return "walk"
+        case Try() if preview.forecast:
+            return _VERBS[preview.mode.shape]
+        case WorkDoor():
+            return "open"
+        case Choose():
+            return "choose"
+    return ""
+
+
+def _button(control: Control, label: str = "") -> Row:
+    key = "-+" if control.name == "shots" else control.key
+    return [Span(f" {key}", "bold key", control.name), Span(f" {label or control.name} ", "", control.name)]
+
+
+def _countdown(view: View) -> Row:
+    """The player's own goal, or else the enemy's, or else how long the quiet can last."""
+    for side in sorted(fighting_sides(view.world), key=lambda side: side != view.home):
+        if words := goal_in_words(view, side):
+            return [Span(f" {'they must ' * (side != view.home)}{', '.join(words)} ", "key")]
+    left = quiet_rounds_left(view.rules, view.world)
+    if left is None or view.world.clock.ending or left > view.rules.common.turns.quiet_rounds:
+        return []
+    return [Span(f" ◆ decides in {counted(left, 'quiet round')} ", "bold warn" if left <= 2 else "quiet")]

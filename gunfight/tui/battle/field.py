@@ -1,0 +1,90 @@
+"""The battle's widgets, laid out for the terminal's size and filled from the desk."""
+
+from dataclasses import dataclass
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from gunfight.match.lines import Line
+from gunfight.tui.battle import bars
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.log_page import log_tail
+from gunfight.tui.battle.map_view import MapView
+from gunfight.tui.battle.marks import desk_marks
+from gunfight.tui.battle.overlays import Overlay
+from gunfight.tui.battle.roster import roster
+from gunfight.tui.battle.scenery import Scenery
+from gunfight.tui.battle.side_card import side_card
+from gunfight.tui.parts.panel import Panel
+from gunfight.tui.parts.text import Row, Span, wrapped
+
+_BARS, _LEAST_LOG, _ROOMY_LOG, _ROOMY_CARD = 3, 3, 6, 23
+_LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 35, 31
+
+
+@dataclass(frozen=True)
+class Tableau:
+    """All that the field shows."""
+
+    desk: Desk
+    scenery: Scenery
+    title: str
+    lines: list[Line]
+    notice: list[Row]
+    footer: Row
+    briefing: str = ""
+
+
+class Field(Widget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.map = MapView()
+        self.head, self.foot = Panel("header", "on bar"), Panel("footer", "on bar")
+        self.card, self.roster = Panel("card"), Panel("roster")
+        self.order, self.tail = Panel("order"), Panel("log")
+
+    def compose(self) -> ComposeResult:
+        yield self.head
+        yield Horizontal(self.map, self.card, self.roster, id="body")
+        yield from (self.order, self.tail, self.foot)
+
+    def arrange_for(self, width: int, height: int, map_width: int, map_height: int) -> None:
+        """The map is served first, then the card, the log and the roster."""
+        room = height - _BARS - (_ROOMY_LOG if height >= 32 else _LEAST_LOG)
+        self.query_one("#body").styles.height = max(1, min(room, max(map_height, _ROOMY_CARD)))
+        card = _WIDE_CARD if width >= 100 else _NARROW_CARD
+        self.card.styles.width = min(card, width // 2)
+        self.roster.display = card == _WIDE_CARD and width - card - _ROSTER >= min(2 * map_width, 100)
+        self.roster.styles.width = _ROSTER
+
+    def show(self, tableau: Tableau) -> None:
+        desk, scenery, width = tableau.desk, tableau.scenery, self.size.width
+        self.head.show([bars.header(desk.view, tableau.title, width)])
+        self.map.draw(scenery, desk_marks(desk, scenery), desk.cursor)
+        card = side_card(desk, scenery.tokens, tableau.briefing, max(self.card.size.width, _LEAST_CARD))
+        self.card.show(card.rows(self.card.size.height))
+        if self.roster.display:
+            known = roster(desk.view, scenery.tokens, desk.fighter, max(self.roster.size.width, _LEAST_CARD))
+            self.roster.show(known.rows(self.roster.size.height))
+        self.order.show([bars.turn_order(desk.view, scenery.tokens, width)])
+        self._show_log(tableau.lines, tableau.notice)
+        self.foot.show([tableau.footer])
+
+    def blank(self) -> None:
+        for panel in self.query(Panel):
+            panel.show([])
+
+    def _show_log(self, lines: list[Line], notice: list[Row]) -> None:
+        height = self.tail.size.height - len(notice)
+        tail = log_tail(lines, self.size.width, height)
+        self.tail.show([*tail, *[[]] * (height - len(tail)), *notice])
+
+
+def notice_rows(trouble: str, overlay: Overlay | None, advice: str, width: int) -> list[Row]:
+    if trouble:
+        return wrapped(trouble, width, "bold bad", indent=" ")[:2]
+    if overlay:
+        keys = [span for look, name in overlay.keys for span in (Span("  "), look, Span(f" {name}"))]
+        return [[Span(f" {overlay.title}", "bold"), *keys]]
+    return wrapped(advice, width, "italic friend", indent=" ")

@@ -1,0 +1,104 @@
+"""Help for what is on the screen: this fight, this map, this shot, and the keys."""
+
+from gunfight.engine.attack.tree import Harm, Roll, walk
+from gunfight.engine.components import Side
+from gunfight.engine.fighters import fighting_sides
+from gunfight.engine.goals import goal_of
+from gunfight.engine.offers import Shape
+from gunfight.match.story import goal_in_words
+from gunfight.match.wording import spoken
+from gunfight.tui.battle.controls import CONTROLS
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.marks import AREA, BLOCKED, ROOM
+from gunfight.tui.battle.previews import Try
+from gunfight.tui.battle.scenery import LOOKS, NOISE, REACH, STEEL, ZONE
+from gunfight.tui.parts.pages import Page
+from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
+
+_TURN = (
+    "A fighter moves and acts; b opens the rule book. Cover is whatever stands right next to the target, "
+    "toward the shooter, so a shot from the side gets round it. Down behind low cover, a fighter can neither "
+    "see nor be seen across it."
+)
+_CARD = (
+    "On the shot card, hit is the chance to strike at least once, and drop the chance to take the target out "
+    "of the fight. The bars are the spread of damage, and a ! marks a risk to a friend or a civilian."
+)
+_MARKS = [
+    (Span("R▴", "bold token on friend-paper"), "yours, up"),
+    (Span("1▾", "bold token on enemy-paper"), "an enemy, down"),
+    (Span("c▴", "bold token on civilian-paper"), "a civilian"),
+    (Span("1◎", "bold token on enemy-paper"), "on overwatch"),
+    (Span("1+", "bold token on enemy-paper"), "aiming"),
+    (Span("1?", "bold enemy on bar"), "last seen here"),
+    (NOISE, "gunfire heard"),
+    (Span("† ", "bold enemy"), "out of the fight"),
+    (REACH, "within a move"),
+    (ZONE, "under automatic fire"),
+    (AREA, "cone or blast"),
+    (ROOM, "hard room"),
+    (BLOCKED, "blocks the shot"),
+]
+_LEGEND_WIDTH = 25
+
+
+class HelpPage(Page[None]):
+    def __init__(self, desk: Desk, briefing: str) -> None:
+        super().__init__("Help", {"escape": ("Esc", "back"), "?": ("", ""), "enter": ("", "")})
+        self._desk, self._briefing = desk, briefing
+
+    def body(self, width: int, height: int) -> list[Row]:
+        sections = [
+            ("This attack", [spans for text in self._about_the_attack() for spans in wrapped(text, width)]),
+            ("A turn", wrapped(_TURN, width)),
+            ("Keys", self._keys_rows(width)),
+            ("The map", self._legend(width)),
+            ("This fight", [spans for text in self._about_the_fight() for spans in wrapped(text, width)]),
+        ]
+        return [spans for title, rows in sections if rows for spans in (row(title, "bold friend"), *rows, row())][:-1]
+
+    def _about_the_attack(self) -> list[str]:
+        shot = self._desk.preview
+        if not isinstance(shot, Try) or not shot.forecast:
+            return []
+        plan = shot.forecast.plan
+        names = [step.rule for step in walk(plan.step, shot.forecast.mark) if isinstance(step, Roll | Harm)]
+        names += [
+            *plan.rules,
+            *["ricochet"] * bool(plan.room),
+            *["suppression"] * (shot.mode.shape is Shape.CONE),
+        ]
+        for fighter in shot.forecast.affected:
+            names += [step.rule for step in walk(plan.step, fighter) if isinstance(step, Roll)]
+        names += [part.name for roll in shot.forecast.headline.rolls[:1] for part in roll.modifiers + roll.defenses]
+        return [_CARD, *(entry.text for entry in self._desk.view.rules.book.about(names))]
+
+    def _about_the_fight(self) -> list[str]:
+        view = self._desk.view
+        quiet = view.rules.common.turns.quiet_rounds
+        objective = f" Once shots are fired, {quiet} rounds without damage end it for the side nearest the objective."
+        ends = f"The last side standing wins.{objective * view.world.terms.objective}"
+        goals = [(about.name, goal_in_words(view, side)) for side, about in view.world.all(Side)]
+        aims = [f"{name} must: {', '.join(words)}." for name, words in goals if words]
+        spare = f"A side that hurts more than {goal_of(view.world, view.home).spare} civilians loses."
+        aims += [spare] * (len(fighting_sides(view.world)) < len(goals))
+        return [self._briefing, *aims, f"{ends} After round {view.world.terms.round_limit} it is a draw."]
+
+    def _keys_rows(self, width: int) -> list[Row]:
+        keys = [("arrows", "move the cursor; so do h j k l, and a click. A second click is Enter")]
+        keys += [(control.key, control.help) for control in CONTROLS if control.help]
+        return [
+            [Span(f"{'' if index else key:>7} ", "bold key"), *spans]
+            for key, does in keys
+            for index, spans in enumerate(wrapped(does, width - 8))
+        ]
+
+    def _legend(self, width: int) -> list[Row]:
+        board = self._desk.view.world.board
+        names = sorted(set(board.layer("name").ravel().tolist()))
+        entries = _MARKS + [(LOOKS.get(name, STEEL), spoken(name)) for name in names]
+        across = max(1, width // _LEGEND_WIDTH)
+        cells = [[look, Span(fitted(f" {name}", _LEGEND_WIDTH - 2))] for look, name in entries]
+        return [
+            [span for cell in cells[start : start + across] for span in cell] for start in range(0, len(cells), across)
+        ]

@@ -1,0 +1,86 @@
+"""What is drawn over the scenery: fighters, the preview under the cursor, and the cursor."""
+
+from collections.abc import Iterable
+
+from gunfight.engine.components import Position
+from gunfight.engine.offers import Shape
+from gunfight.engine.plan import Plan
+from gunfight.grid.lines import fly
+from gunfight.grid.terrain import Cell
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.previews import Try, Walk
+from gunfight.tui.battle.scenery import Scenery
+from gunfight.tui.parts.text import Span
+
+Marks = dict[Cell, Span]
+
+BLOCKED = Span("╳╳", "bold token on enemy-paper")
+AREA = Span("░░", "dim warn on fire-paper")
+ROOM = Span("✶ ", "civilian on room-paper")
+
+
+def fighter_marks(scenery: Scenery, chosen: int | None = None) -> Marks:
+    fighters = scenery.view.world.all(Position)
+    return {at.cell: scenery.tokens.token(fighter, chosen=fighter == chosen) for fighter, at in fighters}
+
+
+def desk_marks(desk: Desk, scenery: Scenery) -> Marks:
+    marks: Marks = {}
+    match preview := desk.preview:
+        case Walk():
+            _draw(marks, scenery, preview.beyond, Span("• ", "faint on unlit"))
+            _draw(marks, scenery, preview.path, Span("• ", "bold bright on friend-done"))
+        case Try(forecast=None) if preview.mode.shape is not Shape.MELEE and desk.cursor != desk.here.cell:
+            flight = fly(scenery.board, desk.here.cell, desk.cursor, 0)
+            if not flight.reaches and flight.cells:
+                _draw(marks, scenery, flight.cells, Span("× ", "bad on lit"))
+                marks[flight.cells[-1]] = BLOCKED
+        case Try() if preview.forecast:
+            _draw_attack(marks, scenery, preview.forecast.plan)
+    fighters = fighter_marks(scenery, desk.fighter)
+    marks |= fighters
+    x, y = desk.cursor
+    under = marks.get(desk.cursor) if desk.cursor in fighters else None
+    if desk.fighter is None or desk.cursor != desk.here.cell:
+        remembered = scenery.row(y)[x].text.endswith("?")
+        text = under.text if under else scenery.row(y)[x].text if remembered else "[]"
+        marks[desk.cursor] = Span(text, "bold reverse key on page")
+    return marks
+
+
+def line_glyph(start: Cell, end: Cell) -> str:
+    run, rise = end[0] - start[0], end[1] - start[1]
+    if abs(run) >= 2 * abs(rise):
+        return "──"
+    return "│ " if abs(rise) >= 2 * abs(run) else "╲ " if run * rise > 0 else "╱ "
+
+
+def _draw_attack(marks: Marks, scenery: Scenery, plan: Plan) -> None:
+    attack = plan.declared
+    # The arc of automatic fire is wide and only a risk, so it is tinted and not filled.
+    _draw(marks, scenery, plan.area, Span("∷ ", "dim warn on fire-paper") if _is_an_arc(plan) else AREA)
+    if plan.room and plan.room.hard:
+        _draw(marks, scenery, plan.room.room.cells, ROOM)
+    if attack.mode.shape is Shape.CONE:
+        return
+    glyph = "• " if attack.mode.shape is Shape.THROW else line_glyph(attack.position.cell, attack.at)
+    reached = plan.path.index(attack.at) if attack.at in plan.path else len(plan.path)
+    _draw(marks, scenery, plan.path[reached:], Span(glyph, "dim warn on lit"))
+    _draw(marks, scenery, plan.path[:reached], Span(glyph, "bold warn on lit"))
+    if plan.bounce:
+        _draw(marks, scenery, plan.bounce, Span(line_glyph(attack.at, plan.bounce[-1]), "bold civilian on lit"))
+
+
+def _is_an_arc(plan: Plan) -> bool:
+    return plan.declared.mode.shape is Shape.SHOT and not plan.declared.world.board[plan.declared.at].bursts
+
+
+def _draw(marks: Marks, scenery: Scenery, cells: Iterable[Cell], look: Span) -> None:
+    """Terrain keeps its glyph, and takes only the tint."""
+    paper = look.ink.rpartition(" on ")[2]
+    for x, y in cells:
+        if scenery.is_bare((x, y)):
+            marks[x, y] = look
+        elif not scenery.board[x, y].opaque:
+            under = scenery.row(y)[x]
+            marks[x, y] = Span(under.text, f"{under.ink} on {paper}")

@@ -1,0 +1,35 @@
+"""A small picture of a map, for the menus."""
+
+from collections.abc import Mapping
+
+from gunfight.engine.components import Control
+from gunfight.engine.muster import Muster
+from gunfight.grid.board import Board
+from gunfight.grid.terrain import Cell
+from gunfight.tui.battle.scenery import LOOKS, STEEL
+from gunfight.tui.parts.text import Row, Span
+
+
+def picture(board: Board, width: int, height: int, marks: Mapping[Cell, Span] | None = None) -> list[Row]:
+    """A map that does not fit is shown with cells left out evenly. Marks never are."""
+    stride = max(-(-board.width // max(1, width // 2)), -(-board.height // max(1, height)))
+    looks = (
+        [LOOKS.get(board[x, y].name, STEEL) for x in range(0, board.width, stride)]
+        for y in range(0, board.height, stride)
+    )
+    rows = [[Span(look.text, f"{look.ink} on lit") for look in row] for row in looks]
+    for (x, y), mark in (marks or {}).items():
+        rows[y // stride][x // stride] = mark
+    margin = Span(" " * ((width - 2 * len(rows[0])) // 2))
+    return [*[[]] * ((height - len(rows)) // 2), *([margin, *row] for row in rows)]
+
+
+def starting_marks(muster: Muster) -> dict[Cell, Span]:
+    marks = {}
+    for side, squad in enumerate(muster.squads):
+        civilian = squad.side.control is Control.CIVILIAN
+        role = "civilian" if civilian else "enemy" if side else "friend"
+        for recruit in squad.recruits:
+            label = "c" if civilian else str(side + 1)
+            marks[recruit.position.cell] = Span(label + "▴▾"[recruit.position.down], f"bold token on {role}-paper")
+    return marks

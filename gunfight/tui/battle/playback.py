@@ -1,0 +1,103 @@
+"""One command's events as a few frames on the map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from gunfight.engine import events as e
+from gunfight.engine.components import Identity, Position
+from gunfight.engine.offers import Shape
+from gunfight.engine.view import View
+from gunfight.grid.board import cells_of
+from gunfight.grid.templates import blast
+from gunfight.grid.terrain import NEIGHBORS, Cell
+from gunfight.tui.battle.marks import Marks, line_glyph
+from gunfight.tui.battle.scenery import NOISE, Scenery
+from gunfight.tui.battle.tokens import Tokens
+from gunfight.tui.parts.text import Span
+
+_STEP, _BULLET, _BEAT, _RESULT = 0.06, 0.035, 0.25, 0.5
+_SUSPENSE = 0.8
+_STANDOFF = "The street goes quiet.", "Nobody blinks.", "DRAW!"
+_MOST_BULLET_FRAMES = 8
+_SPARK = Span("✶ ", "bold key on fire-paper")
+
+
+@dataclass(frozen=True)
+class Frame:
+    marks: Marks
+    focus: Cell
+    seconds: float
+    banner: str = ""
+
+
+class Playback:
+    def __init__(self, before: Scenery, after: View) -> None:
+        self.board, self.after = before.board, Tokens(after)
+        fighters = before.view.world.all(Position)
+        self.pieces = {fighter: (at.cell, before.tokens.token(fighter)) for fighter, at in fighters}
+
+    def frames(self, events: list[e.Event]) -> Iterator[Frame]:
+        damage: dict[int, int] = {}
+        sparks: Marks = {}
+        for event in events:
+            match event:
+                case e.Stepped() | e.Sighted():
+                    look = self.pieces[event.fighter][1] if event.fighter in self.pieces else self._new(event.fighter)
+                    self.pieces[event.fighter] = event.cell, look
+                    if isinstance(event, e.Stepped):
+                        yield self._frame({}, event.cell, _STEP)
+                case e.Drew() if event.fighter in self.pieces:
+                    cell, name = self.pieces[event.fighter][0], self.after.world.get(event.fighter, Identity).name
+                    for words in _STANDOFF if event is next(x for x in events if isinstance(x, e.Drew)) else ():
+                        yield replace(self._frame({}, cell, _SUSPENSE), banner=words)
+                    yield replace(
+                        self._frame({}, cell, _SUSPENSE), banner=f"{name}: {event.pick}{', outguessed!' * event.beaten}"
+                    )
+                case e.LostSight():
+                    self.pieces.pop(event.fighter, None)
+                case e.Attacked():
+                    yield from self._attack(event)
+                case e.Heard():
+                    yield self._frame({event.near: NOISE}, event.near, _RESULT)
+                case e.Exploded():
+                    for feet in (0, event.feet // 2, event.feet):
+                        burst = dict.fromkeys(
+                            cells_of(blast(self.board, event.center, feet)), Span("▒▒", "key on drum")
+                        )
+                        yield self._frame(burst, event.center, 3 * _BULLET)
+                case e.Harmed():
+                    damage[event.fighter] = damage.get(event.fighter, 0) + event.amount
+                case e.Rolled(rule="ricochet") if event.fighter in self.pieces:
+                    sparks |= self._sparks(self.pieces[event.fighter][0])
+                case e.Acted() | e.Watching() | e.StanceChanged() if event.fighter in self.pieces:
+                    cell, look = self.pieces[event.fighter]
+                    yield self._frame({cell: Span(look.text, "bold reverse key on page")}, cell, _BEAT)
+        hurt = {
+            self.pieces[f][0]: Span(f"{min(n, 99):>2}", "bold on-key on key")
+            for f, n in damage.items()
+            if f in self.pieces
+        }
+        if hurt or sparks:
+            yield self._frame(sparks | hurt, next(iter(hurt or sparks)), _RESULT)
+
+    def _attack(self, attack: e.Attacked) -> Iterator[Frame]:
+        path = attack.path
+        if attack.at in path and "bank shot" not in attack.rules:
+            path = path[: path.index(attack.at)]
+        glyph = "• " if attack.shape is Shape.THROW else line_glyph(attack.origin, attack.at)
+        flash = {attack.origin: Span(self.pieces[attack.fighter][1].text, "bold page on bright")}
+        yield self._frame(flash, attack.origin, _BEAT)
+        stride = -(-len(path) // _MOST_BULLET_FRAMES) or 1
+        for head in range(stride, len(path) + stride, stride):
+            tracer = {cell: Span(glyph, "bold key on lit") for cell in path[:head] if not self.board[cell].opaque}
+            yield self._frame(tracer | flash, path[:head][-1], _BULLET if head < len(path) else _BEAT / 2)
+
+    def _sparks(self, cell: Cell) -> Marks:
+        beside = [(cell[0] + dx, cell[1] + dy) for dx, dy in NEIGHBORS[4:]]
+        return {near: _SPARK for near in beside if near in self.board and not self.board[near].opaque}
+
+    def _new(self, fighter: int) -> Span:
+        return Span(f"{self.after.label(fighter)}▴"[:2], f"bold token on {self.after.role(fighter)}-paper")
+
+    def _frame(self, effects: Marks, focus: Cell, seconds: float) -> Frame:
+        return Frame(dict(self.pieces.values()) | effects, focus, seconds)

@@ -1,0 +1,126 @@
+"""Stepping through a recorded fight."""
+
+from textual import events, work
+
+from gunfight.engine.components import Side
+from gunfight.engine.events import REFEREE
+from gunfight.files.atomic import write_atomically
+from gunfight.files.saves import Saved
+from gunfight.files.shelf import named_path
+from gunfight.match.replay import Replay, transcript
+from gunfight.match.story import story
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.field import Tableau
+from gunfight.tui.battle.log_page import LogPage
+from gunfight.tui.battle.map_view import MapView
+from gunfight.tui.battle.scenery import Scenery
+from gunfight.tui.battle.stage import Stage
+from gunfight.tui.parts.pages import Notice, key_of
+from gunfight.tui.parts.panel import Panel
+from gunfight.tui.parts.text import Span, key_bar, wrapped
+
+_KEYS = [
+    ("←→", "step", "right"),
+    ("↑↓", "round", "down"),
+    ("Space", "play", "space"),
+    ("v", "view", "v"),
+    ("y", "why", "y"),
+    ("t", "export", "t"),
+    ("L", "log", "L"),
+    ("Esc", "back", "escape"),
+]
+_BETWEEN_STEPS = 0.15
+
+
+class ReplayScreen(Stage):
+    def __init__(self, saved: Saved) -> None:
+        super().__init__(saved.fight.world.board)
+        self.replay = Replay(saved)
+        self.desk = Desk(self.replay.view, passive=True)
+        self._notice = ""
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self.press(key_of(event))
+
+    def on_panel_chosen(self, message: Panel.Chosen) -> None:
+        self.press("L" if message.choice.startswith("line:") else message.choice)
+
+    def on_map_view_clicked(self, message: MapView.Clicked) -> None:
+        self.desk.point_at(message.cell)
+        self.redraw()
+
+    def press(self, key: str) -> None:
+        replay, playing, self._notice = self.replay, self.pace.busy, ""
+        self.workers.cancel_node(self)
+        self.pace.finish()
+        match key:
+            case "right" | "l" | "enter":
+                self._advance(once=True)
+                return
+            case "space" if not playing:
+                self._advance(once=False)
+                return
+            case "left" | "h":
+                replay.step(-1)
+            case "up" | "k" | "down" | "j":
+                replay.skip_round(-1 if key in ("up", "k") else 1)
+            case "home" | "end":
+                replay.seek(len(replay.worlds) * (key == "end"))
+            case _ if key.startswith("seek:") or (len(key) == 1 and key in "0123456789"):
+                replay.seek(int(key[5:]) if key[1:] else len(replay.worlds) * int(key) // 9)
+            case "v":
+                replay.next_side()
+            case "y":
+                self.app.push_screen(
+                    Notice("Why the AI did that", replay.why or ("That was no decision of the AI's.",))
+                )
+            case "t":
+                self._export()
+            case "L":
+                self.app.push_screen(LogPage(story(replay.view, replay.events()), replay.view.rules))
+            case "escape" | "m":
+                self.dismiss()
+                return
+            case "q":
+                self.app.exit()
+        self.redraw()
+
+    def redraw(self) -> None:
+        replay, view, width = self.replay, self.replay.view, self.size.width
+        self.desk.update(view)
+        eyes = "everything" if replay.side == REFEREE else f"what {view.world.get(replay.side, Side).name} saw"
+        last, room = len(replay.worlds) - 1, max(2, width - len(eyes) - 4)
+        marks = [last * place // (room - 1) for place in range(room)]
+        line = [
+            Span("━" if at <= replay.at else "─", "key" if at <= replay.at else "faint", f"seek:{at}") for at in marks
+        ]
+        notice = wrapped(self._notice, width, "warn", indent=" ") or [[Span(" "), *line, Span(f" {eyes}", "friend")]]
+        lines, title = story(view, replay.events()), f"Replay: {replay.saved.title}"
+        self.field.show(Tableau(self.desk, Scenery(view), title, lines, notice, key_bar(_KEYS, width)))
+
+    def _advance(self, *, once: bool) -> None:
+        self.pace.begin(surprised=False)
+        self.replay.step(1) if once else None
+        self._play(once)
+
+    @work(exclusive=True)
+    async def _play(self, once: bool) -> None:
+        replay = self.replay
+        while True:
+            replay.step(1) if not once else None
+            if focus := await self.show_frames(self.desk.view, replay.view, replay.events(replay.at - 1)):
+                self.desk.point_at(focus)
+            self.redraw()
+            if once or replay.at == len(replay.worlds) - 1:
+                break
+            await self.pace.linger(_BETWEEN_STEPS)
+        self.pace.finish()
+
+    def _export(self) -> None:
+        try:
+            path = named_path("exports", self.replay.saved.title, ".txt")
+            write_atomically(path, transcript(self.replay.saved, self.replay.side))
+            self._notice = f"The transcript is in {path}"
+        except OSError as error:
+            self._notice = f"The transcript could not be written: {error.strerror}."

@@ -1,0 +1,83 @@
+"""The match as one player has it before them: their desk, their log, and the map as they know it."""
+
+from gunfight.engine.commands import Command
+from gunfight.engine.events import REFEREE, Event, RoundBegan, Sighted, told_to
+from gunfight.match.autosave import Autosave
+from gunfight.match.match import Match
+from gunfight.match.story import story
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.overlays import OVERLAYS
+from gunfight.tui.battle.scenery import Scenery
+
+
+class Seat:
+    def __init__(self, match: Match, autosave: Autosave | None) -> None:
+        self.match, self.autosave = match, autosave
+        self.player = match.acting if match.awaits_human else next(iter(match.humans), REFEREE)
+        self.desk = Desk(match.view(self.player))
+        self.briefing = match.saved.briefing if self.desk.view.world.clock.round <= 1 else ""
+        """Shown until the player's first command."""
+        self.is_seated = len(match.humans) < 2
+        """Whether it is known who is at the keyboard. Until it is, nothing may be shown."""
+        self._overlay = 0
+        self.look()
+
+    @property
+    def has_the_turn(self) -> bool:
+        return self.match.awaits_human and self.match.acting == self.player
+
+    @property
+    def trouble(self) -> str:
+        return self.autosave.trouble if self.autosave else ""
+
+    @property
+    def farewell(self) -> str:
+        kept = self.autosave is not None and self.autosave.holds_a_fight
+        return self.trouble or "The fight is saved. 'gunfight resume' goes on with it." * kept
+
+    def sit(self, player: int) -> None:
+        """A new desk, since where the last player left the cursor is a secret too."""
+        self.player, self.is_seated, self.desk = player, True, Desk(self.match.view(player))
+        self.look()
+
+    def play(self, *commands: Command) -> list[Event]:
+        """What this player perceived. The desk is left as it was until `look`, so that it can be animated."""
+        if self.has_the_turn:
+            self.briefing = ""
+        seen = [event for command in commands for event in told_to(self.player, self.match.play(command))]
+        self._keep()
+        return seen
+
+    def is_a_surprise(self, seen: list[Event]) -> bool:
+        """Whether keys typed ahead were meant for a situation that is gone."""
+        view = self.match.view(self.player)
+        sighted = any(isinstance(event, Sighted) and view.is_enemy(event.fighter) for event in seen)
+        return sighted or not self.has_the_turn or any(isinstance(event, RoundBegan) for event in seen)
+
+    def undo(self) -> None:
+        actor = self.match.undo()
+        self._keep()
+        self.look()
+        self.desk.choose(actor)
+
+    def look(self) -> None:
+        """Catch up with the fight."""
+        view = self.match.view(self.player)
+        self.desk.update(view)
+        self.lines = story(view, self.match.events(REFEREE if view.revealed else self.player))
+        self._scenery: tuple[object, Scenery] | None = None
+
+    def _keep(self) -> None:
+        if self.autosave:
+            self.autosave.keep(self.match)
+
+    def next_overlay(self) -> None:
+        self._overlay = (self._overlay + 1) % len(OVERLAYS)
+
+    @property
+    def scenery(self) -> Scenery:
+        desk, overlay = self.desk, OVERLAYS[self._overlay]
+        shows = desk.fighter, overlay, overlay and desk.fighter is not None and desk.mode
+        if self._scenery is None or self._scenery[0] != shows:
+            self._scenery = shows, Scenery(desk.view, desk.fighter, overlay(desk) if overlay else None)
+        return self._scenery[1]

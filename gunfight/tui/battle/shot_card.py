@@ -1,0 +1,217 @@
+"""The shot card: the chances of an attack, where they come from, and who else is at risk."""
+
+import numpy as np
+
+from gunfight.dice.expression import D20
+from gunfight.engine.attack.headline import needs
+from gunfight.engine.attack.odds import Odds
+from gunfight.engine.attack.tree import THING, Drop, Harm, Roll, RollKind, walk
+from gunfight.engine.fighters import fighter_at, health_left, victim_of
+from gunfight.engine.forecast import Forecast
+from gunfight.engine.offers import Shape
+from gunfight.match.wording import counted, damage_dice, die_name, percent, spoken
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.previews import Try, try_attack
+from gunfight.tui.battle.tokens import Tokens
+from gunfight.tui.parts.card import Card, Need
+from gunfight.tui.parts.text import Row, Span, fitted, row, spread
+
+_BARS = "▁▂▃▄▅▆▇"
+_FIGURES_WIDTH = 14
+_SLIGHT_RISK = 2
+"""Percent. Those at no more risk than this share one line."""
+
+
+def add_shot(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
+    _heading(card, desk, shot, tokens)
+    _modes(card, desk, shot)
+    card.gap()
+    if not (forecast := shot.forecast):
+        card.say(shot.refusal, "bad")
+        return
+    if forecast.plan.remark:
+        card.say(forecast.plan.remark, "warn")
+    _roll(card, forecast)
+    _damage(card, forecast)
+    _curve(card, desk, shot)
+    card.gap()
+    _room(card, forecast)
+    _others(card, forecast)
+
+
+def _heading(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
+    rules, forecast = desk.view.rules, shot.forecast
+    world = forecast.plan.declared.world if forecast else desk.view.world
+    mark = forecast.mark if forecast else fighter_at(world, desk.cursor)
+    feet = row(f" {world.board.feet(desk.here.cell, desk.cursor)} ft", "quiet")
+    if mark is None or mark == THING:
+        card.add(spread(row(f"at the {world.board[desk.cursor].name}"), feet, card.width))
+        card.say(f"{forecast.endurance(THING)} hp" if forecast and mark else "", "quiet", Need.USEFUL)
+        return
+    if forecast and forecast.supposed is not None:
+        known = mark in tokens.labels
+        card.add(spread(row("if someone is there", "warn"), feet, card.width))
+        who = tokens.name(mark) if known else "as tough as you"
+        card.add(row(f"({who})", "quiet"), Need.USEFUL)
+        return
+    card.add(spread([Span("at "), tokens.named(mark)], feet, card.width))
+    victim = victim_of(rules, world, mark)
+    state = [f"{health_left(rules, world, mark)} hp", rules.summary(victim), *["down"] * victim.down]
+    state += [*["unaware"] * victim.unaware, *map(spoken, dict.fromkeys(victim.conditions))]
+    card.say(", ".join(state), "quiet", Need.USEFUL)
+
+
+def _modes(card: Card, desk: Desk, shot: Try) -> None:
+    """Every way to attack this cell, side by side."""
+    card.add(spread(row(), row("hit drop ammo", "quiet"), card.width))
+    for mode in desk.view.rules.modes(desk.figure):
+        chosen, direct = mode == shot.mode, mode in desk.direct_modes
+        other = shot if chosen else try_attack(desk.view, desk.actor, mode, desk.cursor)
+        if not (other.forecast or chosen or direct):
+            continue
+        figures, risky, shots = "-    -    -", False, ""
+        if forecast := other.forecast:
+            odds, count = forecast.odds, forecast.plan.declared.shots
+            chances = f"{percent(odds.hit):>4} {percent(odds.drop):>4}" if odds else "   -    -"
+            figures, risky = f"{chances} {forecast.plan.bullets:>4}", forecast.endangers(_SLIGHT_RISK)
+            shots = f"×{count}" * (mode.most > 1)
+        ink = "bold bright on bar" if chosen else "" if other.forecast else "faint"
+        room = card.width - _FIGURES_WIDTH - 2
+        name = f"{spoken(mode.name)} {shots}"
+        name = fitted(name if len(name) <= room else spoken(mode.name), room)
+        spans = [Span("▸" if chosen else " ", f"{ink} key"), Span(name, ink)]
+        spans += [Span("!" if risky else " ", f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
+        need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
+        card.add([span._replace(click=f"mode:{mode.name}") for span in spans], need)
+
+
+def _roll(card: Card, forecast: Forecast) -> None:
+    headline, odds = forecast.headline, forecast.odds
+    for roll in headline.path:
+        if roll.kind is RollKind.CHANCE:
+            card.say(f"{roll.rule}: {roll.against}% to go on", "warn")
+    if headline.rolls:
+        first = headline.rolls[0]
+        card.say(_needs(headline.rolls, card.width), hang="  ", click=f"book:{first.rule}")
+        parts = [(part.name, f"{part.value:+}", part.value > 0) for part in first.modifiers]
+        parts += [
+            (roll.rule, f"+{die_name(roll.dice)}", True)
+            for roll in headline.path
+            if first.plus and roll.keep == first.plus.name
+        ]
+        parts += [(part.name, f"vs {part.value:+}", part.value < 0) for part in first.defenses]
+        for name, value, helps in parts:
+            spans = spread(row(f"  {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), min(card.width, 26))
+            card.add([span._replace(click=f"book:{name}") for span in spans])
+    for chance, what in ((odds.jam, "to jam"), (odds.stun, "to stun")) if odds else ():
+        if chance:
+            card.add(row(f"{percent(chance)} {what}", "warn"))
+
+
+def _needs(rolls: tuple[Roll, ...], width: int) -> str:
+    first = rolls[0]
+    if first.kind is RollKind.SAVE:
+        return f"they save on {_needed(first)}"
+    different = list(dict.fromkeys(map(_needed, rolls)))
+    if different[1:]:
+        return f"needs {', then '.join(different)}; the first:"
+    text = f"{'each needs' if rolls[1:] else 'needs'} {different[0]} against {first.against}"
+    return text if len(text) <= width else text.replace("against", "vs")
+
+
+def _needed(roll: Roll) -> str:
+    die = f" on {die_name(roll.dice)}" * (roll.dice != D20)
+    return "the impossible" if (face := needs(roll)) is None else f"{face}+{die}"
+
+
+def _damage(card: Card, forecast: Forecast) -> None:
+    harm, odds = forecast.headline.harm, forecast.odds
+    if harm and (dice := _dice_of(harm, forecast.headline.path)):
+        more = "".join(f", {modifier.name} {modifier.value:+}" for modifier in harm.modifiers)
+        more += ", halved" * harm.halved + f", less {harm.soak}" * bool(harm.soak)
+        more += ", and a save or die" * any(isinstance(step, Drop) for step in walk(harm.then))
+        card.say(f"damage {dice}{more}", need=Need.USEFUL, hang="  ")
+    if odds and forecast.mark is not None and odds.mean_damage:
+        bars = _histogram(odds, forecast.endurance(forecast.mark), card.width - 10)
+        card.add([*bars, Span(f" mean {odds.mean_damage:.1f}")], Need.USEFUL)
+
+
+def _dice_of(harm: Harm, path: tuple[Roll, ...]) -> str:
+    """What it adds from an earlier roll is named by that roll's dice, or as the margin."""
+    kept = [roll for roll in path if harm.plus and roll.keep == harm.plus.name]
+    added = ["margin" if roll.kind is RollKind.ATTACK else str(roll.dice) for roll in kept]
+    return " + ".join(filter(lambda part: part not in ("", "0"), [damage_dice(harm.dice), *added]))
+
+
+def _curve(card: Card, desk: Desk, shot: Try) -> None:
+    """Mean damage for each number of shots, round the one chosen, so that the best is plain."""
+    mode, forecast = shot.mode, shot.forecast
+    if not forecast or not forecast.odds or mode.splits or mode.most < 3 or mode.shape is not Shape.SHOT:
+        return
+    chosen, room = forecast.plan.declared.shots, max(3, card.width - 6)
+    first = max(1, min(chosen - room // 2, mode.most - room + 1))
+    counts = range(first, min(first + room, mode.most + 1))
+    tries = (try_attack(desk.view, desk.actor, mode, desk.cursor, count).forecast for count in counts)
+    means = [(seen.odds.mean_damage or seen.odds.drop) if seen and seen.odds else 0 for seen in tries]
+    if not (most := max(means)):
+        return
+    best = counts[means.index(most)]
+    bars = [
+        Span(
+            _BARS[round(mean / most * (len(_BARS) - 1))],
+            "key" if count == chosen else "good" if count == best else "quiet",
+            f"count:{count}",
+        )
+        for count, mean in zip(counts, means, strict=True)
+    ]
+    card.add([Span(f"{first:>2} ", "quiet"), *bars, Span(f" {counts[-1]}", "quiet")])
+    card.add([Span(" " * (3 + chosen - first) + "▴", "key")], Need.EXTRA)
+    card.add(row(f"by count: {best} does most", "quiet"), Need.USEFUL)
+
+
+def _histogram(odds: Odds, endurance: int, width: int) -> Row:
+    """The spread of damage, given some. Amounts that would drop the target are in another color."""
+    chances = odds.damage[1:]
+    most = int(np.searchsorted(np.cumsum(chances), 0.99 * chances.sum())) + 1
+    step = -(-most // max(width, 1))
+    bars = np.add.reduceat(chances[:most], np.arange(0, most, step))
+    heights = np.ceil(bars / bars.max() * len(_BARS) - 1e-9).astype(int)
+    return [
+        Span(_BARS[height - 1] if height else " ", "good" if 1 + index * step >= endurance else "quiet")
+        for index, height in enumerate(heights.tolist())
+    ]
+
+
+def _room(card: Card, forecast: Forecast) -> None:
+    if fire := forecast.plan.room:
+        if fire.hard:
+            card.say(f"hard room: {counted(fire.ricochets, 'ricochet')}", "civilian")
+        else:
+            card.say("not a hard room:", "quiet", Need.USEFUL)
+        card.say(fire.reason, "quiet", Need.USEFUL)
+
+
+def _others(card: Card, forecast: Forecast) -> None:
+    attack = forecast.plan.declared
+    tokens = Tokens(forecast.view)
+    friends = forecast.friends_at_risk
+    slight = [fighter for fighter, odds in friends.items() if 100 * odds.hit <= _SLIGHT_RISK]
+    slight = slight if slight[1:] else []
+    for fighter, odds in sorted(forecast.affected.items(), key=lambda pair: (pair[0] not in friends, -pair[1].hit)):
+        if fighter in friends and fighter not in slight:
+            card.add(
+                spread(
+                    row(f"! {tokens.name(fighter)}", "bold bad"),
+                    row(f" {percent(odds.hit)} to be hit", "bold bad"),
+                    card.width,
+                )
+            )
+        elif fighter != forecast.mark and fighter not in friends and 100 * odds.hit > _SLIGHT_RISK:
+            chance = row(f" {percent(odds.hit)} to be hit", "quiet")
+            card.add(spread(row(f"+ {tokens.name(fighter)}", "quiet"), chance, card.width), Need.USEFUL)
+    if slight:
+        card.say(f"! {len(slight)} friends, up to {percent(max(friends[friend].hit for friend in slight))}", "bad")
+    if any(odds.pin for odds in forecast.affected.values()):
+        card.say("pins everyone exposed in it", "quiet", Need.EXTRA)
+    if attack.mode.shape is Shape.CONE and forecast.plan.zone:
+        card.say("lasts until your next turn", "quiet", Need.EXTRA)

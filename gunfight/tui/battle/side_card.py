@@ -1,0 +1,186 @@
+"""The side panel: the chosen fighter, and then whatever the cursor is on."""
+
+from gunfight.engine.commands import REAL_RISK, WorkDoor
+from gunfight.engine.components import Aim, Arms, Identity, Out, Overwatch, Position, Turn, Zone
+from gunfight.engine.fighters import fighter_at, health_left, victim_of
+from gunfight.engine.forecast import after_walking, best_shot
+from gunfight.engine.systems.suppression import zone_cells
+from gunfight.engine.view import View
+from gunfight.engine.world import Id
+from gunfight.grid.outlook import outlook
+from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
+from gunfight.match.wording import counted, percent, spoken
+from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.previews import Try, Walk
+from gunfight.tui.battle.shot_card import add_shot
+from gunfight.tui.battle.tokens import Tokens
+from gunfight.tui.parts.card import Card, Need
+from gunfight.tui.parts.text import Row, Span, gauge, row, spread
+
+_MOST_TARGETS = 6
+
+
+def side_card(desk: Desk, tokens: Tokens, briefing: str, width: int) -> Card:
+    card, view = Card(width), desk.view
+    if desk.fighter is not None:
+        _fighter(card, view, tokens, desk.fighter)
+        card.gap()
+    there = fighter_at(view.world, desk.cursor)
+    match preview := desk.preview:
+        case Try():
+            add_shot(card, desk, preview, tokens)
+        case Walk():
+            _walk(card, view, tokens, preview)
+        case _ if there is None:
+            _ground(card, view, tokens, desk.cursor)
+            if isinstance(preview, WorkDoor):
+                card.say(f"Opening it takes {view.rules.common.movement.door_feet} ft.")
+        case _ if there != desk.fighter:
+            _fighter(card, view, tokens, there)
+        case _ if briefing:
+            card.say(briefing, need=Need.USEFUL)
+        case _:
+            _prospects(card, view, tokens, desk.actor)
+    return card
+
+
+def health(view: View, fighter: Id, width: int = 8) -> Row:
+    full = view.rules.health(view.world.get(fighter, view.rules.sheet_type))
+    left = max(0, health_left(view.rules, view.world, fighter))
+    return [Span(" "), *gauge(left, full, width), Span(f" {left:>2}/{full}")]
+
+
+def gun(view: View, fighter: Id, width: int) -> Row:
+    weapon = view.world.get(fighter, Arms).held
+    capacity = view.rules.capacity(weapon)
+    ink = "bad" if not weapon.loaded else "warn" if 3 * weapon.loaded <= capacity else ""
+    rounds = [Span(f" {weapon.loaded}/{capacity}", ink), Span(f" +{weapon.rounds - weapon.loaded}", "quiet")]
+    return spread(
+        row(spoken(weapon.name)), row(f" {weapon.fault}", "bad") if weapon.fault else rounds * bool(capacity), width
+    )
+
+
+def orders(view: View, fighter: Id) -> list[str]:
+    """Stance, standing orders and conditions."""
+    world = view.world
+    victim, aim = victim_of(view.rules, world, fighter), world.find(fighter, Aim)
+    words = ["down" if victim.down else "up", *map(spoken, dict.fromkeys(victim.conditions))]
+    words += ["unaware"] * victim.unaware
+    words += [f"aiming at {world.get(aim.target, Identity).name}"] if aim else []
+    return (
+        words
+        + ["on overwatch"] * bool(world.find(fighter, Overwatch))
+        + ["suppressing"] * bool(world.find(fighter, Zone))
+    )
+
+
+def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
+    card.add(spread([tokens.named(fighter)], health(view, fighter), card.width))
+    card.add(gun(view, fighter, card.width))
+    turn = view.world.find(fighter, Turn)
+    left = (
+        [
+            f"{turn.inches / 12:g} ft left",
+            *["no action"] * (not turn.actions),
+            *[f"{turn.actions} actions"] * (turn.actions > 1),
+        ]
+        if turn
+        else []
+    )
+    card.say(", ".join([*left, *orders(view, fighter)]), "quiet", Need.USEFUL)
+    arms = view.world.get(fighter, Arms)
+    carried = [spoken(w.name) for w in arms.weapons if w is not arms.held and (w.loaded or w.spare)]
+    extras = [*filter(None, [arms.held.ammo]), *map(spoken, dict.fromkeys(arms.held.fittings))]
+    if carried or extras:
+        card.say(
+            "; ".join(filter(None, [", ".join(extras), "also " * bool(carried) + ", ".join(carried)])),
+            "quiet",
+            Need.TRIVIA,
+        )
+
+
+def _walk(card: Card, view: View, tokens: Tokens, walk: Walk) -> None:
+    actor, (x, y) = walk.command.actor, walk.command.to
+    verb = "crawl" if view.world.get(actor, Position).down else "walk"
+    card.add(spread(row(f"{verb} {walk.inches / 12:g} ft", "bold"), row(f"to {x},{y}", "quiet"), card.width))
+    if walk.beyond:
+        card.say("as far as this turn goes", "quiet", Need.USEFUL)
+    world = view.world
+    zones = [zone_cells(world.board, zone) for _, zone in world.all(Zone) if actor not in zone.checked]
+    if any(swept[y, x] for swept in zones for x, y in walk.path):
+        card.say("! crosses suppressing fire", "bold bad")
+    for enemy in view.enemies:
+        eye = world.get(enemy, Position)
+        if world.find(enemy, Overwatch) and any(outlook(world.board, eye.cell).sees(cell) for cell in walk.path):
+            card.say(f"! {tokens.name(enemy)} is watching", "bold bad", hang="  ")
+    card.gap()
+    _prospects(card, after_walking(view, actor, walk.command.to), tokens, actor)
+
+
+def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
+    """The best shot from where the fighter is in `view`, and what could be fired back."""
+    world, here = view.world, view.world.get(actor, Position).cell
+    enemies = sorted(view.enemies, key=lambda enemy: world.board.feet(here, world.get(enemy, Position).cell))
+    if not enemies:
+        card.say(
+            "No enemy would be in sight." if world.get(actor, Turn).walked else "No enemy is in sight.",
+            "quiet",
+        )
+        return
+    heading = row("hit drop", "quiet")
+    if (shot := best_shot(view, actor, enemies[:_MOST_TARGETS])) and shot.odds and shot.mark is not None:
+        card.add(
+            spread(
+                row(f"best: {spoken(shot.command.mode)}" + f" ×{shot.command.shots}" * bool(shot.command.shots)),
+                heading,
+                card.width,
+            )
+        )
+        chances = row(f" {percent(shot.odds.hit):>4} {percent(shot.odds.drop):>4}", "good")
+        card.add(spread([Span(" "), tokens.named(shot.mark)], chances, card.width))
+        if shot.endangers(REAL_RISK):
+            card.say(" ! with a risk to friends", "bad", Need.USEFUL)
+    else:
+        card.say("No shot from here.", "quiet")
+    card.gap()
+    answers = [(enemy, back) for enemy in enemies[:_MOST_TARGETS] if (back := best_shot(view, enemy, [actor]))]
+    card.add(spread(row("fired back:"), heading, card.width) if answers else row("None in view can fire back", "good"))
+    for enemy, back in answers:
+        odds = back.odds_for(actor)
+        chances = row(f" {percent(odds.hit):>4} {percent(odds.drop):>4}", "bad")
+        card.add(spread([Span(" "), tokens.named(enemy)], chances, card.width), Need.USEFUL)
+        cover = outlook(world.board, world.get(enemy, Position).cell).cover(here)
+        card.add(
+            row(f"   you have {cover.word if cover else 'no'} cover", "quiet" if cover else "warn"),
+            Need.EXTRA,
+        )
+
+
+def _ground(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
+    terrain = view.world.board[cell]
+    card.add(spread(row(terrain.name, "bold"), row(f"{cell[0]},{cell[1]}", "quiet"), card.width))
+    stops = "any bullet" if terrain.stops == STOPS_EVERYTHING else f"as much as {terrain.stops} in of wood"
+    facts = [
+        (terrain.opaque, "blocks sight"),
+        (terrain.cover, f"{terrain.cover.word} cover to those behind it"),
+        (terrain.low, "hides someone who is down"),
+        (terrain.stops, f"stops {stops}"),
+        (terrain.hard, "hard: bullets bounce off it"),
+        (terrain.bursts, "bursts like a grenade"),
+        (terrain.walk == "climb", "can be climbed over"),
+        (terrain.walk == "slow", "slow going"),
+    ]
+    for holds, fact in facts:
+        if holds:
+            card.say(fact, "quiet", Need.USEFUL, hang="  ")
+    card.gap()
+    for contact in view.knowledge.contacts:
+        if contact.position.cell == cell and not contact.cold:
+            ago = view.world.clock.round - contact.round
+            when = f"{counted(ago, 'round')} ago" if ago else "this round"
+            card.say(f"{tokens.name(contact.fighter)} was last seen here {when}. Press f to fire blind.")
+    for fallen, out in view.world.all(Out):
+        if out.cell == cell and out.leaves_a_body:
+            card.say(f"{tokens.name(fallen)} is out of the fight.")
+    if any(noise.near == cell for noise in view.knowledge.noises):
+        card.say("Gunfire was heard near here.")

@@ -1,0 +1,1 @@
+"""The menu, and the forms that start a game."""

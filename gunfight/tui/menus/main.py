@@ -1,0 +1,98 @@
+"""The menu."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from textual.screen import Screen
+
+from gunfight.files.saves import read_save
+from gunfight.files.shelf import newest_first
+from gunfight.match.autosave import last_unfinished, resumed
+from gunfight.tui.battle.coach import Coach
+from gunfight.tui.battle.replay_screen import ReplayScreen
+from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.menus.duel import DuelForm
+from gunfight.tui.menus.scenarios import ScenariosForm
+from gunfight.tui.menus.settings import SettingsForm
+from gunfight.tui.menus.shelf import ShelfForm
+from gunfight.tui.menus.skirmish import SkirmishForm
+from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.parts.shell import shell_of
+from gunfight.tui.parts.text import Row, Span
+
+_TITLE = (
+    "█▀▀ █ █ █▄ █ █▀▀ █ █▀▀ █ █ ▀█▀",
+    "█ █ █ █ █ ▀█ █▀  █ █ █ █▀█  █ ",
+    "▀▀▀ ▀▀▀ ▀  ▀ ▀   ▀ ▀▀▀ ▀ ▀  ▀ ",
+)
+_SCENE = [
+    Span("R▴", "bold token on friend-paper"),
+    Span("▄▄", "sand"),
+    Span("──────────────────────", "bold warn"),
+    Span("▄▄", "sand"),
+    Span("1▴", "bold token on enemy-paper"),
+]
+
+
+class Menu(Form):
+    def __init__(self) -> None:
+        super().__init__("gunfight")
+
+    def items(self) -> list[Item]:
+        def opens(label: str, screen: Callable[[], Screen[None]], about: str) -> Item:
+            return Item(label, run=lambda: self.app.push_screen(screen()), about=about, verb="open")
+
+        unfinished = [
+            opens("Continue", lambda: BattleScreen(*last_unfinished()), "Go on with the last unfinished fight.")
+        ]
+        return [
+            *unfinished * bool(newest_first("autosaves")),
+            opens(
+                "Scenarios", ScenariosForm, "Set pieces, each built round one idea. New here? Try the tutorial first."
+            ),
+            opens(
+                "Tutorial",
+                _first_lesson,
+                "Five minutes: moving, cover, the shot card, aiming, suppression and ricochets.",
+            ),
+            opens("Quick skirmish", SkirmishForm, "Up to four sides on any map, or on a new one."),
+            opens("Duel", DuelForm, "Face off against a friend or the AI, for the best of three or five."),
+            opens(
+                "Saved fights",
+                lambda: ShelfForm("Saved fights", ("autosaves", "saves"), self._resume),
+                "Unfinished and named.",
+            ),
+            opens(
+                "Replays",
+                lambda: ShelfForm("Replays", ("replays",), self._replay),
+                "Every fight that was played to its end.",
+            ),
+            opens("Settings", lambda: SettingsForm(shell_of(self).preferences), "Animation, theme, ASCII and hints."),
+            Item("Quit", run=self.app.exit),
+        ]
+
+    def preview(self, width: int, height: int) -> list[Row]:
+        rows = [
+            *([Span(line, "key")] for line in _TITLE),
+            [],
+            _SCENE,
+            [],
+            [Span("every number is the true one".center(30), "quiet")],
+        ]
+        margin = Span(" " * ((width - len(_TITLE[0])) // 2))
+        return [*[[]] * ((height - len(rows)) // 2), *([margin, *spans] for spans in rows)]
+
+    def leave(self) -> None:
+        self.at = len(self.items()) - 1
+        self.redraw()
+
+    def _resume(self, path: Path) -> None:
+        self.app.push_screen(BattleScreen(*resumed(path)))
+
+    def _replay(self, path: Path) -> None:
+        self.app.push_screen(ReplayScreen(read_save(path)))
+
+
+def _first_lesson() -> BattleScreen:
+    coach = Coach()
+    return BattleScreen(coach.lesson.start(), coach=coach)

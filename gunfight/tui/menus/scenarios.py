@@ -1,0 +1,35 @@
+"""Choosing a scenario."""
+
+from gunfight.data.errors import Mistake
+from gunfight.engine.components import Control
+from gunfight.files.folders import named_files
+from gunfight.files.scenarios import Scenario, load_scenario
+from gunfight.tui.menus.setup import Setup
+from gunfight.tui.parts.form import Item
+
+_FIRST = "crossroads"
+
+
+class ScenariosForm(Setup):
+    def __init__(self) -> None:
+        super().__init__("Scenarios", Scenario=_FIRST)
+
+    def scenario(self) -> Scenario:
+        return load_scenario(self.values["Scenario"])
+
+    def changed(self, name: str) -> None:
+        if name == "Scenario":
+            self.values.pop("Rules", None)
+
+    def items(self) -> list[Item]:
+        items = [self.choice("Scenario", list(named_files("scenarios")))]
+        try:
+            scenario = self.scenario()
+        except Mistake:
+            return items  # The preview says what is wrong with it.
+        sides = [side for side in scenario.written.side if side.control is not Control.CIVILIAN]
+        seats = self.seats([side.name or f"Side {number}" for number, side in enumerate(sides, 1)])
+        return [*items, self.rules_item(scenario.rules.name), *seats, Item("Start", run=self.start)]
+
+    def note(self) -> str:
+        return self.current.about or f"{self.scenario().name}. {self.deployment().briefing}"

@@ -1,0 +1,1 @@
+"""What every screen is made of: spans, panels, pages, forms and themes."""

@@ -1,0 +1,48 @@
+"""The application as its screens know it: the player's settings, applied."""
+
+from collections.abc import Sequence
+from typing import ClassVar, cast
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.filter import LineFilter
+
+from gunfight.files.preferences import Preferences, save_preferences
+from gunfight.tui.parts.ascii_filter import AsciiFilter
+from gunfight.tui.parts.theme import THEMES
+
+
+class Shell(App[None]):
+    TITLE = "gunfight"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", id="quit", priority=True, show=False)]
+
+    def __init__(self, preferences: Preferences, *, ascii_only: bool = False) -> None:
+        self.preferences, self._ascii_only, self._ascii = preferences, ascii_only, AsciiFilter()
+        self.farewell = ""
+        """Printed once the terminal has been given back."""
+        super().__init__()
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = preferences.theme
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[self._ascii] * (self._ascii_only or self.preferences.ascii)]
+
+    def prefer(self, **changes: object) -> str:
+        """They apply at once. Returns why they could not be kept for next time, if so."""
+        self.preferences = self.preferences.model_copy(update=changes)
+        self.theme = self.preferences.theme
+        for screen in self.screen_stack:
+            for widget in screen.query("*"):
+                widget.refresh()
+        try:
+            save_preferences(self.preferences)
+        except OSError as error:
+            return f"The settings could not be saved: {error.strerror}."
+        return ""
+
+
+def shell_of(node: DOMNode) -> Shell:
+    return cast(Shell, node.app)

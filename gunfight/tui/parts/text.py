@@ -1,0 +1,64 @@
+"""Styled text as plain data. Nothing is ever read as markup, so a name such as `[b]` stays a name."""
+
+from collections.abc import Iterable
+from textwrap import wrap
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+
+class Span(NamedTuple):
+    text: str
+    ink: str = ""
+    click: str = ""
+    """What a click on it means, if anything."""
+
+
+Row = list[Span]
+
+
+def row(text: str = "", ink: str = "") -> Row:
+    return [Span(text, ink)]
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return sum(cell_len(span.text) for span in spans)
+
+
+def fitted(text: str, width: int) -> str:
+    """Padded or cut to exactly `width` columns."""
+    if cell_len(text) > width > 0:
+        return set_cell_size(text, width - 1) + "…"
+    return set_cell_size(text, max(width, 0))
+
+
+def clipped(text: str, width: int) -> str:
+    return fitted(text, width).rstrip()
+
+
+def wrapped(text: str, width: int, ink: str = "", indent: str = "", hang: str = "") -> list[Row]:
+    lines = wrap(text, max(width, len(indent + hang) + 1), initial_indent=indent, subsequent_indent=indent + hang)
+    return [row(line, ink) for line in lines]
+
+
+def spread(left: Row, right: Row, width: int, ink: str = "", fill: str = " ") -> Row:
+    """`right` is set against the right edge. The last span of `left` gives way if they would meet."""
+    room = width - width_of(right) - width_of(left[:-1])
+    if left and width_of(left[-1:]) > room:
+        left = [*left[:-1], left[-1]._replace(text=fitted(left[-1].text, room))]
+    return [*left, Span(fill * (width - width_of(left) - width_of(right)), ink), *right]
+
+
+def key_bar(keys: Iterable[tuple[str, str, str]], width: int) -> Row:
+    """Each is a key as shown, what it does, and what a click on it means. Those that do not fit are left off."""
+    spans: Row = []
+    for key, does, click in keys:
+        button = [Span(f" {key}", "bold key", click), Span(f" {does} ", "", click)]
+        spans += button * (width_of(spans + button) <= width + 1)
+    return spans
+
+
+def gauge(left: int, full: int, width: int = 8) -> Row:
+    filled = max(0, -(-left * width // full))
+    ink = "good" if 2 * left > full else "warn" if 4 * left > full else "bad"
+    return [Span("■" * filled, ink), Span("□" * (width - filled), "faint")]

@@ -1,0 +1,107 @@
+"""The colors. The stylesheet and the widgets that draw their own lines both name them."""
+
+from functools import lru_cache
+
+from rich.style import Style
+from textual.theme import Theme
+
+NIGHT = Theme(
+    name="night",
+    primary="#6cb6ff",
+    accent="#f2c14e",
+    foreground="#d8d4c8",
+    background="#14161a",
+    surface="#1c1f25",
+    panel="#262a32",
+    variables={
+        "text-plain": "#d8d4c8",
+        "quiet": "#8b8f98",
+        "faint": "#4c515b",
+        "bright": "#ffffff",
+        "token": "#ffffff",
+        "on-key": "#14161a",
+        "key": "#f2c14e",
+        "good": "#8fd18a",
+        "bad": "#ff8272",
+        "warn": "#ffb454",
+        "page": "#14161a",
+        "bar": "#262a32",
+        "friend": "#8cc8ff",
+        "friend-paper": "#1f5aa6",
+        "friend-done": "#2a3c58",
+        "chosen-paper": "#7cc0ff",
+        "enemy": "#ff9a8a",
+        "enemy-paper": "#b0332a",
+        "civilian": "#d9b8ff",
+        "civilian-paper": "#6a4a94",
+        "unlit": "#0e0f12",
+        "lit": "#26261f",
+        "reach": "#1f3140",
+        "fire-paper": "#4d3014",
+        "zone-paper": "#47201f",
+        "room-paper": "#3a2547",
+        "safe-paper": "#1f3a24",
+        "floor": "#66655a",
+        "stone": "#a5a7ab",
+        "brick": "#bf6a4c",
+        "wood": "#b48c54",
+        "steel": "#86a0b8",
+        "sand": "#c9b783",
+        "glass": "#8fd8e0",
+        "leaf": "#6fa85c",
+        "water": "#5e8fb0",
+        "drum": "#ff6b4a",
+    },
+)
+
+
+def _recolored(name: str, colors: str, *, dark: bool = True) -> Theme:
+    changes = dict(pair.split("=") for pair in colors.split())
+    variables = NIGHT.variables | changes
+    return Theme(
+        name=name,
+        dark=dark,
+        primary=variables["friend"],
+        accent=variables["key"],
+        foreground=variables["text-plain"],
+        background=variables["page"],
+        surface=variables["bar"],
+        panel=variables["bar"],
+        variables=variables,
+    )
+
+
+DAY = _recolored(
+    "day",
+    """text-plain=#2b2a26 quiet=#63666d faint=#a9a79f bright=#000000 key=#8a5a00 on-key=#ffffff good=#1e7028 bad=#b3261e
+    warn=#a85400 page=#f7f4ec bar=#e4dfd1 friend=#14529e friend-done=#c3d3ea enemy=#b3261e civilian=#6a3ba3
+    chosen-paper=#0b3d7a unlit=#cfccc4 lit=#fdfbf3 reach=#d6e8fb fire-paper=#fbdcb4 zone-paper=#f8cfc9
+    room-paper=#e8d8f6 safe-paper=#d3ebcf floor=#a19c8a stone=#5c5f66 brick=#a8482a wood=#8a5f24 steel=#46657f
+    sand=#8f7a3a glass=#1a7f8c leaf=#3c7a2a water=#2f6c96 drum=#d13a14""",
+    dark=False,
+)
+# Blue against orange, and nothing that rests on red against green.
+COLOR_BLIND = _recolored(
+    "color-blind",
+    """good=#6cb6ff bad=#ffa24d warn=#f5e642 key=#f5e642 enemy=#ffa24d enemy-paper=#b35400 civilian=#e6e6e6
+    civilian-paper=#666666 zone-paper=#4d3014 fire-paper=#454214 safe-paper=#1c3550 room-paper=#3a3a3a leaf=#4fae9b""",
+)
+THEMES = NIGHT, DAY, COLOR_BLIND
+
+_DIMMED = 0.52
+
+
+@lru_cache(maxsize=2048)
+def style_of(ink: str, palette: tuple[tuple[str, str], ...]) -> Style:
+    """`ink` reads like "bold friend on bar". A color after "dim" is darkened toward the unlit ground."""
+    colors = dict(palette)
+    words = [colors.get(word, word) for word in ink.split()]
+    if "dim" in words:
+        words.pop(at := words.index("dim"))
+        words[at] = _blend(words[at], colors["unlit"])
+    return Style(color=colors["text-plain"], bgcolor=colors["page"]) + Style.parse(" ".join(words))
+
+
+def _blend(color: str, ground: str) -> str:
+    parts = ((int(color[i : i + 2], 16), int(ground[i : i + 2], 16)) for i in (1, 3, 5))
+    return "#" + "".join(f"{round(low + (high - low) * _DIMMED):02x}" for high, low in parts)
