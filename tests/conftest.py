@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
@@ -19,6 +21,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GUNFIGHT_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("NO_COLOR", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def seeded_menus(monkeypatch):
+    seeds = count(1)
+    monkeypatch.setattr("gunfight.match.rematch.randbelow", lambda limit: next(seeds))
 
 
 @pytest.fixture(autouse=True)

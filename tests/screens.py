@@ -7,6 +7,14 @@ from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp
 from gunfight.tui.battle.screen import BattleScreen
 
+_ANSWERS = {
+    "I have the keyboard": "y",
+    "fire anyway": "y",
+    "how will you draw": "1",
+    "Enter go on": "enter",
+    "draw the curtain": "enter",
+}
+
 
 class Player:
     def __init__(self, app, pilot):
@@ -42,6 +50,56 @@ class Player:
     async def point_at(self, cell):
         (x, y), (to_x, to_y) = self.desk.cursor, cell
         await self.press(*"l" * (to_x - x), *"h" * (x - to_x), *"j" * (to_y - y), *"k" * (y - to_y))
+
+    async def until(self, words):
+        for _ in range(3000):
+            if words in await self.text():
+                return
+            await self.pilot.pause(0.01)
+        raise AssertionError(f"never saw {words!r} in\n{await self.text()}")
+
+    async def go_to(self, label):
+        form = self.app.screen
+        labels = [item.label for item in form.items()]
+        await self.press(*["down"] * ((labels.index(label) - form.at) % len(labels)))
+        return form
+
+    async def choose(self, label):
+        await self.go_to(label)
+        await self.press("enter")
+
+    async def set(self, label, value):
+        form = await self.go_to(label)
+        options, now = form.current.options, form.values[form.current.name]
+        away = options.index(value) - options.index(now)
+        await self.press(*["right"] * away, *["left"] * -away)
+
+    async def play_to_the_end(self):
+        """By the keys that the screen offers: fire if there is a shot, and otherwise close on the middle."""
+        for _ in range(600):
+            text = await self.text()
+            if "Who hit whom" in text or "other rules" in text:
+                return
+            if answer := next((key for words, key in _ANSWERS.items() if words in text), None):
+                await self.press(answer)
+            elif self.app.screen is self.battle:
+                await self._take_a_turn()
+        raise AssertionError(f"the fight did not end:\n{text}")
+
+    async def _take_a_turn(self):
+        desk = self.desk
+        fighter, board = desk.fighter, desk.view.world.board
+        await self.press("tab")
+        if "Enter fire" in await self.text():
+            await self.press("enter")
+            return
+        if "r reload" in await self.text():
+            await self.press("r")
+        elif not desk.view.enemies:
+            desk.point_at(next(iter(board.marked("*")), (board.width // 2, board.height // 2)))
+            await self.press("enter")
+        if self.app.screen is self.battle and self.desk.fighter == fighter and not self.battle.leaving:
+            await self.press("e")
 
     async def text(self):
         await self.pilot.pause()

@@ -23,8 +23,8 @@ class Curtain(Page[None]):
 
 
 class Recap(Page[None]):
-    def __init__(self, name: str, lines: list[Line]) -> None:
-        super().__init__(f"{name}: since your last turn", {"enter": ("Enter", "take the turn"), "escape": ("", "")})
+    def __init__(self, title: str, lines: list[Line]) -> None:
+        super().__init__(title, {"enter": ("Enter", "go on"), "escape": ("", "")})
         self.lines = lines
 
     def body(self, width: int, height: int) -> list[Row]:

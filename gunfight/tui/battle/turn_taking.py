@@ -5,7 +5,7 @@ import asyncio
 from textual import work
 
 from gunfight.engine.components import Side
-from gunfight.engine.events import Event
+from gunfight.engine.events import Drew, Event, RoundBegan
 from gunfight.match.story import story
 from gunfight.tui.battle.hand_over import Curtain, Recap
 from gunfight.tui.battle.seat import Seat
@@ -78,13 +78,20 @@ class TurnTaking(Stage):
         seat.sit(match.acting)
         if not match.ending and not seat.desk.is_duel and seat.desk.view.world.terms.fog:
             self.redraw()
-            await self.app.push_screen_wait(Recap(name, story(seat.desk.view, match.news(match.acting))))
+            news = story(seat.desk.view, match.news(match.acting))
+            await self.app.push_screen_wait(Recap(f"{name}: since your last turn", news))
 
     async def _show(self, seen: list[Event]) -> None:
         seat = self.seat
         focus = await self.show_frames(seat.desk.view, seat.match.view(seat.player), seen)
         if focus and not seat.has_the_turn:
             seat.desk.point_at(focus)
+        if seat.match.humans and any(isinstance(event, Drew) for event in seen):
+            # The log is too short to hold a whole draw.
+            seat.look()
+            self.redraw()
+            shots: list[Event] = [event for event in seen if not isinstance(event, RoundBegan)]
+            await self.app.push_screen_wait(Recap("Draw!", story(seat.desk.view, shots)))
 
     def _settle(self) -> None:
         self.pace.finish()

@@ -1,0 +1,160 @@
+"""From the menu to the end of each kind of game."""
+
+import pytest
+from playing import watched
+from screens import playing
+
+from gunfight.engine.components import Arms, Identity
+from gunfight.files.preferences import load_preferences
+from gunfight.files.shelf import newest_first
+from gunfight.match.autosave import Autosave
+from gunfight.match.match import HUMAN
+from gunfight.match.replay import transcript
+
+MENUS = "Scenarios", "Quick skirmish", "Duel", "Saved fights", "Replays", "Settings"
+
+
+async def test_enter_enter_starts_a_fight():
+    async with playing() as player:
+        await player.press("enter", "enter")
+        assert (player.match.saved.title, player.match.players) == ("Crossroads", [HUMAN, "veteran"])
+
+
+async def test_a_scenario_is_played_to_its_report_and_then_again_under_other_rules():
+    async with playing() as player:
+        await player.choose("Scenarios")
+        await player.set("Scenario", "high-noon")
+        await player.set("Rules", "osr")
+        await player.press("enter")
+        await player.play_to_the_end()
+        report, seed = await player.text(), player.match.saved.seed
+        assert all(words in report for words in ("under osr", "luck", "friendly", "Who hit whom"))
+        await player.press("o", "1")
+        assert (player.match.saved.spec.name, player.match.saved.seed) == ("standard", seed)
+
+
+async def test_a_skirmish_of_three_sides_with_an_edited_kit_is_played_to_its_end():
+    async with playing() as player:
+        await player.choose("Quick skirmish")
+        for label, value in ("Sides", "3"), ("Blue ×", "1"), ("Red ×", "1"), ("Green ×", "1"):
+            await player.set(label, value)
+        await player.choose("Edit kits")
+        await player.set("Weapon 1", "shotgun")
+        await player.press("escape")
+        await player.choose("Start")
+        world = player.match.saved.fight.world
+        assert world.get(world.all(Identity)[0][0], Arms).held.name == "shotgun"
+        assert player.match.players == [HUMAN, "veteran", "veteran"]
+        await player.play_to_the_end()
+        await player.press("s")
+        assert player.match.players == ["veteran", "veteran", HUMAN]
+
+
+async def test_a_hot_seat_duel_goes_on_until_someone_has_two_wins():
+    async with playing() as player:
+        await player.choose("Duel")
+        await player.set("East", HUMAN)
+        await player.set("West gun", "shotgun")
+        await player.press("enter")
+        for _ in range(9):
+            await player.play_to_the_end()
+            if "The match is decided" in await player.text():
+                break
+            assert "First to 2" in await player.text()
+            await player.press("r")
+        assert 2 <= len(newest_first("replays")) < 9
+
+
+async def test_a_hot_seat_scenario_with_fog_is_played_to_its_end():
+    async with playing() as player:
+        await player.choose("Scenarios")
+        await player.set("Gang", HUMAN)
+        await player.press("enter")
+        assert "Pass the keyboard" in await player.text()
+        await player.play_to_the_end()
+        assert "The fight is over" in await player.text()
+
+
+async def test_the_tutorial_can_be_finished_by_doing_what_it_says():
+    async with playing() as player:
+        await player.choose("Tutorial")
+        await player.press("j", "j", "j", "l", "l", "l", "enter", "e")
+        for _ in range(2):
+            await player.point_at((12, 2))
+            await player.press("enter", *["e"] * ("Well done" not in await player.text()))
+            if "Well done" in await player.text():
+                break
+        lessons = ["j l l j enter d", "tab m enter", "tab a tab enter", "tab s enter", "tab m m enter"]
+        for keys in lessons:
+            assert "Well done" in await player.text()
+            await player.press("enter", *keys.split())
+        assert "That is all you need" in await player.text()
+        await player.press("enter")
+        assert "Quick skirmish" in await player.text()
+    assert not newest_first("autosaves", "replays")
+
+
+async def test_a_named_save_and_an_unfinished_fight_both_come_back():
+    async with playing() as player:
+        await player.press("enter", "enter", "K", "ctrl+u", *"../[b]", "enter", "d", "M", "escape")
+        assert sorted(path.parent.name for path in newest_first("saves", "autosaves")) == ["autosaves", "saves"]
+        await player.choose("Continue")
+        assert player.desk.view.world.get(player.desk.view.ready[0], type(player.desk.here)).down
+        await player.press("M")
+        await player.choose("Saved fights")
+        await player.choose("b")
+        assert not player.desk.here.down
+
+
+async def test_a_replay_steps_seeks_changes_eyes_and_exports(home):
+    match = watched("crossroads", None, 2, "greedy")
+    match.play_out()
+    Autosave().keep(match)
+    async with playing() as player:
+        await player.choose("Replays")
+        await player.press("enter")
+        replay, start = player.app.screen.replay, await player.text()
+        assert "everything" in start
+        await player.press("right", "right", "left", "left")
+        assert replay.at == 0
+        await player.press("v")
+        assert "what Deputies saw" in await player.text()
+        assert not replay.view.enemies
+        await player.press("down", "down")
+        assert "round 3" in await player.text()
+        await player.press("9", "v", "v", "t")
+        assert replay.view.world.clock.ending == match.ending
+    assert (home / "exports" / "Crossroads.txt").read_text("utf-8") == transcript(match.saved)
+
+
+async def test_settings_apply_at_once_and_are_kept():
+    async with playing() as player:
+        await player.choose("Settings")
+        await player.set("Theme", "color-blind")
+        await player.set("ASCII", "on")
+        assert player.app.theme == "color-blind"
+        assert (await player.text()).isascii()
+    assert (load_preferences().theme, load_preferences().ascii) == ("color-blind", True)
+
+
+@pytest.mark.parametrize("no_color", ["1", None])
+async def test_no_color_leaves_only_grays(no_color, monkeypatch):
+    if no_color:
+        monkeypatch.setenv("NO_COLOR", no_color)
+    async with playing() as player:
+        await player.press("enter", "enter")
+        styles = [segment.style for strip in player.strips() for segment in strip if segment.style]
+        colors = {color.get_truecolor() for style in styles for color in (style.color, style.bgcolor) if color}
+        assert all(len(set(color)) == 1 for color in colors) == bool(no_color)
+
+
+@pytest.mark.parametrize("menu", MENUS)
+async def test_every_menu_survives_any_size_in_ascii_and_comes_back(menu):
+    async with playing(ascii_only=True) as player:
+        await player.choose(menu)
+        before = await player.text()
+        for size in (1, 1), (300, 100), (20, 5), (80, 24):
+            await player.pilot.resize_terminal(*size)
+            await player.settle()
+        assert await player.text() == before
+        assert before.isascii()
