@@ -238,3 +238,8 @@ def test_morale_goes_by_the_fighter():
 def test_thac0_and_breath_by_level(level, thac0, breath):
     assert needs("rifle", feet=150, shooter={"level": level}) == thac0 - 9
     assert ask("machine-gun", "suppress", target={"level": level}).headline.rolls[0].against == breath
+
+
+def test_raking_fire_with_ap_rounds_does_half_damage():
+    plain, piercing = (ask("machine-gun", "suppress", ammo=ammo).odds for ammo in ("", "ap"))
+    assert len(piercing.damage) - 1 == (len(plain.damage) - 1) // 2

@@ -588,3 +588,25 @@ class TestAreaFire:
         arena.attack("A", (2, 0), dice=[10, 7, 7])
         assert "The closed door at 2,0 is shot apart." in arena.text("Z")
         assert not arena.world.board[2, 0].opaque
+
+
+def test_unaimed_birdshot_does_one_point_and_is_spent_past_its_range():
+    gun = armed({"name": "shotgun", "ammo": "birdshot"})
+    near, far = (d20(f"A.Z{'.' * 40} {'.' * gap}K{'.' * (42 - gap)}", A=gun).forecast("A", "Z") for gap in (3, 40))
+    assert [len(odds.damage) - 1 for odds in near.friends_at_risk.values()] == [3]  # One point, or a critical's three.
+    assert not far.friends_at_risk
+
+
+def test_an_old_gun_can_jam_while_suppressing():
+    assert ask("musket", "suppress").odds.jam > 0 == ask("assault-rifle", "suppress").odds.jam
+
+
+def test_a_gun_fired_from_its_bipod_leaves_only_a_step():
+    arena = d20(LANE, A=armed({"name": "machine-gun", "fittings": ["bipod"]}))
+    arena.attack("A", "Z", shots=1, dice=[1])
+    assert arena.get("A", Turn).inches == 60
+
+
+def test_a_gun_with_no_ball_round_pierces_like_a_dumdum_whatever_it_fires():
+    guns = (d20(LANE, A=armed({"name": "musket", "ammo": ammo})) for ammo in ("dumdum", "silver"))
+    assert [arena.rules.bullet(arena.gun("A")).pierces for arena in guns] == [12, 12]

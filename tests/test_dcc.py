@@ -494,3 +494,49 @@ def test_a_blackjack_only_knocks_out_and_level_zero_dies():
     peasant = dcc(LANE, Z={"level": 0})
     peasant.attack("A", "Z", shots=1, dice=[15, 8])
     assert (arena.out("Z"), peasant.out("Z")) == ("unconscious", "dead")
+
+
+WARRIOR = armed("pistol", level=7, dcc={"class": "warrior"})
+
+
+def attack_dice(events):
+    return [roll.dice.sides for roll in only(e.Rolled, events) if roll.rule == "shot"]
+
+
+def test_one_aim_serves_one_attack_of_a_warrior_with_two_actions():
+    arena = dcc(LANE, A=WARRIOR, Z=TOUGH)
+    arena.act("A", "aim", "Z")
+    arena.pass_to("A")
+    assert [attack_dice(arena.attack("A", "Z", shots=1, dice=[1, 2])) for _ in range(2)] == [[24], [20]]
+
+
+def test_a_warrior_with_two_actions_has_one_shot_in_a_surprise_round():
+    arena = dcc(LANE, A=WARRIOR, Z=TOUGH, scenario={"opening": "surprise"})
+    arena.attack("A", "Z", dice=[1, 2])
+    with pytest.raises(Illegal, match="one shot only"):
+        arena.attack("A", "Z")
+
+
+def test_a_warrior_duels_on_the_first_action_die():
+    fifth = WARRIOR | {"level": 5}
+    arena = dcc(LANE, A=fifth, Z=fifth, scenario={"opening": "duel"})
+    arena.play(Draw(arena.ready()[0], "dive for cover"))
+    events = arena.play(Draw(arena.ready()[0], "dive for cover"), [20, 5, 1, 2, 1, 2, 9, 3])
+    assert attack_dice(events) == [20, 20]
+
+
+def test_a_warrior_throws_with_the_deed_die():
+    warrior = {"class": "warrior", "level": 10}
+    assert ask("grenade", shooter=warrior).odds.mean_damage > ask("grenade", shooter={"level": 0}).odds.mean_damage
+
+
+def test_changing_guns_does_not_shelter_a_powder_reload():
+    arena = dcc(LANE, A=armed("musket", "pistol"), Z=TOUGH)
+    arena.attack("A", "Z", dice=[2])
+    arena.pass_to("A")
+    arena.act("A", "reload")
+    arena.pass_to("A")
+    assert arena.gun("A").loading == 1
+    arena.act("A", "draw pistol (2)")
+    arena.attack("A", "Z", shots=1, dice=[2])
+    assert arena.gun("A").loading == 0

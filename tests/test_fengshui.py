@@ -290,3 +290,9 @@ def test_the_weapon_table(weapon, damage, capacity, unreliable):
     asked = ask(weapon, shooter={"guns": 30})
     assert (asked.headline.harm.dice[0].bonus, asked.odds.jam > 1 / 37) == (damage, unreliable)
     assert fengshui(LANE, A=armed(weapon)).gun("A").loaded == capacity
+
+
+def test_both_guns_blazing_counts_the_second_guns_gunsmithing():
+    arena = fengshui(LANE, A=armed("pistol", "revolver") | schticks("both-guns-blazing", "gunsmith"))
+    arena.attack("A", "Z", "both-guns", dice=[5, 1])
+    assert arena.wounds("Z") == 10 + 11 + 2 + (4 - 2) - 12

@@ -49,7 +49,10 @@ def check(model: type[M], table: Table, source: str, within: str = "") -> M:
     try:
         return model.model_validate(table)
     except ValidationError as error:
-        problems = [(_place(within, detail["loc"]), _problem(model, detail)) for detail in error.errors()]
+        details = error.errors()
+        # A list whose every entry is faulty is also called too short, which is no news.
+        details = [d for d in details if d["type"] != "too_short" or len(d["input"]) < d["ctx"]["min_length"]]
+        problems = [(_place(within, detail["loc"]), _problem(model, detail)) for detail in details]
         raise FileMistake(source, problems) from error
 
 

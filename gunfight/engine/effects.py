@@ -93,9 +93,11 @@ class Effects:
                 world.remove(subject, Aim)
                 spend_shots(world, subject, result.shots) if world.find(subject, Waiting) else None
             case tree.Jam():
-                self._fault(self.attacker, self.firing, result.fault)
+                self._fault(self.attacker, self.firing if result.weapon is None else result.weapon, result.fault)
             case tree.Fault():
-                self._fault(subject, world.get(subject, Arms).in_hand, result.fault)
+                arms = world.get(subject, Arms)
+                if result.replaces or not arms.held.fault:
+                    self._fault(subject, arms.in_hand, result.fault)
             case tree.LoseAmmunition():
                 arms = world.get(subject, Arms)
                 world.put(subject, Arms(tuple(map(self._emptied, arms.weapons)), arms.in_hand))
@@ -134,8 +136,8 @@ class Effects:
 
     def _interrupt(self, fighter: Id) -> None:
         arms = self.world.get(fighter, Arms)
-        if self.rules.common.turns.unbroken_reloads and arms.held.loading:
-            self.world.put(fighter, arms.replacing(arms.in_hand, replace(arms.held, loading=0)))
+        if self.rules.common.turns.unbroken_reloads and any(weapon.loading for weapon in arms.weapons):
+            self.world.put(fighter, Arms(tuple(replace(weapon, loading=0) for weapon in arms.weapons), arms.in_hand))
 
     def _batter(self, harmed: e.Harmed) -> None:
         world, cell = self.world, self.at
@@ -154,13 +156,14 @@ class Effects:
     def _afflict(self, afflicted: e.Afflicted) -> None:
         world, fighter = self.world, afflicted.fighter
         held = (world.find(fighter, Conditions) or Conditions(())).held
-        condition = Condition(afflicted.condition, afflicted.turns, fresh=bool(world.find(fighter, Turn)))
+        turn = world.find(fighter, Turn)
+        condition = Condition(afflicted.condition, afflicted.turns, fresh=turn is not None and turn.opening != "duel")
         world.put(fighter, Conditions((*held, condition)))
         self.fight.tell(afflicted)
         fresh = self.rules.fresh_turn(victim_of(self.rules, world, fighter))
         if not fresh.actions:
             world.remove(fighter, Aim, Trained, Overwatch, Zone)
-        if turn := world.find(fighter, Turn):
+        if turn:
             actions, inches = min(turn.actions, fresh.actions), min(turn.inches, fresh.inches)
             world.put(fighter, replace(turn, actions=actions, inches=inches, settled=turn.settled or fresh.settled))
 

@@ -131,7 +131,7 @@ class Harmed:
     dice: tuple[Dice, ...]
     faces: tuple[int, ...]
     modifiers: tuple[Modifier, ...]
-    halved: bool
+    halved: int
     soak: int
     amount: int
     strikes: bool = True

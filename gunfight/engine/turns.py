@@ -15,9 +15,10 @@ from gunfight.engine.components import (
     Waiting,
     Zone,
 )
+from gunfight.engine.conditions import count_down
 from gunfight.engine.effects import spend_shots
 from gunfight.engine.ending import end_if_decided, end_if_stalled
-from gunfight.engine.events import Reacted, Recovered, RoundBegan, TurnBegan
+from gunfight.engine.events import Reacted, RoundBegan, TurnBegan
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import fighting_sides, side_of, standing, victim_of
 from gunfight.engine.initiative import roll_initiative
@@ -78,20 +79,7 @@ def end_turn(fight: Fight, fighter: Id) -> None:
     held: tuple[Aim | Trained | None, ...] = world.find(fighter, Aim), world.find(fighter, Trained)
     for lapsing in filter(None, held):
         world.put(fighter, replace(lapsing, fresh=False)) if lapsing.fresh else world.remove(fighter, type(lapsing))
-    if conditions := world.find(fighter, Conditions):
-        _count_down(fight, fighter, conditions)
-
-
-def _count_down(fight: Fight, fighter: Id, conditions: Conditions) -> None:
-    older = [replace(c, turns=c.turns and c.turns - (not c.fresh), fresh=False) for c in conditions.held]
-    lasting = tuple(c for c in older if c.turns is None or c.turns > 0)
-    fight.world.put(fighter, Conditions(lasting))
-    for name in dict.fromkeys(c.name for c in older if c.turns == 0):
-        if step := fight.rules.expires(name):
-            fight.tell(Reacted(fighter, name))
-            resolve(fight, step, fighter, fighter)
-        elif all(name != kept.name for kept in lasting):
-            fight.tell(Recovered(fighter, name))
+    count_down(fight, fighter)
 
 
 def _is_spent(turn: Turn, position: Position) -> bool:

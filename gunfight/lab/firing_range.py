@@ -128,8 +128,8 @@ def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
     assert victim is not None
     step: Step
     if mode.shape is Shape.CONE:
-        spent = rules.attack(replace(situation, target=None))[0].bullets
-        step = Volley((Shot(mode.weapon, spent, rules.suppression(situation)),))
+        fired = rules.attack(replace(situation, target=None))[0].shots[0]
+        step = Volley((replace(fired, step=each(rules.suppression(situation), fired.step)),))
     elif mode.shape is Shape.THROW:
         weapon = situation.shooter.arms.weapons[mode.weapon].name
 

@@ -33,7 +33,9 @@ def _table(title: str, rows: Mapping[str, Row], usual: Mapping[str, Row], column
     cells = []
     for name, row in rows.items():
         given = [field for field in type(row).model_fields if field in row.model_fields_set]
-        figures = [_written(getattr(row, column)) if column in given or _applies(row) else "" for column in columns]
+        figures = [
+            _written(getattr(row, column)) if column in given or _applies(row, column) else "" for column in columns
+        ]
         notes = ", ".join(_note(field, getattr(row, field)) for field in given if field not in (*columns, "origin"))
         cells.append((str(name), *figures, notes, ORIGINS[row.origin if row == usual.get(name) else "house"]))
     return BookTable(
@@ -41,9 +43,10 @@ def _table(title: str, rows: Mapping[str, Row], usual: Mapping[str, Row], column
     )
 
 
-def _applies(row: Row) -> bool:
-    """A sword has a default capacity and range, which mean nothing."""
-    return bool(getattr(row, "kind", "gun") == "gun")
+def _applies(row: Row, column: str) -> bool:
+    """A sword has a default capacity and range, which mean nothing. Nor do those that cells or settings replace."""
+    replaced = getattr(row, {"capacity": "cells", "damage": "settings"}.get(column, ""), None)
+    return getattr(row, "kind", "gun") == "gun" and not replaced
 
 
 def _note(field: str, value: Any) -> str:
@@ -58,4 +61,4 @@ def _written(value: Any) -> str:
         return "(" + ", ".join(_note(field, held) for field, held in value if field in value.model_fields_set) + ")"
     if isinstance(value, tuple):
         return ("/" if all(isinstance(part, int) for part in value) else " ").join(map(_written, value))
-    return "-" if value is None or value is False else "yes" if value is True else str(value)
+    return "-" if value is None or value is False else "yes" if value is True else str(value).replace("{}", "N")

@@ -115,7 +115,8 @@ class Harm:
     modifiers: tuple[Modifier, ...] = ()
     plus: Kept | None = None
     least: int = 1
-    halved: bool = False
+    halved: int = 0
+    """How many times."""
     soak: int = 0
     then: "Step | None" = None
     """Follows with the damage, and nothing else, kept as `DAMAGE`."""
@@ -125,7 +126,7 @@ class Harm:
     def settle(self, rolled: Amount) -> Amount:
         """The damage for one result of the dice, or for an array of them."""
         amount = rolled + sum(modifier.value for modifier in self.modifiers)
-        amount = np.maximum(amount // 2 if self.halved else amount, self.least)
+        amount = np.maximum(amount >> self.halved, self.least)
         return np.maximum(amount - self.soak, 0)  # type: ignore[no-any-return]
 
 
@@ -181,6 +182,8 @@ class Jam:
     """Ends the volley, and leaves the shooter's gun with a fault."""
 
     fault: str = "jammed"
+    weapon: int | None = None
+    """Its slot, if it is not the one that fired last."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +191,8 @@ class Fault:
     """Sets the fault of the gun in the subject's hand, or with none, mends it."""
 
     fault: str
+    replaces: bool = True
+    """Off for a fault that would be a mercy to a gun that already has one."""
 
 
 @dataclass(frozen=True, slots=True)

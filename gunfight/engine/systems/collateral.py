@@ -67,6 +67,7 @@ def _at_risk(attack: Declared, path: tuple[Cell, ...], bullets: int) -> list[Id]
         x, y = cell = position.cell
         in_arc = swept is not None and swept[y, x] and sees(world, attack.position, position)
         by_line = near_line(world.board, origin, attack.at, cell, feet) and along(cell) <= along(path[-1])
-        if in_arc or (by_line and is_exposed(attack, position)):
+        spent = attack.mode.spread is not None and world.board.feet(origin, cell) > attack.mode.reach
+        if not spent and (in_arc or (by_line and is_exposed(attack, position))):
             at_risk.append(fighter)
     return at_risk

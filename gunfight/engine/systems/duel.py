@@ -9,6 +9,7 @@ from gunfight.engine.attack.rolling import roll_out
 from gunfight.engine.attack.tree import Modifier, Volley, chance, each, walk
 from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Aim, DuelPick, Initiative, Position, Turn
+from gunfight.engine.conditions import count_down
 from gunfight.engine.events import Drew, Rolled, StanceChanged
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import fighting_sides, figure_of, standing
@@ -48,9 +49,11 @@ def shoot_it_out(fight: Fight) -> None:
     for total in sorted(set(draws.values()), reverse=True):
         # Those who tie fire together: both shots are planned before either is rolled.
         firing = [f for f in picks if draws[f] == total and all(world.find(d, Position) for d in picks)]
-        for plan in [_shot(fight, fighter, rivals[fighter], kept[fighter]) for fighter in firing]:
-            if plan:
-                carry_out(fight, plan)
+        plans = [_shot(fight, fighter, rivals[fighter], kept[fighter]) for fighter in firing]
+        for fighter in firing:
+            count_down(fight, fighter)  # This shot is their turn, whether or not they can take it.
+        for plan in filter(None, plans):
+            carry_out(fight, plan)
     for fighter, pick in picks.items():
         world.remove(fighter, Turn, Aim)
         if pick == DIVE and (position := world.find(fighter, Position)) and not position.down:

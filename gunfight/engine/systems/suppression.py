@@ -24,7 +24,7 @@ def plan_cone(attack: Declared) -> Plan:
     caught = caught_in(world, attack.actor, zone)
     checks = each(*(On(fighter, _check(attack, fighter)) for fighter in caught))
     spent = rules.attack(attack.situation())[0]
-    volley = Volley((replace(spent.shots[0], bullets=spent.bullets, step=checks),))
+    volley = Volley((replace(spent.shots[0], bullets=spent.bullets, step=each(checks, spent.shots[0].step)),))
     plan = plan_gunfire(
         attack,
         (volley,),

@@ -78,8 +78,9 @@ def raking_fire(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> 
     """A tenth of the rate of fire strikes each victim, whatever their armor. A save halves the total."""
     assert situation.target is not None
     row = figures.weapons[situation.weapon.name]
-    harm = Harm("suppression", (row.damage,) * max(1, row.auto // figures.suppression.bullets_per_hit))
-    return save("suppression", situation.target.sheet.breath, harm, replace(harm, halved=True))
+    hits = max(1, row.auto // figures.suppression.bullets_per_hit)
+    harm = replace(wound(figures, "suppression", situation.weapon), dice=(row.damage,) * hits)
+    return save("suppression", situation.target.sheet.breath, harm, replace(harm, halved=harm.halved + 1))
 
 
 def throw(figures: ClassicFigures, situation: Situation[ClassicSheet], lands: Callable[[bool], Step]) -> Step:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gunfight.data.names import slug
-from gunfight.dice.expression import D20, fixed
+from gunfight.dice.expression import D20, Dice, fixed
 from gunfight.engine.attack.tree import (
     SHOOTER,
     THING,
@@ -27,7 +27,7 @@ from gunfight.engine.components import Weapon
 from gunfight.engine.offers import Shape, Situation, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.d20 import wounds
-from gunfight.rules.d20.figures import D20Figures
+from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.mishaps import natural_one
 from gunfight.rules.d20.modes import FLOOR_SHOT, fires_shot, increment, is_trained
 from gunfight.rules.d20.sheet import LAMED, STUNNED, D20Sheet, ability, can_be_sniped, defenses, is_off_guard
@@ -40,7 +40,7 @@ Modifiers = tuple[Modifier, ...]
 def attack(figures: D20Figures, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
     mode, gun = situation.mode, situation.weapon
     if mode.shape is Shape.CONE:
-        return (Volley((Shot(mode.weapon, situation.shots, None),)),)
+        return (Volley((Shot(mode.weapon, situation.shots, _for_a_jam(natural_one(figures, gun))),)),)
     if mode.shape is Shape.MELEE:
         return (Volley((Shot(mode.weapon, 0, _strike(figures, situation)),)),)
     row = figures.weapons[gun.name]
@@ -57,9 +57,9 @@ def unaimed(figures: D20Figures, rule: str, gun: Weapon, victim: Victim[D20Sheet
     """The cartridge's bonus alone. A ricochet has its own, and strikes as a dumdum."""
     row = figures.weapons[gun.name]
     bonus, ammo = ("cartridge", _cartridge(figures, gun)), gun.ammo
-    dice = row.shot.cone if row.shot and fires_shot(row, gun) else dice_of(row, ammo)
+    dice = _spread_out(row, gun) if fires_shot(row, gun) else dice_of(row, ammo)
     if rule in ("ricochet", "bank shot"):
-        bonus, dice = ("ricochet", figures.ricochet.bonus), row.dumdum or dice
+        bonus, dice = ("ricochet", figures.ricochet.bonus), dice if ammo == "birdshot" else row.dumdum or dice
     return _roll(figures, Round(rule, dice, row, ammo), modifiers(bonus), victim, cover)
 
 
@@ -90,18 +90,18 @@ def _one_shot(figures: D20Figures, situation: Situation[D20Sheet], *, first: boo
     gun, target, shot = situation.weapon, situation.target, figures.shot
     row, fumble = figures.weapons[gun.name], natural_one(figures, gun)
     if situation.mode.name == FLOOR_SHOT:
-        return _floor_shot(figures, situation)
+        return each(_floor_shot(figures, situation), _for_a_jam(fumble))
+    sure = first or figures.attack.every_20_hits
     if target is None and slug(situation.ground) in figures.objects.hp:
-        return _at_a_thing(figures, situation, fumble)
+        return _at_a_thing(figures, situation, fumble, sure_20=sure)
     if fires_shot(row, gun) and (target is None or situation.feet > shot.close_feet):
         return _cone_of_shot(figures, situation, fumble)
     if target is None:
-        return each(situation.on_miss, fumble and _for_a_jam(fumble))
+        return each(situation.on_miss, _for_a_jam(fumble))
     sheet = situation.shooter.sheet
     snipe = situation.shots == 1 and can_be_sniped(target)
     sneak = snipe or (is_off_guard(target) and situation.feet <= figures.attack.sneak_feet)
     bullet = Round("snipe" if snipe else "volley", dice_of(row, gun.ammo), row, gun.ammo, sheet.sneak_dice * sneak)
-    sure = first or figures.attack.every_20_hits
     bonuses = aimed_modifiers(figures, situation)
     return _roll(figures, bullet, bonuses, target, situation.cover, situation.on_miss, fumble, sure_20=sure)
 
@@ -142,16 +142,20 @@ def _cone_of_shot(figures: D20Figures, situation: Situation[D20Sheet], fumble: S
     """Past 20 ft it attacks everyone on its line, with the cartridge's bonus alone."""
     gun, shot = situation.weapon, figures.shot
     row, bonus = figures.weapons[gun.name], modifiers(("cartridge", _cartridge(figures, gun)))
-    assert row.shot is not None
-    pellets = Round("buckshot", fixed(1) if gun.ammo == "birdshot" else row.shot.cone, row, gun.ammo)
+    pellets = Round("buckshot", _spread_out(row, gun), row, gun.ammo)
     others = [
         On(other.fighter, _roll(figures, pellets, bonus, other.victim, other.cover))
         for other in situation.crowd
         if other.feet > shot.close_feet
     ]
     if situation.target is None:
-        return each(*others, situation.on_miss, fumble and _for_a_jam(fumble))
+        return each(*others, situation.on_miss, _for_a_jam(fumble))
     return each(_roll(figures, pellets, bonus, situation.target, situation.cover, situation.on_miss, fumble), *others)
+
+
+def _spread_out(row: D20Weapon, gun: Weapon) -> Dice:
+    assert row.shot is not None
+    return fixed(1) if gun.ammo == "birdshot" else row.shot.cone
 
 
 def _floor_shot(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
@@ -169,20 +173,22 @@ def _floor_shot(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
     return each(splatter(situation.target) if situation.target else None, *others)
 
 
-def _at_a_thing(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Step:
+def _at_a_thing(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None, *, sure_20: bool) -> Step:
     objects, gun = figures.objects, situation.weapon
     row = figures.weapons[gun.name]
-    spent = row.shot and fires_shot(row, gun) and situation.feet > figures.shot.close_feet
-    dice = row.shot.cone if row.shot and spent else dice_of(row, gun.ammo)
+    spent = fires_shot(row, gun) and situation.feet > figures.shot.close_feet
+    dice = _spread_out(row, gun) if spent else dice_of(row, gun.ammo)
     harm = Harm("objects", (dice,), halved=objects.halved, soak=objects.hardness)
     roll = to_hit("objects", aimed_modifiers(figures, situation), objects.ac, harm, situation.on_miss)
     one = Outcome("natural 1", each(situation.on_miss, fumble), faces=(1, 1))
-    return On(THING, replace(roll, outcomes=(one, *roll.outcomes[1:])))
+    rest = (outcome for outcome in roll.outcomes[1:] if sure_20 or outcome.label != "natural 20")
+    return On(THING, replace(roll, outcomes=(one, *rest)))
 
 
-def _for_a_jam(fumble: Step) -> Step:
+def _for_a_jam(fumble: Step | None) -> Step | None:
     """With nobody to hit, the die still tells whether the gun jams."""
-    return Roll("jam", RollKind.TABLE, D20, (Outcome("natural 1", fumble, faces=(1, 1)), Outcome("it fires")))
+    outcomes = Outcome("natural 1", fumble, faces=(1, 1)), Outcome("it fires")
+    return Roll("jam", RollKind.TABLE, D20, outcomes) if fumble else None
 
 
 def _strike(figures: D20Figures, situation: Situation[D20Sheet]) -> Step | None:

@@ -69,6 +69,9 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         working = bullet.quiet_up_to and weapon.muffled < figures.silencer.burns_out
         quiet = figures.collateral.automatic_over * bool(working and not figures.weapons[weapon.name].shot)
         pierces = figures.shot.slug_pierces if weapon.ammo == "slug" else bullet.pierces
+        row = figures.weapons[weapon.name]
+        if row.dumdum and not row.damage:  # Its every round is a dumdum, whatever it is made of.
+            pierces = min(pierces, row.pierces * figures.penetration.dumdum_percent // 100)
         return replace(bullet, pierces=pierces, quiet_up_to=quiet)
 
     def endurance(self, sheet: D20Sheet) -> int:
@@ -102,7 +105,8 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         return tuple(actions.actions_for(self.figures, figure, self.speed(figure.as_victim)))
 
     def after_attack(self, figure: Figure[D20Sheet], mode: Mode, shots: int) -> Turn:
-        turn = modes.turn_after(self.figures, figure, full_round=shots > 1)
+        supported = any(rest in figure.arms.weapons[mode.weapon].fittings for rest in ("bipod", "tripod"))
+        turn = modes.turn_after(self.figures, figure, full_round=shots > 1 or supported)
         return replace(turn, attacks=shots, settled=True, inches=0 if mode.shape is Shape.CONE else turn.inches)
 
     @remembered

@@ -46,6 +46,12 @@ def attack(figures: DccFigures, situation: Situation[DccSheet]) -> tuple[Volley,
     return (Volley(tuple(Shot(mode.weapon, bullets, step, drain) for step in steps)),)
 
 
+def with_deed(sheet: DccSheet, roll: Roll) -> Roll:
+    """A warrior rolls a die in place of an attack bonus."""
+    deed = Outcome("", replace(roll, plus=Kept(_DEED)), success=True)
+    return Roll(_DEED, RollKind.TABLE, sheet.deed, (deed,), keep=_DEED) if sheet.deed.count else roll
+
+
 def setting_of(figures: DccFigures, situation: Situation[DccSheet]) -> Setting:
     """A weapon with no settings has just the one."""
     row = figures.weapons[situation.weapon.name]
@@ -73,17 +79,15 @@ class _Attack:
     """How many shots of this action came before it."""
 
     def step(self) -> Step | None:
-        situation, sheet = self.situation, self.situation.shooter.sheet
-        roll = self._autofire() if situation.mode.name == "auto" else self._aimed()
-        if sheet.deed.count:
-            deed = Outcome("", replace(roll, plus=Kept(_DEED)), success=True)
-            roll = Roll(_DEED, RollKind.TABLE, sheet.deed, (deed,), keep=_DEED)
+        situation = self.situation
+        roll = with_deed(situation.shooter.sheet, self._autofire() if situation.mode.name == "auto" else self._aimed())
         return each(roll, *self._used_up()) if not self.place else roll
 
     @property
     def _aiming(self) -> bool:
         shooter = self.situation.shooter
-        return bool(shooter.aim) and not self.place and self.situation.mode.weapon == shooter.arms.in_hand
+        first = not self.place and not shooter.turn.attacks
+        return bool(shooter.aim) and first and self.situation.mode.weapon == shooter.arms.in_hand
 
     @property
     def _dice(self) -> Dice:
@@ -107,7 +111,8 @@ class _Attack:
         steps -= figures.fighter.novice_steps * (shooter.sheet.novice and row.is_firearm)
         steps += bool(target and is_helpless(figures, target.conditions))
         dice = shooter.sheet.action_dice
-        return stepped(Dice(1, dice[max(0, len(dice) - shooter.turn.actions) % len(dice)]), steps)
+        used = 0 if shooter.turn.opening == "duel" else max(0, len(dice) - shooter.turn.actions)
+        return stepped(Dice(1, dice[used % len(dice)]), steps)
 
     def _bonuses(self) -> Modifiers:
         figures, situation = self.figures, self.situation

@@ -39,7 +39,9 @@ def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, in
     gun, refusal = figure.arms.held, busy(figure.turn)
     row, spent = figures.weapons[gun.name], after_an_action(figure.turn)
     if row.kind == "gun" and figures.optional.aim:
-        after = replace(holding(figure, replace(gun, loading=0)), turn=replace(spent, inches=0), aim=1)
+        # Aim serves the first attack after it, so the count of attacks starts again.
+        turn = replace(spent, inches=0, attacks=spent.attacks * bool(spent.opening))
+        after = replace(holding(figure, replace(gun, loading=0)), turn=turn, aim=1)
         yield Action("aim", ActionKind.AIM, "takes aim", after, refusal)
     if row.is_firearm:
         powder, by_hand = row.feed == "powder", row.feed == "loose" and "speed-loader" not in gun.fittings
@@ -68,6 +70,7 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
         row.emplaced and bool(turn.walked)
     )
     unfit = unfit or f"Nobody duels with the {gun.name}." * (turn.opening == "duel" and not row.duels)
+    unfit = unfit or "There is time for one shot only." * bool(turn.opening and turn.attacks)
 
     def mode(name: str, rounds: int, most: int = 1) -> Mode:
         refusal = busy(turn) or unfit or cannot_fire(gun, 0 if unlimited else rounds)

@@ -102,7 +102,9 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         return tuple(offers.actions_for(self.figures, figure, capacity, inches))
 
     def after_attack(self, figure: Figure[DccSheet], mode: Mode, shots: int) -> Turn:
-        return replace(offers.after_an_action(figure.turn), attacks=figure.turn.attacks + shots, settled=True)
+        turn = offers.after_an_action(figure.turn)
+        emplaced = self.figures.weapons[figure.arms.weapons[mode.weapon].name].emplaced
+        return replace(turn, attacks=turn.attacks + shots, settled=True, inches=0 if emplaced else turn.inches)
 
     @remembered
     def attack(self, situation: Situation[DccSheet]) -> tuple[Volley, ...]:
@@ -117,8 +119,9 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
 
     def throw(self, situation: Situation[DccSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
         sheet = situation.shooter.sheet
-        bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit))
-        return to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide)
+        wounds = ((name, row.attack) for name, row in suffered(self.figures, situation.shooter.conditions))
+        bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit), *wounds)
+        return attacks.with_deed(sheet, to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide))
 
     def blast(self, caught: Blasted[DccSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))

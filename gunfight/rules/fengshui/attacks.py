@@ -61,10 +61,11 @@ def _at(figures: FengShuiFigures, situation: Situation[FengShuiSheet], target: V
 def _blow(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> Blow:
     shooter, mode, gun = situation.shooter, situation.mode, situation.weapon
     second = other_hand(figures, shooter.arms) if mode.name == BOTH_GUNS else None
+    slots = [mode.weapon] if second is None else [mode.weapon, second]
     more = modifiers(
         ("autofire", situation.shots * (mode.name == "auto")),
-        ("signature weapon", figures.schticks.signature * is_signature(shooter, mode.weapon)),
-        ("gunsmith", gun.fittings.count("tuned")),
+        ("signature weapon", figures.schticks.signature * any(is_signature(shooter, slot) for slot in slots)),
+        ("gunsmith", sum(shooter.arms.weapons[slot].fittings.count("tuned") for slot in slots)),
         ("other gun", 0 if second is None else figures.weapons[shooter.arms.weapons[second].name].damage),
     )
     rule = {"auto": "autofire", "strike": "strike", BOTH_GUNS: "both guns blazing", CARNAGE: "carnival of carnage"}
@@ -77,7 +78,12 @@ def _mishaps(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> M
     gun = situation.weapon
     temperamental = "tuned" in gun.fittings and "borrowed" in gun.fittings
     miss = each(situation.on_miss, Jam() if temperamental else None)
-    return Mishaps(miss, None if temperamental else Jam(), Jam() if figures.weapons[gun.name].unreliable else None)
+    arms, mode = situation.shooter.arms, situation.mode
+    slots = mode.weapon, other_hand(figures, arms) if mode.name == BOTH_GUNS else None
+    unreliable = [
+        Jam(weapon=slot) for slot in slots if slot is not None and figures.weapons[arms.weapons[slot].name].unreliable
+    ]
+    return Mishaps(miss, None if temperamental else Jam(), each(*unreliable) if unreliable else None)
 
 
 def _carnage(

@@ -1,6 +1,6 @@
 """The after-action report."""
 
-from gunfight.engine.components import Blame, Conditions, Identity, Out, Side
+from gunfight.engine.components import Arms, Blame, Conditions, Identity, Out, Side
 from gunfight.engine.events import REFEREE
 from gunfight.engine.fighters import fighting_sides, health_left
 from gunfight.engine.world import Id
@@ -74,6 +74,9 @@ class ReportPage(Page[str]):
             )
             held = (world.find(fighter, Conditions) or Conditions(())).held
             lasting = dict.fromkeys(spoken(c.name) for c in held if c.turns is None and not c.chosen)
+            lasting |= {
+                f"{spoken(gun.name)} {gun.fault}": None for gun in world.get(fighter, Arms).weapons if gun.fault
+            }
             rows += wrapped(", ".join(lasting), width, "warn", indent="  ")
         if hurt := (world.find(side, Blame) or Blame()).civilians:
             rows += wrapped(f"{counted(len(hurt), 'civilian')} hurt", width, "bad", indent="  ")

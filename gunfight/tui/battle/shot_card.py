@@ -151,18 +151,18 @@ def _curve(card: Card, desk: Desk, shot: Try) -> None:
     chosen, room = forecast.plan.declared.shots, max(3, card.width - 6)
     first = max(1, min(chosen - room // 2, mode.most - room + 1))
     counts = range(first, min(first + room, mode.most + 1))
-    tries = (try_attack(desk.view, desk.actor, mode, desk.cursor, count).forecast for count in counts)
+    tries = (try_attack(desk.view, desk.actor, mode, desk.cursor, count + 1).forecast for count in range(mode.most))
     means = [(seen.odds.mean_damage or seen.odds.drop) if seen and seen.odds else 0 for seen in tries]
     if not (most := max(means)):
         return
-    best = counts[means.index(most)]
+    best = 1 + means.index(most)
     bars = [
         Span(
             _BARS[round(mean / most * (len(_BARS) - 1))],
             "key" if count == chosen else "good" if count == best else "quiet",
             f"count:{count}",
         )
-        for count, mean in zip(counts, means, strict=True)
+        for count, mean in zip(counts, means[first - 1 :], strict=False)
     ]
     card.add([Span(f"{first:>2} ", "quiet"), *bars, Span(f" {counts[-1]}", "quiet")])
     card.add([Span(" " * (3 + chosen - first) + "▴", "key")], Need.EXTRA)
