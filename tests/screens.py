@@ -78,7 +78,7 @@ class Player:
         """By the keys that the screen offers: fire if there is a shot, and otherwise close on the middle."""
         for _ in range(600):
             text = await self.text()
-            if "Who hit whom" in text or "other rules" in text:
+            if "Who hit whom" in text or "p replay" in text:
                 return
             if answer := next((key for words, key in _ANSWERS.items() if words in text), None):
                 await self.press(answer)

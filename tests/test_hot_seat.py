@@ -55,7 +55,8 @@ async def test_no_frame_between_two_turns_holds_a_secret_though_the_ai_moves_in_
             for text in between:
                 assert not any(secret in text for secret in ("Alice", "Zed", "Rex", "▴", "·"))
             curtains += 1
-            await player.press("y", "enter")
+            await player.press("y")
+            await player.press(*["enter"] * isinstance(player.app.screen, Recap))
             assert ("Alice" if match.acting == 0 else "Zed") in await player.text()
             while not match.ending and not isinstance(player.app.screen, Curtain):
                 await player.press("enter" if isinstance(player.app.screen, Recap) else "E")
@@ -83,7 +84,7 @@ def test_the_news_is_exactly_what_a_side_perceived_since_its_last_command(rules)
 async def test_a_turn_opens_with_a_recap_of_what_was_heard_and_not_of_what_was_hidden(rules):
     match = hot_seat(deployment(WALLED, rules, scenario={"opening": "surprise"}))
     async with playing(match) as player:
-        await player.press("y", "enter", "j", "enter", "f", "j", "enter")
+        await player.press("y", "j", "enter", "f", "j", "enter")
         while match.acting == 0:
             await player.press("enter" if player.battle.leaving else "E")
         await player.press(*["enter"] * bool(player.battle.leaving), "y")
@@ -96,7 +97,7 @@ async def test_a_turn_opens_with_a_recap_of_what_was_heard_and_not_of_what_was_h
 
 async def test_the_last_players_keys_cannot_lift_the_curtain():
     async with playing(hot_seat(deployment(WALLED))) as player:
-        await player.press("y", "enter", "e", "enter", "enter", "escape", "space")
+        await player.press("y", "e", "enter", "enter", "escape", "space")
         assert isinstance(player.app.screen, Curtain)
 
 

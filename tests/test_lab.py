@@ -1,10 +1,138 @@
-from playing import deployed
+import csv
+import os
+import tracemalloc
+from dataclasses import replace
+from signal import SIGINT, raise_signal
 
+import pytest
+from commands import as_json, gunfight
+from screens import playing
+
+from gunfight.files.house_rules import load_rules
 from gunfight.files.scenarios import load_scenario
-from gunfight.lab.batch import run_batch, run_fight
+from gunfight.lab.batch import Batch, run_batch, variants_of
+from gunfight.lab.estimates import Mean, share
+from gunfight.lab.findings import Findings
+from gunfight.lab.result import result_of
+
+QUICK = "sim crossroads --ai greedy --jobs 1"
+
+
+def batch_of(seeds, *settings):
+    return Batch(load_scenario("crossroads"), variants_of([load_rules("standard")], settings), seeds, ("greedy",))
+
+
+def words(line):
+    return " ".join(gunfight(line).out.split())
 
 
 def test_any_fight_of_a_batch_is_the_fight_of_its_seed_for_any_number_of_jobs():
-    scenario, ready = load_scenario("crossroads"), deployed("crossroads")
-    batch = list(run_batch(scenario, ready.spec, range(40, 56), ["greedy"], jobs=2))
-    assert batch == [run_fight(ready, ["greedy"], seed) for seed in range(40, 56)]
+    batch = batch_of(range(40, 49), "cover.half=-4,0")
+    results = list(run_batch(batch, jobs=2))
+    assert results == list(run_batch(batch, jobs=1))
+    opened = batch.match(batch.variants[1], 43)
+    opened.play_out()
+    assert result_of(43, opened.saved.fight.world, opened.events()) == replace(results[3][1], differs=False)
+
+
+def test_a_ruleset_compared_with_itself_shows_no_difference():
+    _, again = as_json(f"{QUICK} -n 10 --rules osr --rules osr")
+    assert again["against_first"]["fights_changed"] == 0
+    assert again["against_first"]["rounds"] == {"value": 0, "low": 0, "high": 0, "more_than_noise": False}
+
+
+def test_a_large_change_is_found():
+    assert "More than noise: rounds up" in words(f"{QUICK} -n 30 --rules osr --set fighter.ac=10,21")
+
+
+def test_too_few_fights_are_never_called_a_difference():
+    assert "It takes 30 fights" in words(f"{QUICK} -n 4 --rules osr --set fighter.ac=10,21")
+
+
+def test_it_says_when_the_changed_rule_never_came_into_play():
+    said = words(f"{QUICK} -n 3 --set aim.bonus=1,2,3")
+    assert "The changed rule never came into play" in said
+    assert "Deputies wins, with 95% intervals aim.bonus=1" in said
+
+
+def test_a_list_is_one_value_and_not_a_sweep():
+    assert len(as_json(f"{QUICK} -n 1 --set throwing.scatter_feet=[5,10]")) == 1
+    assert "only one setting" in gunfight(f"{QUICK} --set aim.bonus=1,2 --set aim.damage=1,2").err
+
+
+def test_intervals_agree_with_worked_examples():
+    """Wilson's for 81 of 263 is Newcombe's (1998) first example."""
+    assert (round(share(81, 263).low, 4), round(share(81, 263).high, 4)) == (0.2553, 0.3662)
+    mean = Mean()
+    for number in 2, 4, 4, 4, 5, 5, 7, 9:
+        mean.add(number)
+    assert mean.estimate.high == pytest.approx(5 + 1.96 * (32 / 7 / 8) ** 0.5, abs=1e-4)
+
+
+def test_the_exports_agree(tmp_path):
+    (record,) = as_json(f"{QUICK} -n 5 --csv", tmp_path / "a.csv", "--report", tmp_path / "a.md")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert sum(int(row["bullets"]) for row in rows) / 5 == record["means"]["bullets"]["value"]
+    assert sum(int(row["casualties"]) for row in rows) == sum(cell["count"] for cell in record["fell"])
+    assert f"Deputies {record['wins']['Deputies'] / 5:.0%}" in (tmp_path / "a.md").read_text("utf-8")
+
+
+def test_ctrl_c_keeps_the_results_so_far(monkeypatch):
+    add = Findings.add
+
+    def add_and_interrupt(findings, results):
+        add(findings, results)
+        if findings.fights == 3:
+            raise_signal(SIGINT)
+
+    monkeypatch.setattr(Findings, "add", add_and_interrupt)
+    ran = gunfight(f"{QUICK} -n 500")
+    assert (ran.status, "3 fights" in ran.out, ran.err) == (130, True, "Stopped after 3 of 500 fights.\n")
+
+
+def test_findings_do_not_grow_with_the_number_of_fights():
+    batch = batch_of(range(1))
+    findings, (results,), held = Findings(batch), run_batch(batch, 1), []
+    tracemalloc.start()
+    for fights in 500, 4500:
+        for seed in range(fights):
+            findings.add((replace(results[0], seed=seed),))
+        held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert held[1] - held[0] < 20_000
+
+
+async def test_the_firing_range_shows_every_ruleset_in_every_view_and_rolls_the_dice():
+    (osr,) = as_json("odds assault-rifle --rules osr --shooter level=3 --target level=3")
+    async with playing() as player:
+        await player.choose("Lab")
+        await player.choose("Firing range")
+        assert f"{osr['mean_damage']:.1f}" in await player.text()
+        for _ in range(6):
+            assert all(name in text for text in [await player.text()] for name in ("osr", "dcc", "fengshui"))
+            await player.press("right")
+        await player.press("enter")
+        assert "d20 rolls" in await player.text()
+
+
+async def test_a_batch_on_screen_stops_keeps_its_results_opens_a_fight_and_exports(home, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    async with playing() as player:
+        await player.choose("Lab")
+        await player.choose("Batches")
+        await player.set("Players", "greedy")
+        await player.set("Fights", "5000")
+        await player.go_to("Change")
+        await player.press(*"cover.half=0", "enter")
+        page = player.app.screen
+        await player.until("against standard")
+        await player.press("escape")
+        await player.until("Esc back")
+        assert 0 < page.findings.fights < 5000
+        await player.press("x", "m")
+        assert "Where fighters fell" in await player.text()
+        await player.press("l")
+        await player.until("Replay")
+        assert player.app.screen.replay.worlds[-1].clock.round == max(page.findings.totals[0].lengths)
+    assert sorted(path.suffix for path in (home / "exports").iterdir()) == [".csv", ".json", ".md"]

@@ -11,7 +11,7 @@ from gunfight.match.autosave import Autosave
 from gunfight.match.match import HUMAN
 from gunfight.match.replay import transcript
 
-MENUS = "Scenarios", "Quick skirmish", "Duel", "Saved fights", "Replays", "Settings"
+MENUS = "Scenarios", "Quick skirmish", "Duel", "Lab", "Saved fights", "Replays", "Settings"
 
 
 async def test_enter_enter_starts_a_fight():
@@ -84,7 +84,7 @@ async def test_the_tutorial_can_be_finished_by_doing_what_it_says():
             await player.press("enter", *["e"] * ("Well done" not in await player.text()))
             if "Well done" in await player.text():
                 break
-        lessons = ["j l l j enter d", "tab m enter", "tab a tab enter", "tab s enter", "tab m m enter"]
+        lessons = ["j l l j enter d", "tab m enter", "tab a enter", "tab s enter", "tab m m enter"]
         for keys in lessons:
             assert "Well done" in await player.text()
             await player.press("enter", *keys.split())
@@ -96,13 +96,13 @@ async def test_the_tutorial_can_be_finished_by_doing_what_it_says():
 
 async def test_a_named_save_and_an_unfinished_fight_both_come_back():
     async with playing() as player:
-        await player.press("enter", "enter", "K", "ctrl+u", *"../[b]", "enter", "d", "M", "escape")
+        await player.press("enter", "enter", "K", *"../[b]", "enter", "d", "M")
         assert sorted(path.parent.name for path in newest_first("saves", "autosaves")) == ["autosaves", "saves"]
         await player.choose("Continue")
         assert player.desk.view.world.get(player.desk.view.ready[0], type(player.desk.here)).down
         await player.press("M")
         await player.choose("Saved fights")
-        await player.choose("b")
+        await player.choose("b (saved)")
         assert not player.desk.here.down
 
 

@@ -22,6 +22,7 @@ app.command("list")(files.list_names)
 def _bare(context: typer.Context, ascii_only: play.Ascii = False) -> None:
     if context.invoked_subcommand is None:
         play.run_screens(ascii_only=ascii_only)
+    context.default_map = {str(context.invoked_subcommand): {"ascii_only": ascii_only}}
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -9,6 +9,7 @@ import typer
 
 from gunfight.cli.common import MOST_SEED, Levels, ScenarioName, Settings
 from gunfight.data.errors import Mistake
+from gunfight.data.names import slug
 
 if TYPE_CHECKING:
     from textual.screen import Screen
@@ -24,6 +25,7 @@ def play(
     hot_seat: Annotated[bool, typer.Option("--hot-seat", help="People play every side.")] = False,
     open_table: Annotated[bool, typer.Option("--open-table", help="No fog, and so no curtain.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Let the AI play every side.")] = False,
+    referee: Annotated[bool, typer.Option("--referee", help="See all, play anyone, and give the dice.")] = False,
     ascii_only: Ascii = False,
     settings: Settings = None,
 ) -> None:
@@ -36,24 +38,27 @@ def play(
     from gunfight.match.rematch import fresh_seed
     from gunfight.tui.battle.screen import BattleScreen
 
-    if hot_seat + watch > 1:
-        raise Mistake("choose one of --hot-seat and --watch")
+    if hot_seat + watch + referee > 1:
+        raise Mistake("choose one of --hot-seat, --watch and --referee")
     loaded = load_scenario(scenario)
     deployment = deploy(loaded, with_settings(load_rules(rules) if rules else loaded.rules, settings or []))
     players = seating(deployment, parse_levels(ai), watch=watch, hot_seat=hot_seat)
-    match = Match.seated(deployment, fresh_seed() if seed is None else seed, players, fog=not open_table)
+    seed = fresh_seed() if seed is None else seed
+    match = Match.refereed(deployment, seed) if referee else Match.seated(deployment, seed, players, fog=not open_table)
     run_screens(lambda: BattleScreen(match), ascii_only=ascii_only)
 
 
 def resume(
-    save: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A save, instead of the last.")] = None,
+    save: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A save, by name or path.")] = None,
     ascii_only: Ascii = False,
 ) -> None:
     """Go on with the last unfinished fight."""
+    from gunfight.files.shelf import newest_first
     from gunfight.match.autosave import last_unfinished, resumed
     from gunfight.tui.battle.screen import BattleScreen
 
-    fight = resumed(save) if save else last_unfinished()
+    named = [path for path in newest_first("saves") if save and slug(path.stem) == slug(str(save))]
+    fight = resumed(named[0] if named else save) if save else last_unfinished()
     run_screens(lambda: BattleScreen(*fight), ascii_only=ascii_only)
 
 

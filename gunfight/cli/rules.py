@@ -16,13 +16,19 @@ _WIDTH = 100
 def rules(
     name: Annotated[str, typer.Argument(metavar="RULES", help="A name from 'gunfight list', or a path.")],
     toml: Annotated[bool, typer.Option("--toml", help="Print every key, as a house-rules file to start from.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print what differs from the rules that it extends.")] = False,
     settings: Settings = None,
 ) -> None:
     """Print a ruleset's rule book and tables."""
     from gunfight.engine.book import ORIGINS
-    from gunfight.files.house_rules import as_toml, load_rules, with_settings
+    from gunfight.files.house_rules import as_toml, differences, load_rules, parent_of, with_settings
 
     spec = with_settings(load_rules(name), settings or [])
+    if diff:
+        changes = differences(parent := parent_of(spec), spec)
+        typer.echo(f"{spec.name}, against {parent.name}:" + " no difference" * (not changes))
+        typer.echo("".join(f"  {change}\n" for change in changes), nl=False)
+        return
     if toml:
         typer.echo(as_toml(spec.lineage[0], spec.table), nl=False)
         return

@@ -1,21 +1,25 @@
 """`sim`: the AI plays a scenario many times."""
 
-import os
 import sys
-from dataclasses import asdict
-from io import StringIO
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
+from signal import SIGINT, signal
 from textwrap import fill
-from time import perf_counter
+from threading import Event
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gunfight.cli.common import MOST_SEED, AsJson, Levels, ManyRules, ScenarioName, Settings, print_json
+from gunfight.cli.common import MOST_SEED, AsJson, Levels, ManyRules, ScenarioName, print_json
 from gunfight.data.errors import Mistake
 
 if TYPE_CHECKING:
-    from gunfight.lab.summary import Summary
+    from gunfight.lab.findings import Findings
+    from gunfight.lab.report import Section
+
+_WIDTH = 79
+_INTERRUPTED = 130
 
 
 def sim(
@@ -25,61 +29,73 @@ def sim(
     seed: Annotated[int, typer.Option(min=0, max=MOST_SEED, metavar="N", help="Fight k has seed N + k.")] = 0,
     ai: Levels = "veteran",
     jobs: Annotated[int | None, typer.Option(min=1, max=60, metavar="N", help="[default: one a core]")] = None,
-    settings: Settings = None,
-    as_json: AsJson = False,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write a row for each fight.")
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="A house rule. Repeatable. aim.bonus=1,2,3 tries each."),
     ] = None,
+    show_map: Annotated[bool, typer.Option("--map", help="Show where fighters fell.")] = False,
+    as_json: AsJson = False,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write a row a fight.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write Markdown.")] = None,
 ) -> None:
-    """Let the AI play every side, many times over."""
+    """Let the AI play every side, many times over. Several rules are compared on the same seeds."""
     from gunfight.ai.levels import parse_levels
-    from gunfight.engine.components import Control
-    from gunfight.files.atomic import write_atomically
-    from gunfight.files.deployment import deploy
-    from gunfight.files.house_rules import load_rules, with_settings
+    from gunfight.files.house_rules import load_rules
     from gunfight.files.scenarios import load_scenario
-    from gunfight.lab.batch import run_batch
-    from gunfight.lab.summary import summarize, write_csv
+    from gunfight.lab.batch import Batch, all_cores, variants_of
+    from gunfight.lab.exports import as_csv, as_markdown, as_records
+    from gunfight.lab.findings import Findings
+    from gunfight.lab.report import fallen_map, sections
 
-    loaded, levels = load_scenario(scenario), parse_levels(ai)
-    specs = [with_settings(spec, settings or []) for spec in [*map(load_rules, rules or [])] or [loaded.rules]]
-    deployments = [deploy(loaded, spec) for spec in specs]
-    sides = [squad.side.name for squad in deployments[0].muster.squads if squad.side.control is not Control.CIVILIAN]
-    batches, summaries = [], []
-    for spec in specs:
-        started = perf_counter()
-        batch = run_batch(loaded, spec, range(seed, seed + fights), levels, jobs or min(os.cpu_count() or 1, 60))
-        with typer.progressbar(batch, fights, spec.name, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-            results = list(bar)
-        batches.append((spec.name, results))
-        summaries.append(summarize(spec.name, sides, results, perf_counter() - started))
+    loaded = load_scenario(scenario)
+    variants = variants_of([*map(load_rules, rules or [])] or [loaded.rules], settings or [])
+    findings = Findings(Batch(loaded, variants, range(seed, seed + fights), parse_levels(ai)))
+    _run(findings, jobs or all_cores())
     if as_json:
-        print_json([asdict(summary) for summary in summaries])
+        print_json(as_records(findings))
     else:
-        typer.echo("\n\n".join(_in_words(loaded.name, summary) for summary in summaries))
+        maps = [fallen_map(findings, totals) for totals in findings.totals] * show_map
+        typer.echo("\n\n".join(map(_in_words, [*sections(findings), *maps])))
     if csv:
-        write_csv(rows := StringIO(), batches)
-        try:
-            # The byte-order mark is how spreadsheets know UTF-8.
-            write_atomically(csv, "\ufeff" + rows.getvalue())
-        except OSError as error:
-            raise Mistake(f"{csv}: cannot be written: {error.strerror}") from error
+        _write(csv, as_csv(findings))
+    if report:
+        _write(report, as_markdown(findings))
+    if findings.fights < fights:
+        typer.echo(f"Stopped after {findings.fights} of {fights} fights.", err=True)
+        raise typer.Exit(_INTERRUPTED)
 
 
-def _in_words(title: str, summary: "Summary") -> str:
-    def shares(counts: dict[str, int]) -> str:
-        return ", ".join(f"{name} {count} ({count / summary.fights:.0%})" for name, count in counts.items())
+def _run(findings: "Findings", jobs: int) -> None:
+    """Ctrl+C stops it after the fight in hand, and keeps what there is."""
+    from gunfight.lab.batch import run_batch
 
-    rounds = summary.rounds
-    rows = {
-        "wins": shares(summary.wins),
-        "draws": str(summary.draws),
-        "first": f"the side with the first turn won {summary.first_wins / summary.fights:.0%}",
-        "ended": shares(summary.ended),
-        "rounds": f"median {rounds['median']:g}, from {rounds['min']} to {rounds['max']}",
-        # A no-break space keeps each rule beside its count when the line wraps.
-        "fired": ", ".join(f"{rule} {count}".replace(" ", "\xa0") for rule, count in summary.fired.items()),
-    }
-    lines = (fill(text, 79, initial_indent=f"  {name:8}", subsequent_indent=" " * 10) for name, text in rows.items())
-    heading = f"{title} under {summary.rules}: {summary.fights} fights in {summary.seconds:.1f} s"
-    return "\n".join([heading, *lines]).replace("\xa0", " ")
+    stop, hidden = Event(), not sys.stderr.isatty()
+    usual = signal(SIGINT, lambda *_: stop.set())
+    try:
+        with (
+            closing(run_batch(findings.batch, jobs)) as fights,
+            typer.progressbar(fights, len(findings.batch.seeds), file=sys.stderr, hidden=hidden) as bar,
+        ):
+            for results in bar:
+                findings.add(results)
+                if stop.is_set():
+                    break
+    finally:
+        signal(SIGINT, usual)
+
+
+def _write(path: Path, text: Iterable[str]) -> None:
+    from gunfight.files.atomic import write_atomically
+
+    try:
+        write_atomically(path, text)
+    except OSError as error:
+        raise Mistake(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def _in_words(section: "Section") -> str:
+    from gunfight.lab.report import laid_out
+
+    verdict = fill(section.verdict, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+    lines = [*(label + text for label, text in laid_out(section, _WIDTH - 2)), *section.plot]
+    return "\n".join(filter(None, [section.title, verdict, *(f"  {line}" for line in lines)]))

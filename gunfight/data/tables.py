@@ -1,5 +1,6 @@
 """TOML as plain nested tables: reading them, and laying one over another."""
 
+import json
 import re
 import tomllib
 from importlib.resources import files
@@ -50,6 +51,19 @@ def overlay(base: Table, changes: Table) -> Table:
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = overlay(base[key], value) if both_tables else value
     return merged
+
+
+def flattened(table: Table, within: str = "") -> Table:
+    """Every value under its dotted key."""
+    flat: Table = {}
+    for key, value in table.items():
+        flat |= flattened(value, f"{within}{key}.") if isinstance(value, dict) else {within + key: value}
+    return flat
+
+
+def as_written(value: Any) -> str:
+    """Tables apart, TOML writes its values as JSON does."""
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def parse_setting(setting: str) -> Table:

@@ -214,10 +214,17 @@ class Ended:
     cause: str
 
 
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    """Something done to the fight from outside its rules."""
+
+    ruling: str
+
+
 Event: TypeAlias = (
     RoundBegan | TurnBegan | Stepped | StanceChanged | DoorWorked | Sighted | LostSight | FoundFallen | Heard
     | Acted | Watching | Attacked | Spent | Rolled | Harmed | Pinned | Faulted | Battered | Broken | Drew
-    | Afflicted | Recovered | Exploded | Reacted | Dropped | Ended
+    | Afflicted | Recovered | Exploded | Reacted | Dropped | Ended | Ruled
 )  # fmt: skip
 
 

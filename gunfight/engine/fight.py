@@ -15,7 +15,7 @@ from gunfight.engine.world import Id, World
 
 
 class Fight:
-    """Changed only by `referee.play`. `log` holds every event so far."""
+    """Changed only by `referee.play` and by `rulings`. `log` holds every event so far."""
 
     def __init__(self, rules: Rules, world: World, dice: DiceSource) -> None:
         self.rules, self.world, self.dice = rules, world, dice
@@ -46,7 +46,7 @@ class Fight:
         self.log.append(e.Entry(event, (side,)))
 
     def _as_perceived(self, event: e.Event, side: Id) -> e.Event | None:
-        if isinstance(event, e.RoundBegan | e.Exploded | e.Broken | e.Ended | e.Heard):
+        if isinstance(event, e.RoundBegan | e.Exploded | e.Broken | e.Ended | e.Heard | e.Ruled):
             return event
         if isinstance(event, e.DoorWorked):
             return event if self.in_sight(side, event.by) else replace(event, by=None)

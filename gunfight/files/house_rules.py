@@ -1,16 +1,29 @@
 """House rules: a file that `extends` a ruleset, and holds only what differs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
-from gunfight.data.tables import Table, overlay, parse_setting, read_table
+from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
 from gunfight.files.folders import locate, named_files
 from gunfight.files.kinds import expect_kind
-from gunfight.rules.registry import BASES, RulesSpec, base_spec
+from gunfight.rules.registry import BASES, base_spec
+from gunfight.rules.registry import RulesSpec as RulesSpec
 
 DEFAULT_RULES = "standard"
+
+
+@dataclass(frozen=True)
+class Difference:
+    key: str
+    old: str
+    new: str
+    """As written. Empty for a key that is not there."""
+
+    def __str__(self) -> str:
+        return f"{self.key} = {self.new or 'nothing'} ({f'was {self.old}' if self.old else 'new'})"
 
 
 def builtin_rules() -> list[str]:
@@ -29,13 +42,18 @@ def load_rules(name: str, near: Path = Path(), through: tuple[Path, ...] = ()) -
     if path.resolve() in through:
         circle = " -> ".join(file.name for file in (*through, path))
         raise FileMistake(str(path), [("extends", f"goes round in a loop: {circle}")])
-    changes = dict(expect_kind("house-rules file", read_table(path), path))
+    return rules_from(read_table(path), path, through)
+
+
+def rules_from(table: Table, path: Path, through: tuple[Path, ...] = ()) -> RulesSpec:
+    changes = dict(expect_kind("house-rules file", table, path))
     parent_name = changes.pop("extends", None)
     if not isinstance(parent_name, str):
         strays = [(key, unknown("key", key, ["extends"])) for key in changes if isinstance(changes[key], str)]
         raise FileMistake(str(path), [*strays, ("extends", 'should name a ruleset, as in extends = "osr"')])
     parent = rules_named_in(path, "extends", parent_name, (*through, path.resolve()))
-    spec = RulesSpec((*parent.lineage, slug(path.stem)), overlay(parent.table, changes))
+    source = DEFAULT_RULES if path == named_files("rules")[DEFAULT_RULES] else str(path.resolve())
+    spec = RulesSpec((*parent.lineage, slug(path.stem)), overlay(parent.table, changes), source)
     spec.build(str(path))
     return spec
 
@@ -54,7 +72,7 @@ def with_settings(spec: RulesSpec, settings: Sequence[str]) -> RulesSpec:
     table = spec.table
     for setting in settings:
         table = overlay(table, parse_setting(setting))
-    changed = RulesSpec(spec.lineage, table)
+    changed = replace(spec, table=table, settings=(*spec.settings, *settings))
     if settings:
         changed.build(f"--set (under {spec.name})")
     return changed
@@ -71,6 +89,20 @@ def with_settings_where_known(specs: list[RulesSpec], settings: Sequence[str], *
     if mistakes and (strict or not changed):
         raise mistakes[0]
     return changed
+
+
+def differences(old: RulesSpec, new: RulesSpec) -> list[Difference]:
+    before, after = ({key: as_written(value) for key, value in flattened(s.table).items()} for s in (old, new))
+    every = (Difference(key, before.get(key, ""), after.get(key, "")) for key in after | before)
+    return [difference for difference in every if difference.old != difference.new]
+
+
+def parent_of(spec: RulesSpec) -> RulesSpec:
+    """What a house-rules file extends. A base ruleset is its own parent."""
+    if not spec.source:
+        return base_spec(spec.lineage[0])
+    path = locate("rules", spec.source)
+    return rules_named_in(path, "extends", read_table(path)["extends"])
 
 
 def as_toml(extends: str, changes: Table) -> str:

@@ -55,6 +55,7 @@ class Saved:
     caught_up: dict[Id, int] = field(default_factory=dict)
     """How long the log was after each side's last command."""
     series: Series | None = None
+    refereed: bool = False
 
     @property
     def title(self) -> str:
@@ -78,6 +79,7 @@ def write_save(path: Path, saved: Saved) -> None:
         "moments": [(moment.entries, moment.changes, moment.why) for moment in saved.moments],
         "caught_up": {str(side): length for side, length in saved.caught_up.items()},
         "series": saved.series and dump(saved.series),
+        "refereed": saved.refereed,
     }
     text = _text(body)
     write_atomically(path, f'{{"format":{FORMAT},"checksum":{crc32(text.encode())},"fight":{text}}}')
@@ -118,6 +120,7 @@ def _saved_from(body: dict[str, Any], path: Path) -> Saved:
         [Moment(entries, changed, tuple(why)) for entries, changed, why in body["moments"]],
         {int(side): length for side, length in body["caught_up"].items()},
         body["series"] and load(Series, body["series"]),
+        body["refereed"],
     )
 
 
@@ -126,10 +129,11 @@ def _text(body: object) -> str:
 
 
 def _rules(spec: RulesSpec) -> Plain:
-    return {"lineage": spec.lineage, "figures": spec.table}
+    return {"lineage": spec.lineage, "figures": spec.table, "source": spec.source, "settings": spec.settings}
 
 
 def _spec(plain: Plain) -> RulesSpec:
     """Over today's defaults, so that a figure added since the save was made has a value."""
     lineage = tuple(plain["lineage"])
-    return RulesSpec(lineage, overlay(base_spec(lineage[0]).table, plain["figures"]))
+    table = overlay(base_spec(lineage[0]).table, plain["figures"])
+    return RulesSpec(lineage, table, plain["source"], tuple(plain["settings"]))

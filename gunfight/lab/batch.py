@@ -1,109 +1,114 @@
-"""Many fights of one scenario, with the AI on every side."""
+"""Many fights of one scenario, with the AI on every side, under one set of rules or several."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+import os
+import sys
+import tomllib
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import redirect_stderr
+from dataclasses import dataclass, replace
 from multiprocessing import get_context
 from signal import SIG_IGN, SIGINT, signal
 
-from gunfight.engine import events as e
-from gunfight.engine.attack.tree import RollKind
-from gunfight.engine.components import Side
-from gunfight.engine.fighters import side_of
-from gunfight.engine.offers import Shape
+from gunfight.data.errors import Mistake
 from gunfight.files.deployment import Deployment, deploy
+from gunfight.files.house_rules import with_settings
 from gunfight.files.scenarios import Scenario
+from gunfight.lab.result import Result, result_of
 from gunfight.match.match import Match
 from gunfight.rules.registry import RulesSpec
 
+MOST_JOBS = 60
+"""Windows allows no more."""
+
+_MOST_VARIANTS = 24
 _FEWEST_FOR_A_WORKER = 8
-_CHUNK = 4
-_COUNTED_BY_ROLL = (
-    "collateral",
-    "ricochet",
-    "stray",
-    "into melee",
-    "morale",
-    "system shock",
-    "shock",
-    "snipe",
-    "death check",
-)
+_QUEUED_FOR_A_WORKER = 8
 
 _deployed: list[Deployment] = []
-"""In a worker process, the fight that it was started for."""
+"""In a worker process, the fight under each of the batch's rules."""
 
 
 @dataclass(frozen=True)
-class Result:
-    seed: int
-    winner: str | None
-    first: str
-    """The side that had the first turn."""
-    cause: str
-    rounds: int
-    fired: dict[str, int]
+class Variant:
+    spec: RulesSpec
+    swept: str = ""
+    """The setting that it has in a sweep."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.spec.name} with {self.swept}" if self.swept else self.spec.name
 
 
-def run_batch(scenario: Scenario, spec: RulesSpec, seeds: range, ai: Sequence[str], jobs: int) -> Iterator[Result]:
-    """Results come in the order of their seeds, and are the same for any number of jobs."""
-    deployment = deploy(scenario, spec)
-    Match.start(deployment, seeds.start, ai, watch=True)  # A mistake is reported here, before any worker starts.
-    workers = min(jobs, len(seeds) // _FEWEST_FOR_A_WORKER)
+@dataclass(frozen=True)
+class Batch:
+    scenario: Scenario
+    variants: tuple[Variant, ...]
+    seeds: range
+    ai: tuple[str, ...]
+
+    def match(self, variant: Variant, seed: int) -> Match:
+        """One of its fights, not yet played."""
+        return Match.start(deploy(self.scenario, variant.spec), seed, self.ai, watch=True)
+
+
+def variants_of(specs: Sequence[RulesSpec], settings: Sequence[str]) -> tuple[Variant, ...]:
+    """A setting with several values, such as `aim.bonus=1,2,3`, gives a variant for each."""
+    sweeps = [values for values in map(_values, settings) if values[1:]]
+    if sweeps[1:]:
+        raise Mistake("only one setting at a time can have several values")
+    fixed = [setting for setting in settings if not _values(setting)[1:]]
+    swept = sweeps[0] if sweeps else [""]
+    if len(specs) * len(swept) > _MOST_VARIANTS:
+        raise Mistake(f"that is {len(specs) * len(swept)} sets of rules to compare; the limit is {_MOST_VARIANTS}")
+    return tuple(Variant(with_settings(spec, [*fixed, *[one] * bool(one)]), one) for spec in specs for one in swept)
+
+
+def all_cores() -> int:
+    return min(os.cpu_count() or 1, MOST_JOBS)
+
+
+def run_batch(batch: Batch, jobs: int) -> Generator[tuple[Result, ...], None, None]:
+    """For each seed in order, a result for each variant: stopping early leaves them all on the same seeds."""
+    deployments = [deploy(batch.scenario, variant.spec) for variant in batch.variants]
+    workers = min(jobs, len(batch.seeds) * len(deployments) // _FEWEST_FOR_A_WORKER)
     if workers <= 1:
-        yield from (run_fight(deployment, ai, seed) for seed in seeds)
+        yield from (_fight(batch.ai, seed, deployments) for seed in batch.seeds)
         return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (scenario, spec))
+    # Starting a pool needs the real standard error, which a running screen has replaced.
+    with redirect_stderr(sys.__stderr__):
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (batch,))
+    queued: deque[Future[tuple[Result, ...]]] = deque()
     try:
-        yield from pool.map(partial(_run_deployed, ai), seeds, chunksize=_CHUNK)
+        for seed in batch.seeds:
+            queued.append(pool.submit(_fight, batch.ai, seed))
+            if len(queued) > workers * _QUEUED_FOR_A_WORKER:
+                yield queued.popleft().result()
+        yield from (future.result() for future in queued)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def run_fight(deployment: Deployment, ai: Sequence[str], seed: int) -> Result:
-    match = Match.start(deployment, seed, ai, watch=True)
-    match.play_out(recorded=False)
-    world, events = match.view(e.REFEREE).world, match.events()
-    ending = world.clock.ending
-    assert ending is not None
-    first = next((side_of(world, event.fighter) for event in events if isinstance(event, e.TurnBegan)), 0)
-    winner = None if ending.winner is None else world.get(ending.winner, Side).name
-    fired = Counter(rule for event in events for rule in _rules_in(event))
-    return Result(seed, winner, world.get(first, Side).name, ending.cause, world.clock.round, dict(fired))
+def _fight(ai: Sequence[str], seed: int, deployments: Sequence[Deployment] = _deployed) -> tuple[Result, ...]:
+    matches = [Match.start(deployment, seed, ai, watch=True) for deployment in deployments]
+    for match in matches:
+        match.play_out(recorded=False)
+    logs = [match.events() for match in matches]
+    results = (result_of(seed, match.saved.fight.world, log) for match, log in zip(matches, logs, strict=True))
+    return tuple(replace(result, differs=log != logs[0]) for result, log in zip(results, logs, strict=True))
 
 
-def _rules_in(event: e.Event) -> Iterator[str]:
-    """Collateral and ricochets count by the attack roll, so a chance that came to nothing is not counted."""
-    match event:
-        case e.Attacked():
-            yield "suppression" if event.shape is Shape.CONE else event.mode
-            yield from (rule for rule in event.rules if rule != "penetration")
-        case e.Acted():
-            yield event.kind.value
-        case e.Pinned():
-            yield event.how
-        case e.Faulted() if event.fault:
-            yield event.fault
-        case e.Broken():
-            yield "objects"
-        case e.Harmed(rule="cook off"):
-            yield event.rule
-        case e.Rolled(rule="critical", kind=RollKind.ATTACK, success=True):
-            yield event.rule
-        case e.Rolled(rule="critical" | "fumble", kind=RollKind.TABLE) if not event.outcome.isdigit():
-            yield event.rule
-        case e.Rolled(rule="penetration"):
-            yield event.rule
-        case e.Rolled(kind=RollKind.ATTACK | RollKind.SAVE) if event.rule in _COUNTED_BY_ROLL:
-            yield event.rule
-
-
-def _start_worker(scenario: Scenario, spec: RulesSpec) -> None:
+def _start_worker(batch: Batch) -> None:
     signal(SIGINT, SIG_IGN)  # Ctrl+C is the parent's to handle.
-    _deployed.append(deploy(scenario, spec))
+    _deployed.extend(deploy(batch.scenario, variant.spec) for variant in batch.variants)
 
 
-def _run_deployed(ai: Sequence[str], seed: int) -> Result:
-    return run_fight(_deployed[0], ai, seed)
+def _values(setting: str) -> list[str]:
+    """The commas of a list, a table or quoted text belong to one value."""
+    key, _, text = setting.partition("=")
+    try:
+        tomllib.loads(f"value = {text}")
+    except ValueError:
+        return [f"{key.strip()}={value.strip()}" for value in text.split(",")] if text else [setting]
+    return [setting]

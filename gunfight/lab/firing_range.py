@@ -14,7 +14,7 @@ from gunfight.engine.attack.odds import TARGET, Odds, odds
 from gunfight.engine.attack.rolling import roll_out
 from gunfight.engine.attack.tree import SHOOTER, Drop, Shot, Step, Volley, bullets_in, each
 from gunfight.engine.commands import Illegal
-from gunfight.engine.events import Harmed
+from gunfight.engine.events import Harmed, Rolled
 from gunfight.engine.offers import ActionKind, Blasted, Figure, Loadout, Mode, Shape, Situation, Victim
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.blasts import thrown
@@ -67,7 +67,17 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Rolled:
+class Pull:
+    """One pull of the trigger."""
+
+    hit: bool
+    drop: bool
+    damage: int
+    rolls: tuple[Rolled | Harmed, ...]
+
+
+@dataclass(frozen=True)
+class Counted:
     hit: float
     drop: float
     mean_damage: float
@@ -111,16 +121,33 @@ def best_turn(rules: Rules, question: Question) -> Answer | None:
     )
 
 
-def roll_trials(answer: Answer, trials: int, seed: int) -> Rolled:
+def modes_of(rules: Rules, weapon: str) -> list[str]:
+    """The modes that can be asked about, if these rules have that weapon."""
+    if weapon not in rules.stand_ins:
+        return []
+    return [*(mode.name for mode in _own_modes(rules, _shooter(rules, Question(weapon)))[1:]), _RICOCHET, _SNIPE]
+
+
+def roll_once(answer: Answer, seed: int) -> Pull:
+    return _pull(answer, SeededDice(seed))
+
+
+def roll_trials(answer: Answer, trials: int, seed: int) -> Counted:
     """Counted by the code that rolls in play."""
     dice, hits, drops, total = SeededDice(seed), 0, 0, 0
     for _ in range(trials):
-        results = [result for who, result in roll_out(answer.step, dice, SHOOTER, TARGET) if who == TARGET]
-        harms = [result.amount for result in results if isinstance(result, Harmed)]
-        hits += any(isinstance(result, Harmed) and result.strikes for result in results)
-        drops += sum(harms) >= answer.endurance or any(isinstance(result, Drop) for result in results)
-        total += sum(harms)
-    return Rolled(hits / trials, drops / trials, total / trials)
+        pull = _pull(answer, dice)
+        hits, drops, total = hits + pull.hit, drops + pull.drop, total + pull.damage
+    return Counted(hits / trials, drops / trials, total / trials)
+
+
+def _pull(answer: Answer, dice: SeededDice) -> Pull:
+    results = [result for who, result in roll_out(answer.step, dice, SHOOTER, TARGET) if who == TARGET]
+    harms = [result for result in results if isinstance(result, Harmed)]
+    damage = sum(harm.amount for harm in harms)
+    drop = damage >= answer.endurance or any(isinstance(result, Drop) for result in results)
+    rolls = tuple(result for result in results if isinstance(result, Rolled | Harmed))
+    return Pull(any(harm.strikes for harm in harms), drop, damage, rolls)
 
 
 def _answer(rules: Rules, situation: Situation[Any]) -> Answer:

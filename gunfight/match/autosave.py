@@ -27,6 +27,7 @@ class Autosave:
             if match.ending:
                 self.replay = target = self.replay or dated_path("replays", match.saved.title)
             else:
+                self.replay = None  # A referee may have rewound a finished fight, and that ending is kept.
                 self.path = target = self.path or dated_path("autosaves", match.saved.title)
             write_save(target, match.saved)
             for old in self._replaces, self.path:

@@ -1,6 +1,6 @@
 """A fight with its players: the one loop that the screens and the lab both drive."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from gunfight.ai import levels
@@ -11,12 +11,15 @@ from gunfight.engine import referee
 from gunfight.engine.commands import Command, Illegal
 from gunfight.engine.components import Control, DuelPick, Position, Side
 from gunfight.engine.events import REFEREE, Attacked, Entry, Event, FoundFallen, Sighted, told_to
+from gunfight.engine.fight import Fight
 from gunfight.engine.muster import open_fight
 from gunfight.engine.view import View, revealed_view
 from gunfight.engine.world import Ending, Id, World
 from gunfight.files.deployment import Deployment
 from gunfight.files.records import changes
 from gunfight.files.saves import Moment, Saved
+from gunfight.match.dice_by_hand import LoadedDice
+from gunfight.match.replay import Replay
 
 HUMAN = "human"
 
@@ -60,6 +63,13 @@ class Match:
         fight = open_fight(muster, SeededDice(seed))
         opening = Moment(len(fight.log), changes(None, fight.world))
         return cls(Saved(deployment.scenario, deployment.briefing, seed, deployment.spec, fight, memories, [opening]))
+
+    @classmethod
+    def refereed(cls, deployment: Deployment, seed: int) -> "Match":
+        """One person plays every side, at an open table."""
+        match = cls.seated(deployment, seed, seating(deployment, (), hot_seat=True), fog=False)
+        match.saved.refereed = True
+        return match
 
     @property
     def ending(self) -> Ending | None:
@@ -105,11 +115,15 @@ class Match:
         """What a side has perceived since its last command."""
         return told_to(side, self._fight.log[self.saved.caught_up.get(side, 0) :])
 
-    def play(self, command: Command) -> list[Entry]:
-        """Raises `Illegal` for a command that cannot be carried out."""
-        fight, side = self._fight, self.acting
-        before, drawn = fight.world.copy(), fight.dice.drawn
-        entries = referee.play(fight, command)
+    def play(self, command: Command, faces: Mapping[int, int] | None = None) -> list[Entry]:
+        """Raises `Illegal` for a command that cannot be carried out. `faces` are those that a referee gave."""
+        fight, side, dice = self._fight, self.acting, self._fight.dice
+        before, drawn = fight.world.copy(), dice.drawn
+        fight.dice = LoadedDice(dice, faces) if faces else dice
+        try:
+            entries = referee.play(fight, command)
+        finally:
+            fight.dice = dice
         why = self._minds[side].take_reasons() if side in self._minds else ()
         self.saved.moments.append(Moment(len(fight.log), changes(before, fight.world), why))
         self.saved.caught_up[side] = len(fight.log)
@@ -122,9 +136,28 @@ class Match:
             self._undo.clear()
         return entries
 
+    def rule(self, ruling: Callable[[Fight], None]) -> None:
+        """Carry out one of `rulings`."""
+        if self.ending:
+            raise Illegal("The fight is over.")
+        before = self._fight.world.copy()
+        ruling(self._fight)
+        self.saved.moments.append(Moment(len(self._fight.log), changes(before, self._fight.world)))
+        self._undo.clear()
+
+    def rewind(self, moment: int) -> None:
+        """To just after that command. The dice go on from where they were, so the new line is a new one."""
+        fight, moments = self._fight, self.saved.moments
+        del moments[moment + 1 :]
+        del fight.log[moments[-1].entries :]
+        fight.world = Replay(self.saved).worlds[-1]
+        self.saved.caught_up.clear()
+        self._undo.clear()
+
     def think(self) -> Command:
-        """The AI's next command, for the side that is to act."""
-        return levels.choose(self.view(self.acting), self._minds[self.acting])
+        """The AI's next command, for the side that is to act, even if a human plays it."""
+        mind = self._minds.get(self.acting) or Mind(Memory(levels.DEFAULT_LEVEL), self.saved.seed, self.acting)
+        return levels.choose(self.view(self.acting), mind)
 
     def play_out(self, *, recorded: bool = True) -> None:
         """Let the AI play until a human is to act, or the fight is over. Unrecorded, it leaves no replay."""

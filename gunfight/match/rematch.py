@@ -18,6 +18,7 @@ def rematch(match: Match, *, swapped: bool = False, spec: RulesSpec | None = Non
     players = [*players[1:], players[0]] if swapped else players
     deployment, fog = deploy(saved.scenario, spec or saved.spec), saved.fight.world.terms.fog
     again = Match.seated(deployment, saved.seed if spec else fresh_seed(), players, fog=fog)
+    again.saved.refereed = saved.refereed
     if series := score(match):
         goes_on = max(series.wins) < series.wins_needed and not swapped and not spec
         again.saved.series = series if goes_on else Series(series.wins_needed, (0,) * len(series.wins))

@@ -126,6 +126,8 @@ class _Teller(Narrator):
                 return Line(text, rules=self.rules("overwatch"))
             case e.Recovered():
                 return Line(f"{self.subject(event.fighter)} is no longer {spoken(event.condition)}.")
+            case e.Ruled():
+                return Line(event.ruling, Tone.NOTICE)
             case e.Ended():
                 return Line(verdict(self.view, event.winner, event.cause), Tone.HEADING)
         raise AssertionError(f"{event} starts no sentence")

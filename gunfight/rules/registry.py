@@ -1,6 +1,6 @@
 """The base rulesets, and how a table of figures becomes one that can be played."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
@@ -20,6 +20,10 @@ class RulesSpec:
     lineage: tuple[str, ...]
     """The base ruleset's name, then that of each house-rules file laid over it."""
     table: Table
+    source: str = field(default="", compare=False)
+    """The file that it can be read from again."""
+    settings: tuple[str, ...] = field(default=(), compare=False)
+    """What `--set` laid over that."""
 
     @property
     def name(self) -> str:

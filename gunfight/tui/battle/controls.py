@@ -104,6 +104,8 @@ CONTROLS = (
     Control("log", ("L",), "open the log, with its dice and rules"),
     Control("book", ("b",), "the rule book"),
     Control("pause", ("space",), "pause a fight that you are watching"),
+    Control("house rules", ("H",), "read the house-rules file again, and play on under it"),
+    Control("referee", ("!",), "the referee's tools, in a refereed fight"),
     Control("save", ("K",), "keep a named save of this fight"),
     Control("menu", ("M",), "back to the menu; the fight is kept"),
     Control("commands", (":",), "every command, by name"),

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from gunfight.engine.commands import Act, Command, EndTurn, Illegal, Move, SetStance, Watch, WorkDoor
-from gunfight.engine.components import Position, Turn
+from gunfight.engine.components import Aim, Position, Turn
 from gunfight.engine.fighters import fighter_at, figure_of, sees, within_reach
 from gunfight.engine.movement import route
 from gunfight.engine.offers import Action, ActionKind, Figure, Mode, Shape
@@ -49,11 +49,17 @@ class Desk:
             self.choose(next(iter(later or view.ready), None))
         elif was and was.cell != self.here.cell:
             self.cursor = self.here.cell
+        self._point_at_the_aim()
         self._changed()
 
     def choose(self, fighter: Id | None) -> None:
         self.fighter, self.armed, self._shots = fighter, None, None
         self.point_at(self.cursor if fighter is None else self.view.world.get(fighter, Position).cell)
+
+    def _point_at_the_aim(self) -> None:
+        aim = None if self.fighter is None else self.view.world.find(self.fighter, Aim)
+        if aim and (target := self.view.world.find(aim.target, Position)):
+            self.point_at(target.cell)
 
     def go_to(self, fighter: Id) -> None:
         if fighter in self.view.ready:

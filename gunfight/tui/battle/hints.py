@@ -36,7 +36,7 @@ def _about_the_shot(desk: Desk, shot: Try) -> str:
     if not shot.forecast:
         return "That attack cannot be made. Esc goes back, and Tab tries another target."
     if shot.forecast.endangers(REAL_RISK):
-        return "A friend is at risk (!). Another mode (m) or another angle may be safer."
+        return "A bystander is at risk (!). Another mode (m) or another angle may be safer."
     if shot.mode.shape in (Shape.CONE, Shape.THROW) or desk.armed:
         return "Move the cursor to place it. Enter does it, and Esc goes back."
     if any(

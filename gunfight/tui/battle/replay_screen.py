@@ -29,6 +29,13 @@ _KEYS = [
     ("L", "log", "L"),
     ("Esc", "back", "escape"),
 ]
+_HELP = (
+    "← and → step. ↑ and ↓ go by rounds. Space plays on.",
+    "Home, End, 0 to 9, or a click on the line below the log, seek.",
+    "v shows everything, or what one side saw.",
+    "y says why the AI gave the last command.",
+    "L opens the log, and t writes it to a file.",
+)
 _BETWEEN_STEPS = 0.15
 
 
@@ -75,6 +82,8 @@ class ReplayScreen(Stage):
                 self.app.push_screen(
                     Notice("Why the AI did that", replay.why or ("That was no decision of the AI's.",))
                 )
+            case "?" | "help":
+                self.app.push_screen(Notice("Replay keys", _HELP))
             case "t":
                 self._export()
             case "L":

@@ -27,7 +27,8 @@ class ReportPage(Page[str]):
         won = "You win" if self._ending.winner == player else "You lose"
         title = "A draw" if self._ending.winner is None else "The fight is over" if player == REFEREE else won
         goes_on = self._series is not None and max(self._series.wins) < self._series.wins_needed
-        keys = {"r": ("r", "next bout" if goes_on else "rematch"), "s": ("s", "swap"), "o": ("o", "other rules")}
+        again = {"r": ("r", "rematch"), "s": ("s", "swap"), "o": ("o", "other rules")}
+        keys = {"r": ("r", "next bout")} if goes_on else again
         keys |= {"p": ("p", "replay"), "m": ("m", "menu"), "escape": ("Esc", "field"), "L": ("", "")}
         super().__init__(title, keys)
 

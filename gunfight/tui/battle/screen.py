@@ -1,5 +1,6 @@
 """The battle screen: keys and clicks become commands."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from textual import events
@@ -14,18 +15,22 @@ from gunfight.files.house_rules import load_rules, rules_names
 from gunfight.files.saves import write_save
 from gunfight.files.shelf import named_path
 from gunfight.match.autosave import Autosave
+from gunfight.match.dice_by_hand import HandRolled
 from gunfight.match.match import Match
 from gunfight.match.rematch import rematch
+from gunfight.match.rereading import reread_rules
 from gunfight.match.wording import percent, spoken
 from gunfight.tui.battle import bars
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.controls import BY_KEY, BY_NAME, CONTROLS, STEPS
+from gunfight.tui.battle.dice_page import DicePage
 from gunfight.tui.battle.duel_page import duel_page
 from gunfight.tui.battle.field import Tableau, notice_rows
 from gunfight.tui.battle.help_page import HelpPage
 from gunfight.tui.battle.hints import hint
 from gunfight.tui.battle.log_page import LogPage
 from gunfight.tui.battle.map_view import MapView
+from gunfight.tui.battle.referee_tools import RefereeTools
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.report_page import ReportPage
 from gunfight.tui.battle.seat import Seat
@@ -44,6 +49,7 @@ class BattleScreen(TurnTaking):
         """A lesson is not saved."""
         super().__init__(Seat(match, None if coach else autosave or Autosave()))
         self.coach, self.message = coach, ""
+        self.tools = RefereeTools(self.seat, self, self.attempt) if match.saved.refereed else None
 
     def on_mount(self) -> None:
         self.unfold([])
@@ -76,13 +82,19 @@ class BattleScreen(TurnTaking):
 
     def use(self, name: str, which: str = "") -> None:
         """Carry out a control, or say why it cannot be."""
-        self.message = ""
+        self.attempt(partial(self.command_for, name, which))
+
+    def attempt(self, deed: Callable[[], Command | list[Action] | None]) -> None:
+        self.message, moments = "", len(self.seat.match.saved.moments)
         try:
-            match self.command_for(name, which):
+            match deed():
                 case list() as actions:
                     self._offer(actions)
                 case command if command:
                     self._confirm(command)
+                case _ if len(self.seat.match.saved.moments) != moments and not self.pace.busy:
+                    self.seat.keep()  # A ruling, or a step back.
+                    self.unfold([])
         except (Illegal, Mistake) as why:
             self.message = str(why)
         if not self.pace.busy or self.pace.paused:
@@ -104,6 +116,8 @@ class BattleScreen(TurnTaking):
         if self.coach:
             self.coach.observe(self.seat.desk, self.seat.match.events(self.seat.player))
             return self.coach.advice
+        if self.tools:
+            return self.tools.advice
         if self.pace.paused:
             return "Paused. Space goes on."
         return hint(self.seat.desk) if shell_of(self).preferences.hints else ""
@@ -120,6 +134,14 @@ class BattleScreen(TurnTaking):
             case "go" if self.coach and (self.coach.finished or seat.match.ending):
                 coach = self.coach.next()
                 self.app.switch_screen(BattleScreen(coach.lesson.start(), coach=coach)) if coach else self.dismiss()
+            case "go" | "back" if self.tools and self.tools.carried is not None:
+                self.tools.put_down(here=name == "go")
+            case "referee" | "undo" if self.tools:
+                self.tools.open() if name == "referee" else self.tools.step_back()
+            case "referee":
+                raise Illegal("This fight has no referee. Start one from the Lab, or with 'play --referee'.")
+            case "house rules":
+                reread_rules(seat.match)
             case "go" if seat.match.ending or desk.is_duel:
                 self.turn_opened()
             case "mode" if which:
@@ -156,9 +178,9 @@ class BattleScreen(TurnTaking):
             case "commands":
                 push(palette_of(self.palette_entries()))
             case "save":
-                push(Ask("Save this fight as", seat.match.saved.title), self._save_as)
+                push(Ask("Save this fight as", about=f"With no name, {seat.match.saved.title}."), self._save_as)
             case "menu":
-                self.dismiss()
+                shell_of(self).back_to_the_menu()
             case "quit":
                 self.app.exit()
 
@@ -203,16 +225,24 @@ class BattleScreen(TurnTaking):
             return
         name = self.seat.scenery.tokens.name
         risks = [f"{name(friend)}: {percent(odds.hit)} to be hit" for friend, odds in seen.friends_at_risk.items()]
-        question = Confirm("That puts a friend at risk", risks, "fire anyway", "hold fire")
+        question = Confirm("That puts a friend or a civilian at risk", risks, "fire anyway", "hold fire")
         self.app.push_screen(question, lambda yes: self.give(command) if yes else None)
 
     def give(self, command: Command) -> None:
-        self.unfold(self.seat.play(command), last_look=not isinstance(command, EndTurn | Draw))
+        def play(faces: Mapping[int, int] | None) -> None:
+            if faces is not None:
+                self.unfold(self.seat.play(command, faces=faces), last_look=not isinstance(command, EndTurn | Draw))
+
+        rolled = HandRolled(self.seat.match.saved.fight, command) if self.tools and self.tools.by_hand else None
+        if rolled and not rolled.finished:
+            self.app.push_screen(DicePage(self.seat.match.view(REFEREE), rolled), play)
+        else:
+            play({})
 
     def _save_as(self, name: str | None) -> None:
         try:
-            if name:
-                write_save(path := named_path("saves", name), self.seat.match.saved)
+            if name is not None:
+                write_save(path := named_path("saves", name or self.seat.match.saved.title), self.seat.match.saved)
                 self.message = f"Saved as {path.stem}."
         except OSError as error:
             self.message = f"It could not be saved: {error.strerror}."

@@ -1,5 +1,7 @@
 """The match as one player has it before them: their desk, their log, and the map as they know it."""
 
+from collections.abc import Mapping
+
 from gunfight.engine.commands import Command
 from gunfight.engine.events import REFEREE, Event, RoundBegan, Sighted, told_to
 from gunfight.match.autosave import Autosave
@@ -40,12 +42,12 @@ class Seat:
         self.player, self.is_seated, self.desk = player, True, Desk(self.match.view(player))
         self.look()
 
-    def play(self, *commands: Command) -> list[Event]:
+    def play(self, *commands: Command, faces: Mapping[int, int] | None = None) -> list[Event]:
         """What this player perceived. The desk is left as it was until `look`, so that it can be animated."""
         if self.has_the_turn:
             self.briefing = ""
-        seen = [event for command in commands for event in told_to(self.player, self.match.play(command))]
-        self._keep()
+        seen = [event for command in commands for event in told_to(self.player, self.match.play(command, faces))]
+        self.keep()
         return seen
 
     def is_a_surprise(self, seen: list[Event]) -> bool:
@@ -56,7 +58,7 @@ class Seat:
 
     def undo(self) -> None:
         actor = self.match.undo()
-        self._keep()
+        self.keep()
         self.look()
         self.desk.choose(actor)
 
@@ -67,7 +69,7 @@ class Seat:
         self.lines = story(view, self.match.events(REFEREE if view.revealed else self.player))
         self._scenery: tuple[object, Scenery] | None = None
 
-    def _keep(self) -> None:
+    def keep(self) -> None:
         if self.autosave:
             self.autosave.keep(self.match)
 

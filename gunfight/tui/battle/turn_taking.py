@@ -6,6 +6,7 @@ from textual import work
 
 from gunfight.engine.components import Side
 from gunfight.engine.events import Drew, Event, RoundBegan
+from gunfight.match.lines import Tone
 from gunfight.match.story import story
 from gunfight.tui.battle.hand_over import Curtain, Recap
 from gunfight.tui.battle.seat import Seat
@@ -76,9 +77,10 @@ class TurnTaking(Stage):
             curtain.dismiss() if match.ending else curtain.hand_to(name)
             await lifted.wait()
         seat.sit(match.acting)
-        if not match.ending and not seat.desk.is_duel and seat.desk.view.world.terms.fog:
+        news = story(seat.desk.view, match.news(match.acting))
+        is_first = match.acting not in match.saved.caught_up and all(line.tone is Tone.HEADING for line in news)
+        if not match.ending and not seat.desk.is_duel and seat.desk.view.world.terms.fog and not is_first:
             self.redraw()
-            news = story(seat.desk.view, match.news(match.acting))
             await self.app.push_screen_wait(Recap(f"{name}: since your last turn", news))
 
     async def _show(self, seen: list[Event]) -> None:

@@ -11,6 +11,7 @@ from gunfight.match.autosave import last_unfinished, resumed
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.lab.menu import LabMenu
 from gunfight.tui.menus.duel import DuelForm
 from gunfight.tui.menus.scenarios import ScenariosForm
 from gunfight.tui.menus.settings import SettingsForm
@@ -57,6 +58,9 @@ class Menu(Form):
             ),
             opens("Quick skirmish", SkirmishForm, "Up to four sides on any map, or on a new one."),
             opens("Duel", DuelForm, "Face off against a friend or the AI, for the best of three or five."),
+            opens(
+                "Lab", LabMenu, "Change a rule, and see what it does: odds, batches, house rules and a referee's seat."
+            ),
             opens(
                 "Saved fights",
                 lambda: ShelfForm("Saved fights", ("autosaves", "saves"), self._resume),

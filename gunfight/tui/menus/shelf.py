@@ -1,5 +1,6 @@
 """Choosing among saved fights, or among replays."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
@@ -25,10 +26,8 @@ class ShelfForm(Form):
 
     def items(self) -> list[Item]:
         self._paths = newest_first(*self._shelves)
-        named = [path.stem if path.parent.name == "saves" else path.stem.rsplit("-", 3)[0] for path in self._paths]
         items = [
-            Item(name.replace("-", " "), run=partial(self._choose, path), verb="open")
-            for name, path in zip(named, self._paths, strict=True)
+            Item(_label(path), run=partial(self._choose, path), key=str(path), verb="open") for path in self._paths
         ]
         return items or [Item("Back", run=self.leave, about="There are none yet.")]
 
@@ -54,3 +53,9 @@ class ShelfForm(Form):
         if not self._opened or self._opened[0] != path:
             self._opened = path, read_save(path)
         return self._opened[1]
+
+
+def _label(path: Path) -> str:
+    if dated := re.fullmatch(r"(.*)-\d{4}(\d\d)(\d\d)-(\d\d)(\d\d)-\w+", path.stem):
+        return "{1}-{2} {3}:{4} {0}".format(dated[1].replace("-", " "), *dated.groups()[1:])
+    return f"{path.stem.replace('-', ' ')} (saved)"

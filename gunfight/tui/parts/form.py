@@ -14,8 +14,6 @@ from gunfight.tui.parts.pages import key_of, typed
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span, fitted, key_bar, wrapped
 
-_NOTE_ROWS = 4
-
 
 @dataclass(frozen=True)
 class Item:
@@ -39,6 +37,7 @@ class Form(Screen[None]):
 
     WIDTH: ClassVar[int] = 28
     LABEL_WIDTH: ClassVar[int] = 9
+    NOTE_ROWS: ClassVar[int] = 4
 
     def __init__(self, title: str, **values: str) -> None:
         super().__init__()
@@ -81,7 +80,7 @@ class Form(Screen[None]):
 
     def on_resize(self) -> None:
         self.query_one("#items").styles.width = self.WIDTH + 6 * (self.size.width >= 100)
-        self.query_one("#note").styles.height = _NOTE_ROWS
+        self.query_one("#note").styles.height = self.NOTE_ROWS
         self.call_after_refresh(self.redraw)
 
     def on_screen_resume(self) -> None:
@@ -133,7 +132,10 @@ class Form(Screen[None]):
         if not self.is_attached or not self.query("#items"):
             return
         panels = {panel.id: panel for panel in self.query(Panel)}
-        self._items = self.items()
+        was, self._items = [item.name for item in self._items], self.items()
+        now = [item.name for item in self._items]
+        if now != was and was[self.at : self.at + 1] and was[self.at] in now:
+            self.at = now.index(was[self.at])  # Items have come or gone above it.
         self.at = min(self.at, len(self._items) - 1)
         width, height = panels["items"].size
         top = max(0, min(self.at - height // 2, len(self._items) - height))

@@ -30,6 +30,10 @@ class Shell(App[None]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *[self._ascii] * (self._ascii_only or self.preferences.ascii)]
 
+    def back_to_the_menu(self) -> None:
+        """It is the first screen above Textual's own."""
+        self.screen_stack[1].pop_until_active()
+
     def prefer(self, **changes: object) -> str:
         """They apply at once. Returns why they could not be kept for next time, if so."""
         self.preferences = self.preferences.model_copy(update=changes)

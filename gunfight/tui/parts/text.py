@@ -58,7 +58,7 @@ def key_bar(keys: Iterable[tuple[str, str, str]], width: int) -> Row:
     return spans
 
 
-def gauge(left: int, full: int, width: int = 8) -> Row:
+def gauge(left: int, full: int, width: int = 8, ink: str = "") -> Row:
     filled = max(0, -(-left * width // full))
-    ink = "good" if 2 * left > full else "warn" if 4 * left > full else "bad"
+    ink = ink or ("good" if 2 * left > full else "warn" if 4 * left > full else "bad")
     return [Span("■" * filled, ink), Span("□" * (width - filled), "faint")]

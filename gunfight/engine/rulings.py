@@ -1,0 +1,132 @@
+"""What a referee can do to a fight that no command can. Each raises `Illegal` before it changes anything."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from gunfight.engine.commands import Illegal
+from gunfight.engine.components import (
+    Aim,
+    Arms,
+    Conditions,
+    Identity,
+    Initiative,
+    Knowledge,
+    Out,
+    Overwatch,
+    Position,
+    Trained,
+    Turn,
+    Unready,
+    Waiting,
+    Wounds,
+    Zone,
+)
+from gunfight.engine.events import Ruled, TurnBegan
+from gunfight.engine.fight import Fight
+from gunfight.engine.fighters import fighter_at, figure_of, is_civilian, side_of, victim_of
+from gunfight.engine.muster import Recruit
+from gunfight.engine.perception import look
+from gunfight.engine.ruleset import Rules
+from gunfight.engine.turns import advance
+from gunfight.engine.world import Id, World
+from gunfight.grid.terrain import Cell
+
+
+def move(fight: Fight, fighter: Id, to: Cell) -> None:
+    world = fight.world
+    _check_free(world, to)
+    world.put(fighter, replace(world.get(fighter, Position), cell=to))
+    world.remove(fighter, Aim, Trained, Zone)
+    _announce(fight, f"The referee moves {_name(world, fighter)} to {to[0]},{to[1]}.")
+
+
+def heal(fight: Fight, fighter: Id) -> None:
+    """The fallen get up where they lay."""
+    world = fight.world
+    if out := world.find(fighter, Out):
+        _check_free(world, out.cell)
+        world.remove(fighter, Out)
+        world.put(fighter, Position(out.cell))
+        for side, knowledge in world.all(Knowledge):
+            world.put(side, replace(knowledge, fallen=tuple(other for other in knowledge.fallen if other != fighter)))
+    world.put(fighter, Wounds())
+    world.remove(fighter, Conditions)
+    _announce(fight, f"The referee heals {_name(world, fighter)}.")
+
+
+def rearm(fight: Fight, fighter: Id, arms: Arms) -> None:
+    fight.world.put(fighter, arms)
+    fight.world.remove(fighter, Aim, Trained, Overwatch, Zone)
+    if turn := fight.world.find(fighter, Turn):
+        fight.world.put(fighter, replace(turn, mode=""))
+    _announce(fight, f"The referee gives {_name(fight.world, fighter)} a fresh {arms.held.name}.")
+
+
+def add(fight: Fight, side: Id, recruit: Recruit) -> None:
+    """They act from the next round, with the first of their side."""
+    world = fight.world
+    _check_free(world, recruit.position.cell)
+    fighter = world.all(Identity)[-1][0] + 1
+    world.put(fighter, Identity(recruit.name, side), recruit.position, recruit.sheet, recruit.arms, Wounds())
+    if places := [place for friend, place in world.all(Initiative) if side_of(world, friend) == side]:
+        world.put(fighter, places[0])
+    _announce(fight, f"The referee brings in {recruit.name}.")
+
+
+def give_turn(fight: Fight, fighter: Id) -> None:
+    """Whoever was acting starts their turn again afterwards."""
+    world = fight.world
+    if is_civilian(world, fighter) or not world.all(Initiative) or any(t.opening == "duel" for _, t in world.all(Turn)):
+        raise Illegal("Civilians take no turns, and a duel's draw cannot be interrupted.")
+    for other, _ in world.all(Turn):
+        world.remove(other, Turn)
+        world.put(other, Waiting())
+    world.remove(fighter, Waiting, Overwatch, Zone, Unready)
+    world.put(fighter, fight.rules.fresh_turn(victim_of(fight.rules, world, fighter)))
+    world.clock = replace(world.clock, side=side_of(world, fighter))
+    fight.tell(TurnBegan(fighter))
+    _announce(fight, f"The referee gives {_name(world, fighter)} a turn.")
+
+
+def change_rules(fight: Fight, rules: Rules, sheets: Mapping[Id, object], changes: str) -> None:
+    """Nobody falls by it, and no gun keeps more rounds than it now holds."""
+    world = fight.world
+    if rules.common.turns.order != fight.rules.common.turns.order:
+        raise Illegal("The turn order cannot change in the middle of a fight.")
+    for _, arms in world.all(Arms):
+        if lost := next((weapon.name for weapon in arms.weapons if weapon.name not in rules.stand_ins), None):
+            raise Illegal(f"The new rules have no {lost}, and someone carries one.")
+    fight.rules = rules
+    for fighter, arms in world.all(Arms):
+        world.put(fighter, sheet := sheets.get(fighter, world.get(fighter, rules.sheet_type)))
+        guns = (replace(w, loaded=min(w.loaded, rules.capacity(w) or w.loaded)) for w in arms.weapons)
+        world.put(fighter, replace(arms, weapons=tuple(guns)))
+        if world.find(fighter, Position):
+            world.put(fighter, Wounds(min(world.get(fighter, Wounds).taken, rules.endurance(sheet) - 1)))
+            _drop_what_is_gone(rules, world, fighter)
+    _announce(fight, f"The rules change: {changes}.")
+
+
+def _drop_what_is_gone(rules: Rules, world: World, fighter: Id) -> None:
+    modes = {mode.name for mode in rules.modes(figure_of(rules, world, fighter))}
+    watch, zone = world.find(fighter, Overwatch), world.find(fighter, Zone)
+    if watch and not (watch.mode in modes and rules.common.overwatch.enabled):
+        world.remove(fighter, Overwatch)
+    if zone and not (zone.mode in modes and rules.common.suppression.lingers):
+        world.remove(fighter, Zone)
+
+
+def _check_free(world: World, cell: Cell) -> None:
+    terrain = world.board[cell]
+    if not terrain.standable or terrain.opaque or fighter_at(world, cell) is not None:
+        raise Illegal("Nobody can be put there: it takes a free cell that one can stand on.")
+
+
+def _name(world: World, fighter: Id) -> str:
+    return world.get(fighter, Identity).name
+
+
+def _announce(fight: Fight, ruling: str) -> None:
+    look(fight)
+    fight.tell(Ruled(ruling))
+    advance(fight)

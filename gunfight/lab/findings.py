@@ -1,0 +1,89 @@
+"""What a batch has come to so far. It keeps running totals, so memory does not grow with the fights."""
+
+import pickle
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from tempfile import TemporaryFile
+from time import perf_counter
+from weakref import finalize
+
+from gunfight.engine.components import Control, Side
+from gunfight.grid.terrain import Cell
+from gunfight.lab.batch import Batch, Variant
+from gunfight.lab.estimates import Mean
+from gunfight.lab.result import Result
+
+ALWAYS_COUNTED = "aim", "suppression", "ricochet", "collateral"
+
+MEASURES: dict[str, Callable[[Result], int]] = {
+    "rounds": lambda result: result.rounds,
+    "casualties": lambda result: sum(result.casualties.values()),
+    "bullets": lambda result: result.bullets,
+    "friendly damage": lambda result: result.friendly_damage,
+    "civilian damage": lambda result: result.civilian_damage,
+}
+
+
+class Totals:
+    """Of the fights under one variant."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant, self.first_wins, self.differing = variant, 0, 0
+        self.winners: Counter[str | None] = Counter()
+        self.ended: Counter[str] = Counter()
+        self.lengths: Counter[int] = Counter()
+        self.casualties: Counter[str] = Counter()
+        self.fired = Counter(dict.fromkeys(ALWAYS_COUNTED, 0))
+        self.weapons: Counter[str] = Counter()
+        self.fell: Counter[Cell] = Counter()
+        self.seed_of_length: dict[int, int] = {}
+        self.means: dict[str, Mean] = defaultdict(Mean)
+        self.changes: dict[str, Mean] = defaultdict(Mean)
+        """Each fight's figure, less that of the same seed under the first variant."""
+
+    @property
+    def shortest(self) -> int:
+        return self.seed_of_length[min(self.lengths)]
+
+    @property
+    def longest(self) -> int:
+        return self.seed_of_length[max(self.lengths)]
+
+    def add(self, result: Result, baseline: Result, home: str) -> None:
+        self.winners[result.winner] += 1
+        self.ended[result.cause] += 1
+        self.lengths[result.rounds] += 1
+        self.first_wins += result.winner == result.first
+        self.differing += result.differs
+        self.seed_of_length.setdefault(result.rounds, result.seed)
+        self.casualties.update(result.casualties)
+        self.fired.update(result.fired)
+        self.weapons.update(result.weapons)
+        self.fell.update(result.fell)
+        self.changes["wins"].add((result.winner == home) - (baseline.winner == home))
+        for name, measure in MEASURES.items():
+            self.means[name].add(measure(result))
+            self.changes[name].add(measure(result) - measure(baseline))
+
+
+class Findings:
+    def __init__(self, batch: Batch) -> None:
+        """Raises a `Mistake` for a batch that could not be run."""
+        matches = [batch.match(variant, batch.seeds.start) for variant in batch.variants]
+        sides = matches[0].saved.fight.world.all(Side)
+        self.sides = [side.name for _, side in sides if side.control is not Control.CIVILIAN]
+        self.batch, self.fights, self.seconds, self._started = batch, 0, 0.0, perf_counter()
+        self.totals = [Totals(variant) for variant in batch.variants]
+        self._spool = TemporaryFile()  # noqa: SIM115 - it lasts as long as the findings
+        finalize(self, self._spool.close)
+
+    def add(self, results: tuple[Result, ...]) -> None:
+        pickle.dump(results, self._spool)
+        for totals, result in zip(self.totals, results, strict=True):
+            totals.add(result, results[0], self.sides[0])
+        self.fights, self.seconds = self.fights + 1, perf_counter() - self._started
+
+    def every_fight(self) -> Iterator[tuple[Variant, Result]]:
+        self._spool.seek(0)
+        for _ in range(self.fights):
+            yield from zip(self.batch.variants, pickle.load(self._spool), strict=True)

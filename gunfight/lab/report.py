@@ -1,0 +1,134 @@
+"""A batch's findings in words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from statistics import median
+
+from gunfight.grid.terrain import Cell
+from gunfight.lab.charts import whiskers
+from gunfight.lab.estimates import FEWEST_TO_TELL, Estimate, share
+from gunfight.lab.findings import MEASURES, Findings, Totals
+from gunfight.match.wording import counted, listed
+
+_PLOT_WIDTH = 36
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    verdict: str = ""
+    rows: dict[str, list[str]] = field(default_factory=dict)
+    """Each has phrases that should not be broken across lines."""
+    plot: list[str] = field(default_factory=list)
+
+
+def sections(findings: Findings) -> list[Section]:
+    """What was asked comes first: the comparisons, and then each variant's own figures."""
+    comparisons = [_comparison(findings, totals) for totals in findings.totals[1:]]
+    swept = _plots(findings) if findings.totals[2:] else ()
+    return [*swept, *comparisons, *(_results(findings, totals) for totals in findings.totals)]
+
+
+def heat(totals: Totals) -> dict[Cell, int]:
+    """From 1 to 9, where 9 is the cell on which most fell."""
+    most = max(totals.fell.values(), default=1)
+    return {cell: -(-9 * count // most) for cell, count in totals.fell.items()}
+
+
+def fallen_map(findings: Findings, totals: Totals) -> Section:
+    levels, rows = heat(totals), findings.batch.scenario.map.board.rows
+    lines = [
+        "".join(str(levels.get((x, y), "." if glyph.isdigit() else glyph)) for x, glyph in enumerate(row))
+        for y, row in enumerate(rows)
+    ]
+    most = max(totals.fell.values(), default=0)
+    scale = f"From 1, a few, to 9, where {most} fell." if most else "Nobody fell."
+    return Section(f"Where fighters fell under {totals.variant.label}", scale, plot=lines)
+
+
+def laid_out(section: Section, width: int) -> list[tuple[str, str]]:
+    """Its rows as a label and a text, wrapped between phrases."""
+    indent, lines = max(map(len, section.rows), default=0) + 2, []
+    for label, phrases in section.rows.items():
+        texts = phrases[:1]
+        for phrase in phrases[1:]:
+            fits = indent + len(texts[-1]) + len(phrase) + 3 <= width
+            texts[-1:] = [f"{texts[-1]}, {phrase}"] if fits else [f"{texts[-1]},", phrase]
+        lines += [(("" if number else label).ljust(indent), text) for number, text in enumerate(texts)]
+    return lines
+
+
+def _results(findings: Findings, totals: Totals) -> Section:
+    fights = findings.fights
+
+    def won(count: int) -> str:
+        rate = share(count, fights)
+        return f"{rate.value:.0%} ({rate.low:.0%} to {rate.high:.0%})"
+
+    def each(counts: Mapping[str, int]) -> list[str]:
+        return [f"{name} {count / fights:.2f}" for name, count in Counter(counts).most_common()]
+
+    means = {name: mean.estimate.value for name, mean in totals.means.items()}
+    rows = {
+        "wins": [*(f"{side} {won(totals.winners[side])}" for side in findings.sides), f"draws {totals.winners[None]}"],
+        "first": [f"the side with the first turn won {won(totals.first_wins)}"],
+        "ended": [f"{cause} {count}" for cause, count in totals.ended.most_common()],
+        "rounds": [
+            f"median {median(totals.lengths.elements()):g}",
+            f"shortest {min(totals.lengths)} (seed {totals.shortest})",
+            f"longest {max(totals.lengths)} (seed {totals.longest})",
+        ],
+        "fallen": each(totals.casualties),
+        "spent": [f"{means['bullets']:.0f} bullets"],
+        "harm": [f"{means['friendly damage']:.2f} to friends", f"{means['civilian damage']:.2f} to civilians"],
+        "rules": each(totals.fired),
+        "weapons": each(totals.weapons),
+    }
+    title = f"{findings.batch.scenario.name} under {totals.variant.label}: {counted(fights, 'fight')}"
+    return Section(title, "95% intervals are in brackets. From 'fallen' down, means a fight.", rows)
+
+
+def _comparison(findings: Findings, totals: Totals) -> Section:
+    first, fights = findings.totals[0], findings.fights
+    title = f"{totals.variant.label}, against {first.variant.label}"
+    if not totals.differing:
+        same = "These are the same rules" if totals.variant.spec.table == first.variant.spec.table else ""
+        return Section(
+            title, f"{same or 'The changed rule never came into play'}: every fight went roll for roll alike."
+        )
+    differing = f"{totals.differing} of {counted(fights, 'fight')} went differently."
+    if fights < FEWEST_TO_TELL:
+        return Section(title, f"It takes {FEWEST_TO_TELL} fights to tell a difference from noise. {differing}")
+    rows, real = {}, []
+    for name, mean in totals.changes.items():
+        label, change = (f"{findings.sides[0]} wins", _points) if name == "wins" else (name, _signed)
+        if name == "wins" or mean.squares:
+            rows[label] = [change(mean.estimate) + ", more than noise" * mean.is_more_than_noise]
+            real += [f"{label} {'up' if mean.total > 0 else 'down'}"] * mean.is_more_than_noise
+    verdict = f"More than noise: {listed(real)}." if real else "No difference is more than noise."
+    return Section(title, f"{verdict} {differing}", rows)
+
+
+def _plots(findings: Findings) -> Iterator[Section]:
+    every, home = findings.totals, findings.sides[0]
+    one_ruleset = len({totals.variant.spec.name for totals in every}) == 1
+    labels = [(one_ruleset and totals.variant.swept) or totals.variant.label for totals in every]
+    plotted = {f"{home} wins": [share(totals.winners[home], findings.fights) for totals in every]}
+    for name in MEASURES:
+        if name == "rounds" or any(totals.changes[name].is_more_than_noise for totals in every):
+            plotted[name] = [totals.means[name].estimate for totals in every]
+    for number, (name, estimates) in enumerate(plotted.items()):
+        bars, low, high = whiskers(estimates, _PLOT_WIDTH)
+        form, room = ".1f" if number else ".0%", max(map(len, labels))
+        lines = [f"{a:{room}} {e.value:>6{form}} |{b}|" for a, e, b in zip(labels, estimates, bars, strict=True)]
+        scale = f"{'':{room + 8}}{low:<{_PLOT_WIDTH // 2 + 1}{form}}{high:>{_PLOT_WIDTH // 2 + 1}{form}}"
+        yield Section(f"{name[0].upper()}{name[1:]}, with 95% intervals", plot=[*lines, scale])
+
+
+def _points(change: Estimate) -> str:
+    return f"{100 * change.value:+.1f} points ({100 * change.low:+.1f} to {100 * change.high:+.1f})"
+
+
+def _signed(change: Estimate) -> str:
+    return f"{change.value:+.2f} ({change.low:+.2f} to {change.high:+.2f})"

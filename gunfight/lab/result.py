@@ -1,0 +1,86 @@
+"""What is counted in one fight."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gunfight.engine import events as e
+from gunfight.engine.attack.tree import RollKind
+from gunfight.engine.components import Out, Side
+from gunfight.engine.fighters import hostile, is_civilian, side_of
+from gunfight.engine.offers import Shape
+from gunfight.engine.world import World
+from gunfight.grid.terrain import Cell
+
+_COUNTED_BY_ROLL = (
+    "collateral", "ricochet", "stray", "into melee", "morale", "system shock", "shock", "snipe", "death check",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    winner: str | None
+    first: str
+    """The side that had the first turn."""
+    cause: str
+    rounds: int
+    casualties: dict[str, int]
+    """By side. Those who fled, surrendered or got out are not among them."""
+    bullets: int
+    friendly_damage: int
+    civilian_damage: int
+    fired: dict[str, int]
+    weapons: dict[str, int]
+    """How many attacks were made with each."""
+    fell: tuple[Cell, ...]
+    differs: bool = False
+    """Whether anything at all went otherwise than under the batch's first rules."""
+
+
+def result_of(seed: int, world: World, events: list[e.Event]) -> Result:
+    ending, names = world.clock.ending, {side: about.name for side, about in world.all(Side)}
+    assert ending is not None
+    fallen = {fighter: out.cell for fighter, out in world.all(Out) if out.how not in ("fled", "surrendered", "escaped")}
+    harms = [(h.by, h.fighter, h.amount) for h in events if isinstance(h, e.Harmed) and h.rule != "bleeding"]
+    unmeant = [(victim, amount) for by, victim, amount in harms if by is not None and not hostile(world, by, victim)]
+    return Result(
+        seed=seed,
+        winner=None if ending.winner is None else names[ending.winner],
+        first=names[next((side_of(world, event.fighter) for event in events if isinstance(event, e.TurnBegan)), 0)],
+        cause=ending.cause,
+        rounds=world.clock.round,
+        casualties={name: sum(side_of(world, fighter) == side for fighter in fallen) for side, name in names.items()},
+        bullets=sum(event.bullets for event in events if isinstance(event, e.Spent)),
+        friendly_damage=sum(amount for victim, amount in unmeant if not is_civilian(world, victim)),
+        civilian_damage=sum(amount for victim, amount in unmeant if is_civilian(world, victim)),
+        fired=dict(Counter(rule for event in events for rule in _rules_in(event))),
+        weapons=dict(Counter(event.weapon for event in events if isinstance(event, e.Attacked))),
+        fell=tuple(fallen.values()),
+    )
+
+
+def _rules_in(event: e.Event) -> Iterator[str]:
+    """Collateral and ricochets count by the attack roll, so a chance that came to nothing is not counted."""
+    match event:
+        case e.Attacked():
+            yield "suppression" if event.shape is Shape.CONE else event.mode
+            yield from (rule for rule in event.rules if rule != "penetration")
+        case e.Acted():
+            yield event.kind.value
+        case e.Pinned():
+            yield event.how
+        case e.Faulted() if event.fault:
+            yield event.fault
+        case e.Broken():
+            yield "objects"
+        case e.Harmed(rule="cook off"):
+            yield event.rule
+        case e.Rolled(rule="critical", kind=RollKind.ATTACK, success=True):
+            yield event.rule
+        case e.Rolled(rule="critical" | "fumble", kind=RollKind.TABLE) if not event.outcome.isdigit():
+            yield event.rule
+        case e.Rolled(rule="penetration"):
+            yield event.rule
+        case e.Rolled(kind=RollKind.ATTACK | RollKind.SAVE) if event.rule in _COUNTED_BY_ROLL:
+            yield event.rule

@@ -1,0 +1,139 @@
+"""What the referee can do from the battle screen. Most of it is done to whoever is under the cursor."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.screen import Screen
+
+from gunfight.data.errors import Mistake
+from gunfight.data.names import slug, unknown
+from gunfight.engine import rulings
+from gunfight.engine.commands import Command, Illegal
+from gunfight.engine.components import Arms, Identity, Out, Position, Side
+from gunfight.engine.fight import Fight
+from gunfight.engine.fighters import fighter_at
+from gunfight.engine.muster import Recruit
+from gunfight.engine.offers import Kit, Loadout
+from gunfight.engine.world import Id
+from gunfight.files.deployment import arms_for
+from gunfight.files.skirmish import USUAL_LEVEL
+from gunfight.match.replay import Replay
+from gunfight.match.story import round_title
+from gunfight.tui.battle.seat import Seat
+from gunfight.tui.parts.pages import Ask, Pick
+
+Deed = Callable[[], Command | None]
+
+_MOST_ROUNDS = 9
+
+
+class RefereeTools:
+    def __init__(self, seat: Seat, screen: Screen[None], attempt: Callable[[Deed], None]) -> None:
+        """`attempt` carries out a deed, and shows what came of it."""
+        self._seat, self._screen, self._attempt = seat, screen, attempt
+        self.by_hand = False
+        self.carried: Id | None = None
+
+    @property
+    def advice(self) -> str:
+        if self.carried is not None:
+            return "Move the cursor, and press Enter to put them down there. Esc leaves them be."
+        return f"Referee: ! for your tools, u steps back. Dice are {'yours' if self.by_hand else 'automatic'}."
+
+    def open(self) -> None:
+        dice = "Let the game roll" if self.by_hand else "Roll by hand: type, force or step through dice"
+        self._pick(
+            "The referee",
+            [
+                (dice, self._switch_dice),
+                (
+                    "Give the turn to the fighter under the cursor",
+                    lambda: self._rule(rulings.give_turn, self._pointed()),
+                ),
+                ("Move them", self._pick_up),
+                ("Heal them, or raise the fallen", lambda: self._rule(rulings.heal, self._pointed(fallen=True))),
+                ("Re-arm them", self._ask_to_rearm),
+                ("Add a fighter at the cursor", self._ask_to_add),
+                ("Let the AI give the next command", self._ask_the_ai),
+                ("Rewind to the start of a round", self._ask_to_rewind),
+            ],
+        )
+
+    def put_down(self, *, here: bool) -> None:
+        if here:
+            self._rule(rulings.move, self.carried, self._seat.desk.cursor)
+        self.carried = None
+
+    def step_back(self) -> None:
+        match = self._seat.match
+        if not match.saved.moments[1:]:
+            raise Illegal("This is the start of the fight.")
+        match.rewind(len(match.saved.moments) - 2)
+
+    @property
+    def _fight(self) -> Fight:
+        return self._seat.match.saved.fight
+
+    def _pick(self, title: str, deeds: Sequence[tuple[str, Deed]]) -> None:
+        page = Pick(title, [(name, "") for name, _ in deeds])
+        self._screen.app.push_screen(page, lambda index: None if index is None else self._attempt(deeds[index][1]))
+
+    def _rule(self, ruling: Callable[..., None], *about: object) -> None:
+        self._seat.match.rule(lambda fight: ruling(fight, *about))
+
+    def _pointed(self, *, fallen: bool = False) -> Id:
+        world, cell = self._fight.world, self._seat.desk.cursor
+        lying = (fighter for fighter, out in world.all(Out) if fallen and out.cell == cell)
+        if (fighter := fighter_at(world, cell) or next(lying, None)) is None:
+            raise Illegal("Put the cursor on a fighter first.")
+        return fighter
+
+    def _switch_dice(self) -> None:
+        self.by_hand = not self.by_hand
+
+    def _pick_up(self) -> None:
+        self.carried = self._pointed()
+
+    def _ask_the_ai(self) -> Command:
+        if self._seat.match.ending:
+            raise Illegal("The fight is over.")
+        return self._seat.match.think()
+
+    def _ask_for_arms(self, usual: str, sheet: object, then: Callable[[Arms], None]) -> None:
+        rules = self._fight.rules
+
+        def arm(written: str) -> None:
+            names = [slug(name) for name in written.split(",") if name.strip()]
+            if stray := next((name for name in names if name not in rules.stand_ins), None):
+                raise Mistake(unknown("weapon", stray, rules.stand_ins))
+            then(arms_for(rules, sheet, [rules.weapon(Loadout(name), sheet) for name in names]))
+
+        page = Ask("Carrying what?", usual, f"With commas between: {', '.join(rules.stand_ins)}.")
+        self._screen.app.push_screen(page, lambda text: None if text is None else self._attempt(partial(arm, text)))
+
+    def _ask_to_rearm(self) -> None:
+        fighter, world = self._pointed(), self._fight.world
+        carried = ", ".join(weapon.name for weapon in world.get(fighter, Arms).weapons[:-1])
+        sheet: object = world.get(fighter, self._fight.rules.sheet_type)
+        self._ask_for_arms(carried, sheet, partial(self._rule, rulings.rearm, fighter))
+
+    def _ask_to_add(self) -> None:
+        world, place = self._fight.world, Position(self._seat.desk.cursor)
+        sheet = self._fight.rules.sheet(Kit(level=USUAL_LEVEL), "", "")
+
+        def add(side: Id, arms: Arms) -> None:
+            number = 1 + sum(who.side == side for _, who in world.all(Identity))
+            self._rule(rulings.add, side, Recruit(f"{world.get(side, Side).name} {number}", place, sheet, arms))
+
+        sides = [(s.name, partial(self._ask_for_arms, "pistol", sheet, partial(add, n))) for n, s in world.all(Side)]
+        self._pick("On which side?", sides)
+
+    def _ask_to_rewind(self) -> None:
+        match, starts = self._seat.match, dict[int, int]()
+        for moment, world in enumerate(Replay(match.saved).worlds):
+            starts.setdefault(world.clock.round, moment)
+        rounds = list(starts.items())[-_MOST_ROUNDS:]
+        self._pick(
+            "Rewind to",
+            [(round_title(self._seat.desk.view, n).capitalize(), partial(match.rewind, at)) for n, at in rounds],
+        )

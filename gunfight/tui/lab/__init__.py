@@ -1,0 +1,1 @@
+"""The playtest lab's screens."""

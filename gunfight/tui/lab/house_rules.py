@@ -1,0 +1,93 @@
+"""Choosing a house-rules file, and changing its keys."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gunfight.data.names import slug
+from gunfight.data.tables import as_written, flattened
+from gunfight.files.folders import named_files, user_folder
+from gunfight.files.house_rules import RulesSpec, differences, load_rules, parent_of, rules_names
+from gunfight.files.rules_draft import RulesDraft
+from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.parts.pages import Ask
+from gunfight.tui.parts.text import Row, row, wrapped
+
+_NEW = "a new one"
+
+
+class HouseRulesForm(Form):
+    def __init__(self) -> None:
+        super().__init__("House rules", Name="my-rules")
+
+    def items(self) -> list[Item]:
+        own = [name for name, path in named_files("rules").items() if path.is_relative_to(user_folder())]
+        items = [self.choice("File", [_NEW, *own], f"They are kept in {user_folder() / 'rules'}")]
+        if self.values["File"] == _NEW:
+            items += [Item("Name", typed=True), self.choice("Extends", rules_names(), "The rules to start from.")]
+        return [*items, Item("Edit", run=self._edit)]
+
+    def preview(self, width: int, height: int) -> list[Row]:
+        return _difference(load_rules(self.values["Extends" if self.values["File"] == _NEW else "File"]), width)
+
+    def _edit(self) -> None:
+        values = self.values
+        if values["File"] == _NEW:
+            values["File"] = RulesDraft.start(values["Name"], values["Extends"]).path.stem
+        self.app.push_screen(KeysForm(RulesDraft(named_files("rules")[values["File"]])))
+
+
+class KeysForm(Form):
+    WIDTH, LABEL_WIDTH = 44, 5
+
+    def __init__(self, draft: RulesDraft) -> None:
+        super().__init__(f"House rules: {draft.spec.name}", Find="")
+        self._draft = draft
+
+    def items(self) -> list[Item]:
+        figures, words = flattened(self._draft.spec.table), slug(self.values["Find"]).replace(".", "-").split("-")
+        keys = [
+            Item(f"{key} = {as_written(value)}", run=partial(self._change, key, value), key=key, verb="change")
+            for key, value in figures.items()
+            if all(word in key for word in words) and not key.endswith(".origin")
+        ]
+        find = Item(
+            "Find", typed=True, about="Type part of a key, such as aim or pistol. Each change is saved at once."
+        )
+        add = Item("Add a key", run=self._add, about="One that is not listed, such as weapons.pistol.pierces=6.")
+        copy = Item("Copy a row", run=self._copy, about="A new weapon or armor starts as a copy of another.")
+        return [find, *keys, add, copy] if self.values["Find"] else [find, add, copy, *keys]
+
+    def note(self) -> str:
+        table = self.current.key.partition(".")[0]
+        entries = self._draft.spec.build().book.about([table]) if table else ()
+        return self.current.about or " ".join(entry.text for entry in entries)
+
+    def preview(self, width: int, height: int) -> list[Row]:
+        return _difference(self._draft.spec, width)
+
+    def _ask(self, page: Ask, deed: Callable[[str], object]) -> None:
+        self.app.push_screen(page, lambda text: None if text is None else self.attempt(partial(deed, text)))
+
+    def _change(self, key: str, value: object) -> None:
+        draft = self._draft
+        if isinstance(value, bool):
+            draft.set(f"{key}={as_written(not value)}")
+            return
+        page = Ask(key, about=f"It is {as_written(value)}. Type a new value, or nothing to take it out of this file.")
+        self._ask(page, lambda text: draft.set(f"{key}={text}") if text else draft.reset(key))
+
+    def _add(self) -> None:
+        self._ask(Ask("Add a key", about="As KEY=VALUE."), self._draft.set)
+
+    def _copy(self) -> None:
+        def name_it(old: str) -> None:
+            self._ask(Ask("Its name"), partial(self._draft.copy_row, old))
+
+        self._ask(Ask("Copy which row?", "weapons.", "Such as weapons.pistol or armors.vest."), name_it)
+
+
+def _difference(spec: RulesSpec, width: int) -> list[Row]:
+    parent = parent_of(spec)
+    changes = [spans for change in differences(parent, spec) for spans in wrapped(str(change), width, "", " ", "  ")]
+    heading = f" {spec.name}, against {parent.name}" if parent != spec else f" {spec.name} is a base ruleset."
+    return [row(heading, "bold key"), *(changes or [row(" No difference yet." * (parent != spec), "quiet")])]

@@ -1,0 +1,59 @@
+"""Pulling the trigger on the firing range: the dice of each ruleset, as they fall."""
+
+from gunfight.data.errors import Mistake
+from gunfight.engine.events import Harmed, Rolled
+from gunfight.engine.ruleset import Rules
+from gunfight.lab.firing_range import Question, answer, roll_once
+from gunfight.match.rematch import fresh_seed
+from gunfight.match.wording import harm_in_full, roll_in_full, spoken
+from gunfight.tui.parts.pages import Page
+from gunfight.tui.parts.shell import shell_of
+from gunfight.tui.parts.text import Row, wrapped
+
+_SECONDS_A_LINE = 0.12
+
+
+class TriggerPage(Page[None]):
+    MOST_WIDTH = 110
+
+    def __init__(self, rulesets: list[Rules], question: Question) -> None:
+        super().__init__(spoken(question.weapon).capitalize(), {"enter": ("Enter", "again"), "escape": ("Esc", "back")})
+        self._rulesets, self._question = rulesets, question
+        self._fire()
+
+    def on_mount(self) -> None:
+        self.set_interval(_SECONDS_A_LINE, self._reveal)
+
+    def press(self, key: str) -> None:
+        if key == "escape":
+            self.dismiss()
+        else:
+            self._fire()
+            self.redraw()
+
+    def body(self, width: int, height: int) -> list[Row]:
+        shown = len(self._lines) if shell_of(self).preferences.animation == "off" else self._shown
+        lines = [wrapped(text, width, ink, "" if "key" in ink else "  ", "  ") for text, ink in self._lines]
+        # Lines to come keep their room, so that the page holds still.
+        return [spans if number < shown else [] for number, rows in enumerate(lines) for spans in rows]
+
+    def _reveal(self) -> None:
+        if self._shown < len(self._lines):
+            self._shown += 1 + len(self._lines) // 30
+            self.redraw()
+
+    def _fire(self) -> None:
+        self._lines: list[tuple[str, str]] = []
+        self._shown = 0
+        for rules in self._rulesets:
+            try:
+                shot = roll_once(answer(rules, self._question), fresh_seed())
+            except Mistake:
+                continue
+            outcome = "the target drops" if shot.drop else f"{shot.damage} damage" if shot.hit else "a miss"
+            self._lines.append((f"{rules.name}: {outcome}", "bold key"))
+            for roll in shot.rolls:
+                text = (
+                    roll_in_full(roll, "the target") if isinstance(roll, Rolled) else harm_in_full(roll, "the target")
+                )
+                self._lines.append((text, "good" if isinstance(roll, Harmed) else ""))

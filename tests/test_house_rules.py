@@ -1,0 +1,86 @@
+import pytest
+from arena import armed, deployment
+from commands import as_json, gunfight
+from screens import playing
+
+from gunfight.data.errors import Mistake
+from gunfight.data.tables import as_written, flattened
+from gunfight.engine.components import Arms
+from gunfight.files.house_rules import builtin_rules, load_rules, with_settings
+from gunfight.files.rules_draft import RulesDraft
+from gunfight.files.saves import read_save
+from gunfight.files.shelf import newest_first
+
+
+@pytest.fixture
+def mine(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text('extends = "standard"\n\n# Why.\n[Aim]\nBonus = 1  # low\n')
+    return path
+
+
+def test_a_change_keeps_the_files_comments_and_spelling(mine):
+    RulesDraft(mine).set("aim.bonus=7")
+    assert mine.read_text() == 'extends = "standard"\n\n# Why.\n[Aim]\nBonus = 7  # low\n'
+
+
+def test_a_change_that_is_a_mistake_leaves_the_file_alone(mine):
+    before = mine.read_text()
+    with pytest.raises(Mistake, match=r"aim\.bonus"):
+        RulesDraft(mine).set("aim.bonus=lots")
+    assert mine.read_text() == before
+
+
+def test_a_key_taken_out_goes_back_to_the_base(mine):
+    (draft := RulesDraft(mine)).reset("aim.bonus")
+    assert draft.spec.table == load_rules("standard").table
+
+
+@pytest.mark.parametrize("rules", builtin_rules())
+def test_every_value_can_be_typed_as_it_is_shown_and_a_gun_can_be_copied(rules):
+    spec = load_rules(rules)
+    plain = {key: value for key, value in flattened(spec.table).items() if "{" not in as_written(value)[:2]}
+    assert with_settings(spec, [f"{key}={as_written(value)}" for key, value in plain.items()]).table == spec.table
+    draft = RulesDraft.start("My Guns", rules)
+    draft.copy_row("weapons.pistol", "Peace Maker")
+    (copy,), (original,) = (as_json(f"odds {gun} --rules my-guns") for gun in ("peace-maker", "pistol"))
+    assert copy == original
+
+
+def test_new_rules_never_take_the_name_of_others():
+    with pytest.raises(Mistake, match="already"):
+        RulesDraft.start("Gritty", "osr")
+
+
+@pytest.mark.parametrize(
+    ("example", "said"), [("gritty", "bullets_each = 3 (was 5)"), ("gunsmith", "(new)"), ("every-twenty", "= true")]
+)
+def test_the_difference_from_the_base_is_shown(example, said):
+    assert said in gunfight("rules --diff", example).out
+
+
+async def test_the_screen_writes_a_file_and_shows_the_difference():
+    async with playing() as player:
+        await player.choose("Lab")
+        await player.choose("House rules")
+        await player.press("enter", *"aim", "space", *"bonus", "down", "enter", "9", "enter")
+        assert "aim.bonus = 9 (was 4)" in await player.text()
+        await player.press("enter", "x", "enter")
+        assert "should be a valid integer" in await player.text()
+    assert load_rules("my-rules").table["aim"]["bonus"] == 9
+
+
+async def test_a_fight_reads_its_rules_again_and_a_mistake_leaves_the_old_ones(mine):
+    fight = deployment("A....Z", str(mine), ["morale.enabled=false"], {"opening": "surprise"}, "ai", A=armed("pistol"))
+    async with playing(fight) as player:
+        mine.write_text('extends = "standard"\n[aim]\nbonus = "high"')
+        await player.press("H")
+        assert "aim.bonus" in await player.text()
+        assert player.desk.view.rules.common.aim.bonus == 1
+        mine.write_text('extends = "standard"\n[weapons.pistol]\ncapacity = 2\n[fighter]\nhp = [50]')
+        await player.press("H")
+        assert "The rules change" in await player.text()
+        assert "50/50" in await player.text()
+        assert player.desk.view.world.get(player.desk.actor, Arms).held.loaded == 2
+        assert not player.desk.view.rules.common.morale.enabled
+    assert read_save(newest_first("autosaves")[0]).spec.table["fighter"]["hp"] == [50]
