@@ -1,11 +1,14 @@
 """What one attack is truly worth, from its whole forecast: ricochets, bystanders, pins and ammunition."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.gunnery import Gunnery, ammunition_cost, harm
+from gunfight.ai.option import Terms
 from gunfight.ai.personality import Personality
 from gunfight.engine.attack.tree import THING
 from gunfight.engine.commands import Attack, Illegal
@@ -20,8 +23,10 @@ _A_WATCHED_MOVE = 0.15
 _COVER_SHOT_AWAY = 0.15
 
 
-def appraise(beliefs: Beliefs, attack: Attack, personality: Personality) -> float | None:
-    """None for an attack that is illegal, or too dangerous to friends."""
+def appraise(
+    beliefs: Beliefs, attack: Attack, personality: Personality, relief: Mapping[Id, float] | None = None
+) -> Terms | None:
+    """None for an attack that is illegal, or too dangerous to friends. `relief` is what each drop spares."""
     view = beliefs.view
     try:
         seen = forecast(view, attack)
@@ -29,17 +34,19 @@ def appraise(beliefs: Beliefs, attack: Attack, personality: Personality) -> floa
         return None
     if seen.endangers(personality.risk_limit):
         return None
-    worth = -ammunition_cost(view.rules, seen.plan.declared.weapon, seen.plan.bullets, personality)
+    terms: Terms = defaultdict(float)
     for fighter, chances in seen.affected.items():
-        done = harm(chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality)
+        done = harm(chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality.drop)
         if fighter in beliefs.enemies:
-            prevented = chances.pin and chances.pin * (1 - chances.drop) * _pin(view, fighter, personality)
-            worth += beliefs.prize(fighter) * (done + prevented)
+            pinned = chances.pin and chances.pin * (1 - chances.drop) * _pin(view, fighter, personality)
+            terms["harm done"] += beliefs.prize(fighter) * done
+            terms["harm prevented"] += beliefs.prize(fighter) * pinned + chances.drop * (relief or {}).get(fighter, 0)
         else:
-            worth -= personality.friends * done
+            terms["risk to bystanders"] -= personality.friends * done
     if seen.mark == THING and seen.odds:
-        worth += _COVER_SHOT_AWAY * seen.odds.drop
-    return worth / seen.plan.declared.mode.pace
+        terms["cover shot away"] = _COVER_SHOT_AWAY * seen.odds.drop
+    terms["ammunition"] = -ammunition_cost(view.rules, seen.plan.declared.weapon, seen.plan.bullets, personality)
+    return {name: worth / seen.plan.declared.mode.pace for name, worth in terms.items()}
 
 
 def aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Personality) -> float:

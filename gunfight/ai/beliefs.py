@@ -16,7 +16,6 @@ from gunfight.grid.terrain import Cell
 
 _STAYS_PUT = 0.8
 """The chance, each round, that someone out of sight is still about where they were."""
-_FORGOTTEN_AFTER = 4
 _HEARD, _SUSPECTED = 0.5, 0.3
 _SAME_SHOOTER_CELLS = 3
 _WARD = 2
@@ -44,11 +43,11 @@ class Guesser:
         for _, position in view.world.all(Position):
             self.hidden[position.cell[::-1]] = False
 
-    def from_memory(self) -> Beliefs:
+    def from_memory(self, rounds: int, *, listens: bool) -> Beliefs:
         for contact in self.view.knowledge.contacts:
-            self._recall(contact)
+            self._recall(contact, rounds)
         world = self.view.world
-        for noise in self.view.knowledge.noises:
+        for noise in self.view.knowledge.noises if listens else ():
             near = (world.get(enemy, Position).cell for enemy in self.enemies)
             if all(steps_apart(cell, noise.near) > _SAME_SHOOTER_CELLS for cell in near):
                 self.suspect(noise.near, _HEARD)
@@ -62,13 +61,13 @@ class Guesser:
             self.view.world.put(stranger, self.view.world.get(self.actor, Arms))
             self.enemies[stranger] = confidence
 
-    def _recall(self, contact: Contact) -> None:
+    def _recall(self, contact: Contact, rounds: int) -> None:
         world, cell = self.view.world, contact.position.cell
         age = world.clock.round - contact.round
         if is_civilian(world, contact.fighter):
             if self.hidden[cell[::-1]]:
                 self._place(contact.fighter, contact.position)
-        elif age <= _FORGOTTEN_AFTER and not contact.cold and self._place(contact.fighter, contact.position):
+        elif age <= rounds and not contact.cold and self._place(contact.fighter, contact.position):
             moved = world.get(contact.fighter, Position).cell != cell
             self.enemies[contact.fighter] = _STAYS_PUT ** (age + moved)
 

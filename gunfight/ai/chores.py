@@ -1,4 +1,4 @@
-"""What a veteran sees to before it weighs where to go: the gun in its hand, and whether to dodge."""
+"""What the AI sees to before it weighs where to go: the gun in its hand, and whether to dodge."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.gunnery import Gunnery
+from gunfight.ai.option import Option, Terms
 from gunfight.ai.personality import Personality
 from gunfight.engine.commands import Act
 from gunfight.engine.components import Position
@@ -31,7 +32,7 @@ def punch(beliefs: Beliefs, actor: Id, figure: Figure[Any], weights: Personality
     return _in_the_open(Gunnery(rules, ready, victim, weights, only=figure.arms.in_hand), feet)
 
 
-def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> Act | None:
+def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option]:
     rules = beliefs.view.rules
     figure = figure_of(rules, beliefs.view.world, actor)
 
@@ -52,18 +53,19 @@ def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> Act | None:
 
     draws = [action for action in rules.actions(figure) if action.kind is ActionKind.SWITCH and not action.refusal]
     best = max(draws, key=lambda draw: round(worth(draw.after), 6), default=None)
-    if best and round(worth(best.after) - _WORTH_DRAWING * worth(figure), 6) > 0:
-        return Act(actor, best.name)
-    return None
+    if not best:
+        return []
+    terms = {"that gun's punch": worth(best.after), "giving up this one": -_WORTH_DRAWING * worth(figure)}
+    return _if_worth_it(beliefs, Act(actor, best.name), terms)
 
 
-def defense(beliefs: Beliefs, actor: Id, weights: Personality) -> Act | None:
+def defense(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option]:
     """Dodge when what it saves against the worst enemy is more than the time that it takes is worth."""
     rules, world = beliefs.view.rules, beliefs.view.world
     figure = figure_of(rules, world, actor)
     order = next((action for action in rules.actions(figure) if action.kind is ActionKind.DEFEND), None)
     if not order or not beliefs.enemies:
-        return None
+        return []
 
     def suffered(victim: Victim[Any]) -> float:
         return max(
@@ -72,7 +74,13 @@ def defense(beliefs: Beliefs, actor: Id, weights: Personality) -> Act | None:
         )
 
     saved = suffered(figure.as_victim) - suffered(order.after.as_victim)
-    return Act(actor, order.name) if round(saved - order.pace * punch(beliefs, actor, figure, weights), 6) > 0 else None
+    terms = {"harm prevented": saved, "time lost": -order.pace * punch(beliefs, actor, figure, weights)}
+    return _if_worth_it(beliefs, Act(actor, order.name), terms)
+
+
+def _if_worth_it(beliefs: Beliefs, deed: Act, terms: Terms) -> list[Option]:
+    option = Option(terms, beliefs.view.world.get(deed.actor, Position).cell, deed)
+    return [option] * (option.rank > 0)
 
 
 def _by_range(beliefs: Beliefs, actor: Id) -> list[tuple[int, Id]]:

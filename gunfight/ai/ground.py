@@ -38,6 +38,7 @@ class Ground:
         here = self.world.get(actor, Position).cell
         by_range = sorted(beliefs.enemies, key=lambda e: self.world.board.feet(here, self.world.get(e, Position).cell))
         self.enemies = by_range[:_MOST_ENEMIES]
+        self.friends = len(standing(self.world, beliefs.view.side))
         self.rooms: dict[Room, list[int]] = {}
         for index, cell in enumerate(cells):
             for room in rooms_at(self.world.board, cell):
@@ -93,24 +94,32 @@ class Ground:
                 modes[index] = gunnery.tables[int(scores[:, index].argmax())].mode.name
         return best, modes
 
-    def threat(self) -> Scores:
-        """The harm to expect before the next turn, indexed [down, cell]."""
-        board, flanking = self.world.board, self.personality.flanking
-        total = np.zeros(2 * len(self.cells))
-        for enemy in self.enemies:
-            there, speed = self.world.get(enemy, Position), self._speed(enemy)
-            feet = np.tile(outlook(board, there.cell).feet[self.at], 2)
-            aimed = self.gunnery(enemy, self.actor, up=True)
-            still = aimed.best(feet, cover_from(board, there.cell)[:, *self.at].ravel())
+    def threat(self, enemy: Id) -> Scores:
+        """The harm to expect of them before the next turn, indexed [down, cell]."""
+        board, there, speed = self.world.board, self.world.get(enemy, Position), self._speed(enemy)
+        feet = np.tile(outlook(board, there.cell).feet[self.at], 2)
+        fire = self.gunnery(enemy, self.actor, up=True).best(feet, cover_from(board, there.cell)[:, *self.at].ravel())
+        if self.personality.flanking:
             moving = self.gunnery(enemy, self.actor, up=True, inches=speed).best(
-                np.maximum(feet - speed // 24, 1),
-                least_cover_from(board, there.cell, speed)[:, *self.at].ravel(),
+                np.maximum(feet - speed // 24, 1), least_cover_from(board, there.cell, speed)[:, *self.at].ravel()
             )
-            bouncing = np.tile(self._trapped(enemy, there.cell, speed), 2)
-            total += self.beliefs.enemies[enemy] * (still + flanking * np.maximum(moving - still, 0) + bouncing)
+            fire += self.personality.flanking * np.maximum(moving - fire, 0)
+        fire += np.tile(self._trapped(enemy, there.cell, speed), 2)
         # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
-        friends = len(standing(self.world, self.beliefs.view.side))
-        return total.reshape(2, -1) * 2 / (1 + min(friends, 4) / 2)
+        return self.beliefs.enemies[enemy] * fire.reshape(2, -1) * 2 / (1 + min(self.friends, 4) / 2)
+
+    def prospects(self) -> Scores:
+        """The best shot that each cell will offer next turn, if the enemy stays put and gets up."""
+        fresh = self.rules.fresh_turn(victim_of(self.rules, self.world, self.actor))
+        figure = replace(figure_of(self.rules, self.world, self.actor), turn=fresh, aim=0)
+        best = np.zeros(len(self.cells))
+        for enemy in self.enemies:
+            around = outlook(self.world.board, self.world.get(enemy, Position).cell)
+            victim = replace(victim_of(self.rules, self.world, enemy), down=False)
+            cover = np.where(around.clear[self.at], around.cover_here[self.at], UNSEEN)
+            shot = Gunnery(self.rules, figure, victim, self.personality).best(around.feet[self.at], cover)
+            best = np.maximum(best, self.beliefs.prize(enemy) * shot)
+        return best
 
     def fire_on_the_way(self) -> Scores:
         """What walking there would draw from overwatch and lingering cones."""
@@ -159,7 +168,7 @@ class Ground:
         one = rules.unaimed("ricochet", weapon, victim_of(rules, world, target), Cover.NONE)
         chances = odds(each(*[one] * (biggest.bullets // settings.bullets_each)), gunnery.left)
         cost = ammunition_cost(rules, weapon, biggest.bullets, self.personality)
-        return max(0, harm(chances, gunnery.endurance, self.personality) - cost)
+        return max(0, harm(chances, gunnery.endurance, self.personality.drop) - cost)
 
     def _speed(self, fighter: Id) -> int:
         victim = victim_of(self.rules, self.world, fighter)

@@ -23,8 +23,9 @@ UNSEEN = len(Cover)
 """Stands for the cover of someone whom no direct shot can reach."""
 
 
-def harm(chances: Odds, endurance: int, personality: Personality) -> float:
-    return chances.mean_loss / endurance + personality.drop * (chances.drop + chances.stun)
+def harm(chances: Odds, endurance: int, drop: float) -> float:
+    """`drop` is what taking someone out is worth, on top of the damage."""
+    return chances.mean_loss / endurance + drop * (chances.drop + chances.stun)
 
 
 def ammunition_cost(rules: Rules, weapon: Weapon, bullets: int, personality: Personality) -> float:
@@ -55,7 +56,7 @@ class Gunnery:
         shapes = (Shape.SHOT,) if once else (Shape.SHOT, Shape.MELEE)
         plain, unhurt = _typical(rules, figure), replace(victim, wounds=0)
         self.tables = [
-            _table(rules, plain, mode, shots, unhurt, personality)
+            _table(rules, plain, mode, shots, unhurt, personality.drop)
             for mode in rules.modes(figure)
             if mode.shape in shapes and not mode.refusal and only in (None, mode.weapon)
             for shots in ((1,) if once else mode.worth_trying)
@@ -86,9 +87,9 @@ class ShotTable:
         mode: Mode,
         shots: int,
         victim: Victim[Any],
-        personality: Personality,
+        drop: float,
     ) -> None:
-        self.rules, self.mode, self.shots, self.personality = rules, mode, shots, personality
+        self.rules, self.mode, self.shots, self.drop = rules, mode, shots, drop
         self.situation = Situation(figure, mode, shots, mode.bands[0].feet, victim)
         self.endurance = rules.endurance(victim.sheet)
         # A diagonal neighbor is within arm's length too.
@@ -105,7 +106,7 @@ class ShotTable:
         values: Scores = known[band, cover]
         if (missing := np.isnan(values)).any():
             for place in sorted(set(zip(band[missing].tolist(), cover[missing].tolist(), strict=True))):
-                known[place] = harm(odds(each(*self._volleys(*place)), left), self.endurance, self.personality)
+                known[place] = harm(odds(each(*self._volleys(*place)), left), self.endurance, self.drop)
             values = known[band, cover]
         return values
 
@@ -116,7 +117,7 @@ class ShotTable:
             return ()
 
 
-_table = lru_cache(maxsize=4096)(ShotTable)
+_table = lru_cache(maxsize=16384)(ShotTable)
 
 
 def _typical(rules: Rules, figure: Figure[Any]) -> Figure[Any]:

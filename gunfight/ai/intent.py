@@ -37,7 +37,9 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     view = beliefs.view
     world, goal = view.world, goal_of(view.world, view.side)
     theirs = [goal_of(world, side) for side in fighting_sides(world) if side != view.side]
-    guns = figure_of(view.rules, world, actor).arms.weapons
+    figure = figure_of(view.rules, world, actor)
+    guns = figure.arms.weapons
+    caution = weights.caution * (1 + weights.wounded * figure.wounds / view.rules.endurance(figure.sheet))
     unarmed = not any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in guns)
     quiet = max(0, world.clock.round - (world.clock.stirred or 1) - 1)
     waited = max(quiet + _UNARMED_ROUNDS * unarmed, *(_pressure(other, world.clock.round) for other in theirs))
@@ -47,13 +49,13 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
         return Intent(
             np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0),
             advance=purpose * weights.advance * (1 + 2 * boldness),
-            caution=weights.caution * max(_LEAST_CAUTION, 1 - boldness),
+            caution=caution * max(_LEAST_CAUTION, 1 - boldness),
         )
 
     if goal.escape:
         return toward(goal.place, _PURPOSE, _WAY_OUT_INCHES)
     if actor == goal.ward or (goal.survive and not goal.hold):
-        return Intent(toward(()).inches_to_go, advance=0, caution=weights.caution * (1 + (actor == goal.ward)))
+        return Intent(toward(()).inches_to_go, advance=0, caution=caution * (1 + (actor == goal.ward)))
     if held := next((other for other in (goal, *theirs) if other.hold), None):
         return toward(held.place, _PURPOSE)
     left = quiet_rounds_left(view.rules, world)

@@ -1,23 +1,26 @@
 """The AI levels by name."""
 
 from collections.abc import Callable
+from functools import partial
 
-from gunfight.ai import greedy, random_play, veteran
-from gunfight.ai.player import Mind
+from gunfight.ai import greedy, random_play, tactician
+from gunfight.ai.player import Memory, Mind
+from gunfight.ai.skill import skills
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.engine.commands import Command, Draw, EndTurn
 from gunfight.engine.components import Turn
 from gunfight.engine.systems.duel import BEATS
 from gunfight.engine.view import View
+from gunfight.engine.world import Id
 
 DEFAULT_LEVEL = "veteran"
-DIFFICULTIES = ("veteran",)
+DIFFICULTIES = tuple(skills())
 IDLE = "idle"
 """The tutorial's targets, who do nothing."""
 
 LEVELS: dict[str, Callable[[View, Mind], Command]] = {
-    "veteran": veteran.choose,
+    **{level: partial(tactician.choose, skill) for level, skill in skills().items()},
     "greedy": greedy.choose,
     "random": random_play.choose,
 }
@@ -30,6 +33,13 @@ def choose(view: View, mind: Mind) -> Command:
     if mind.memory.level == IDLE:
         return EndTurn(view.ready[0])
     return LEVELS[mind.memory.level](view, mind)
+
+
+def advice(view: View, fighter: Id) -> tuple[str, ...]:
+    """What the best level makes of a player's position, knowing only what the player does."""
+    mind = Mind(Memory(DIFFICULTIES[-1]), 0, view.side)
+    tactician.choose(skills()[mind.memory.level], view, mind, fighter)
+    return mind.take_reasons()
 
 
 def parse_levels(written: str) -> tuple[str, ...]:

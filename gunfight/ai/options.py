@@ -12,7 +12,9 @@ from gunfight.ai.ground import Ground
 from gunfight.ai.gunnery import Scores
 from gunfight.ai.indirect import indirect_attacks
 from gunfight.ai.intent import Intent
+from gunfight.ai.option import Option, Terms
 from gunfight.ai.personality import Personality
+from gunfight.ai.skill import Skill
 from gunfight.engine import movement
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Attack, Command, EndTurn, Watch
@@ -22,83 +24,84 @@ from gunfight.engine.offers import Action, ActionKind
 from gunfight.engine.ruleset import can_fire
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
-from gunfight.grid.terrain import Cell
 
-_PLACES = 4
-_MOST_APPRAISALS = 10
 _A_TURN = 0.3
 """About what one turn's fire is worth."""
 _TURNS_TO_COME = 2
 _STAYING = 0.01
 """A fighter does not shuffle between cells that are as good as each other."""
+_GETTING_UP = 0.02
+"""It will cost half a move, so going down has to be worth something."""
 
 
 @dataclass(frozen=True)
-class Option:
-    score: float
-    cell: Cell
-    deed: Command
-    hide: bool = False
-    """End the turn down."""
+class Thinker:
+    actor: Id
+    skill: Skill
+    weights: Personality
+    intent: Intent
 
 
 class Options:
-    """What one fighter could do from its present stance."""
+    """What one fighter could do from its present stance. Every array is indexed like `cells`."""
 
-    def __init__(
-        self,
-        view: View,
-        beliefs: Beliefs,
-        actor: Id,
-        intent: Intent,
-        personality: Personality,
-        *,
-        may_move: bool,
-    ) -> None:
-        self.view, self.beliefs, self.actor, self.personality = view, beliefs, actor, personality
-        world = beliefs.view.world
+    def __init__(self, view: View, beliefs: Beliefs, thinker: Thinker, *, may_move: bool) -> None:
+        actor, weights, intent, world = thinker.actor, thinker.weights, thinker.intent, beliefs.view.world
+        self.view, self.beliefs, self.actor, self.personality, self.skill = view, beliefs, actor, weights, thinker.skill
         self.here = world.get(actor, Position)
         self.figure = figure_of(view.rules, world, actor)
         reach = movement.reachable(world, actor) if may_move else {self.here.cell: 0}
-        self.cells = list(reach)
-        self.ground = ground = Ground(beliefs, actor, reach, personality)
+        self.cells = list(reach)[:: -(-len(reach) // thinker.skill.cells)]
+        self.ground = ground = Ground(beliefs, actor, {cell: reach[cell] for cell in self.cells}, weights)
 
         to_go = intent.inches_to_go[ground.at] - intent.inches_to_go[self.here.cell[::-1]]
-        place = -intent.advance * to_go / view.rules.speed(self.figure.as_victim)
-        place -= ground.fire_on_the_way() if may_move else 0
-        place -= personality.spacing * ground.crowding()
-        place[0] += _STAYING
-        up, down = place - intent.caution * ground.threat()
+        self.place: dict[str, Scores] = {
+            "progress": -intent.advance * to_go / view.rules.speed(self.figure.as_victim),
+            "fire on the way": -ground.fire_on_the_way() * may_move,
+            "crowding": -weights.spacing * ground.crowding(),
+            "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0.0 * to_go,
+            "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
+        }
+        self.threats = {enemy: intent.caution * ground.threat(enemy) for enemy in ground.enemies}
+        self.danger = sum(self.threats.values(), np.zeros((2, len(self.cells))))
+        up, down = sum(self.place.values()) - self.danger
         self.exposed: Scores = down if self.here.down else up
-        # Getting up again will cost half a move, so it has to be worth something.
-        self.hides = (down - 2 * _STAYING > up) & (not self.figure.turn.settled)
-        self.resting: Scores = np.where(self.hides, down - 2 * _STAYING, self.exposed)
+        self.hides = (down - _GETTING_UP > up) & (not self.figure.turn.settled)
+        self.resting: Scores = np.where(self.hides, down - _GETTING_UP, self.exposed)
         self.shots = {enemy: ground.shots_at(enemy) for enemy in ground.enemies}
         self.ricochets = {enemy: ground.into_room(enemy) for enemy in ground.enemies}
 
-    def best(self) -> Option:
-        best = max(self._without_firing(), key=_rank)
+    def weighed(self) -> list[Option]:
+        """The options that were worked out in full, best first."""
+        options = list(self._without_firing())
         promise = np.zeros(len(self.cells))
         for enemy, shots in self.shots.items():
             promise = np.maximum(promise, np.max([0 * promise, *shots.values()], axis=0) + self.ricochets[enemy])
         order = np.argsort(-np.round(promise + self.exposed, 6), kind="stable").tolist()
-        places = list(dict.fromkeys([*order[:_PLACES], 0]))
+        places = list(dict.fromkeys([*order[: self.skill.places], 0]))
 
         # An estimate leaves out friends, so it is nearly always high: stop once none could beat the best.
-        hopes = sorted(self._direct_shots(places), key=_rank, reverse=True)
-        for hope in hopes[:_MOST_APPRAISALS]:
-            if _rank(hope) <= _rank(best):
+        hopes = sorted(self._direct_shots(places), key=lambda hope: -hope[0])
+        for hope, index, attack in hopes[: self.skill.appraisals]:
+            if hope <= max(option.rank for option in options):
                 break
-            best = max([best, *self._appraised(self.cells.index(hope.cell), [hope.deed])], key=_rank)
+            options += self._appraised(index, [attack])
         for index in dict.fromkeys([places[0], 0]):
-            tries = indirect_attacks(self._beliefs_at(index), self.actor)
-            best = max([best, *self._appraised(index, [*tries])], key=_rank)
-        return best
+            options += self._appraised(index, indirect_attacks(self._beliefs_at(index), self.actor))
+        return sorted(options, key=lambda option: -option.rank)
+
+    def _option(self, index: int, deed: Command, gains: Terms, *, resting: bool = False) -> Option:
+        hides = resting and bool(self.hides[index])
+        terms = gains | {"harm expected back": -self.danger[int(hides or self.here.down), index]}
+        terms |= {name: scores[index] for name, scores in self.place.items()} | {
+            "getting up again": -_GETTING_UP * hides
+        }
+        return Option(terms, self.cells[index], deed, hides and isinstance(deed, EndTurn))
 
     def _without_firing(self) -> Iterator[Option]:
         actor, rules = self.actor, self.view.rules
-        rest = _top(self.resting)
-        yield Option(self.resting[rest], self.cells[rest], EndTurn(actor), bool(self.hides[rest]))
+        for index in dict.fromkeys([_top(self.resting), 0]):
+            yield self._option(index, EndTurn(actor), {}, resting=True)
         for action in rules.actions(self.figure):
             if action.kind in (ActionKind.RELOAD, ActionKind.CLEAR) and not action.refusal:
                 yield from self._seeing_to_the_gun(action)
@@ -109,7 +112,7 @@ class Options:
             if modes[watch := _top(np.where(worth > 0, worth + self.exposed, -np.inf))]:
                 order = Watch(actor, modes[watch], self.personality.risk_limit)
                 if not refusal(self._beliefs_at(watch).view, order):
-                    yield Option(worth[watch] + self.exposed[watch], self.cells[watch], order)
+                    yield self._option(watch, order, {"ambush": worth[watch]})
 
     def _seeing_to_the_gun(self, action: Action) -> Iterator[Option]:
         """A better kind of round is worth what it adds to the turns to come."""
@@ -131,7 +134,7 @@ class Options:
         deed, rest = Act(self.actor, action.name), _top(self.resting)
         for index in dict.fromkeys([rest, 0]):
             if not refusal(self._beliefs_at(index).view, deed):
-                yield Option(self.resting[index] + need, self.cells[index], deed)
+                yield self._option(index, deed, {"a ready gun": need}, resting=True)
 
     def _aiming(self, action: Action) -> Iterator[Option]:
         """Aiming is worth what it adds to next turn's attack, if that attack would be safe to make."""
@@ -149,9 +152,10 @@ class Options:
             worth = self.personality.patience * gain / action.pace
             shot = Attack(self.actor, next(iter(shots)).mode.name, view.world.get(enemy, Position).cell)
             if worth > max(shots.values()) and appraise(self.beliefs, shot, self.personality) is not None:
-                yield Option(worth + self.exposed[0], self.here.cell, Act(self.actor, action.name, enemy))
+                yield self._option(0, Act(self.actor, action.name, enemy), {"next turn's gain": worth})
 
-    def _direct_shots(self, places: list[int]) -> Iterator[Option]:
+    def _direct_shots(self, places: list[int]) -> Iterator[tuple[float, int, Attack]]:
+        """Each with an estimate of its score, and the index of its cell."""
         for enemy, shots in self.shots.items():
             cell = self.beliefs.view.world.get(enemy, Position).cell
             for table, worth in shots.items():
@@ -159,15 +163,20 @@ class Options:
                 for index in places:
                     if worth[index] > 0:
                         hope = worth[index] + self.ricochets[enemy][index] + self.exposed[index]
-                        yield Option(hope, self.cells[index], attack)
+                        relief = min(1, worth[index] / self.personality.drop) * self._relief(index)[enemy]
+                        yield round(float(hope + relief), 6), index, attack
 
-    def _appraised(self, index: int, attacks: list[Command]) -> Iterator[Option]:
+    def _appraised(self, index: int, attacks: list[Attack]) -> Iterator[Option]:
         beliefs = self._beliefs_at(index)
         for attack in attacks:
-            assert isinstance(attack, Attack)
-            worth = appraise(beliefs, attack, self.personality)
-            if worth is not None and worth > 0 and (index or self._safe_as_far_as_known(attack)):
-                yield Option(worth + self.exposed[index], self.cells[index], attack)
+            gains = appraise(beliefs, attack, self.personality, self._relief(index))
+            if gains and sum(gains.values()) > 0 and (index or self._safe_as_far_as_known(attack)):
+                yield self._option(index, attack, gains)
+
+    def _relief(self, index: int) -> dict[Id, float]:
+        """What it would be spared there, for each enemy that it dropped."""
+        stance = int(self.here.down)
+        return {enemy: self.personality.relief * threat[stance, index] for enemy, threat in self.threats.items()}
 
     def _safe_as_far_as_known(self, attack: Attack) -> bool:
         """A guessed enemy must not be counted on to stop a bullet."""
@@ -181,11 +190,6 @@ class Options:
         moved = self.beliefs.view.copy()
         movement.walk(moved.world, self.actor, movement.route(moved.world, self.actor, self.cells[index]))
         return replace(self.beliefs, view=moved)
-
-
-def _rank(option: Option) -> float:
-    """Rounded, so that the last bits of a float never decide."""
-    return round(float(option.score), 6)
 
 
 def _top(scores: Scores) -> int:

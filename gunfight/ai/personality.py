@@ -22,6 +22,9 @@ class Personality(Model):
     grenade: float
     friends: float
     risk_limit: Percent
+    wounded: float
+    prospects: float
+    relief: float
 
 
 @cache
@@ -31,4 +34,5 @@ def personalities() -> tuple[str, ...]:
 
 @cache
 def personality(name: str = USUAL_PERSONALITY) -> Personality:
-    return check(Personality, packaged_table("gunfight.ai", "personalities.toml")[name], "personalities.toml")
+    tables = packaged_table("gunfight.ai", "personalities.toml")
+    return check(Personality, tables[USUAL_PERSONALITY] | tables[name], "personalities.toml", name)

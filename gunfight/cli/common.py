@@ -18,7 +18,7 @@ Settings = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="A house rule, such as aim.bonus=3. Repeatable."),
 ]
 Levels = Annotated[
-    str, typer.Option("--ai", metavar="LEVEL[,LEVEL]", help="veteran, greedy or random, in the sides' order.")
+    str, typer.Option("--ai", metavar="LEVEL[,LEVEL]", help="rookie, veteran, elite, greedy or random, by side.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 

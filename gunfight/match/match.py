@@ -115,6 +115,12 @@ class Match:
         """What a side has perceived since its last command."""
         return told_to(side, self._fight.log[self.saved.caught_up.get(side, 0) :])
 
+    def last_reasons(self) -> tuple[str, ...]:
+        if self.humans and not self.ending:
+            raise Illegal("That would give away what the enemy knows. The replay tells why, once the fight is over.")
+        reasons = (moment.why for moment in reversed(self.saved.moments) if moment.why)
+        return next(reasons, ("Only rookie, veteran and elite give reasons.",))
+
     def play(self, command: Command, faces: Mapping[int, int] | None = None) -> list[Entry]:
         """Raises `Illegal` for a command that cannot be carried out. `faces` are those that a referee gave."""
         fight, side, dice = self._fight, self.acting, self._fight.dice

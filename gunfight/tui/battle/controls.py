@@ -100,6 +100,8 @@ CONTROLS = (
     Control("end", ("e",), "end this fighter's turn", Desk.end_turn),
     Control("end all", ("E",), "end the turn of everyone on your side"),
     Control("undo", ("u",), "undo, back to the last roll or sighting"),
+    Control("idea", ("i",), "a hint: this fighter's best options, as the AI sees them"),
+    Control("why", ("y",), "while watching: why the AI did what it just did"),
     Control("overlay", ("v",), "overlays: range, cover, danger"),
     Control("log", ("L",), "open the log, with its dice and rules"),
     Control("book", ("b",), "the rule book"),

@@ -5,6 +5,7 @@ from functools import partial
 
 from textual import events
 
+from gunfight.ai.levels import advice
 from gunfight.data.errors import Mistake
 from gunfight.engine.commands import REAL_RISK, Attack, Command, Draw, EndTurn, Illegal
 from gunfight.engine.events import REFEREE
@@ -36,12 +37,12 @@ from gunfight.tui.battle.report_page import ReportPage
 from gunfight.tui.battle.seat import Seat
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.book_page import BookPage
-from gunfight.tui.parts.pages import Ask, Confirm, Pick, key_of
+from gunfight.tui.parts.pages import Ask, Confirm, Notice, Pick, key_of
 from gunfight.tui.parts.palette import Entry, palette_of
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.shell import shell_of
 
-_ANY_TIME = "quit", "help", "log", "pause", "overlay", "line", "book", "menu"
+_ANY_TIME = "quit", "help", "log", "pause", "overlay", "line", "book", "menu", "why"
 
 
 class BattleScreen(TurnTaking):
@@ -119,7 +120,7 @@ class BattleScreen(TurnTaking):
         if self.tools:
             return self.tools.advice
         if self.pace.paused:
-            return "Paused. Space goes on."
+            return "Paused. Space goes on, and y says why the AI did what it just did."
         return hint(self.seat.desk) if shell_of(self).preferences.hints else ""
 
     def turn_opened(self) -> None:
@@ -173,6 +174,10 @@ class BattleScreen(TurnTaking):
                 push(LogPage(seat.lines, rules, int(which) if which else None))
             case "book":
                 push(BookPage(rules.name, rules.book, next((entry.name for entry in rules.book.about([which])), "")))
+            case "idea" if not seat.desk.is_duel:
+                push(Notice("A hint", advice(seat.desk.view, seat.desk.actor)))
+            case "why":
+                push(Notice("Why the AI did that", seat.match.last_reasons()))
             case "help":
                 push(HelpPage(seat.desk, seat.match.saved.briefing))
             case "commands":

@@ -1,0 +1,53 @@
+"""Which way to move each weight of `elite`'s judgment, found by self-play.
+
+In every fight each weight is nudged up or down at random, and that player meets the unchanged `veteran`. A
+weight's effect is half the gap between the share won with it up and with it down.
+
+    python benchmarks/fit_judgment.py FIGHTS FIRST_SEED [RULES]
+"""
+
+import random
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+
+from gunfight.ai import levels, tactician
+from gunfight.ai.skill import skills
+from gunfight.files.deployment import Deployment, deploy
+from gunfight.files.house_rules import load_rules
+from gunfight.files.scenarios import load_scenario
+from gunfight.match.match import Match
+
+NUDGE = 1.8
+WEIGHTS = [
+    "drop", "caution", "flanking", "spacing", "advance", "impatience", "patience", "pin", "ambush", "magazine",
+    "wounded", "prospects", "relief",
+]  # fmt: skip
+
+
+@cache
+def crossroads(rules: str) -> Deployment:
+    return deploy(load_scenario("crossroads"), load_rules(rules))
+
+
+def trial(rules: str, seed: int) -> tuple[list[int], float]:
+    signs, elite, side = random.Random(seed).choices((-1, 1), k=len(WEIGHTS)), skills()["elite"], seed % 2
+    judgment = {name: elite.judgment.get(name, 1) * NUDGE**sign for name, sign in zip(WEIGHTS, signs, strict=True)}
+    levels.LEVELS["nudged"] = partial(tactician.choose, elite.model_copy(update={"judgment": judgment}))
+    match = Match.seated(crossroads(rules), seed, ["nudged", "veteran"][:: 1 - 2 * side])
+    match.play_out(recorded=False)
+    winner = match.ending.winner if match.ending else None
+    return signs, 0.5 if winner is None else float(winner == side)
+
+
+def main(fights: str, first: str, rules: str = "standard") -> None:
+    with ProcessPoolExecutor() as pool:
+        trials = list(pool.map(partial(trial, rules), range(int(first), int(first) + int(fights)), chunksize=8))
+    mean = sum(won for _, won in trials) / len(trials)
+    print(f"won {mean:.1%}; each effect is good to about {len(trials) ** -0.5:.1%}")
+    for index, name in enumerate(WEIGHTS):
+        print(f"{name:12}{sum(signs[index] * (won - mean) for signs, won in trials) / len(trials):+.1%}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,44 @@
+"""A decision in words: the best options, each with the terms of its score."""
+
+from collections.abc import Iterable, Iterator
+
+from gunfight.ai.option import Option
+from gunfight.engine.commands import Act, Attack, Watch
+from gunfight.engine.components import Identity, Position
+from gunfight.engine.fighters import fighter_at
+from gunfight.engine.view import View
+from gunfight.engine.world import Id
+
+_SHOWN = 3
+
+
+def explain(view: View, actor: Id, options: Iterable[Option]) -> tuple[str, ...]:
+    """A line for each option, and an indented one for its terms. A hundred points is one fighter's endurance."""
+    best: dict[str, Option] = {}
+    for option in sorted(options, key=lambda option: -option.rank):
+        best.setdefault(", then ".join(_steps(view, actor, option)), option)
+    lines = [f"{view.world.get(actor, Identity).name}'s best options. 100 points is one fighter's whole endurance."]
+    for number, (plan, option) in enumerate(list(best.items())[:_SHOWN], 1):
+        terms = [f"{name} {100 * worth:+.0f}" for name, worth in option.terms.items() if round(100 * worth)]
+        lines += [
+            f"{number}. {plan[0].upper()}{plan[1:]}: {100 * option.score:+.0f}",
+            f" {', '.join(terms) or 'no gain'}",
+        ]
+    return tuple(lines)
+
+
+def _steps(view: View, actor: Id, option: Option) -> Iterator[str]:
+    world, deed = view.world, option.deed
+    moves = option.cell != world.get(actor, Position).cell
+    yield from filter(None, [option.first, f"move to {option.cell[0]},{option.cell[1]}" * moves])
+    match deed:
+        case Attack():
+            target = fighter_at(world, deed.at)
+            mark = f"{deed.at[0]},{deed.at[1]}" if target is None else world.get(target, Identity).name
+            yield f"{deed.mode.replace('-', ' ')}{f' ×{deed.shots}' * ((deed.shots or 1) > 1)} at {mark}"
+        case Act():
+            yield deed.action + ("" if deed.target is None else f" at {world.get(deed.target, Identity).name}")
+        case Watch():
+            yield "go on overwatch"
+        case _:
+            yield "get down" if option.hide and not world.get(actor, Position).down else "wait"

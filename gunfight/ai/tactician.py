@@ -1,0 +1,92 @@
+"""`rookie`, `veteran` and `elite`: places and deeds, weighed by the true odds and what the side has seen and heard."""
+
+from dataclasses import replace
+from functools import partial
+
+from gunfight.ai import chores
+from gunfight.ai.beliefs import Beliefs, Guesser
+from gunfight.ai.intent import intent_of
+from gunfight.ai.option import Option
+from gunfight.ai.options import Options, Thinker
+from gunfight.ai.player import Mind
+from gunfight.ai.reasons import explain
+from gunfight.ai.searching import waypoint
+from gunfight.ai.skill import Skill
+from gunfight.ai.squad import next_to_act
+from gunfight.engine import movement
+from gunfight.engine.choices import refusal
+from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance
+from gunfight.engine.components import Position, Turn
+from gunfight.engine.fighters import figure_of
+from gunfight.engine.offers import ActionKind
+from gunfight.engine.view import View
+from gunfight.engine.world import Id
+from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE
+
+_WORTH_RUNNING = 0.02
+
+
+def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Command:
+    memory = mind.memory
+    if ducked := next((fighter for fighter in memory.ducked if fighter in view.ready), None):
+        memory.ducked.remove(ducked)
+        return EndTurn(ducked)
+    actor = actor or (next_to_act(view) if skill.leads else view.ready[0])
+    weights, beliefs = skill.weights(memory.personality), _beliefs(skill, view, mind, actor)
+    if chores_first := chores.defense(beliefs, actor, weights) or chores.better_gun(beliefs, actor, weights):
+        mind.reasons = partial(explain, view, actor, chores_first)
+        return chores_first[0].deed
+
+    # Having walked to the place that it chose, it thinks again only if someone new has come into sight.
+    here, turn = view.world.get(actor, Position), view.world.get(actor, Turn)
+    cell, actions, enemies = memory.placed.get(actor, (None, 0, 0))
+    settled = bool(turn.walked) and (cell, actions) == (here.cell, turn.actions) and enemies >= len(view.enemies)
+    thinker = Thinker(actor, skill, weights, intent_of(beliefs, actor, weights))
+    options = Options(view, beliefs, thinker, may_move=not settled and not here.down).weighed()
+    best = options[0]
+    mind.reasons = partial(explain, view, actor, options)
+    if here.down and not refusal(view, get_up := SetStance(actor, down=False)):
+        options += (risen := _after("get up", thinker, _up(view, actor), beliefs, _up(beliefs.view, actor)))
+        if risen[0].rank > best.rank and not (risen[0].hide and risen[0].cell == here.cell):
+            return get_up
+    may_run = isinstance(best.deed, EndTurn) and not settled and not here.down
+    for run in view.rules.actions(figure_of(view.rules, view.world, actor)) if may_run else ():
+        if run.kind is ActionKind.RUN and not run.refusal:
+            spent = run.after.turn
+            farther = _after("run", thinker, _with(view, actor, spent), beliefs, _with(beliefs.view, actor, spent))
+            options += (farther := [option.plus({"giving up the action": -_WORTH_RUNNING}) for option in farther])
+            if farther[0].rank > best.rank:
+                return Act(actor, run.name)
+    memory.placed[actor] = best.cell, turn.actions, len(view.enemies)
+    if best.cell != here.cell:
+        return Move(actor, best.cell)
+    if best.hide and not here.down:
+        memory.ducked += [actor] * bool(turn.actions or turn.inches)
+        return SetStance(actor, down=True)
+    return best.deed
+
+
+def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:
+    guesser = Guesser(view, actor)
+    beliefs = guesser.from_memory(skill.remembers, listens=skill.listens)
+    if not beliefs.enemies:
+        starts = [cell for glyph in DEPLOYMENT + OBJECTIVE for cell in view.world.board.marked(glyph)]
+        guesser.suspect(waypoint(view, mind, actor, starts))
+    return beliefs
+
+
+def _after(first: str, thinker: Thinker, view: View, beliefs: Beliefs, believed: View) -> list[Option]:
+    options = Options(view, replace(beliefs, view=believed), thinker, may_move=True).weighed()
+    return [replace(option, first=first) for option in options]
+
+
+def _up(view: View, actor: Id) -> View:
+    risen = view.copy()
+    movement.set_stance(view.rules, risen.world, actor, down=False)
+    return risen
+
+
+def _with(view: View, actor: Id, turn: Turn) -> View:
+    changed = view.copy()
+    changed.world.put(actor, turn)
+    return changed
