@@ -1,9 +1,9 @@
 """Which way to move each weight of `elite`'s judgment, found by self-play.
 
-In every fight each weight is nudged up or down at random, and that player meets the unchanged `veteran`. A
+In every fight each weight is nudged up or down at random, and that player meets an unchanged opponent. A
 weight's effect is half the gap between the share won with it up and with it down.
 
-    python benchmarks/fit_judgment.py FIGHTS FIRST_SEED [RULES]
+    python benchmarks/fit_judgment.py FIGHTS FIRST_SEED [OPPONENT [RULES...]]
 """
 
 import random
@@ -30,19 +30,25 @@ def crossroads(rules: str) -> Deployment:
     return deploy(load_scenario("crossroads"), load_rules(rules))
 
 
-def trial(rules: str, seed: int) -> tuple[list[int], float]:
+def trial(opponent: str, rules: tuple[str, ...], seed: int) -> tuple[list[int], float]:
     signs, elite, side = random.Random(seed).choices((-1, 1), k=len(WEIGHTS)), skills()["elite"], seed % 2
     judgment = {name: elite.judgment.get(name, 1) * NUDGE**sign for name, sign in zip(WEIGHTS, signs, strict=True)}
     levels.LEVELS["nudged"] = partial(tactician.choose, elite.model_copy(update={"judgment": judgment}))
-    match = Match.seated(crossroads(rules), seed, ["nudged", "veteran"][:: 1 - 2 * side])
+    match = Match.seated(crossroads(rules[seed // 2 % len(rules)]), seed, ["nudged", opponent][:: 1 - 2 * side])
     match.play_out(recorded=False)
     winner = match.ending.winner if match.ending else None
     return signs, 0.5 if winner is None else float(winner == side)
 
 
-def main(fights: str, first: str, rules: str = "standard") -> None:
+def main(fights: str, first: str, opponent: str = "veteran", *rules: str) -> None:
     with ProcessPoolExecutor() as pool:
-        trials = list(pool.map(partial(trial, rules), range(int(first), int(first) + int(fights)), chunksize=8))
+        trials = list(
+            pool.map(
+                partial(trial, opponent, rules or ("standard",)),
+                range(int(first), int(first) + int(fights)),
+                chunksize=8,
+            )
+        )
     mean = sum(won for _, won in trials) / len(trials)
     print(f"won {mean:.1%}; each effect is good to about {len(trials) ** -0.5:.1%}")
     for index, name in enumerate(WEIGHTS):

@@ -4,7 +4,7 @@ from gunfight.ai.player import Mind
 from gunfight.ai.searching import waypoint
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance
-from gunfight.engine.components import Position, Turn
+from gunfight.engine.components import Position, Turn, Weapon
 from gunfight.engine.fighters import figure_of
 from gunfight.engine.forecast import best_shot
 from gunfight.engine.movement import reachable
@@ -32,11 +32,17 @@ def _ready_a_gun(view: View, actor: Id) -> Command | None:
     for action in view.rules.actions(figure):
         if action.refusal:
             continue
-        drawn = action.after.arms.held
-        usable = action.kind is ActionKind.SWITCH and drawn.rounds and not drawn.fault
-        if usable or action.kind in (ActionKind.RELOAD, ActionKind.CLEAR):
+        # Drawing is free, so two guns that both only lack the time to reload must not be swapped forever.
+        better = can_fire(view.rules, action.after) or (
+            _serves(action.after.arms.held) and not _serves(figure.arms.held)
+        )
+        if (action.kind is ActionKind.SWITCH and better) or action.kind in (ActionKind.RELOAD, ActionKind.CLEAR):
             return Act(actor, action.name)
     return None
+
+
+def _serves(gun: Weapon) -> bool:
+    return bool(gun.rounds) and not gun.fault
 
 
 def _advance(view: View, mind: Mind, actor: Id) -> Command | None:

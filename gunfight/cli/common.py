@@ -1,14 +1,17 @@
 """Options and output that the commands share."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from gunfight.data.errors import Mistake
+
 MOST_SEED = 2**64 - 1
 
-ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A name from 'gunfight list', or a path.")]
+ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario or a map, by name or path.")]
 ManyRules = Annotated[
     list[str] | None,
     typer.Option("--rules", metavar="RULES", help="A ruleset or a house-rules file. Repeatable."),
@@ -33,3 +36,12 @@ def print_columns(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> 
     for row in rows:
         cells = (text.ljust(widths[i]) if i in left else text.rjust(widths[i]) for i, text in enumerate(row))
         typer.echo("  ".join(cells).rstrip())
+
+
+def write_file(path: Path, text: Iterable[str]) -> None:
+    from gunfight.files.atomic import write_atomically
+
+    try:
+        write_atomically(path, text)
+    except OSError as error:
+        raise Mistake(f"{path}: cannot be written: {error.strerror}") from error

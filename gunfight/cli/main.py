@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gunfight.cli import files, odds, play, rules, sim
+from gunfight.cli import files, making, odds, play, rules, sim
 from gunfight.data.errors import Mistake
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
 )
 for command in (play.play, play.resume, play.replay, odds.odds, sim.sim, rules.rules, files.sight, files.check):
     app.command()(command)
+app.command()(making.edit)
+app.command("import")(making.import_file)
 app.command("list")(files.list_names)
 
 

@@ -31,16 +31,16 @@ def play(
 ) -> None:
     """Play a scenario."""
     from gunfight.ai.levels import parse_levels
+    from gunfight.files.battlefields import open_battlefield
     from gunfight.files.deployment import deploy
     from gunfight.files.house_rules import load_rules, with_settings
-    from gunfight.files.scenarios import load_scenario
     from gunfight.match.match import Match, seating
     from gunfight.match.rematch import fresh_seed
     from gunfight.tui.battle.screen import BattleScreen
 
     if hot_seat + watch + referee > 1:
         raise Mistake("choose one of --hot-seat, --watch and --referee")
-    loaded = load_scenario(scenario)
+    loaded = open_battlefield(scenario)
     deployment = deploy(loaded, with_settings(load_rules(rules) if rules else loaded.rules, settings or []))
     players = seating(deployment, parse_levels(ai), watch=watch, hot_seat=hot_seat)
     seed = fresh_seed() if seed is None else seed

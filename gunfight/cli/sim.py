@@ -1,7 +1,6 @@
 """`sim`: the AI plays a scenario many times."""
 
 import sys
-from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from signal import SIGINT, signal
@@ -11,8 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gunfight.cli.common import MOST_SEED, AsJson, Levels, ManyRules, ScenarioName, print_json
-from gunfight.data.errors import Mistake
+from gunfight.cli.common import MOST_SEED, AsJson, Levels, ManyRules, ScenarioName, print_json, write_file
 
 if TYPE_CHECKING:
     from gunfight.lab.findings import Findings
@@ -40,14 +38,14 @@ def sim(
 ) -> None:
     """Let the AI play every side, many times over. Several rules are compared on the same seeds."""
     from gunfight.ai.levels import parse_levels
+    from gunfight.files.battlefields import open_battlefield
     from gunfight.files.house_rules import load_rules
-    from gunfight.files.scenarios import load_scenario
     from gunfight.lab.batch import Batch, all_cores, variants_of
     from gunfight.lab.exports import as_csv, as_markdown, as_records
     from gunfight.lab.findings import Findings
     from gunfight.lab.report import fallen_map, sections
 
-    loaded = load_scenario(scenario)
+    loaded = open_battlefield(scenario)
     variants = variants_of([*map(load_rules, rules or [])] or [loaded.rules], settings or [])
     findings = Findings(Batch(loaded, variants, range(seed, seed + fights), parse_levels(ai)))
     _run(findings, jobs or all_cores())
@@ -57,9 +55,9 @@ def sim(
         maps = [fallen_map(findings, totals) for totals in findings.totals] * show_map
         typer.echo("\n\n".join(map(_in_words, [*sections(findings), *maps])))
     if csv:
-        _write(csv, as_csv(findings))
+        write_file(csv, as_csv(findings))
     if report:
-        _write(report, as_markdown(findings))
+        write_file(report, as_markdown(findings))
     if findings.fights < fights:
         typer.echo(f"Stopped after {findings.fights} of {fights} fights.", err=True)
         raise typer.Exit(_INTERRUPTED)
@@ -82,15 +80,6 @@ def _run(findings: "Findings", jobs: int) -> None:
                     break
     finally:
         signal(SIGINT, usual)
-
-
-def _write(path: Path, text: Iterable[str]) -> None:
-    from gunfight.files.atomic import write_atomically
-
-    try:
-        write_atomically(path, text)
-    except OSError as error:
-        raise Mistake(f"{path}: cannot be written: {error.strerror}") from error
 
 
 def _in_words(section: "Section") -> str:

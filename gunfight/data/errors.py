@@ -11,5 +11,6 @@ class FileMistake(Mistake):
     """Everything wrong with one file: a line for each (place, problem) pair."""
 
     def __init__(self, source: str, problems: Iterable[tuple[str, str]]) -> None:
-        lines = (": ".join(filter(None, (source, place, problem))) for place, problem in problems)
+        self.source, self.problems = source, list(problems)
+        lines = (": ".join(filter(None, (source, place, problem))) for place, problem in self.problems)
         super().__init__("\n".join(lines))

@@ -1,35 +1,66 @@
 """Checking a hand-written file of any kind."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 from gunfight.data.errors import FileMistake
-from gunfight.data.tables import read_table
+from gunfight.data.names import slug
+from gunfight.data.tables import Table, read_table
 from gunfight.engine.components import Control
-from gunfight.files.deployment import deploy
-from gunfight.files.house_rules import load_rules
+from gunfight.files.battlefields import checked
+from gunfight.files.house_rules import rules_from
 from gunfight.files.kinds import kind_of
-from gunfight.files.maps import load_map
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.maps import map_from
+from gunfight.files.scenarios import scenario_from
 
 
 def check_file(path: Path) -> str:
-    """What the file holds, in a few words. Raises a `Mistake` if it could not be played."""
-    # With its folder written out, a file is never taken for a bundled one of the same name.
-    table, name = (
-        read_table(path),
-        str(path.absolute() if path.name == str(path) and not path.suffix else path),
-    )
+    """What the file holds, in a few words. Raises a `FileMistake` with all that keeps it from being played.
+
+    One mistake can hide others, so it looks again without the keys that were at fault.
+    """
+    table, problems = read_table(path), list[tuple[str, str]]()
+    while True:
+        try:
+            holds = _contents(table, path)
+        except FileMistake as mistake:
+            if mistake.source != str(path) and not problems:
+                raise
+            known = [place for place, _ in problems]
+            new = [problem for problem in mistake.problems if problem[0] not in known and mistake.source == str(path)]
+            problems += new
+            if [place for place, _ in new if place and _take_out(table, place)]:
+                continue
+        if problems:
+            raise FileMistake(str(path), problems)
+        return holds
+
+
+def _contents(table: Table, path: Path) -> str:
     match kind_of(table):
         case "map":
-            board = load_map(name).board
+            board = map_from(table, path).board
             return f"a map of {board.width}x{board.height} cells"
         case "scenario":
-            deployment = deploy(load_scenario(name))
-            squads = [squad for squad in deployment.muster.squads if squad.side.control is not Control.CIVILIAN]
-            sizes = " against ".join(str(len(squad.recruits)) for squad in squads)
-            return f"a scenario of {sizes}, under {deployment.spec.name}"
+            scenario = checked(scenario_from(table, path))
+            sizes = (len(side.fighter) for side in scenario.written.side if side.control is not Control.CIVILIAN)
+            return f"a scenario of {' against '.join(map(str, sizes))}, under {scenario.rules.name}"
         case "house-rules file":
-            return f"house rules over {load_rules(name).lineage[-2]}"
+            return f"house rules over {rules_from(table, path).lineage[-2]}"
     expected = "'grid' for a map, 'map' and 'side' for a scenario, or 'extends' for house rules"
     found = ", ".join(map(repr, table)) or "nothing"
     raise FileMistake(str(path), [("", f"expected {expected}; found {found}")])
+
+
+def _take_out(table: Table, place: str) -> bool:
+    """Not a key that others depend on, since its absence would make up problems."""
+    *steps, key = re.findall(r"[^.\[\]]+", place) or [""]
+    holder: Any = table
+    try:
+        for step in steps:
+            holder = holder[int(step) - 1 if isinstance(holder, list) else slug(step, "_")]
+        needed = key in ("grid", "map", "side", "fighter", "extends", "rules", "at", "control")
+        return not needed and isinstance(holder, dict) and holder.pop(key, None) is not None
+    except (LookupError, TypeError, ValueError):
+        return False

@@ -20,6 +20,10 @@ def user_folder() -> Path:
     return Path(os.environ.get("GUNFIGHT_HOME") or user_data_path("gunfight", appauthor=False))
 
 
+def is_bundled(path: Path) -> bool:
+    return any(path.parent == Path(str(files(f"gunfight.{kind}"))) for kind in _WORDS)
+
+
 def named_files(kind: Kind) -> dict[str, Path]:
     """A bundled name always means the bundled file, so that nothing changes a yardstick unseen."""
     bundled = sorted(Path(str(files(f"gunfight.{kind}"))).glob("*.toml"))

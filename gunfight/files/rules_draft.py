@@ -1,8 +1,6 @@
 """A house-rules file that is being changed a key at a time. Its comments and layout are kept."""
 
-from collections.abc import MutableMapping
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 
@@ -13,6 +11,7 @@ from gunfight.files.atomic import write_atomically
 from gunfight.files.folders import user_folder
 from gunfight.files.house_rules import load_rules, rules_from, rules_names
 from gunfight.files.shelf import file_stem
+from gunfight.files.toml_editing import merge, remove
 
 
 class RulesDraft:
@@ -47,12 +46,12 @@ class RulesDraft:
     def reset(self, key: str) -> None:
         """Take a key out of the file, and any table that is left empty."""
         document = self._document()
-        _remove(document, key.split("."))
+        remove(document, key.split("."))
         self._write(document)
 
     def _change(self, changes: Table) -> None:
         document = self._document()
-        _merge(document, changes)
+        merge(document, changes)
         self._write(document)
 
     def _document(self) -> tomlkit.TOMLDocument:
@@ -65,24 +64,3 @@ class RulesDraft:
         spec = rules_from(parse_table(text, self.path.name), self.path)
         write_atomically(self.path, text)
         self.spec = spec
-
-
-def _as_written(table: MutableMapping[str, Any], key: str) -> str:
-    return next((written for written in table if slug(written) == slug(key)), key)
-
-
-def _merge(table: MutableMapping[str, Any], changes: Table) -> None:
-    for key, value in changes.items():
-        written = _as_written(table, key)
-        if isinstance(value, dict) and isinstance(table.get(written), dict):
-            _merge(table[written], value)
-        else:
-            table[written] = value
-
-
-def _remove(table: MutableMapping[str, Any], path: list[str]) -> None:
-    written = _as_written(table, path[0])
-    if path[1:] and isinstance(table.get(written), dict):
-        _remove(table[written], path[1:])
-    if written in table and not (path[1:] and table[written]):
-        del table[written]

@@ -137,18 +137,18 @@ def scenario_from(table: Table, path: Path, rules: RulesSpec | None = None) -> S
         raise FileMistake(str(path), [("side", f"has {fighters} fighters, which is over the limit of {MOST_FIGHTERS}")])
     if not 2 <= sum(side.control is not Control.CIVILIAN for side in written.side) <= MOST_SIDES:
         raise FileMistake(str(path), [("side", f"should list from 2 to {MOST_SIDES} sides, civilians apart")])
-    field = _map_of(written, path)
+    field = map_named_in(path, written.map)
     whole = table | {"name": written.name or title_of(path), "map": field.table}
     return Scenario(path, whole, written, field, rules or rules_named_in(path, "rules", written.rules))
 
 
-def _map_of(written: ScenarioFile, path: Path) -> Map:
-    if isinstance(written.map, dict):
-        return map_from(written.map, path, "map")
-    if not isinstance(written.map, str):
+def map_named_in(path: Path, written: object) -> Map:
+    if isinstance(written, dict):
+        return map_from(written, path, "map")
+    if not isinstance(written, str):
         raise FileMistake(str(path), [("map", "should be a map's name, a path, or a [map] table")])
     try:
-        return load_map(written.map, path.parent)
+        return load_map(written, path.parent)
     except FileMistake:
         raise
     except Mistake as missing:

@@ -1,6 +1,6 @@
 """Walking. Costs are in inches, so that a diagonal step on any size of cell is a whole number."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 
@@ -42,18 +42,20 @@ def walking_inches(board: Board, goals: tuple[Cell, ...]) -> Field:
     return field
 
 
-def largest_region(board: Board) -> Mask:
-    """The most cells to stand on that can all be walked between."""
+def regions(board: Board) -> Iterator[Mask]:
+    """Each holds cells to stand on that can all be walked between."""
     left: Mask = board.layer("standable").copy()
-    largest = np.zeros_like(left)
-    while left.sum() > largest.sum():
+    while left.any():
         y, x = divmod(int(left.argmax()), board.width)
         region = np.zeros_like(left)
         for reached_x, reached_y in _spread(board, [(x, y)], UNREACHABLE, ()).inches:
             region[reached_y, reached_x] = left[reached_y, reached_x]
-        largest = max(largest, region, key=np.count_nonzero)
         left &= ~region
-    return largest
+        yield region
+
+
+def largest_region(board: Board) -> Mask:
+    return max(regions(board), key=np.count_nonzero, default=board.layer("standable"))
 
 
 def step_inches(board: Board, start: Cell, end: Cell) -> int:

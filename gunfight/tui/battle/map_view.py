@@ -1,16 +1,18 @@
 """The map widget: a window on the board that follows a cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual import events
 from textual.message import Message
 
 from gunfight.engine.components import Position
+from gunfight.grid.board import Board
 from gunfight.grid.terrain import Cell
 from gunfight.tui.battle.marks import Marks
 from gunfight.tui.battle.scenery import Scenery
 from gunfight.tui.parts.panel import Panel
-from gunfight.tui.parts.text import Span
+from gunfight.tui.parts.text import Row, Span
 
 _MARGIN = 3
 
@@ -31,16 +33,15 @@ class MapView(Panel):
         self._board_size = 0, 0
 
     def draw(self, scenery: Scenery, marks: Marks, focus: Cell, banner: str = "") -> None:
-        board, columns, lines = scenery.board, self.size.width // 2, self.size.height
-        self._board_size = board.width, board.height
-        left = _follow(self._corner[0], focus[0], columns, board.width)
-        top = _follow(self._corner[1], focus[1], lines, board.height)
-        self._corner = left, top
+        self._look_at(scenery.board, focus)
+        self.paint(scenery.board, scenery.row, self._out_of_frame(scenery) | marks, focus, banner)
+
+    def paint(self, board: Board, row_at: Callable[[int], Row], marks: Marks, focus: Cell, banner: str = "") -> None:
+        self._look_at(board, focus)
+        (left, top), columns, lines = self._corner, self.size.width // 2, self.size.height
         first = max(left, 0)
-        rows = [
-            scenery.row(y)[first : left + columns] if 0 <= y < board.height else [] for y in range(top, top + lines)
-        ]
-        for (x, y), look in (self._out_of_frame(scenery, columns, lines) | marks).items():
+        rows = [row_at(y)[first : left + columns] if 0 <= y < board.height else [] for y in range(top, top + lines)]
+        for (x, y), look in marks.items():
             if 0 <= y - top < lines and 0 <= x - first < len(rows[y - top]):
                 rows[y - top][x - first] = look
         rows = [[Span("  " * (first - left)), *row] for row in rows]
@@ -48,9 +49,12 @@ class MapView(Panel):
             rows[max(0, focus[1] - top - 3) % len(rows)] = [Span(banner.center(self.size.width), "bold on-key on key")]
         self.show(rows)
 
+    def cell_at(self, column: int, line: int) -> Cell:
+        return self._corner[0] + column // 2, self._corner[1] + line
+
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) is not None:
-            x, y = self._corner[0] + at.x // 2, self._corner[1] + at.y
+            x, y = self.cell_at(*at)
             if 0 <= x < self._board_size[0] and 0 <= y < self._board_size[1]:
                 self.post_message(self.Clicked((x, y)))
 
@@ -60,9 +64,15 @@ class MapView(Panel):
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self.post_message(self.Scrolled((2, 0) if event.shift else (0, 2)))
 
-    def _out_of_frame(self, scenery: Scenery, columns: int, lines: int) -> Marks:
+    def _look_at(self, board: Board, focus: Cell) -> None:
+        self._board_size = board.width, board.height
+        left = _follow(self._corner[0], focus[0], self.size.width // 2, board.width)
+        self._corner = left, _follow(self._corner[1], focus[1], self.size.height, board.height)
+
+    def _out_of_frame(self, scenery: Scenery) -> Marks:
         """An arrow at the edge for each enemy in sight who is outside the window."""
         (left, top), tokens, marks = self._corner, scenery.tokens, {}
+        columns, lines = self.size.width // 2, self.size.height
         for fighter, position in scenery.view.world.all(Position):
             x, y = position.cell
             edge = min(max(x, left), left + columns - 1), min(max(y, top), top + lines - 1)

@@ -11,6 +11,7 @@ from gunfight.match.autosave import last_unfinished, resumed
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.editor.opening import OpenForm
 from gunfight.tui.lab.menu import LabMenu
 from gunfight.tui.menus.duel import DuelForm
 from gunfight.tui.menus.scenarios import ScenariosForm
@@ -61,6 +62,7 @@ class Menu(Form):
             opens(
                 "Lab", LabMenu, "Change a rule, and see what it does: odds, batches, house rules and a referee's seat."
             ),
+            opens("Editor", OpenForm, "Draw a map, place fighters, set goals, and try it at once."),
             opens(
                 "Saved fights",
                 lambda: ShelfForm("Saved fights", ("autosaves", "saves"), self._resume),

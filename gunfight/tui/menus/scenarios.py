@@ -2,8 +2,9 @@
 
 from gunfight.data.errors import Mistake
 from gunfight.engine.components import Control
+from gunfight.files.battlefields import open_battlefield
 from gunfight.files.folders import named_files
-from gunfight.files.scenarios import Scenario, load_scenario
+from gunfight.files.scenarios import Scenario
 from gunfight.tui.menus.setup import Setup
 from gunfight.tui.parts.form import Item
 
@@ -15,7 +16,7 @@ class ScenariosForm(Setup):
         super().__init__("Scenarios", Scenario=_FIRST)
 
     def scenario(self) -> Scenario:
-        return load_scenario(self.values["Scenario"])
+        return open_battlefield(self.values["Scenario"])
 
     def changed(self, name: str) -> None:
         if name == "Scenario":

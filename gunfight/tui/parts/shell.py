@@ -1,16 +1,27 @@
 """The application as its screens know it: the player's settings, applied."""
 
-from collections.abc import Sequence
-from typing import ClassVar, cast
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, ClassVar, cast
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.filter import LineFilter
+from textual.screen import Screen
 
 from gunfight.files.preferences import Preferences, save_preferences
 from gunfight.tui.parts.ascii_filter import AsciiFilter
+from gunfight.tui.parts.pages import Confirm
 from gunfight.tui.parts.theme import THEMES
+
+
+class Workbench(Screen[None]):
+    """A screen that holds work which is not saved as it goes."""
+
+    @property
+    def unsaved(self) -> bool:
+        raise NotImplementedError
 
 
 class Shell(App[None]):
@@ -31,8 +42,26 @@ class Shell(App[None]):
         return [*super().get_line_filters(), *[self._ascii] * (self._ascii_only or self.preferences.ascii)]
 
     def back_to_the_menu(self) -> None:
-        """It is the first screen above Textual's own."""
-        self.screen_stack[1].pop_until_active()
+        """It is the first screen above Textual's own. A fight started from a workbench goes back there instead."""
+        [self.screen_stack[1], *self._workbenches][-1].pop_until_active()
+
+    def unless_work_is_lost(self, leave: Callable[[], object]) -> None:
+        def answered(yes: bool | None) -> None:
+            if yes:
+                self.call_later(leave)
+
+        if any(workbench.unsaved for workbench in self._workbenches):
+            question = Confirm("Leave without saving?", ["Your changes would be lost."], "lose them", "stay")
+            self.push_screen(question, answered)
+        else:
+            leave()
+
+    def exit(self, *arguments: Any, **options: Any) -> None:
+        self.unless_work_is_lost(partial(super().exit, *arguments, **options))
+
+    @property
+    def _workbenches(self) -> list[Workbench]:
+        return [screen for screen in self.screen_stack if isinstance(screen, Workbench)]
 
     def prefer(self, **changes: object) -> str:
         """They apply at once. Returns why they could not be kept for next time, if so."""

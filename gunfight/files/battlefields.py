@@ -1,0 +1,59 @@
+"""What a user names to fight on: a scenario, or a map, which gets the usual squads."""
+
+from itertools import combinations
+
+import numpy as np
+
+from gunfight.data.errors import FileMistake, Mistake
+from gunfight.data.names import slug
+from gunfight.data.tables import read_table
+from gunfight.engine.components import Control
+from gunfight.files.deployment import deploy
+from gunfight.files.folders import locate, named_files
+from gunfight.files.kinds import expect_kind, kind_of
+from gunfight.files.maps import map_from
+from gunfight.files.scenarios import Scenario, scenario_from
+from gunfight.files.skirmish import skirmish
+from gunfight.grid.board import Board, Mask, cells_of
+from gunfight.grid.outlook import outlook
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+
+_MOST_SLITS = 200
+
+
+def open_battlefield(name: str) -> Scenario:
+    """A name that both have is the scenario's."""
+    is_a_map = slug(name) in named_files("maps") and slug(name) not in named_files("scenarios")
+    path = locate("maps" if is_a_map else "scenarios", name)
+    table = read_table(path)
+    if kind_of(table) != "map":
+        return checked(scenario_from(expect_kind("scenario", table, path), path))
+    field = map_from(table, path)
+    try:
+        return skirmish(field)
+    except Mistake as cramped:
+        raise FileMistake(str(path), [("grid", str(cramped))]) from cramped
+
+
+def checked(scenario: Scenario) -> Scenario:
+    """Raises a `FileMistake` if it cannot be deployed, or has a side that no enemy could ever meet."""
+    muster = deploy(scenario).muster
+    board, squads = muster.board, [squad for squad in muster.squads if squad.side.control is not Control.CIVILIAN]
+    grounds = [walking_inches(board, tuple(r.position.cell for r in squad.recruits)) < UNREACHABLE for squad in squads]
+    met = {
+        side
+        for pair in combinations(range(len(squads)), 2)
+        if _meet(board, *(grounds[s] for s in pair))
+        for side in pair
+    }
+    advice = "can never meet an enemy; open a door, a window or a gap in the walls between them"
+    if lonely := [squad.side.name for side, squad in enumerate(squads) if side not in met]:
+        raise FileMistake(str(scenario.path), [("side", f"{lonely[0]} {advice}")])
+    return scenario
+
+
+def _meet(board: Board, ours: Mask, theirs: Mask) -> bool:
+    """On foot, or by sight through something that cannot be walked through."""
+    slits = cells_of((board.layer("walk") == "no") & ~board.layer("opaque"))[:_MOST_SLITS]
+    views = (outlook(board, slit).clear for slit in slits)
+    return bool(np.any(ours & theirs)) or any((seen & ours).any() and (seen & theirs).any() for seen in views)

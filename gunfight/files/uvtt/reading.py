@@ -1,0 +1,107 @@
+"""A Universal VTT file, as line segments in grid squares from the map's top left corner."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from gunfight.data.errors import FileMistake
+from gunfight.data.model import check
+from gunfight.files.maps import MOST_CELLS_A_SIDE
+
+Point = complex
+Segment = tuple[Point, Point]
+
+MOST_BYTES = 200_000_000
+MOST_SQUARES = (MOST_CELLS_A_SIDE - 1) // 2
+MOST_POINTS = 100_000
+
+_Number = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class _Point(BaseModel):
+    x: _Number = 0
+    y: _Number = 0
+
+
+class _Resolution(BaseModel):
+    map_origin: _Point = _Point()
+    map_size: _Point
+
+
+class _Portal(BaseModel):
+    bounds: tuple[_Point, _Point]
+    closed: bool = True
+
+
+class _File(BaseModel):
+    resolution: _Resolution
+    line_of_sight: list[list[_Point]] = []
+    objects_line_of_sight: list[list[_Point]] = []
+    portals: list[_Portal] = []
+    lights: list[object] = []
+
+
+@dataclass(frozen=True)
+class Drawing:
+    width: int
+    height: int
+    walls: list[Segment]
+    doors: list[Segment]
+    windows: list[Segment]
+    objects: list[list[Point]]
+    cropped: int
+    """How many walls and portals lay wholly outside the map."""
+    lights: int
+
+
+def read_drawing(path: Path) -> Drawing:
+    written = _read(path)
+    size, origin = written.resolution.map_size, written.resolution.map_origin
+    width, height = round(size.x), round(size.y)
+    if not (2 <= width <= MOST_SQUARES and 2 <= height <= MOST_SQUARES):
+        problem = f"is {width}x{height} squares; the limit is from 2 to {MOST_SQUARES} a side"
+        raise FileMistake(str(path), [("resolution.map_size", problem)])
+    if sum(map(len, written.line_of_sight + written.objects_line_of_sight)) + len(written.portals) > MOST_POINTS:
+        raise FileMistake(str(path), [("line_of_sight", f"is over the limit of {MOST_POINTS:,} points")])
+
+    def placed(points: Sequence[_Point]) -> list[Point]:
+        return [complex(point.x - origin.x, point.y - origin.y) for point in points]
+
+    doors, windows = ([p.bounds for p in written.portals if p.closed is closed] for closed in (True, False))
+    every = [
+        [pair for line in lines for pair in pairwise(placed(line))] for lines in (written.line_of_sight, doors, windows)
+    ]
+    inside = [[part for segment in kind for part in _clipped(segment, width, height)] for kind in every]
+    cropped = sum(start != end for kind in every for start, end in kind) - sum(map(len, inside))
+    objects = [placed(outline) for outline in written.objects_line_of_sight if outline]
+    return Drawing(width, height, inside[0], inside[1], inside[2], objects, cropped, len(written.lights))
+
+
+def _read(path: Path) -> _File:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise FileMistake(str(path), [("", "is over the limit of 200 MB for an imported map")])
+        document = json.loads(path.read_bytes())
+    except OSError as error:
+        raise FileMistake(str(path), [("", f"cannot be read: {error.strerror}")]) from error
+    except (ValueError, RecursionError) as error:
+        raise FileMistake(str(path), [("", f"is not a Universal VTT map, which is JSON: {error}")]) from error
+    return check(_File, document, str(path))
+
+
+def _clipped(segment: Segment, width: int, height: int) -> Iterator[Segment]:
+    """The part within the map, or just outside it, where a wall on its very edge may have been drawn."""
+    start, run, first, last = segment[0], segment[1] - segment[0], 0.0, 1.0
+    for at, along, size in (start.real, run.real, width), (start.imag, run.imag, height):
+        if along:
+            enters, leaves = sorted(((-0.4 - at) / along, (size + 0.4 - at) / along))
+            first, last = max(first, enters), min(last, leaves)
+        elif not -0.4 <= at <= size + 0.4:
+            return
+    if run and first < last:
+        yield start + first * run, start + last * run

@@ -1,0 +1,66 @@
+"""The editor's map: terrain with nothing hidden, and a mouse that draws."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from textual import events
+from textual.message import Message
+
+from gunfight.grid.board import Board, cells_of
+from gunfight.grid.outlook import outlook
+from gunfight.grid.rooms import rooms_at
+from gunfight.grid.terrain import DEPLOYMENT, TERRAIN, Cell
+from gunfight.tui.battle.map_view import MapView
+from gunfight.tui.battle.marks import Marks
+from gunfight.tui.battle.scenery import LOOKS, STEEL
+from gunfight.tui.parts.text import Span
+
+_COVERS = [
+    Span("· ", "bright on reach"),
+    Span("s ", "good on reach"),
+    Span("h ", "warn on reach"),
+    Span("S ", "bad on reach"),
+]
+
+
+def look_of(glyph: str, paper: str = "lit") -> Span:
+    look = Span(f"{glyph} ", "quiet") if glyph in DEPLOYMENT else LOOKS.get(TERRAIN[glyph].name, STEEL)
+    return Span(look.text, f"{look.ink} on {paper}")
+
+
+def sight_marks(board: Board, eye: Cell) -> Marks:
+    """The cover of each cell in sight."""
+    around = outlook(board, eye)
+    seen = around.clear & board.layer("standable") & ~board.layer("opaque")
+    return {cell: _COVERS[around.cover(cell)] for cell in cells_of(seen)}
+
+
+def room_words(board: Board, cell: Cell, pierces: int, most_square_feet: int) -> str:
+    for room in rooms_at(board, cell)[:1]:
+        hard = room.is_hard(pierces) and room.square_feet <= most_square_feet
+        walls = f"{room.hard_walls(pierces)} of {len(room.walls)} wall cells bounce a rifle bullet"
+        return f"{'A hard' if hard else 'Not a hard'} room: {room.square_feet} sq ft, and {walls}."
+    return "Not in a room."
+
+
+class Canvas(MapView):
+    @dataclass
+    class Stroked(Message):
+        cell: Cell
+        phase: Literal["down", "drag", "up"]
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        self._stroke(event, "down")
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._stroke(event, "drag")
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        if self.app.mouse_captured is self:
+            self.release_mouse()
+            self._stroke(event, "up")
+
+    def _stroke(self, event: events.MouseEvent, phase: Literal["down", "drag", "up"]) -> None:
+        self.post_message(self.Stroked(self.cell_at(event.x, event.y), phase))

@@ -1,0 +1,58 @@
+"""A scenario's name, briefing, rules and goals."""
+
+from gunfight.ai.personality import USUAL_PERSONALITY, personalities
+from gunfight.data.names import slug
+from gunfight.files.draft import Draft
+from gunfight.files.house_rules import DEFAULT_RULES, rules_names
+from gunfight.tui.battle.picture import picture
+from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.parts.text import Row
+
+_NONE = "none"
+_GOALS = {
+    "hold": "Rounds to end alone at the objective, which is painted as ◆.",
+    "escape": "Fighters to get to the objective, which is painted as ◆.",
+    "survive": "Rounds to last.",
+}
+
+
+class GoalsForm(Form):
+    WIDTH, LABEL_WIDTH = 32, 12
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__("Name and goals", name=draft.table.get("name", ""), briefing=draft.table.get("briefing", ""))
+        self._draft = draft
+
+    def items(self) -> list[Item]:
+        draft, items = self._draft, [Item("Name", typed=True, key="name")]
+        if not draft.is_scenario:
+            return [*items, Item("Done", run=self.leave, about="Place a fighter to make it a scenario, with goals.")]
+        items += [
+            Item("Briefing", typed=True, key="briefing", about=self.values["briefing"]),
+            self._showing("Rules", "rules", draft.table.get("rules", DEFAULT_RULES), rules_names()),
+        ]
+        for number, side in enumerate(draft.sides):
+            if slug(side.get("control", "")) == "civilian":
+                continue
+            goal, names = side.get("goal", {}), [kit["name"] for kit in side["fighter"] if "name" in kit]
+            character, label = side.get("personality", USUAL_PERSONALITY), side.get("name", f"Side {number + 1}")
+            items.append(self._showing(label, f"{number}:personality", character, list(personalities())))
+            for key, about in _GOALS.items():
+                counts = [_NONE, *map(str, range(1, 21))]
+                items.append(self._showing(f"  {key}", f"{number}:goal.{key}", goal.get(key) or _NONE, counts, about))
+            items.append(
+                self._showing("  protect", f"{number}:goal.protect", goal.get("protect", _NONE), [_NONE, *names])
+            )
+        return [*items, Item("Done", run=self.leave)]
+
+    def changed(self, name: str) -> None:
+        (side, _, key), text = name.rpartition(":"), self.values[name].strip()
+        value = None if text in ("", _NONE) else int(text) if key.removeprefix("goal.") in _GOALS else text
+        self._draft.change({key: value}, int(side) if side else None)
+
+    def preview(self, width: int, height: int) -> list[Row]:
+        return picture(self._draft.map.board, width, height)
+
+    def _showing(self, label: str, key: str, value: object, options: list[str], about: str = "") -> Item:
+        self.values[key] = str(value)
+        return self.choice(label, options if str(value) in options else [str(value), *options], about, key)
