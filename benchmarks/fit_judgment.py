@@ -21,7 +21,7 @@ from gunfight.match.match import Match
 NUDGE = 1.8
 WEIGHTS = [
     "drop", "caution", "flanking", "spacing", "advance", "impatience", "patience", "pin", "ambush", "magazine",
-    "wounded", "prospects", "relief",
+    "wounded", "prospects", "relief", "suspicion",
 ]  # fmt: skip
 
 

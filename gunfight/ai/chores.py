@@ -90,7 +90,7 @@ def _by_range(beliefs: Beliefs, actor: Id) -> list[tuple[int, Id]]:
 
 
 def _in_the_open(gunnery: Gunnery, feet: int) -> float:
-    """Out of its range, a gun is judged by what it would do once closer, at half worth."""
+    """A gun is judged at this range and at close quarters, since the enemy may come to either."""
     ranges = np.array([max(feet, _NEAREST_FEET), _NEAREST_FEET])
     far, near = gunnery.best(ranges, np.zeros(2, np.int64)).tolist()
-    return float(far or near / 2)
+    return float(2 * far + near) / 3

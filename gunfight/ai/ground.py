@@ -12,6 +12,7 @@ from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import each
 from gunfight.engine.components import Overwatch, Position, Zone
 from gunfight.engine.fighters import figure_of, standing, victim_of
+from gunfight.engine.forecast import SOMEONE
 from gunfight.engine.movement import routes_of
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.world import Id
@@ -105,6 +106,7 @@ class Ground:
             )
             fire += self.personality.flanking * np.maximum(moving - fire, 0)
         fire += np.tile(self._trapped(enemy, there.cell, speed), 2)
+        fire *= self.personality.suspicion if enemy >= SOMEONE else 1
         # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
         return self.beliefs.enemies[enemy] * fire.reshape(2, -1) * 2 / (1 + min(self.friends, 4) / 2)
 

@@ -40,6 +40,7 @@ class Thinker:
     skill: Skill
     weights: Personality
     intent: Intent
+    may_hide: bool = True
 
 
 class Options:
@@ -66,7 +67,7 @@ class Options:
         self.danger = sum(self.threats.values(), np.zeros((2, len(self.cells))))
         up, down = sum(self.place.values()) - self.danger
         self.exposed: Scores = down if self.here.down else up
-        self.hides = (down - _GETTING_UP > up) & (not self.figure.turn.settled)
+        self.hides = (down - _GETTING_UP > up) & (thinker.may_hide and not self.figure.turn.settled)
         self.resting: Scores = np.where(self.hides, down - _GETTING_UP, self.exposed)
         self.shots = {enemy: ground.shots_at(enemy) for enemy in ground.enemies}
         self.ricochets = {enemy: ground.into_room(enemy) for enemy in ground.enemies}

@@ -25,6 +25,7 @@ class Personality(Model):
     wounded: float
     prospects: float
     relief: float
+    suspicion: float
 
 
 @cache

@@ -22,6 +22,8 @@ class Memory:
     """The cell that a fighter chose, how many actions it had left, and how many enemies were in sight."""
     ducked: list[Id] = field(default_factory=list)
     """Those who have just gone down, to end their turns so."""
+    risen: list[Id] = field(default_factory=list)
+    """Those who have just got up to fight, and will not change their minds at the sight of the enemy."""
 
 
 class Mind:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from gunfight.ai.player import Mind
 from gunfight.engine.components import Position
+from gunfight.engine.fighters import victim_of
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.board import cells_of
@@ -22,3 +25,13 @@ def waypoint(view: View, mind: Mind, actor: Id, first: Sequence[Cell]) -> Cell:
         goal = unseen[mind.pick(len(unseen))]
     mind.memory.waypoints[actor] = goal
     return goal
+
+
+def come_from(view: View, actor: Id, start: Cell) -> Cell:
+    """Where an enemy who set out from `start` to meet this fighter would be by now, if not yet within a move."""
+    board, here = view.world.board, view.world.get(actor, Position).cell
+    speed = view.rules.speed(victim_of(view.rules, view.world, actor))
+    from_start, from_here = walking_inches(board, (start,)), walking_inches(board, (here,))
+    walked = min(speed * max(1, view.world.clock.round), from_here[start[::-1]] - 2 * speed)
+    y, x = divmod(int(np.where(from_start <= max(0, walked), from_here, UNREACHABLE).argmin()), board.width)
+    return x, y

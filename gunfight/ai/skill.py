@@ -14,6 +14,7 @@ class Skill(Model):
     places: int
     appraisals: int
     leads: bool
+    anticipates: bool
     judgment: dict[str, float]
 
     def weights(self, character: str) -> Personality:

@@ -10,7 +10,7 @@ from gunfight.ai.option import Option
 from gunfight.ai.options import Options, Thinker
 from gunfight.ai.player import Mind
 from gunfight.ai.reasons import explain
-from gunfight.ai.searching import waypoint
+from gunfight.ai.searching import come_from, waypoint
 from gunfight.ai.skill import Skill
 from gunfight.ai.squad import next_to_act
 from gunfight.engine import movement
@@ -41,13 +41,15 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     here, turn = view.world.get(actor, Position), view.world.get(actor, Turn)
     cell, actions, enemies = memory.placed.get(actor, (None, 0, 0))
     settled = bool(turn.walked) and (cell, actions) == (here.cell, turn.actions) and enemies >= len(view.enemies)
-    thinker = Thinker(actor, skill, weights, intent_of(beliefs, actor, weights))
+    committed = actor in memory.risen and bool(view.enemies) and not turn.attacks
+    thinker = Thinker(actor, skill, weights, intent_of(beliefs, actor, weights), may_hide=not committed)
     options = Options(view, beliefs, thinker, may_move=not settled and not here.down).weighed()
     best = options[0]
     mind.reasons = partial(explain, view, actor, options)
     if here.down and not refusal(view, get_up := SetStance(actor, down=False)):
         options += (risen := _after("get up", thinker, _up(view, actor), beliefs, _up(beliefs.view, actor)))
         if risen[0].rank > best.rank and not (risen[0].hide and risen[0].cell == here.cell):
+            memory.risen += [actor] * (actor not in memory.risen)
             return get_up
     may_run = isinstance(best.deed, EndTurn) and not settled and not here.down
     for run in view.rules.actions(figure_of(view.rules, view.world, actor)) if may_run else ():
@@ -60,6 +62,7 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     memory.placed[actor] = best.cell, turn.actions, len(view.enemies)
     if best.cell != here.cell:
         return Move(actor, best.cell)
+    memory.risen = [fighter for fighter in memory.risen if fighter != actor]
     if best.hide and not here.down:
         memory.ducked += [actor] * bool(turn.actions or turn.inches)
         return SetStance(actor, down=True)
@@ -71,7 +74,8 @@ def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:
     beliefs = guesser.from_memory(skill.remembers, listens=skill.listens)
     if not beliefs.enemies:
         starts = [cell for glyph in DEPLOYMENT + OBJECTIVE for cell in view.world.board.marked(glyph)]
-        guesser.suspect(waypoint(view, mind, actor, starts))
+        goal = waypoint(view, mind, actor, starts)
+        guesser.suspect(come_from(view, actor, goal) if skill.anticipates and goal in starts else goal)
     return beliefs
 
 

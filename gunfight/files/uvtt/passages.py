@@ -17,12 +17,15 @@ _MOST_PASSES = 4
 def reopen(glyphs: Glyphs, drawing: Drawing) -> int:
     """Returns how many. Cutting one may take a square from a neighboring room, so it looks again."""
     picture, opened = _picture(drawing), 0
+    taken: set[Cell] = set()  # Their centers no longer tell which room they are in.
     for _ in range(_MOST_PASSES):
-        parts, before = _parts(glyphs), opened
+        parts, before = {square: part for square, part in _parts(glyphs).items() if square not in taken}, opened
         for way in sorted(_ways_between(picture, parts), key=len):
             ends = [parts[_square(dot)] for dot in (way[0], way[-1])]
-            if ends[0] != ends[1]:
-                _cut(glyphs, picture, way, {square for square, part in parts.items() if part in ends})
+            if ends[0] != ends[1] and taken.isdisjoint(map(_square, way)):
+                foreign = {square for square in map(_square, way) if parts[square] not in ends}
+                _cut(glyphs, picture, way, foreign)
+                taken |= foreign
                 parts = {square: ends[0] if part == ends[1] else part for square, part in parts.items()}
                 opened += 1
         if opened == before:
@@ -84,10 +87,10 @@ def _ways_between(picture: Glyphs, parts: dict[Cell, Cell]) -> list[list[Cell]]:
     return list(ways.values())
 
 
-def _cut(glyphs: Glyphs, picture: Glyphs, way: list[Cell], own: set[Cell]) -> None:
+def _cut(glyphs: Glyphs, picture: Glyphs, way: list[Cell], foreign: set[Cell]) -> None:
     """A square of some other room, or of rock, is walled off before the passage goes through it."""
     squares = [square for square, _ in groupby(map(_square, way))]
-    for x, y in (square for square in squares if square not in own):
+    for x, y in foreign:
         for dx, dy in NEIGHBORS[:4]:
             glyphs[2 * y + 1 + dy, 2 * x + 1 + dx] = WALL
     links = [(a[1] + b[1] + 1, a[0] + b[0] + 1) for a, b in pairwise(squares)]

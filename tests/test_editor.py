@@ -1,0 +1,124 @@
+import pytest
+from screens import playing
+
+from gunfight.engine.components import Goal
+from gunfight.files.battlefields import open_battlefield
+from gunfight.files.deployment import deploy
+from gunfight.files.draft import Draft
+from gunfight.files.folders import named_files
+from gunfight.tui.editor.screen import Editor
+
+BY_HAND = """# Tonight's game.
+Name = "Yard"
+
+[map]
+# The shed is on the left.
+Grid = '''
+.....
+.....
+'''
+
+[[side]]  # The players.
+[[side.fighter]]
+At = [0, 0]  # By the door.
+
+[[side]]
+fighter = [{ at = [4, 0] }]
+"""
+
+
+@pytest.fixture
+def yard(tmp_path):
+    (path := tmp_path / "yard.toml").write_text(BY_HAND)
+    return path
+
+
+async def edit(player, draft):
+    await player.app.push_screen(editor := Editor(draft))
+    await player.settle()
+    return editor
+
+
+def test_every_change_keeps_the_comments(yard):
+    draft = Draft(yard)
+    draft.paint([(2, 0)], "x")
+    draft.place(0, (1, 1))
+    draft.place(1, (3, 1))
+    draft.change({"at": [0, 1], "level": 5}, 0, 0)
+    draft.change({"goal.survive": 4}, 1)
+    draft.resize(6, 3)
+    draft.save(yard)
+    assert all(f"# {line.partition('# ')[2]}" in yard.read_text() for line in BY_HAND.splitlines() if "# " in line)
+    muster = deploy(open_battlefield(str(yard))).muster
+    assert muster.board.rows == ("..x...", "......", "......")
+    assert [[r.position.cell for r in squad.recruits] for squad in muster.squads] == [
+        [(0, 1), (1, 1)],
+        [(4, 0), (3, 1)],
+    ]
+    assert muster.squads[1].goal == Goal(survive=4)
+
+
+@pytest.mark.parametrize("name", named_files("scenarios"))
+def test_every_bundled_scenario_can_be_repainted_and_saved_elsewhere(name, tmp_path):
+    draft, before = Draft.named(name), deploy(open_battlefield(name)).muster
+    draft.resize(before.board.width + 1, before.board.height)
+    draft.save(tmp_path / "copy.toml")
+    after = deploy(open_battlefield(str(tmp_path / "copy.toml"))).muster
+    assert (after.squads, after.board.width) == (before.squads, before.board.width + 1)
+
+
+async def test_a_scenario_is_built_from_nothing_saved_played_and_come_back_to(home):
+    async with playing() as player:
+        await player.choose("Editor")
+        await player.press("enter")
+        editor = player.app.screen
+        await player.press("r", "enter", *"lllljjj", "enter", "k", "h", "v")
+        assert "A hard room: 150 sq ft" in await player.text()
+        await player.press("v", "1", *"lll", "2")
+        assert "Ivo" in await player.text()
+        await player.press("k")
+        assert "can never meet" in await player.text()
+        await player.press("h", "h", "[", "[", "space", "u", "U", "g")
+        assert editor.draft.map.board.rows[10][17] != "#"
+        await player.set("  survive", "2")
+        await player.press("escape", "s", *"My Yard", "enter", "P")
+        assert player.match.saved.fight.world.get(0, Goal).survive == 2
+        await player.press("M")
+        assert player.app.screen is editor
+    assert open_battlefield("my-yard").map.board == editor.draft.map.board
+
+
+async def test_the_mouse_draws_a_line_and_fill_stops_at_it(yard):
+    async with playing() as player:
+        editor = await edit(player, Draft(yard))
+        left, top = next(
+            (x, y) for y, line in enumerate((await player.text()).splitlines()) if (x := line.find("1▴")) > 0
+        )
+        await player.press("n")
+        await player.pilot.mouse_down(offset=(left + 4, top))
+        await player.pilot.mouse_up(offset=(left + 4, top + 1))
+        await player.press("l", "f", "[", "enter")
+        assert editor.draft.map.board.rows == (f"..#{editor.glyph * 2}",) * 2
+
+
+@pytest.mark.parametrize("key", ["escape", "q", "ctrl+c"])
+async def test_it_asks_before_losing_changes(yard, key):
+    async with playing() as player:
+        editor = await edit(player, Draft(yard))
+        await player.press("space", key)
+        assert "Leave without saving?" in await player.text()
+        await player.press("n")
+        assert player.app.screen is editor
+        await player.press("escape", "y")
+        assert editor not in player.app.screen_stack
+    assert yard.read_text() == BY_HAND
+
+
+async def test_it_asks_before_overwriting_another_file_or_someone_elses_change(yard):
+    async with playing() as player:
+        await edit(player, Draft(yard))
+        yard.write_text(BY_HAND + "# Changed elsewhere.\n")
+        await player.press("space", "s")
+        assert "Overwrite it?" in await player.text()
+        await player.press("n")
+        assert "elsewhere" in yard.read_text()
