@@ -163,7 +163,7 @@ class Options:
                 attack = Attack(self.actor, table.mode.name, cell, table.shots)
                 for index in places:
                     if worth[index] > 0:
-                        hope = worth[index] + self.ricochets[enemy][index] + self.exposed[index]
+                        hope = worth[index] + self.ricochets[enemy][index] + self.exposed[self._ending(index, attack)]
                         relief = min(1, worth[index] / self.personality.drop) * self._relief(index)[enemy]
                         yield round(float(hope + relief), 6), index, attack
 
@@ -172,7 +172,15 @@ class Options:
         for attack in attacks:
             gains = appraise(beliefs, attack, self.personality, self._relief(index))
             if gains and sum(gains.values()) > 0 and (index or self._safe_as_far_as_known(attack)):
-                yield self._option(index, attack, gains)
+                yield replace(self._option(self._ending(index, attack), attack, gains), cell=self.cells[index])
+
+    def _ending(self, index: int, attack: Attack) -> int:
+        """Where the turn would end. Some rules leave a move to whoever fires without having made one."""
+        if index or not self.skill.anticipates:
+            return index
+        mode = next(mode for mode in self.view.rules.modes(self.figure) if mode.name == attack.mode)
+        left = self.view.rules.after_attack(self.figure, mode, attack.shots or mode.usual).inches
+        return _top(np.where(self.ground.inches <= left, self.exposed, -np.inf))
 
     def _relief(self, index: int) -> dict[Id, float]:
         """What it would be spared there, for each enemy that it dropped."""
