@@ -1,15 +1,21 @@
 """Set pieces under `standard`, each with a neighbor where the same move would be wrong."""
 
+import re
 from dataclasses import replace
 
+import pytest
 from arena import Arena, armed
+from playing import deployed, watched
+from screens import playing
 
 from gunfight.ai import levels
+from gunfight.ai.beliefs import Guesser
 from gunfight.ai.player import Memory, Mind
+from gunfight.ai.skill import skills
 from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
 from gunfight.engine.commands import Act, Attack, Move, Watch
-from gunfight.engine.components import Arms, Position
+from gunfight.engine.components import Arms, Position, Wounds
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import Cover
 
@@ -20,9 +26,9 @@ def piece(grid, **more):
     return Arena(grid, "standard", **more)
 
 
-def turn_of(arena, who, level="veteran"):
+def turn_of(arena, who, level="veteran", character="steady"):
     """The commands that the AI gives one fighter."""
-    mind, commands = Mind(Memory(level), 0, arena.world.clock.side), []
+    mind, commands = Mind(Memory(level, character), 0, arena.world.clock.side), []
     arena.fight.dice = SeededDice(0)
     while arena.ready()[:1] == [arena.ids[who]] and not any(isinstance(c, Attack | Watch) for c in commands):
         commands.append(levels.choose(arena.view(who), mind))
@@ -128,3 +134,107 @@ def test_greedy_walks_toward_where_it_last_saw_an_enemy():
     arena.move("Z", (14, 2))
     arena.until("A")
     assert turn_of(arena, "A", "greedy")[0] == Move(arena.ids["A"], (6, 0))
+
+
+def test_greedy_does_not_swap_two_empty_guns_forever_when_it_has_no_time_to_reload():
+    arena = Arena("A...#...Z ....#.... .........", "d20", A=armed("assault-rifle", "pistol"))
+    arms = arena.get("A", Arms)
+    arena.world.put(arena.ids["A"], Arms(tuple(replace(weapon, loaded=0) for weapon in arms.weapons), 0))
+    arena.move("A", (2, 2))
+    assert not isinstance(levels.choose(arena.view("A"), Mind(Memory("greedy"), 0, 0)), Act)
+
+
+def test_it_keeps_its_grenade_when_a_friend_is_among_them():
+    assert deed(piece("........xY A.......BZ ........xW", A=armed("pistol", "grenade"))) != "throw"
+
+
+def test_it_does_not_watch_when_it_has_a_shot():
+    assert deed(piece("Ax............Z", A=RIFLE, Z=RIFLE)) != "overwatch"
+
+
+@pytest.mark.parametrize(("fault", "expected"), [("jammed", "clear"), ("", "burst")])
+def test_it_clears_a_jam(fault, expected):
+    arena = Arena("Ax..........Z", "d20", A=armed("rifle"))
+    arms = arena.get("A", Arms)
+    arena.world.put(arena.ids["A"], arms.replacing(0, replace(arms.held, fault=fault)))
+    assert deed(arena) == expected
+
+
+def test_it_chooses_a_burst_length_that_recoil_allows():
+    shots = [c.shots for c in turn_of(Arena("A....Z", "d20", A=armed("machine-gun")), "A") if isinstance(c, Attack)]
+    assert 3 <= shots[0] <= 12
+
+
+@pytest.mark.parametrize(("wall", "fires"), [("=", True), ("r", False)])
+def test_it_shoots_through_a_thin_wall_at_someone_a_friend_can_see(wall, fires):
+    arena = piece(f"A.{wall}.Z ..{wall}.. ..{wall}.B", A=armed("rifle"), settings=["fighter.feet=5"])
+    assert (turn_of(arena, "A")[-1:] == [Attack(arena.ids["A"], "single", (4, 0))]) is fires
+
+
+@pytest.mark.parametrize(("character", "fires"), [("reckless", True), ("cautious", False)])
+def test_personality_decides_how_much_risk_to_bystanders_it_takes(character, fires):
+    arena = piece("A.....Z ....... ......K", settings=["fighter.feet=5"], A=armed("smg"))
+    assert (turn_of(arena, "A", character=character)[-1].mode == "auto") is fires
+
+
+def test_the_machine_gunner_goes_first_when_an_enemy_is_on_overwatch_and_not_otherwise():
+    def first_to_act(watching):
+        arena = piece("Ax.............xZ Bx..............#", A=armed("rifle"), B=armed("machine-gun"), Z=RIFLE)
+        arena.until("Z")
+        arena.watch("Z") if watching else None
+        arena.until("A")
+        return levels.choose(arena.view("A"), Mind(Memory("veteran"), 0, 0)).actor == arena.ids["B"]
+
+    assert first_to_act(watching=True)
+    assert not first_to_act(watching=False)
+
+
+@pytest.mark.parametrize("hurt", ["Z", "Y"])
+def test_fire_goes_to_the_enemy_who_is_already_hurt(hurt):
+    arena = piece("........Z Ax....... ........Y", A=armed("rifle"))
+    arena.world.put(arena.ids[hurt], Wounds(13))
+    cell = arena.cell(hurt)
+    assert turn_of(arena, "A")[-1].at == cell
+
+
+@pytest.mark.parametrize(("wounds", "stays"), [(0, True), (15, False)])
+def test_the_badly_wounded_fall_back(wounds, stays):
+    arena = piece(".#...........xZ .#A............ ...............", A=RIFLE, Z=RIFLE)
+    arena.world.put(arena.ids["A"], Wounds(wounds))
+    assert any(isinstance(command, Attack) for command in turn_of(arena, "A")) is stays
+
+
+@pytest.mark.parametrize(("level", "remembers"), [("veteran", True), ("rookie", False)])
+def test_a_rookie_soon_forgets_an_enemy_out_of_sight(level, remembers):
+    arena = piece("A.............Z ##############. ##############. ##############.")
+    arena.until("Z")
+    arena.move("Z", (14, 2))
+    arena.world.clock = replace(arena.world.clock, round=4)
+    beliefs = Guesser(arena.view("A"), arena.ids["A"]).from_memory(skills()[level].remembers, listens=False)
+    assert (arena.ids["Z"] in beliefs.enemies) is remembers
+
+
+def test_a_decision_opens_to_its_three_best_options_whose_terms_add_up():
+    arena, mind = piece("A.......... ..x.......Z ...........", A=RIFLE, Z=RIFLE), Mind(Memory("elite"), 0, 0)
+    command = levels.choose(arena.view("A"), mind)
+    _, *lines = mind.take_reasons()
+    assert len(lines) == 6
+    assert lines[0].startswith(f"1. Move to {command.to[0]},{command.to[1]}, then ")
+    for option, terms in zip(lines[::2], lines[1::2], strict=True):
+        parts = [int(number) for number in re.findall(r"[+-]\d+", terms)]
+        assert abs(sum(parts) - int(option.rpartition(": ")[2])) <= len(parts)
+
+
+async def test_the_hint_key_advises_and_the_enemys_reasons_wait_for_the_replay():
+    async with playing(deployed("crossroads")) as player:
+        await player.press("n", "i")
+        assert "Dale's best options" in await player.text()
+        await player.press("escape", "E", "y")
+        assert "would give away" in await player.text()
+
+
+@pytest.mark.parametrize("scenario", ["long-shot", "the-ditch"])
+def test_sides_that_are_both_down_behind_cover_do_not_bob_up_and_down_until_time_runs_out(scenario):
+    match = watched(scenario, None, 0, "veteran")
+    match.play_out(recorded=False)
+    assert match.ending.cause == "last standing"

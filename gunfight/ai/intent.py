@@ -30,6 +30,8 @@ class Intent:
     inches_to_go: Field
     advance: float
     caution: float
+    restless: bool = False
+    """It has waited too long to get up only to duck again."""
 
 
 def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
@@ -50,6 +52,7 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
             np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0),
             advance=purpose * weights.advance * (1 + 2 * boldness),
             caution=caution * max(_LEAST_CAUTION, 1 - boldness),
+            restless=waited > 0,
         )
 
     if goal.escape:

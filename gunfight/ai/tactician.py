@@ -41,8 +41,9 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     here, turn = view.world.get(actor, Position), view.world.get(actor, Turn)
     cell, actions, enemies = memory.placed.get(actor, (None, 0, 0))
     settled = bool(turn.walked) and (cell, actions) == (here.cell, turn.actions) and enemies >= len(view.enemies)
-    committed = actor in memory.risen and bool(view.enemies) and not turn.attacks
-    thinker = Thinker(actor, skill, weights, intent_of(beliefs, actor, weights), may_hide=not committed)
+    intent = intent_of(beliefs, actor, weights)
+    committed = actor in memory.risen and (bool(view.enemies) or intent.restless) and not turn.attacks
+    thinker = Thinker(actor, skill, weights, intent, may_hide=not committed)
     options = Options(view, beliefs, thinker, may_move=not settled and not here.down).weighed()
     best = options[0]
     mind.reasons = partial(explain, view, actor, options)
