@@ -70,11 +70,11 @@ class Draft:
 
     def scenario(self) -> Scenario:
         """Raises a `Mistake` while it cannot be played. A map gets the usual squads."""
-        return checked(scenario_from(self.table, self._source)) if self.is_scenario else skirmish(self.map)
+        return checked(scenario_from(self.table, self.source)) if self.is_scenario else skirmish(self.map)
 
     def fighters(self) -> dict[Cell, Place]:
         with suppress(Mistake):
-            squads = deploy(scenario_from(self.table, self._source)).muster.squads
+            squads = deploy(scenario_from(self.table, self.source)).muster.squads
             return {r.position.cell: (s, n) for s, squad in enumerate(squads) for n, r in enumerate(squad.recruits)}
         kits = ((s, n, kit) for s, side in enumerate(self.sides) for n, kit in enumerate(side["fighter"]))
         return {(kit["at"][0], kit["at"][1]): (s, n) for s, n, kit in kits if "at" in kit}
@@ -151,7 +151,7 @@ class Draft:
         self.path, self.on_disk, self._kept = path, self.text, self.text
 
     @property
-    def _source(self) -> Path:
+    def source(self) -> Path:
         return self.path or Path("Untitled")
 
     def _anchor(self, folder: Path) -> None:
@@ -161,9 +161,9 @@ class Draft:
                 self.change({key: str((folder / name).resolve())})
 
     def _read(self) -> None:
-        self.table = parse_table(self.text, str(self._source))
+        self.table = parse_table(self.text, str(self.source))
         self.map: Map = (
-            map_named_in(self._source, self.table["map"]) if self.is_scenario else map_from(self.table, self._source)
+            map_named_in(self.source, self.table["map"]) if self.is_scenario else map_from(self.table, self.source)
         )
 
     @contextmanager

@@ -5,18 +5,20 @@ from collections.abc import Mapping
 from gunfight.engine.components import Control
 from gunfight.engine.muster import Muster
 from gunfight.grid.board import Board
-from gunfight.grid.terrain import Cell
+from gunfight.grid.terrain import TERRAIN, Cell
 from gunfight.tui.battle.scenery import LOOKS, STEEL
 from gunfight.tui.parts.text import Row, Span
 
 
 def picture(board: Board, width: int, height: int, marks: Mapping[Cell, Span] | None = None) -> list[Row]:
-    """A map that does not fit is shown with cells left out evenly. Marks never are."""
+    """A map that does not fit is shown by the most solid cell of each block. Marks are never left out."""
     stride = max(-(-board.width // max(1, width // 2)), -(-board.height // max(1, height)))
-    looks = (
-        [LOOKS.get(board[x, y].name, STEEL) for x in range(0, board.width, stride)]
-        for y in range(0, board.height, stride)
-    )
+
+    def look(left: int, top: int) -> Span:
+        block = (TERRAIN[glyph] for row in board.rows[top : top + stride] for glyph in row[left : left + stride])
+        return LOOKS.get(max(block, key=lambda terrain: (terrain.wall, terrain.cover)).name, STEEL)
+
+    looks = ([look(x, y) for x in range(0, board.width, stride)] for y in range(0, board.height, stride))
     rows = [[Span(look.text, f"{look.ink} on lit") for look in row] for row in looks]
     for (x, y), mark in (marks or {}).items():
         rows[y // stride][x // stride] = mark

@@ -5,7 +5,7 @@ from gunfight.tui.editor.canvas import look_of
 from gunfight.tui.parts.text import Row, Span, fitted
 
 TOOLS = {"b": "brush", "n": "line", "r": "rect", "f": "fill"}
-GLYPHS = list(TERRAIN)
+GLYPHS = sorted(TERRAIN, key=lambda glyph: "steel" in TERRAIN[glyph].name)
 
 FOOTER = [
     ("Enter", "draw", "enter"),

@@ -17,6 +17,7 @@ from gunfight.engine.ruleset import Rules
 from gunfight.files.deployment import deploy
 from gunfight.files.draft import Draft, Place
 from gunfight.files.house_rules import DEFAULT_RULES, load_rules
+from gunfight.files.kinds import title_of
 from gunfight.grid import drawing
 from gunfight.grid.terrain import DEPLOYMENT, Cell
 from gunfight.lab.batch import Batch, Variant
@@ -102,7 +103,7 @@ class Editor(Workbench):
         under = marks[self.cursor].text if self.cursor in self._fighters else "[]"
         marks[self.cursor] = Span(under, "bold reverse key on page")
         self.query_one(Canvas).paint(board, lambda y: [*map(look_of, board.rows[y])], marks, self.cursor)
-        kind, name = "scenario" if draft.is_scenario else "map", draft.table.get("name") or draft.map.name
+        kind, name = "scenario" if draft.is_scenario else "map", draft.table.get("name") or title_of(draft.source)
         about = f" · {kind} · {board.width}x{board.height} · {self.cursor[0]},{self.cursor[1]}"
         panels["header"].show(
             [[Span(f" {name}", "bold bright"), Span(about + " · not saved" * draft.changed, "quiet")]]
@@ -136,10 +137,11 @@ class Editor(Workbench):
             pierces = rules.bullet(rules.weapon(Loadout("rifle"), rules.sheet(Kit(), "", ""))).pierces
             room = room_words(self.draft.map.board, self.cursor, pierces, rules.common.ricochet.room_square_feet)
             return Span(f"In sight, with s soft, h half and S slit cover. {room}", "friend")
+        problem = f"Not yet playable: {self._problem}" * bool(self._problem)
         if place := self._fighters.get(self.cursor):
             name = self.draft.sides[place[0]]["fighter"][place[1]].get("name", "This one")
-            return Span(f"{name}: e equips, m moves and x removes.")
-        return Span(f"Not yet playable: {self._problem}" * bool(self._problem), "warn")
+            return Span(f"{name}: e equips, m moves and x removes. {problem}", "warn" if problem else "")
+        return Span(problem, "warn")
 
     def _rules(self) -> Rules:
         try:
