@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 TOOLS = ROOT / ".venv" / ("Scripts" if sys.platform == "win32" else "bin")
-CHECKS = ["ruff check", "ruff format --check", "mypy", "lint-imports", "pytest -q -n auto"]
+CHECKS = ["ruff check", "ruff format --check", "mypy", "lint-imports", "pytest -q -n 4 --dist worksteal"]
 
 
 def install(extras):
