@@ -189,7 +189,7 @@ async def test_keys_typed_ahead_of_the_enemys_turn_do_not_end_the_next_one():
 
 
 async def test_worlds_that_differ_only_in_the_hidden_give_the_same_screens():
-    match = Match.start(deployed("bunker"), 3)
+    match = Match.start(deployed("crossroads"), 3)
     match.play_out()
     other = Match(replace(match.saved, fight=with_the_hidden_moved(match.saved.fight, 0, 3)))
     other.saved.fight.log = list(match.saved.fight.log)

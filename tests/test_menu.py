@@ -68,8 +68,7 @@ async def test_a_hot_seat_duel_goes_on_until_someone_has_two_wins():
 async def test_a_hot_seat_scenario_with_fog_is_played_to_its_end():
     async with playing() as player:
         await player.choose("Scenarios")
-        await player.set("Scenario", "full-moon")
-        await player.set(player.app.screen.items()[3].label, HUMAN)
+        await player.set("Gang", HUMAN)
         await player.press("enter")
         assert "Pass the keyboard" in await player.text()
         await player.play_to_the_end()
