@@ -22,13 +22,14 @@ VIEWS = {
 }
 
 _MOST_SHOTS = 30
+_CARD_WIDTH = 20
 
 
 def tile(view: str, rules: Rules, question: Question, width: int, height: int) -> list[Row]:
     heading = row(clipped(rules.name, width), "bold key")
     try:
         if view == "cards":
-            rows = _card(answer(rules, question), width)
+            rows = _card(answer(rules, question), min(width, _CARD_WIDTH))
         elif view == "damage":
             rows = _damage(answer(rules, question), width, height - 2)
         else:
