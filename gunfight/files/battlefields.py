@@ -1,6 +1,7 @@
 """What a user names to fight on: a scenario, or a map, which gets the usual squads."""
 
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 
@@ -21,10 +22,14 @@ from gunfight.grid.paths import UNREACHABLE, walking_inches
 _MOST_SLITS = 200
 
 
-def open_battlefield(name: str) -> Scenario:
+def locate_battlefield(name: str) -> Path:
     """A name that both have is the scenario's."""
     is_a_map = slug(name) in named_files("maps") and slug(name) not in named_files("scenarios")
-    path = locate("maps" if is_a_map else "scenarios", name)
+    return locate("maps" if is_a_map else "scenarios", name)
+
+
+def open_battlefield(name: str) -> Scenario:
+    path = locate_battlefield(name)
     table = read_table(path)
     if kind_of(table) != "map":
         return checked(scenario_from(expect_kind("scenario", table, path), path))

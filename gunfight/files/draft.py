@@ -11,9 +11,9 @@ from gunfight.data.errors import Mistake
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, parse_table, read_table
 from gunfight.files.atomic import write_atomically
-from gunfight.files.battlefields import checked
+from gunfight.files.battlefields import checked, locate_battlefield
 from gunfight.files.deployment import deploy
-from gunfight.files.folders import locate, named_files
+from gunfight.files.folders import named_files
 from gunfight.files.house_rules import rules_names
 from gunfight.files.kinds import expect_kind, kind_of
 from gunfight.files.maps import MOST_CELLS_A_SIDE, Map, map_from
@@ -43,13 +43,7 @@ class Draft:
 
     @classmethod
     def named(cls, name: str) -> "Draft":
-        if Path(name).suffix.lower() == ".toml":
-            return cls(Path(name))
-        return cls(
-            locate(
-                "maps" if slug(name) in set(named_files("maps")) - set(named_files("scenarios")) else "scenarios", name
-            )
-        )
+        return cls(Path(name) if Path(name).suffix.lower() == ".toml" else locate_battlefield(name))
 
     @property
     def text(self) -> str:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from gunfight.engine.attack.odds import Odds
 from gunfight.lab.estimates import Estimate
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -25,3 +28,12 @@ def whiskers(estimates: Sequence[Estimate], width: int) -> tuple[list[str], floa
         for e in estimates
     )
     return [line.ljust(width) for line in lines], low, high
+
+
+def damage_bars(odds: Odds, most_bars: int) -> tuple[list[float], int, int]:
+    """Shares of the tallest bar, the damage that each spans, and where they stop: at 99% of hits that do any."""
+    chances = odds.damage[1:]
+    most = int(np.searchsorted(np.cumsum(chances), 0.99 * chances.sum())) + 1
+    step = -(-most // max(most_bars, 1))
+    bars = np.add.reduceat(chances[:most], np.arange(0, most, step))
+    return (bars / bars.max()).tolist(), step, most

@@ -1,6 +1,6 @@
 """The shot card: the chances of an attack, where they come from, and who else is at risk."""
 
-import numpy as np
+from math import ceil
 
 from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs
@@ -9,6 +9,7 @@ from gunfight.engine.attack.tree import THING, Drop, Harm, Roll, RollKind, walk
 from gunfight.engine.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.forecast import Forecast
 from gunfight.engine.offers import Shape
+from gunfight.lab.charts import damage_bars
 from gunfight.match.wording import counted, damage_dice, die_name, percent, spoken
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.previews import Try, try_attack
@@ -171,14 +172,11 @@ def _curve(card: Card, desk: Desk, shot: Try) -> None:
 
 def _histogram(odds: Odds, endurance: int, width: int) -> Row:
     """The spread of damage, given some. Amounts that would drop the target are in another color."""
-    chances = odds.damage[1:]
-    most = int(np.searchsorted(np.cumsum(chances), 0.99 * chances.sum())) + 1
-    step = -(-most // max(width, 1))
-    bars = np.add.reduceat(chances[:most], np.arange(0, most, step))
-    heights = np.ceil(bars / bars.max() * len(_BARS) - 1e-9).astype(int)
+    bars, step, _ = damage_bars(odds, width)
+    heights = [ceil(bar * len(_BARS) - 1e-9) for bar in bars]
     return [
         Span(_BARS[height - 1] if height else " ", "good" if 1 + index * step >= endurance else "quiet")
-        for index, height in enumerate(heights.tolist())
+        for index, height in enumerate(heights)
     ]
 
 

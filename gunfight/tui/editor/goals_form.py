@@ -29,19 +29,19 @@ class GoalsForm(Form):
             return [*items, Item("Done", run=self.leave, about="Place a fighter to make it a scenario, with goals.")]
         items += [
             Item("Briefing", typed=True, key="briefing", about=self.values["briefing"]),
-            self._showing("Rules", "rules", draft.table.get("rules", DEFAULT_RULES), rules_names()),
+            self.showing("Rules", draft.table.get("rules", DEFAULT_RULES), rules_names(), key="rules"),
         ]
         for number, side in enumerate(draft.sides):
             if slug(side.get("control", "")) == "civilian":
                 continue
             goal, names = side.get("goal", {}), [kit["name"] for kit in side["fighter"] if "name" in kit]
             character, label = side.get("personality", USUAL_PERSONALITY), side.get("name", f"Side {number + 1}")
-            items.append(self._showing(label, f"{number}:personality", character, list(personalities())))
+            items.append(self.showing(label, character, personalities(), key=f"{number}:personality"))
             for key, about in _GOALS.items():
                 counts = [_NONE, *map(str, range(1, 21))]
-                items.append(self._showing(f"  {key}", f"{number}:goal.{key}", goal.get(key) or _NONE, counts, about))
+                items.append(self.showing(f"  {key}", goal.get(key) or _NONE, counts, about, f"{number}:goal.{key}"))
             items.append(
-                self._showing("  protect", f"{number}:goal.protect", goal.get("protect", _NONE), [_NONE, *names])
+                self.showing("  protect", goal.get("protect", _NONE), [_NONE, *names], key=f"{number}:goal.protect")
             )
         return [*items, Item("Done", run=self.leave)]
 
@@ -52,7 +52,3 @@ class GoalsForm(Form):
 
     def preview(self, width: int, height: int) -> list[Row]:
         return picture(self._draft.map.board, width, height)
-
-    def _showing(self, label: str, key: str, value: object, options: list[str], about: str = "") -> Item:
-        self.values[key] = str(value)
-        return self.choice(label, options if str(value) in options else [str(value), *options], about, key)

@@ -7,7 +7,7 @@ import numpy as np
 from gunfight.data.errors import Mistake
 from gunfight.engine.attack.odds import Odds
 from gunfight.engine.ruleset import Rules
-from gunfight.lab.charts import columns
+from gunfight.lab.charts import columns, damage_bars
 from gunfight.lab.firing_range import Answer, Question, answer
 from gunfight.match.wording import counted, die_name, percent
 from gunfight.tui.parts.text import Row, Span, clipped, row, spread, wrapped
@@ -52,14 +52,11 @@ def _card(shot: Answer, width: int) -> list[Row]:
 
 
 def _damage(shot: Answer, width: int, height: int) -> list[Row]:
-    chances = shot.odds.damage[1:]
-    if not chances.sum():
+    if not shot.odds.damage[1:].sum():
         return wrapped("no damage", width, "quiet")
-    most = int(np.searchsorted(np.cumsum(chances), 0.99 * chances.sum())) + 1
-    step = -(-most // width)
-    bars = np.add.reduceat(chances[:most], np.arange(0, most, step))
+    bars, step, most = damage_bars(shot.odds, width)
     wide, kills = width // len(bars), -(-(shot.endurance - 1) // step)
-    lines = columns(np.repeat(bars / bars.max(), wide).tolist(), height)
+    lines = columns(np.repeat(bars, wide).tolist(), height)
     rows = [[Span(line[: kills * wide], "friend"), Span(line[kills * wide :], "good")] for line in lines]
     return [*rows, spread(row("1", "quiet"), row(str(most), "quiet"), max(4, wide * len(bars)))]
 

@@ -33,11 +33,11 @@ class KitForm(Form):
         items, fighter = [self.choice("Fighter", names), Item("Name", typed=True)], self._fighter
         self.values.setdefault("Name", fighter.get("name", ""))
         for label, (key, usual, options) in _NUMBERS.items():
-            items.append(self._showing(label, str(fighter.get(key, usual)), [str(number) for number in options]))
-        items.append(self._showing("Armor", slug(fighter.get("armor", _NONE)), self._rules.armors))
+            items.append(self.showing(label, str(fighter.get(key, usual)), [str(number) for number in options]))
+        items.append(self.showing("Armor", slug(fighter.get("armor", _NONE)), self._rules.armors))
         carried = [*map(_name_of, fighter.get("weapons", ["pistol"])), *[_NONE] * _SLOTS]
         weapons = [_NONE, *(name for name in self._rules.stand_ins if name != UNARMED)]
-        items += [self._showing(f"Weapon {slot + 1}", carried[slot], weapons) for slot in range(_SLOTS)]
+        items += [self.showing(f"Weapon {slot + 1}", carried[slot], weapons) for slot in range(_SLOTS)]
         return [*items, Item("Done", run=self.leave)]
 
     def changed(self, name: str) -> None:
@@ -63,10 +63,6 @@ class KitForm(Form):
             ink = "bold bright" if fighter is self._fighter else "quiet"
             rows += wrapped(f"{fighter.get('name', '')}: {', '.join(kit)}", width, ink, indent=" ", hang="  ")
         return rows
-
-    def _showing(self, label: str, value: str, options: Sequence[str]) -> Item:
-        self.values[label] = value
-        return self.choice(label, options if value in options else [value, *options])
 
 
 def _name_of(weapon: Any) -> str:

@@ -73,6 +73,11 @@ class Form(Screen[None]):
         self.value(key or label, options)
         return Item(label, options, about=about, key=key)
 
+    def showing(self, label: str, value: object, options: Sequence[str], about: str = "", key: str = "") -> Item:
+        """A choice whose value is kept elsewhere. One that is not among the options is added to them."""
+        self.values[key or label] = shown = str(value)
+        return self.choice(label, options if shown in options else [shown, *options], about, key)
+
     def compose(self) -> ComposeResult:
         yield Panel("header", "on bar")
         yield Horizontal(Panel("items"), Panel("preview"), id="form")
