@@ -6,11 +6,11 @@ real ones. Sides swap every fight.
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import cache
 
 from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
+from gunfight.data.record import replace
 from gunfight.engine.events import Harmed, Rolled
 from gunfight.files.deployment import deploy
 from gunfight.files.house_rules import with_settings

@@ -1,7 +1,6 @@
 """Set pieces under `standard`, each with a neighbor where the same move would be wrong."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from arena import Arena, armed
@@ -12,6 +11,7 @@ from gunfight.ai import levels
 from gunfight.ai.beliefs import Guesser
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import skills
+from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
 from gunfight.engine.commands import Act, Attack, Move, Watch

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from arena import armed, deployment, only
 from playing import deployed, watched, with_the_hidden_moved
@@ -7,6 +5,7 @@ from rich.cells import cell_len
 from screens import playing
 from textual import events
 
+from gunfight.data.record import replace
 from gunfight.engine import events as e
 from gunfight.engine.components import Position
 from gunfight.files.preferences import load_preferences

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from copy import deepcopy
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +16,7 @@ from playing import deployed, steps, twin, watched, with_the_hidden_moved
 from gunfight.ai import levels
 from gunfight.ai.personality import personality
 from gunfight.ai.player import Mind
+from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import events as e
 from gunfight.engine import referee

@@ -1,13 +1,13 @@
 import csv
 import os
 import tracemalloc
-from dataclasses import replace
 from signal import SIGINT, raise_signal
 
 import pytest
 from commands import as_json, gunfight
 from screens import playing
 
+from gunfight.data.record import replace
 from gunfight.files.house_rules import load_rules
 from gunfight.files.scenarios import load_scenario
 from gunfight.lab.batch import Batch, run_batch, variants_of

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.gunnery import Gunnery, ammunition_cost, harm
 from gunfight.ai.option import Terms
 from gunfight.ai.personality import Personality
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import THING
 from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Aim, Overwatch, Position

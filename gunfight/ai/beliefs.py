@@ -1,9 +1,8 @@
 """Where the unseen probably are: a view with guesses standing in it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from gunfight.data.record import Record
 from gunfight.engine.components import Arms, Contact, Goal, Position
 from gunfight.engine.fighters import is_civilian
 from gunfight.engine.forecast import SOMEONE, put_stranger
@@ -21,8 +20,7 @@ _SAME_SHOOTER_CELLS = 3
 _WARD = 2
 
 
-@dataclass(frozen=True)
-class Beliefs:
+class Beliefs(Record):
     view: View
     enemies: dict[Id, float]
     """Each enemy in `view`, and how sure it is that they are there."""

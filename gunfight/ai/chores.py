@@ -1,6 +1,5 @@
 """What the AI sees to before it weighs where to go: the gun in its hand, and whether to dodge."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.gunnery import Gunnery
 from gunfight.ai.option import Option, Terms
 from gunfight.ai.personality import Personality
+from gunfight.data.record import replace
 from gunfight.engine.commands import Act
 from gunfight.engine.components import Position
 from gunfight.engine.fighters import figure_of, victim_of

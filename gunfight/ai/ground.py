@@ -1,13 +1,12 @@
 """Scoring every cell that a fighter could end its move on, all at once."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.exposure import cover_from, least_cover_from, overlooking
 from gunfight.ai.gunnery import UNSEEN, Gunnery, Scores, ShotTable, ammunition_cost, harm
 from gunfight.ai.personality import Personality
+from gunfight.data.record import replace
 from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import each
 from gunfight.engine.components import Overwatch, Position, Zone

@@ -1,6 +1,5 @@
 """What direct attacks are worth, by range and cover, from the ruleset's own odds."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.ai.personality import Personality
+from gunfight.data.record import replace
 from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import Volley, each
 from gunfight.engine.commands import Illegal

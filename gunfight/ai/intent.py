@@ -1,11 +1,10 @@
 """Where a fighter wants to get to, by its side's goal or the enemy's, and how much it will risk for that."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.personality import Personality
+from gunfight.data.record import Record
 from gunfight.engine.components import Goal, Position
 from gunfight.engine.ending import quiet_rounds_left
 from gunfight.engine.fighters import fighting_sides, figure_of
@@ -25,8 +24,7 @@ _WAY_OUT_INCHES = 720
 """Leaving by an exit counts as this much more ground gained."""
 
 
-@dataclass(frozen=True)
-class Intent:
+class Intent(Record):
     inches_to_go: Field
     advance: float
     caution: float

@@ -1,7 +1,6 @@
 """A place and a deed, and what they are worth."""
 
-from dataclasses import dataclass, replace
-
+from gunfight.data.record import Record, replace
 from gunfight.engine.commands import Command
 from gunfight.grid.terrain import Cell
 
@@ -9,8 +8,7 @@ Terms = dict[str, float]
 """The named parts of a score. 1 is one fighter's whole endurance."""
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Record):
     terms: Terms
     cell: Cell
     deed: Command

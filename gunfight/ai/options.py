@@ -1,7 +1,6 @@
 """Pairs of a place and a deed, and the search for the best pair."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from gunfight.ai.intent import Intent
 from gunfight.ai.option import Option, Terms
 from gunfight.ai.personality import Personality
 from gunfight.ai.skill import Skill
+from gunfight.data.record import Record, replace
 from gunfight.engine import movement
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Attack, Command, EndTurn, Watch
@@ -34,8 +34,7 @@ _GETTING_UP = 0.02
 """It will cost half a move, so going down has to be worth something."""
 
 
-@dataclass(frozen=True)
-class Thinker:
+class Thinker(Record):
     actor: Id
     skill: Skill
     weights: Personality

@@ -1,6 +1,5 @@
 """`rookie`, `veteran` and `elite`: places and deeds, weighed by the true odds and what the side has seen and heard."""
 
-from dataclasses import replace
 from functools import partial
 
 from gunfight.ai import chores
@@ -13,6 +12,7 @@ from gunfight.ai.reasons import explain
 from gunfight.ai.searching import come_from, waypoint
 from gunfight.ai.skill import Skill
 from gunfight.ai.squad import next_to_act
+from gunfight.data.record import replace
 from gunfight.engine import movement
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance

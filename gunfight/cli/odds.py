@@ -1,11 +1,11 @@
 """`odds`: the exact chances of one attack, under each ruleset."""
 
 import re
-from dataclasses import asdict
 from functools import reduce
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from msgspec.structs import asdict
 
 from gunfight.cli.common import MOST_SEED, AsJson, ManyRules, Settings, print_columns, print_json
 from gunfight.data.errors import Mistake

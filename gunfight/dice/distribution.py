@@ -1,9 +1,9 @@
 """Exact chances of whole-number results."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
+
+from gunfight.data.record import Record
 
 Chances = NDArray[np.float64]
 
@@ -12,8 +12,7 @@ NEGLIGIBLE = 1e-14
 _MOST_DIRECT_PRODUCTS = 4_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Distribution:
+class Distribution(Record, eq=False):
     """`chances[i]` is the chance of the result `lowest + i`."""
 
     lowest: int

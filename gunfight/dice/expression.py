@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
 
 from pydantic import PlainValidator
 
+from gunfight.data.record import Record
 from gunfight.dice.distribution import Distribution, constant, lowest_of, one_die
 from gunfight.dice.source import DiceSource
 
@@ -17,8 +17,7 @@ MOST_SIDES = 1000
 _EXPRESSION = re.compile(r"(?:(\d{0,9})d(\d{1,9}))?([+-]?\d{1,4})?")
 
 
-@dataclass(frozen=True, slots=True)
-class Dice:
+class Dice(Record, tag=True):
     """Each die is rolled again and added on its top `exploding` faces. With `worst`, only the lowest counts."""
 
     count: int

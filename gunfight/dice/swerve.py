@@ -1,10 +1,10 @@
 """One d6 less another, each rolled again and added on a 6. Double sixes are thrown away and rolled again."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
+from gunfight.data.record import Record
 from gunfight.dice.distribution import Distribution, add, constant, one_die
 from gunfight.dice.expression import Dice
 from gunfight.dice.source import DiceSource
@@ -15,8 +15,7 @@ _SIDES = 6
 _OPEN_DIE = Dice(1, _SIDES, exploding=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Swerve:
+class Swerve(Record, tag=True):
     """Its faces are recorded with their signs, so they add up to its result."""
 
     def __str__(self) -> str:

@@ -1,10 +1,10 @@
 """A rule book: what each rule says with the figures in play, and the ruleset's tables."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 from gunfight.data.names import slug
+from gunfight.data.record import Record
 
 ORIGINS = {
     "article": "the article's",
@@ -15,24 +15,21 @@ ORIGINS = {
 }
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Record):
     name: str
     text: str
     origin: str
     """One of `ORIGINS`."""
 
 
-@dataclass(frozen=True)
-class BookTable:
+class BookTable(Record):
     title: str
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     """The last column of each is its origin."""
 
 
-@dataclass(frozen=True)
-class Book:
+class Book(Record, dict=True):
     credit: str
     entries: tuple[Entry, ...]
     tables: tuple[BookTable, ...]

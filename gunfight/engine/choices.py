@@ -1,9 +1,9 @@
 """Whether a command is legal. It is judged on the side's view, so a refusal gives nothing away."""
 
-from dataclasses import replace
 from typing import assert_never
 
 from gunfight.data.names import unknown
+from gunfight.data.record import replace
 from gunfight.engine import movement
 from gunfight.engine.commands import Act, Attack, Command, Draw, EndTurn, Illegal, Move, SetStance, Watch, WorkDoor
 from gunfight.engine.components import Position, Turn

@@ -1,8 +1,8 @@
 """What a person, the AI or a test can tell a fighter to do."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from gunfight.data.record import Record
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
 
@@ -14,26 +14,22 @@ class Illegal(Exception):
     """A command that cannot be carried out. It says why, and has changed nothing."""
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(Record):
     actor: Id
     to: Cell
 
 
-@dataclass(frozen=True, slots=True)
-class SetStance:
+class SetStance(Record):
     actor: Id
     down: bool
 
 
-@dataclass(frozen=True, slots=True)
-class WorkDoor:
+class WorkDoor(Record):
     actor: Id
     door: Cell
 
 
-@dataclass(frozen=True, slots=True)
-class Attack:
+class Attack(Record):
     """Fire, suppress, throw or strike, as the mode has it, at whatever is in a cell."""
 
     actor: Id
@@ -43,8 +39,7 @@ class Attack:
     """Left out, as many as the mode usually fires."""
 
 
-@dataclass(frozen=True, slots=True)
-class Act:
+class Act(Record):
     """One of the actions that the ruleset offers, such as aiming or reloading."""
 
     actor: Id
@@ -52,8 +47,7 @@ class Act:
     target: Id | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Watch:
+class Watch(Record):
     """Go on overwatch. The shot is held when its known risk to friends is over `risk_limit` percent."""
 
     actor: Id
@@ -61,16 +55,14 @@ class Watch:
     risk_limit: int = REAL_RISK
 
 
-@dataclass(frozen=True, slots=True)
-class Draw:
+class Draw(Record):
     """A duelist's secret pick."""
 
     actor: Id
     pick: str
 
 
-@dataclass(frozen=True, slots=True)
-class EndTurn:
+class EndTurn(Record):
     actor: Id
 
 

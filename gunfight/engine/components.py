@@ -1,8 +1,8 @@
 """What sides and fighters are made of. Each ruleset adds a sheet of its own stats."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
+from gunfight.data.record import Record
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
 
@@ -13,21 +13,18 @@ class Control(StrEnum):
     CIVILIAN = "civilian"
 
 
-@dataclass(frozen=True, slots=True)
-class Side:
+class Side(Record):
     name: str
     control: Control
 
 
-@dataclass(frozen=True, slots=True)
-class Shaken:
+class Shaken(Record):
     """How many of its two morale checks a side has been through."""
 
     checks: int
 
 
-@dataclass(frozen=True, slots=True)
-class Goal:
+class Goal(Record):
     """What wins or loses a fight for a side, besides who is left. Everyone knows everyone's."""
 
     place: tuple[Cell, ...] = ()
@@ -42,32 +39,27 @@ class Goal:
     """Hurting more civilians than this loses the fight."""
 
 
-@dataclass(frozen=True, slots=True)
-class Blame:
+class Blame(Record):
     civilians: tuple[Id, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Frozen:
+class Frozen(Record):
     """A civilian who is held, or too frightened to run."""
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(Record):
     name: str
     side: Id
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(Record):
     """Only fighters who are still in the fight have one."""
 
     cell: Cell
     down: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Out:
+class Out(Record):
     how: str
     cell: Cell
 
@@ -76,13 +68,11 @@ class Out:
         return self.how not in ("fled", "escaped")
 
 
-@dataclass(frozen=True, slots=True)
-class Wounds:
+class Wounds(Record):
     taken: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Weapon:
+class Weapon(Record):
     name: str
     loaded: int = 0
     spare: int = 0
@@ -102,8 +92,7 @@ class Weapon:
         return self.loaded + self.spare + sum(rounds for _, rounds in self.other_ammo)
 
 
-@dataclass(frozen=True, slots=True)
-class Arms:
+class Arms(Record):
     weapons: tuple[Weapon, ...]
     in_hand: int = 0
 
@@ -115,8 +104,7 @@ class Arms:
         return Arms((*self.weapons[:slot], weapon, *self.weapons[slot + 1 :]), self.in_hand)
 
 
-@dataclass(frozen=True, slots=True)
-class Condition:
+class Condition(Record):
     name: str
     turns: int | None
     fresh: bool = False
@@ -125,13 +113,11 @@ class Condition:
     """A standing order, and no wound."""
 
 
-@dataclass(frozen=True, slots=True)
-class Conditions:
+class Conditions(Record):
     held: tuple[Condition, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Record):
     """What is left of a turn. Whoever has one may act now."""
 
     inches: int
@@ -150,62 +136,53 @@ class Turn:
     """Bullets fired into each hard room, which is named by its first cell."""
 
 
-@dataclass(frozen=True, slots=True)
-class Initiative:
+class Initiative(Record):
     """The highest acts first, and equals act together. Later numbers are rerolls that broke ties."""
 
     totals: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Waiting:
+class Waiting(Record):
     """Has a turn still to come in this round."""
 
 
-@dataclass(frozen=True, slots=True)
-class Aim:
+class Aim(Record):
     target: Id
     steps: int
     fresh: bool = True
     """Taken in this turn. Otherwise it lapses as the turn ends."""
 
 
-@dataclass(frozen=True, slots=True)
-class Trained:
+class Trained(Record):
     """A gun that has been kept firing at one place. Like aim, it lapses after a turn spent otherwise."""
 
     at: Cell
     fresh: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Unready:
+class Unready(Record):
     """Has not had a turn yet."""
 
     unaware: bool
     """Surprised, and has heard no shot."""
 
 
-@dataclass(frozen=True, slots=True)
-class DuelPick:
+class DuelPick(Record):
     pick: str
 
 
-@dataclass(frozen=True, slots=True)
-class Scars:
+class Scars(Record):
     """Damage to doors and crates that are still standing. It belongs to the entity `THING`."""
 
     damage: tuple[tuple[Cell, int], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Overwatch:
+class Overwatch(Record):
     mode: str
     risk_limit: int
 
 
-@dataclass(frozen=True, slots=True)
-class Zone:
+class Zone(Record):
     """Suppressing fire that lingers. It is a component of the shooter, and goes when the shooter drops."""
 
     mode: str
@@ -219,15 +196,13 @@ class Zone:
     known_to: tuple[Id, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(Record):
     """Sides that walked into this fighter, and so know where they hide until they move."""
 
     by: tuple[Id, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Contact:
+class Contact(Record):
     """Someone out of sight, as they were when last seen."""
 
     fighter: Id
@@ -239,14 +214,12 @@ class Contact:
     """The place has been searched, and they have gone."""
 
 
-@dataclass(frozen=True, slots=True)
-class Noise:
+class Noise(Record):
     near: Cell
     round: int
 
 
-@dataclass(frozen=True, slots=True)
-class Knowledge:
+class Knowledge(Record):
     """All that a side knows of the others."""
 
     met: tuple[Id, ...] = ()

@@ -1,7 +1,6 @@
 """Conditions wearing off, as the one who suffers them ends a turn."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.components import Conditions
 from gunfight.engine.events import Reacted, Recovered
 from gunfight.engine.fight import Fight

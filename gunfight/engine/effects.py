@@ -1,8 +1,8 @@
 """Applying what a rolled attack yields to the true world."""
 
-from dataclasses import replace
 from typing import assert_never
 
+from gunfight.data.record import replace
 from gunfight.engine import events as e
 from gunfight.engine.attack import tree
 from gunfight.engine.attack.odds import TARGET

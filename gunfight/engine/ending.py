@@ -1,7 +1,6 @@
 """How a fight ends: one side left, too many quiet rounds, or the round limit."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine import goals
 from gunfight.engine.attack.tree import Drop
 from gunfight.engine.components import Position, Turn

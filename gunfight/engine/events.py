@@ -3,9 +3,9 @@
 A fighter who may be `None` in an event is left out for the sides that did not see them.
 """
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from gunfight.data.record import Record
 from gunfight.dice.expression import Dice
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.attack.tree import Modifier, RollKind
@@ -17,74 +17,62 @@ REFEREE = -1
 """The audience that is told everything, as it truly was."""
 
 
-@dataclass(frozen=True, slots=True)
-class RoundBegan:
+class RoundBegan(Record):
     round: int
 
 
-@dataclass(frozen=True, slots=True)
-class TurnBegan:
+class TurnBegan(Record):
     fighter: Id
 
 
-@dataclass(frozen=True, slots=True)
-class Stepped:
+class Stepped(Record):
     fighter: Id
     cell: Cell
 
 
-@dataclass(frozen=True, slots=True)
-class StanceChanged:
+class StanceChanged(Record):
     fighter: Id
     down: bool
 
 
-@dataclass(frozen=True, slots=True)
-class DoorWorked:
+class DoorWorked(Record):
     by: Id | None
     door: Cell
     opened: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Sighted:
+class Sighted(Record):
     fighter: Id
     cell: Cell
 
 
-@dataclass(frozen=True, slots=True)
-class LostSight:
+class LostSight(Record):
     fighter: Id
     cell: Cell
 
 
-@dataclass(frozen=True, slots=True)
-class FoundFallen:
+class FoundFallen(Record):
     fighter: Id
     how: str
 
 
-@dataclass(frozen=True, slots=True)
-class Heard:
+class Heard(Record):
     near: Cell
 
 
-@dataclass(frozen=True, slots=True)
-class Acted:
+class Acted(Record):
     fighter: Id
     target: Id | None
     kind: ActionKind
     deed: str
 
 
-@dataclass(frozen=True, slots=True)
-class Watching:
+class Watching(Record):
     fighter: Id
     mode: str
 
 
-@dataclass(frozen=True, slots=True)
-class Attacked:
+class Attacked(Record):
     fighter: Id
     target: Id | None
     origin: Cell
@@ -98,14 +86,12 @@ class Attacked:
     path: tuple[Cell, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Spent:
+class Spent(Record):
     fighter: Id
     bullets: int
 
 
-@dataclass(frozen=True, slots=True)
-class Rolled:
+class Rolled(Record):
     fighter: Id
     """Whom the roll is about: the target of an attack, or the one who saves."""
     by: Id | None
@@ -123,8 +109,7 @@ class Rolled:
     """Of success, for an attack roll."""
 
 
-@dataclass(frozen=True, slots=True)
-class Harmed:
+class Harmed(Record):
     fighter: Id
     by: Id | None
     rule: str
@@ -137,8 +122,7 @@ class Harmed:
     strikes: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Battered:
+class Battered(Record):
     """A door or a crate was hit. The harm names the shooter, since a thing has no id."""
 
     fighter: Id
@@ -146,76 +130,65 @@ class Battered:
     harm: Harmed
 
 
-@dataclass(frozen=True, slots=True)
-class Broken:
+class Broken(Record):
     thing: str
     cell: Cell
 
 
-@dataclass(frozen=True, slots=True)
-class Pinned:
+class Pinned(Record):
     fighter: Id
     how: str
 
 
-@dataclass(frozen=True, slots=True)
-class Faulted:
+class Faulted(Record):
     fighter: Id
     weapon: str
     fault: str
     """Empty when it has been mended."""
 
 
-@dataclass(frozen=True, slots=True)
-class Drew:
+class Drew(Record):
     fighter: Id
     pick: str
     beaten: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Afflicted:
+class Afflicted(Record):
     fighter: Id
     condition: str
     turns: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Recovered:
+class Recovered(Record):
     fighter: Id
     condition: str
 
 
-@dataclass(frozen=True, slots=True)
-class Exploded:
+class Exploded(Record):
     center: Cell
     feet: int
     drum: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Reacted:
+class Reacted(Record):
     """A check that no command asked for begins: a lingering cone, morale, or bleeding."""
 
     fighter: Id
     rule: str
 
 
-@dataclass(frozen=True, slots=True)
-class Dropped:
+class Dropped(Record):
     fighter: Id
     by: Id | None
     how: str
 
 
-@dataclass(frozen=True, slots=True)
-class Ended:
+class Ended(Record):
     winner: Id | None
     cause: str
 
 
-@dataclass(frozen=True, slots=True)
-class Ruled:
+class Ruled(Record):
     """Something done to the fight from outside its rules."""
 
     ruling: str
@@ -228,8 +201,7 @@ Event: TypeAlias = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Record):
     """An event, and the sides that perceived it in just this form."""
 
     event: Event

@@ -1,8 +1,8 @@
 """The true state of a fight, and the one place where events are sorted by who perceives them."""
 
-from dataclasses import replace
 from typing import get_args
 
+from gunfight.data.record import replace
 from gunfight.dice.source import DiceSource
 from gunfight.engine import events as e
 from gunfight.engine.attack.tree import RollKind

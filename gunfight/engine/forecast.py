@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property
 
+from gunfight.data.record import Record, replace
 from gunfight.engine import movement
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import TARGET, Odds, odds
@@ -24,8 +24,7 @@ SOMEONE = 1_000_000
 _STRANGERS = SOMEONE - 1
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(Record, dict=True):
     view: View
     command: Attack
     plan: Plan

@@ -1,7 +1,6 @@
 """Ways to win or lose besides being the last side standing."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.components import Blame, Goal, Out, Position
 from gunfight.engine.fighters import fighting_sides, is_civilian, side_of, standing
 from gunfight.engine.world import Id, World

@@ -1,8 +1,8 @@
 """Where a fighter can go and what it costs. These change a world, true or imagined, and nothing reacts."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Aim, Found, Out, Position, Trained, Turn, Zone
 from gunfight.engine.fighters import fighter_at, side_of, victim_of

@@ -1,7 +1,6 @@
 """Setting a fight up."""
 
-from dataclasses import dataclass
-
+from gunfight.data.record import Record
 from gunfight.dice.source import DiceSource
 from gunfight.engine.components import Arms, Control, Frozen, Goal, Identity, Knowledge, Position, Side, Unready, Wounds
 from gunfight.engine.fight import Fight
@@ -13,8 +12,7 @@ from gunfight.engine.world import Terms, World
 from gunfight.grid.board import Board
 
 
-@dataclass(frozen=True)
-class Recruit:
+class Recruit(Record):
     name: str
     position: Position
     sheet: object
@@ -22,15 +20,13 @@ class Recruit:
     frozen: bool = False
 
 
-@dataclass(frozen=True)
-class Squad:
+class Squad(Record):
     side: Side
     recruits: tuple[Recruit, ...]
     goal: Goal
 
 
-@dataclass(frozen=True)
-class Muster:
+class Muster(Record):
     """All that a fight starts from, but for its dice."""
 
     rules: Rules

@@ -1,10 +1,12 @@
 """The map-free values that pass between the engine and a ruleset. All but `Kit` are hashable."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, Literal, TypeVar
 
+from msgspec import field
+
+from gunfight.data.record import Record
 from gunfight.engine.attack.tree import Step
 from gunfight.engine.components import Arms, Turn, Weapon
 from gunfight.engine.world import Id
@@ -20,8 +22,7 @@ LATE = "last to act"
 """A condition that the turn order knows: whoever has it goes after everyone else."""
 
 
-@dataclass(frozen=True)
-class Kit:
+class Kit(Record):
     """A fighter as a scenario gives one, before any ruleset reads it."""
 
     level: int = 1
@@ -33,8 +34,7 @@ class Kit:
     """Figures of this ruleset's own, each final before weapon and situation."""
 
 
-@dataclass(frozen=True)
-class Loadout:
+class Loadout(Record):
     """A weapon as a scenario gives one."""
 
     name: str
@@ -45,8 +45,7 @@ class Loadout:
     """Reloads of other kinds."""
 
 
-@dataclass(frozen=True, slots=True)
-class Victim(Generic[Sheet]):
+class Victim(Record, Generic[Sheet]):
     """All that matters about someone who is attacked."""
 
     sheet: Sheet
@@ -60,15 +59,13 @@ class Victim(Generic[Sheet]):
     """On a shot clock, has shots left in this round."""
 
 
-@dataclass(frozen=True, slots=True)
-class Loot:
+class Loot(Record):
     body: Id
     slot: int
     weapon: Weapon
 
 
-@dataclass(frozen=True, slots=True)
-class Figure(Generic[Sheet]):
+class Figure(Record, Generic[Sheet]):
     """All that matters about someone who acts."""
 
     sheet: Sheet
@@ -91,8 +88,7 @@ class Figure(Generic[Sheet]):
         return Victim(self.sheet, self.wounds, self.down, self.conditions)
 
 
-@dataclass(frozen=True, slots=True)
-class Bystander(Generic[Sheet]):
+class Bystander(Record, Generic[Sheet]):
     """Someone other than the target, whom an attack's tree may name in an `On`."""
 
     fighter: Id
@@ -111,22 +107,19 @@ class Shape(StrEnum):
     MELEE = "melee"
 
 
-@dataclass(frozen=True, slots=True)
-class Band:
+class Band(Record):
     name: str
     feet: int
 
 
-@dataclass(frozen=True, slots=True)
-class Spread:
+class Spread(Record):
     """Whom a shot takes in besides its target: those on its line, round the cell aimed at, or in sight."""
 
     over: Literal["line", "square", "circle", "sight"]
     feet: int
 
 
-@dataclass(frozen=True, slots=True)
-class Mode:
+class Mode(Record):
     """A way to attack."""
 
     name: str
@@ -174,8 +167,7 @@ class ActionKind(StrEnum):
     OTHER = "other"
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(Record):
     """Something other than an attack. It is described by what it leaves, so anyone can weigh it."""
 
     name: str
@@ -190,8 +182,7 @@ class Action:
     pace: float = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Situation(Generic[Sheet]):
+class Situation(Record, Generic[Sheet]):
     shooter: Figure[Sheet]
     mode: Mode
     shots: int
@@ -214,8 +205,7 @@ class Situation(Generic[Sheet]):
         return self.shooter.arms.weapons[self.mode.weapon]
 
 
-@dataclass(frozen=True, slots=True)
-class Blasted(Generic[Sheet]):
+class Blasted(Record, Generic[Sheet]):
     """Someone who is caught in a blast."""
 
     weapon: str
@@ -227,8 +217,7 @@ class Blasted(Generic[Sheet]):
     """Those in the victim's sight, each with their distance from the victim."""
 
 
-@dataclass(frozen=True, slots=True)
-class Bullet:
+class Bullet(Record):
     pierces: int
     """Inches of wood."""
     arc: int

@@ -1,7 +1,6 @@
 """Keeping each side's knowledge up to date with what its fighters see and hear."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Position, Unready, Wounds
 from gunfight.engine.events import FoundFallen, Heard, LostSight, Sighted
 from gunfight.engine.fight import Fight

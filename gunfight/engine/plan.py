@@ -1,8 +1,8 @@
 """An attack as declared, and the plan that the systems make of it."""
 
-from dataclasses import dataclass
 from typing import Any
 
+from gunfight.data.record import Record
 from gunfight.engine.attack.tree import Step, bullets_in
 from gunfight.engine.components import Position, Turn, Weapon, Zone
 from gunfight.engine.fighters import hostile, side_of, victim_of
@@ -15,8 +15,7 @@ from gunfight.grid.rooms import Room
 from gunfight.grid.terrain import Cell, Cover
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Record):
     """Who attacks what, and how, in a world that is either the true one or a side's view."""
 
     rules: Rules
@@ -73,8 +72,7 @@ class Declared:
         return self.rules.unaimed(rule, self.weapon, victim_of(self.rules, self.world, fighter), cover)
 
 
-@dataclass(frozen=True)
-class RoomFire:
+class RoomFire(Record):
     """Fire into a room: whether it ricochets there, and why or why not."""
 
     room: Room
@@ -83,8 +81,7 @@ class RoomFire:
     ricochets: int = 0
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Record):
     declared: Declared
     step: Step
     turn: Turn

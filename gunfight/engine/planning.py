@@ -1,9 +1,9 @@
 """From an attack command to its plan. Previews run this on a view, and play runs it on the true world."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from gunfight.data.names import unknown
+from gunfight.data.record import replace
 from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Position, Trained
 from gunfight.engine.fighters import fighter_at, figure_of

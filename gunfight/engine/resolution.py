@@ -1,7 +1,6 @@
 """Carrying out a planned attack in the true world."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Step
 from gunfight.engine.components import Aim, Knowledge, Position, Trained, Turn
 from gunfight.engine.effects import Effects

@@ -1,8 +1,8 @@
 """What a referee can do to a fight that no command can. Each raises `Illegal` before it changes anything."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import (
     Aim,

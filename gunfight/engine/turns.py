@@ -1,7 +1,6 @@
 """Rounds and turns. Whoever is waiting with the highest initiative acts next, and equals act together."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.components import (
     Aim,
     Conditions,

@@ -1,9 +1,8 @@
 """What one side knows. It is all that the screens and the AI are given, so neither can leak or cheat."""
 
-from dataclasses import dataclass, field, replace
-
 import numpy as np
 
+from gunfight.data.record import Record, replace
 from gunfight.engine.attack.tree import THING
 from gunfight.engine.components import (
     Aim,
@@ -37,10 +36,9 @@ from gunfight.grid.outlook import outlook
 _PUBLIC_IN_SIGHT = Position, Wounds, Arms, Conditions, Overwatch, Aim, Trained, Waiting, Turn, Unready
 
 
-@dataclass(frozen=True)
-class View:
+class View(Record):
     side: Id
-    rules: Rules = field(compare=False)
+    rules: Rules
     world: World
     """Holds nobody who was never seen. Those out of sight have no position, and their remembered wounds."""
     knowledge: Knowledge

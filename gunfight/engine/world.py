@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from gunfight.data.record import Record
 from gunfight.grid.board import Board
 
 Id = int
 C = TypeVar("C")
 
 
-@dataclass(frozen=True, slots=True)
-class Terms:
+class Terms(Record):
     """What a scenario says about how its fight opens and ends."""
 
     round_limit: int = 50
@@ -20,14 +20,12 @@ class Terms:
     fog: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Ending:
+class Ending(Record):
     winner: Id | None
     cause: str
 
 
-@dataclass(frozen=True, slots=True)
-class Clock:
+class Clock(Record):
     round: int = 0
     """Zero is a surprise round or a duel."""
     side: Id = 0

@@ -1,12 +1,12 @@
 """Placing and arming a scenario's fighters under one ruleset."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cache, reduce
 
 from gunfight.ai.personality import personalities
 from gunfight.data.errors import FileMistake
 from gunfight.data.names import slug, unknown
+from gunfight.data.record import Record, replace
 from gunfight.data.tables import overlay
 from gunfight.engine.components import Arms, Control, Goal, Position, Side, Weapon
 from gunfight.engine.muster import Muster, Recruit, Squad
@@ -22,8 +22,7 @@ from gunfight.rules.registry import BASES, RulesSpec, base_spec
 _DEFAULT_WEAPONS = (WeaponEntry(name="pistol"),)
 
 
-@dataclass(frozen=True)
-class Deployment:
+class Deployment(Record):
     scenario: Scenario
     briefing: str
     spec: RulesSpec

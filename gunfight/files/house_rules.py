@@ -1,11 +1,11 @@
 """House rules: a file that `extends` a ruleset, and holds only what differs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
+from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
 from gunfight.files.folders import locate, named_files
 from gunfight.files.kinds import expect_kind
@@ -15,8 +15,7 @@ from gunfight.rules.registry import RulesSpec as RulesSpec
 DEFAULT_RULES = "standard"
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Record):
     key: str
     old: str
     new: str

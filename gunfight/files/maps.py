@@ -1,7 +1,6 @@
 """Map files."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from pydantic import Field
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.model import Model, Title, check
+from gunfight.data.record import Record
 from gunfight.data.tables import Table, read_table
 from gunfight.files.folders import locate
 from gunfight.files.kinds import expect_kind, title_of
@@ -25,8 +25,7 @@ class MapFile(Model):
     grid: str
 
 
-@dataclass(frozen=True)
-class Map:
+class Map(Record):
     name: str
     board: Board
 

@@ -1,9 +1,8 @@
 """Worlds and events as JSON. A world is written as what changed since another, which keeps a history small."""
 
-from functools import cache
 from typing import Any, get_args
 
-from pydantic import TypeAdapter
+from msgspec import convert, to_builtins
 
 from gunfight.engine.components import COMPONENTS
 from gunfight.engine.events import Entry, Event
@@ -50,14 +49,8 @@ def load_entry(plain: list[Any]) -> Entry:
 
 
 def dump(record: object) -> Any:
-    kind: type = type(record)
-    return _adapter(kind).dump_python(record, mode="json")
+    return to_builtins(record, str_keys=True)
 
 
 def load(kind: type, plain: Any) -> Any:
-    return _adapter(kind).validate_python(plain)
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+    return convert(plain, kind, str_keys=True)

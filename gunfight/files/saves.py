@@ -11,6 +11,7 @@ from zlib import crc32
 
 from gunfight.ai.player import Memory
 from gunfight.data.errors import FileMistake
+from gunfight.data.record import Record
 from gunfight.data.tables import overlay
 from gunfight.dice.source import SeededDice
 from gunfight.engine.fight import Fight
@@ -23,16 +24,14 @@ from gunfight.rules.registry import RulesSpec, base_spec
 FORMAT = 1
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Record):
     """A match of several fights between the same sides."""
 
     wins_needed: int
     wins: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(Record):
     """One command of the fight so far."""
 
     entries: int

@@ -1,6 +1,5 @@
 """Scenario files: what they hold, apart from any ruleset."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,6 +9,7 @@ from gunfight.ai.personality import USUAL_PERSONALITY
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.model import AnyCase, Model, Name, Prose, Title, check
 from gunfight.data.names import slug
+from gunfight.data.record import Record
 from gunfight.data.tables import Table, read_table
 from gunfight.engine.components import Control, Goal
 from gunfight.engine.offers import Kit, Loadout
@@ -110,8 +110,7 @@ class ScenarioFile(Model):
     side: tuple[SideEntry, ...]
 
 
-@dataclass(frozen=True)
-class Scenario:
+class Scenario(Record):
     path: Path
     table: Table
     """Whole in itself: it has a name, and holds its map."""

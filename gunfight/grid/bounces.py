@@ -1,15 +1,14 @@
 """A line that mirrors once off the face of a hard wall."""
 
-from dataclasses import dataclass
 from itertools import takewhile
 
+from gunfight.data.record import Record
 from gunfight.grid.board import Board
 from gunfight.grid.lines import in_sight_limit, ray
 from gunfight.grid.terrain import Cell
 
 
-@dataclass(frozen=True, slots=True)
-class Bounce:
+class Bounce(Record):
     before: tuple[Cell, ...]
     after: tuple[Cell, ...]
 

@@ -1,15 +1,14 @@
 """The flight of a bullet, cell by cell. It is the same line that sight runs along."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from gunfight.data.record import Record
 from gunfight.grid.board import Board, per_board
 from gunfight.grid.sight_recipe import SIGHT_CELLS
 from gunfight.grid.terrain import Cell
 
 
-@dataclass(frozen=True, slots=True)
-class Flight:
+class Flight(Record):
     cells: tuple[Cell, ...]
     """Every cell that it crosses, past the cell aimed at and up to and including whatever stops it."""
     reaches: bool

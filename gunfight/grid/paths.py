@@ -1,19 +1,18 @@
 """Walking. Costs are in inches, so that a diagonal step on any size of cell is a whole number."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from heapq import heappop, heappush
 
 import numpy as np
 
+from gunfight.data.record import Record
 from gunfight.grid.board import Board, Field, Mask, per_board
 from gunfight.grid.terrain import NEIGHBORS, Cell
 
 UNREACHABLE = 1_000_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Routes:
+class Routes(Record, eq=False):
     """The cheapest way to every cell within reach."""
 
     inches: dict[Cell, int]

@@ -1,13 +1,11 @@
 """Rooms: floor enclosed by walls, doors, windows and slits."""
 
-from dataclasses import dataclass
-
+from gunfight.data.record import Record
 from gunfight.grid.board import Board, per_board
 from gunfight.grid.terrain import NEIGHBORS, Cell, Terrain
 
 
-@dataclass(frozen=True, eq=False)
-class Room:
+class Room(Record, eq=False):
     cells: tuple[Cell, ...]
     """Its floor and its doorways."""
     walls: tuple[Terrain, ...]

@@ -6,12 +6,13 @@ the line crosses the same cells as its parents do, given the right way round tha
 through a corner is kept both ways round, and is clear if either is. Any other offset is a multiple.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gunfight.data.record import Record
 
 SIGHT_CELLS = 80
 
@@ -20,8 +21,7 @@ _NEVER, _ALWAYS, _EAST, _SOUTH, _WEST = range(5)
 Rows = NDArray[np.intp]
 
 
-@dataclass(frozen=True, eq=False)
-class Join:
+class Join(Record, eq=False):
     """The rows `made` are the rows `first`, each followed by its row in `second`."""
 
     made: slice
@@ -31,8 +31,7 @@ class Join:
     bit_shift: NDArray[np.uint64]
 
 
-@dataclass(frozen=True, eq=False)
-class Either:
+class Either(Record, eq=False):
     """The rows `made` are clear where a line is clear either way round its corner."""
 
     made: slice
@@ -40,8 +39,7 @@ class Either:
     second: Rows
 
 
-@dataclass(frozen=True, eq=False)
-class Recipe:
+class Recipe(Record, eq=False):
     words: int
     rows: int
     batches: list[Join | Either]

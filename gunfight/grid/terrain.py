@@ -1,9 +1,9 @@
 """The kinds of ground and obstacle, read from terrain.toml."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
+from gunfight.data.record import Record
 from gunfight.data.tables import packaged_table
 
 Cell = tuple[int, int]
@@ -25,8 +25,7 @@ class Cover(IntEnum):
         return self.name.lower()
 
 
-@dataclass(frozen=True, slots=True)
-class Terrain:
+class Terrain(Record):
     glyph: str
     name: str
     cover: Cover

@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import redirect_stderr
-from dataclasses import dataclass, replace
 from multiprocessing import get_context
 from signal import SIG_IGN, SIGINT, signal
 
 from gunfight.data.errors import Mistake
+from gunfight.data.record import Record, replace
 from gunfight.files.deployment import Deployment, deploy
 from gunfight.files.house_rules import with_settings
 from gunfight.files.scenarios import Scenario
@@ -30,8 +30,7 @@ _deployed: list[Deployment] = []
 """In a worker process, the fight under each of the batch's rules."""
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(Record):
     spec: RulesSpec
     swept: str = ""
     """The setting that it has in a sweep."""
@@ -41,8 +40,7 @@ class Variant:
         return f"{self.spec.name} with {self.swept}" if self.swept else self.spec.name
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Record):
     scenario: Scenario
     variants: tuple[Variant, ...]
     seeds: range

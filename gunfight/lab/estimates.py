@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
+from gunfight.data.record import Record
+
 FEWEST_TO_TELL = 30
 """With fewer fights than this, the normal approximation is not to be trusted."""
 
 _Z = NormalDist().inv_cdf(0.975)
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Record):
     value: float
     low: float
     high: float

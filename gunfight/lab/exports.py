@@ -3,10 +3,11 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
 from io import StringIO
 from statistics import median
 from typing import Any
+
+from msgspec.structs import asdict
 
 from gunfight.lab.estimates import share
 from gunfight.lab.findings import MEASURES, Findings, Totals

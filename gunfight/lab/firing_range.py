@@ -1,12 +1,14 @@
 """One shooter, one target and nobody else near: the odds of an attack, with no map."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import field
 
 from gunfight.data.errors import Mistake
 from gunfight.data.model import check
 from gunfight.data.names import unknown
+from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table
 from gunfight.dice.source import SeededDice
 from gunfight.engine.attack.headline import Headline, headline
@@ -32,8 +34,7 @@ class NotInTheseRules(Mistake):
     """The ruleset has no such weapon or mode, or cannot use it like that."""
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Record):
     weapon: str
     mode: str = "single"
     shots: int = 1
@@ -46,8 +47,7 @@ class Question:
     target: Table = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Record):
     mode: str
     shots: int
     step: Step
@@ -66,8 +66,7 @@ class Answer:
         return bullets_in(self.step)
 
 
-@dataclass(frozen=True)
-class Pull:
+class Pull(Record):
     """One pull of the trigger."""
 
     hit: bool
@@ -76,8 +75,7 @@ class Pull:
     rolls: tuple[Rolled | Harmed, ...]
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(Record):
     hit: float
     drop: float
     mean_damage: float

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from statistics import median
 
+from msgspec import field
+
+from gunfight.data.record import Record
 from gunfight.grid.terrain import Cell
 from gunfight.lab.charts import whiskers
 from gunfight.lab.estimates import FEWEST_TO_TELL, Estimate, share
@@ -14,8 +16,7 @@ from gunfight.match.wording import counted, listed
 _PLOT_WIDTH = 36
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Record):
     title: str
     verdict: str = ""
     rows: dict[str, list[str]] = field(default_factory=dict)

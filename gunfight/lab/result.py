@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from gunfight.data.record import Record
 from gunfight.engine import events as e
 from gunfight.engine.attack.tree import RollKind
 from gunfight.engine.components import Out, Side
@@ -17,8 +17,7 @@ _COUNTED_BY_ROLL = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Record):
     seed: int
     winner: str | None
     first: str

@@ -1,8 +1,8 @@
 """Playing a command one roll at a time, with the faces that a referee types or forces."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
+from gunfight.data.record import Record
 from gunfight.dice.source import DiceSource, SeededDice
 from gunfight.engine import referee
 from gunfight.engine.attack.tree import RollKind
@@ -23,8 +23,7 @@ class LoadedDice:
         return self._faces.get(self.drawn - 1, self._own.face(sides))
 
 
-@dataclass(frozen=True)
-class _Die:
+class _Die(Record):
     sides: int
     logged: int
     """How long the log was when it was drawn. The dice of one roll share this."""

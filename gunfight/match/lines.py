@@ -1,9 +1,9 @@
 """A line of the log."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from gunfight.data.record import Record
 from gunfight.engine.book import Entry
 from gunfight.engine.components import Identity
 from gunfight.engine.events import Harmed, Rolled
@@ -21,8 +21,7 @@ class Tone(Enum):
     HEADING = auto()
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Record):
     text: str
     tone: Tone = Tone.PLAIN
     dice: tuple[str, ...] = ()

@@ -1,11 +1,11 @@
 """A fight with its players: the one loop that the screens and the lab both drive."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
 from gunfight.data.errors import Mistake
+from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
 from gunfight.engine.commands import Command, Illegal

@@ -1,10 +1,10 @@
 """The tutorial's lessons: small fights against targets that do not shoot back."""
 
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from gunfight.ai.levels import IDLE
+from gunfight.data.record import Record
 from gunfight.data.tables import packaged_table
 from gunfight.files.deployment import deploy
 from gunfight.files.scenarios import scenario_from
@@ -14,14 +14,12 @@ _RECRUIT = {"name": "Recruit", "level": 3, "weapons": [{"name": "assault-rifle",
 _TARGET = {"level": 6, "standard": {"hp": 60}, "weapons": ["assault-rifle"]}
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Record):
     until: str
     say: str
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Record):
     name: str
     grid: str
     steps: tuple[Step, ...]

@@ -1,9 +1,9 @@
 """Handling weapons, in the ways that several rulesets share: drawing, loading, throwing and striking."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
+from gunfight.data.record import replace
 from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
 from gunfight.rules.figures import Figures

@@ -1,11 +1,11 @@
 """The base rulesets, and how a table of figures becomes one that can be played."""
 
-from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
 from gunfight.data.model import check
+from gunfight.data.record import Record
 from gunfight.data.tables import Table, overlay, packaged_table
 from gunfight.engine.ruleset import Rules
 
@@ -13,16 +13,15 @@ BASES = {name: f"gunfight.rules.{name}" for name in ("osr", "d20", "dcc", "class
 """Each name's package. It holds NAME.toml, book.toml, and a module `ruleset` with `FIGURES` and `RULESET`."""
 
 
-@dataclass(frozen=True)
-class RulesSpec:
+class RulesSpec(Record):
     """A ruleset as plain data, fit to be saved or sent to another process."""
 
     lineage: tuple[str, ...]
     """The base ruleset's name, then that of each house-rules file laid over it."""
     table: Table
-    source: str = field(default="", compare=False)
+    source: str = ""
     """The file that it can be read from again."""
-    settings: tuple[str, ...] = field(default=(), compare=False)
+    settings: tuple[str, ...] = ()
     """What `--set` laid over that."""
 
     @property

@@ -1,14 +1,13 @@
 """What a shot card quotes from an attack: the rolls on the way to a plain hit, and its damage."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
+from gunfight.data.record import Record, replace
 from gunfight.engine.attack.odds import stretches
 from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, On, Roll, RollKind, Step, Volley, children, walk
 
 
-@dataclass(frozen=True)
-class Headline:
+class Headline(Record):
     rolls: tuple[Roll, ...]
     """The roll that decides each shot."""
     path: tuple[Roll, ...]

@@ -1,13 +1,13 @@
 """Reading an attack by following every branch: its exact odds for one fighter."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from gunfight.data.record import Record
 from gunfight.dice.distribution import NEGLIGIBLE, Chances, Distribution, add, constant, convolve
 from gunfight.dice.expression import Dice, distribution
 from gunfight.dice.swerve import Swerve, swerve_by_omen
@@ -43,8 +43,7 @@ _CERTAIN = np.ones(1)
 _NOTHING: _Fate = {0: _CERTAIN}
 
 
-@dataclass(frozen=True, eq=False)
-class Odds:
+class Odds(Record, eq=False):
     """A chance is exactly 0 or 1 only for a certainty."""
 
     hit: float

@@ -1,10 +1,10 @@
 """Reading an attack by rolling it. Nothing here touches a world: the caller applies what comes out."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
+from gunfight.data.record import Record
 from gunfight.dice.expression import Dice
 from gunfight.dice.source import DiceSource
 from gunfight.engine.attack.odds import chance_of_success
@@ -39,8 +39,7 @@ def roll_out(step: Step, dice: DiceSource, shooter: int, target: int) -> Iterato
     return _Roller(dice, shooter).step(step, target, ())
 
 
-@dataclass(frozen=True)
-class _Roller:
+class _Roller(Record):
     dice: DiceSource
     shooter: int
 

@@ -5,13 +5,13 @@ hashable, so their odds can be cached.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gunfight.data.record import Record
 from gunfight.dice.expression import D100, Dice
 from gunfight.dice.swerve import Swerve
 from gunfight.grid.terrain import Cell
@@ -24,26 +24,10 @@ THING = -3
 Span = tuple[int, int]
 ANY: Span = (-1_000_000, 1_000_000)
 
-T = TypeVar("T")
 Amount = TypeVar("Amount", np.int64, NDArray[np.int64])
 
 
-def _hashed_once(kind: type[T]) -> type[T]:
-    """A long volley repeats one deep step, and every lookup of its odds would otherwise hash it all again."""
-    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
-
-    def remembered_hash(self: T) -> int:
-        known = vars(self)
-        if "_hash" not in known:
-            known["_hash"] = hash(tuple(known[name] for name in names))
-        return int(known["_hash"])
-
-    kind.__hash__ = remembered_hash  # type: ignore[assignment, method-assign]
-    return kind
-
-
-@dataclass(frozen=True, slots=True)
-class Modifier:
+class Modifier(Record):
     name: str
     value: int
 
@@ -55,16 +39,14 @@ class RollKind(StrEnum):
     TABLE = "table"
 
 
-@dataclass(frozen=True, slots=True)
-class Kept:
+class Kept(Record):
     """A number from an enclosing step: the total of the roll, or the damage, that was kept as `name`."""
 
     name: str
     less: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Record):
     """One way that a roll can go. The first whose spans hold both the face and the margin is taken."""
 
     label: str
@@ -76,9 +58,7 @@ class Outcome:
     """Something that the dice must have shown besides their result, such as double sixes."""
 
 
-@_hashed_once
-@dataclass(frozen=True)
-class Roll:
+class Roll(Record):
     """An attack roll, a save, a chance or a table. Its margin is its total less `against`."""
 
     rule: str
@@ -105,9 +85,7 @@ class Roll:
         raise ValueError(f"the {self.rule} roll has no outcome for face {face} and margin {margin}")
 
 
-@_hashed_once
-@dataclass(frozen=True)
-class Harm:
+class Harm(Record):
     """Damage. It counts as a hit even when none gets through."""
 
     rule: str
@@ -133,19 +111,16 @@ class Harm:
 DAMAGE = "damage"
 
 
-@dataclass(frozen=True, slots=True)
-class Each:
+class Each(Record):
     steps: tuple["Step", ...]
 
 
-@dataclass(frozen=True, slots=True)
-class On:
+class On(Record):
     subject: int
     step: "Step"
 
 
-@dataclass(frozen=True, slots=True)
-class Shot:
+class Shot(Record):
     weapon: int
     """Its place among the shooter's weapons."""
     bullets: int
@@ -158,9 +133,7 @@ class Shot:
         return self.bullets if self.drain is None else self.drain
 
 
-@_hashed_once
-@dataclass(frozen=True)
-class Volley:
+class Volley(Record):
     """Shots fired one after another until a `Jam` or a `Stop`. It is one attack, for collateral damage."""
 
     shots: tuple[Shot, ...]
@@ -172,13 +145,11 @@ class Volley:
         return sum(shot.bullets for shot in self.shots)
 
 
-@dataclass(frozen=True, slots=True)
-class Stop:
+class Stop(Record):
     """Ends the volley once this shot is over."""
 
 
-@dataclass(frozen=True, slots=True)
-class Jam:
+class Jam(Record):
     """Ends the volley, and leaves the shooter's gun with a fault."""
 
     fault: str = "jammed"
@@ -186,8 +157,7 @@ class Jam:
     """Its slot, if it is not the one that fired last."""
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
+class Fault(Record):
     """Sets the fault of the gun in the subject's hand, or with none, mends it."""
 
     fault: str
@@ -195,40 +165,33 @@ class Fault:
     """Off for a fault that would be a mercy to a gun that already has one."""
 
 
-@dataclass(frozen=True, slots=True)
-class LoseAmmunition:
+class LoseAmmunition(Record):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Fall:
+class Fall(Record):
     """The subject goes down, and loses any aim."""
 
 
-@dataclass(frozen=True, slots=True)
-class Delay:
+class Delay(Record):
     """The subject loses any aim, and this many places on the shot clock."""
 
     shots: int
 
 
-@dataclass(frozen=True, slots=True)
-class Cure:
+class Cure(Record):
     condition: str
 
 
-@dataclass(frozen=True, slots=True)
-class Pin:
+class Pin(Record):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Drop:
+class Drop(Record):
     how: Literal["out", "dead", "dying", "stable", "unconscious", "paralysed", "fled", "surrendered", "escaped"]
 
 
-@dataclass(frozen=True, slots=True)
-class Inflict:
+class Inflict(Record):
     condition: str
     turns: Dice | Kept | None = None
     """With none, it lasts the fight."""
@@ -236,8 +199,7 @@ class Inflict:
     """It is the point of the attack, so its chance is worked out."""
 
 
-@dataclass(frozen=True, slots=True)
-class Explode:
+class Explode(Record):
     center: Cell
     feet: int
 

@@ -1,8 +1,8 @@
 """Bank shots: fire at a hard wall at a shallow angle, to reach someone round a corner."""
 
-from dataclasses import replace
 from itertools import pairwise
 
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Volley, chance, each
 from gunfight.engine.plan import Declared
 from gunfight.engine.world import Id

@@ -1,9 +1,8 @@
 """Once the shooting has started, civilians run for cover at the end of each round."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from gunfight.data.record import replace
 from gunfight.engine import movement
 from gunfight.engine.components import Frozen, Position
 from gunfight.engine.events import StanceChanged, Stepped

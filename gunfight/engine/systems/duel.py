@@ -3,8 +3,7 @@
 The picks beat each other in a ring, so none is always best. The beaten one loses its benefit, and may go wide.
 """
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.attack.rolling import roll_out
 from gunfight.engine.attack.tree import Modifier, Volley, chance, each, walk
 from gunfight.engine.commands import Attack, Illegal

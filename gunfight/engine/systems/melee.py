@@ -1,7 +1,6 @@
 """A blow at someone within arm's length."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import each
 from gunfight.engine.commands import Illegal
 from gunfight.engine.fighters import fighter_at, within_reach

@@ -1,7 +1,6 @@
 """Penetration: how far a bullet gets, and what a shot through an obstacle is worth."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Step, Volley, chance
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Position

@@ -1,7 +1,6 @@
 """Standing orders that a move sets off: first overwatch, then lingering suppression."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Overwatch, Position, Zone
 from gunfight.engine.events import Reacted

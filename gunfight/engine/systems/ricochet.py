@@ -1,7 +1,6 @@
 """Ricochets: bullets fired into a hard room go on bouncing round it."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import On, Step, each
 from gunfight.engine.components import Position, Turn
 from gunfight.engine.plan import Declared, RoomFire

@@ -1,8 +1,8 @@
 """A shot at a cell: at a fighter, through an obstacle, off a wall, or at a fuel drum."""
 
-from dataclasses import replace
 from typing import Any
 
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Volley, each, subjects
 from gunfight.engine.components import Position
 from gunfight.engine.fighters import fighter_at, opponents

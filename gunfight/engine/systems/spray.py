@@ -1,9 +1,9 @@
 """What any gunfire does besides hitting its target: first collateral damage, then ricochets."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from itertools import accumulate
 
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Jam, Stop, Volley, each, walk
 from gunfight.engine.plan import Declared, Plan
 from gunfight.engine.systems.collateral import arc_at_risk, collateral

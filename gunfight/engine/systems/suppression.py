@@ -1,7 +1,6 @@
 """Suppression: a cone of fire that checks everyone exposed in it, and may linger."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import On, Pin, Step, Volley, each
 from gunfight.engine.components import Position, Zone
 from gunfight.engine.fighters import figure_of, sees

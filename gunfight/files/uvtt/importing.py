@@ -1,11 +1,11 @@
 """A Universal VTT file as a map that can be played at once."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from gunfight.data.errors import FileMistake
+from gunfight.data.record import Record
 from gunfight.files.kinds import title_of
 from gunfight.files.maps import Map
 from gunfight.files.uvtt.passages import reopen
@@ -27,8 +27,7 @@ _SQUAD = 4
 _FEWEST_SQUARES = 2 * _SQUAD + 1
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(Record):
     map: Map
     notes: list[str]
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.model import check
+from gunfight.data.record import Record
 from gunfight.files.maps import MOST_CELLS_A_SIDE
 
 Point = complex
@@ -46,8 +46,7 @@ class _File(BaseModel):
     lights: list[object] = []
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(Record):
     width: int
     height: int
     walls: list[Segment]

@@ -1,8 +1,8 @@
 """The attack rolls of classic. A roll hits when it reaches THAC0 less the AC for that kind of wound."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice, fixed
 from gunfight.engine.attack.tree import (
     ANY,

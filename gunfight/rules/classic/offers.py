@@ -1,9 +1,9 @@
 """What a fighter can do under classic. The move comes first, and then one attack or action."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import atan2, degrees
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
 from gunfight.rules.classic.figures import ClassicFigures, ClassicWeapon

@@ -1,10 +1,10 @@
 """classic, as the engine sees it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import ClassVar
 
 from gunfight.data.model import check
+from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
 from gunfight.engine.attack.tree import Drop, Harm, Modifier, Step, Volley, modifiers
 from gunfight.engine.components import Turn, Weapon

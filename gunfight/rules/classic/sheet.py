@@ -1,14 +1,12 @@
 """A fighter's stats under classic."""
 
-from dataclasses import dataclass
-
+from gunfight.data.record import Record
 from gunfight.engine.offers import Kit
 from gunfight.rules.classic.figures import ClassicFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
 
-@dataclass(frozen=True, slots=True)
-class ClassicSheet:
+class ClassicSheet(Record):
     hp: int
     thac0: int
     breath: int

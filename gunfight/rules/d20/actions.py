@@ -1,8 +1,8 @@
 """Reloading, clearing a jam, fitting a silencer and running, under d20."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Fault, modifiers
 from gunfight.engine.offers import Action, ActionKind, Figure
 from gunfight.rules.d20.figures import D20Figures

@@ -1,8 +1,7 @@
 """The attack rolls of d20: volleys, shot, sniping, unaimed bullets and blows."""
 
-from dataclasses import replace
-
 from gunfight.data.names import slug
+from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice, fixed
 from gunfight.engine.attack.tree import (
     SHOOTER,

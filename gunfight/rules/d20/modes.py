@@ -1,8 +1,8 @@
 """The ways to attack under d20. `single`, `burst` and `auto` are one volley, with different usual counts."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import Band, Figure, Mode, Shape, Spread

@@ -1,12 +1,12 @@
 """d20, as the engine sees it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import ClassVar
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.model import check
 from gunfight.data.names import slug, unknown
+from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
 from gunfight.engine.attack.tree import Modifier, Step, Volley, modifiers
 from gunfight.engine.components import Turn, Weapon

@@ -1,7 +1,6 @@
 """A fighter's stats under d20, and what state they are in."""
 
-from dataclasses import dataclass
-
+from gunfight.data.record import Record
 from gunfight.engine.attack.tree import Modifier, modifiers
 from gunfight.engine.offers import Kit, Victim
 from gunfight.grid.terrain import Cover
@@ -10,8 +9,7 @@ from gunfight.rules.d20.figures import D20Figures, Stats
 DAZED, STUNNED, LAMED = "dazed", "stunned", "lamed"
 
 
-@dataclass(frozen=True, slots=True)
-class D20Sheet:
+class D20Sheet(Record):
     level: int
     hp: int
     ac: int

@@ -1,7 +1,6 @@
 """What a bullet does once it has hit: damage by kind of round, criticals, shock, sniping and bleeding."""
 
-from dataclasses import dataclass, replace
-
+from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice, distribution, fixed
 from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Inflict, Kept, Modifier, Step, chance, each, modifiers
 from gunfight.engine.components import Weapon
@@ -14,8 +13,7 @@ _FRANGIBLE = "glaser", "mercury"
 _NOT_BULLETS = "strike", "blast", "cook off", "jam", "floor shot", "poison", "kick"
 
 
-@dataclass(frozen=True)
-class Round:
+class Round(Record):
     """One bullet, charge of shot or blow, before it meets anyone."""
 
     rule: str

@@ -1,7 +1,6 @@
 """The attack rolls of dcc: strings of shots down the dice chain, autofire, energy weapons, missiles and blows."""
 
-from dataclasses import dataclass, replace
-
+from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice
 from gunfight.engine.attack.tree import (
     SHOOTER,
@@ -70,8 +69,7 @@ def guard(figures: DccFigures, victim: Victim[DccSheet], cover: Cover) -> tuple[
     return off, modifiers((name, getattr(figures.cover, cover.word) if hard else 0), *wounds)
 
 
-@dataclass(frozen=True)
-class _Attack:
+class _Attack(Record):
     figures: DccFigures
     situation: Situation[DccSheet]
     setting: Setting

@@ -1,8 +1,8 @@
 """What a fighter can do under dcc. Each action die buys one attack or action."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.attack.tree import Fault
 from gunfight.engine.components import Turn, Weapon

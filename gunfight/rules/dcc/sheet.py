@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
+from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice, fixed
 from gunfight.engine.offers import Kit
 from gunfight.rules.dcc.figures import Condition, DccFigures, Stats
@@ -16,8 +16,7 @@ _LEVEL_0_HP = 4
 _DUELIST_LEVEL = 3
 
 
-@dataclass(frozen=True, slots=True)
-class DccSheet:
+class DccSheet(Record):
     level: int
     hp: int
     ac: int

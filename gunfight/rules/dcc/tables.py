@@ -1,9 +1,9 @@
 """The critical and fumble tables, as steps."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import TypeVar
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice
 from gunfight.engine.attack.tree import (
     ANY,

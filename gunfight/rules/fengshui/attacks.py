@@ -1,7 +1,6 @@
 """The attacks of fengshui: single shots, autofire, and the gun schticks."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Delay, Jam, On, Outcome, Shot, Step, Volley, at_least, each, modifiers
 from gunfight.engine.commands import Illegal
 from gunfight.engine.offers import Shape, Situation, Victim

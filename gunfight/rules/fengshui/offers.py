@@ -1,8 +1,8 @@
 """What a fighter can do under fengshui, and how many shots it takes. A turn is one action."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.attack.tree import Fault, Outcome, Roll, RollKind, at_least, modifiers
 from gunfight.engine.components import Arms, Turn

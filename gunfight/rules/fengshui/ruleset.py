@@ -1,10 +1,10 @@
 """fengshui, as the engine sees it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import ClassVar
 
 from gunfight.data.model import check
+from gunfight.data.record import replace
 from gunfight.dice.expression import D100, Dice
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.attack.tree import Drop, Modifier, Outcome, Roll, RollKind, Step, Volley, at_least, each, modifiers

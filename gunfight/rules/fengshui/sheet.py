@@ -1,7 +1,6 @@
 """A fighter's stats under fengshui."""
 
-from dataclasses import dataclass
-
+from gunfight.data.record import Record
 from gunfight.engine.offers import Kit
 from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
@@ -9,8 +8,7 @@ from gunfight.rules.rolls import by_level, classic_modifier
 DODGING = "dodging"
 
 
-@dataclass(frozen=True, slots=True)
-class FengShuiSheet:
+class FengShuiSheet(Record):
     level: int
     guns: int
     martial_arts: int

@@ -1,7 +1,6 @@
 """Rolling against Dodge, and what the margin does: wounds for the named, and all or nothing for mooks."""
 
-from dataclasses import dataclass, replace
-
+from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice, fixed
 from gunfight.dice.swerve import BOXCARS, SNAKE_EYES, Swerve
 from gunfight.engine.attack.tree import (
@@ -34,8 +33,7 @@ BEST_CLOSED_ROLL = 5
 _OUTCOME = "outcome"
 
 
-@dataclass(frozen=True)
-class Blow:
+class Blow(Record):
     rule: str
     bonuses: Modifiers
     damage: int
@@ -44,8 +42,7 @@ class Blow:
     """Toughness counts against each."""
 
 
-@dataclass(frozen=True)
-class Mishaps:
+class Mishaps(Record):
     miss: Step | None = None
     fumble: Step | None = None
     snake_eyes: Step | None = None

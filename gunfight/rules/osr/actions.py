@@ -1,8 +1,8 @@
 """Aiming, reloading and changing guns under osr."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from gunfight.data.record import replace
 from gunfight.engine.offers import Action, ActionKind, Figure
 from gunfight.rules.handling import busy, done_with, draws, reloads
 from gunfight.rules.osr.figures import OsrFigures

@@ -1,7 +1,6 @@
 """The attack trees of osr."""
 
-from dataclasses import replace
-
+from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
 from gunfight.engine.attack.tree import (
     DAMAGE,

@@ -1,8 +1,8 @@
 """The ways that a fighter can attack under osr, and what each leaves of the turn."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from gunfight.data.record import Record
 from gunfight.dice.expression import distribution
 from gunfight.engine.components import Arms
 from gunfight.engine.offers import ANY_RANGE, Band, Figure, Mode, Shape
@@ -14,8 +14,7 @@ _AKIMBO = "akimbo"
 _MOST_FANNED = 20
 
 
-@dataclass(frozen=True)
-class Pull:
+class Pull(Record):
     """One attack of a string: which gun, how many rounds, and what its place in the string costs."""
 
     slot: int

@@ -1,7 +1,6 @@
 """A fighter's stats under osr."""
 
-from dataclasses import dataclass
-
+from gunfight.data.record import Record
 from gunfight.engine.offers import Kit, Victim
 from gunfight.rules.osr.figures import OsrFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
@@ -9,8 +8,7 @@ from gunfight.rules.rolls import by_level, classic_modifier
 STUNNED = "stunned"
 
 
-@dataclass(frozen=True, slots=True)
-class OsrSheet:
+class OsrSheet(Record):
     hp: int
     ac: int
     dr: int

@@ -1,8 +1,8 @@
 """The battle's keys. The footer, the help and the command palette are all made from this one table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from gunfight.data.record import Record
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Command, Illegal
 from gunfight.engine.offers import Action, ActionKind, Shape
@@ -13,8 +13,7 @@ Use = Callable[[Desk], Command | list[Action] | None]
 """It gives a command, or actions to choose from, or changes only the desk."""
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(Record):
     name: str
     keys: tuple[str, ...]
     """As Textual names them, or as typed. The first is the one shown."""

@@ -1,11 +1,10 @@
 """The battle's widgets, laid out for the terminal's size and filled from the desk."""
 
-from dataclasses import dataclass
-
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widget import Widget
 
+from gunfight.data.record import Record
 from gunfight.match.lines import Line
 from gunfight.tui.battle import bars
 from gunfight.tui.battle.desk import Desk
@@ -23,8 +22,7 @@ _BARS, _LEAST_LOG, _ROOMY_LOG, _ROOMY_CARD = 3, 3, 6, 23
 _LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 35, 31
 
 
-@dataclass(frozen=True)
-class Tableau:
+class Tableau(Record):
     """All that the field shows."""
 
     desk: Desk

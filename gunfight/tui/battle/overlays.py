@@ -1,10 +1,10 @@
 """Overlays on the open ground. Each has glyphs as well as colors, so it reads without color too."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
+from gunfight.data.record import Record
 from gunfight.engine.components import Position
 from gunfight.engine.fighters import figure_of
 from gunfight.engine.offers import ANY_RANGE, Shape
@@ -22,8 +22,7 @@ _BAND_LOOKS = (
 )
 
 
-@dataclass(frozen=True)
-class Overlay:
+class Overlay(Record):
     title: str
     keys: list[tuple[Span, str]]
     cells: Field

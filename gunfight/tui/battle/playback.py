@@ -1,8 +1,8 @@
 """One command's events as a few frames on the map."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
+from gunfight.data.record import Record, replace
 from gunfight.engine import events as e
 from gunfight.engine.components import Identity, Position
 from gunfight.engine.offers import Shape
@@ -22,8 +22,7 @@ _MOST_BULLET_FRAMES = 8
 _SPARK = Span("✶ ", "bold key on fire-paper")
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Record):
     marks: Marks
     focus: Cell
     seconds: float

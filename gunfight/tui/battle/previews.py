@@ -1,8 +1,8 @@
 """What Enter would do with the cursor where it is."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from gunfight.data.record import Record
 from gunfight.engine.commands import Attack, Illegal, Move, WorkDoor
 from gunfight.engine.components import Position
 from gunfight.engine.forecast import Forecast, forecast_blind
@@ -14,8 +14,7 @@ from gunfight.grid.paths import UNREACHABLE, routes
 from gunfight.grid.terrain import Cell
 
 
-@dataclass(frozen=True)
-class Walk:
+class Walk(Record):
     command: Move
     path: tuple[Cell, ...]
     inches: int
@@ -23,8 +22,7 @@ class Walk:
     """The rest of the way, when the cursor is farther than this turn's move."""
 
 
-@dataclass(frozen=True)
-class Try:
+class Try(Record):
     """An attack in one mode: its forecast, or why it cannot be made."""
 
     mode: Mode
@@ -33,8 +31,7 @@ class Try:
     refusal: str = ""
 
 
-@dataclass(frozen=True)
-class Choose:
+class Choose(Record):
     fighter: Id
 
 

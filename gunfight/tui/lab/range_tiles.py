@@ -1,10 +1,9 @@
 """One ruleset's share of the firing range: its shot card, its damage, or a curve."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gunfight.data.errors import Mistake
+from gunfight.data.record import replace
 from gunfight.engine.attack.odds import Odds
 from gunfight.engine.ruleset import Rules
 from gunfight.lab.charts import columns, damage_bars

@@ -1,7 +1,6 @@
 """A screen of choices down the left, with a preview of what they come to on the right."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import events
@@ -10,13 +9,13 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 
 from gunfight.data.errors import Mistake
+from gunfight.data.record import Record
 from gunfight.tui.parts.pages import key_of, typed
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span, fitted, key_bar, wrapped
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Record):
     """A choice among `options`, a line of text if `typed`, or with `run`, a button."""
 
     label: str

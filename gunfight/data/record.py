@@ -1,0 +1,18 @@
+"""The frozen values that everything is made of."""
+
+from typing import TYPE_CHECKING, dataclass_transform
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    # mypy checks the field names given to this one, and not those given to its twin.
+    from dataclasses import replace
+else:
+    from msgspec.structs import replace
+
+__all__ = ["Record", "replace"]
+
+
+@dataclass_transform(frozen_default=True)
+class Record(Struct, frozen=True, cache_hash=True):
+    """Like a frozen dataclass, but made, compared and hashed in C: the AI does little else."""
