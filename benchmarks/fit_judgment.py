@@ -13,6 +13,7 @@ from functools import cache, partial
 
 from gunfight.ai import levels, tactician
 from gunfight.ai.skill import skills
+from gunfight.data.record import replace
 from gunfight.files.deployment import Deployment, deploy
 from gunfight.files.house_rules import load_rules
 from gunfight.files.scenarios import load_scenario
@@ -33,7 +34,7 @@ def crossroads(rules: str) -> Deployment:
 def trial(opponent: str, rules: tuple[str, ...], seed: int) -> tuple[list[int], float]:
     signs, elite, side = random.Random(seed).choices((-1, 1), k=len(WEIGHTS)), skills()["elite"], seed % 2
     judgment = {name: elite.judgment.get(name, 1) * NUDGE**sign for name, sign in zip(WEIGHTS, signs, strict=True)}
-    levels.LEVELS["nudged"] = partial(tactician.choose, elite.model_copy(update={"judgment": judgment}))
+    levels.LEVELS["nudged"] = partial(tactician.choose, replace(elite, judgment=judgment))
     match = Match.seated(crossroads(rules[seed // 2 % len(rules)]), seed, ["nudged", opponent][:: 1 - 2 * side])
     match.play_out(recorded=False)
     winner = match.ending.winner if match.ending else None

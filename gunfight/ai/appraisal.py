@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
-from gunfight.ai.gunnery import Gunnery, ammunition_cost, harm
+from gunfight.ai.gunnery import ammunition_cost, gunnery, harm
 from gunfight.ai.option import Terms
 from gunfight.ai.personality import Personality
 from gunfight.data.record import replace
@@ -59,7 +59,7 @@ def aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Perso
     place = np.array([around.feet[at]]), np.array([around.cover_there[at]])
     figure = replace(figure_of(rules, world, shooter), turn=rules.fresh_turn(victim_of(rules, world, shooter)))
     victim = victim_of(rules, world, target)
-    aimed, plain = (Gunnery(rules, replace(figure, aim=aim), victim, personality).best(*place) for aim in (steps, 0))
+    aimed, plain = (gunnery(rules, replace(figure, aim=aim), victim, personality).best(*place) for aim in (steps, 0))
     return float(aimed[0] - plain[0])
 
 

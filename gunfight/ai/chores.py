@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
-from gunfight.ai.gunnery import Gunnery
+from gunfight.ai.gunnery import Gunnery, gunnery
 from gunfight.ai.option import Option, Terms
 from gunfight.ai.personality import Personality
 from gunfight.data.record import replace
@@ -29,7 +29,7 @@ def punch(beliefs: Beliefs, actor: Id, figure: Figure[Any], weights: Personality
     feet, enemy = _by_range(beliefs, actor)[0]
     ready = replace(figure, turn=rules.fresh_turn(figure.as_victim), aim=0)
     victim = replace(victim_of(rules, world, enemy), wounds=0, down=False)
-    return _in_the_open(Gunnery(rules, ready, victim, weights, only=figure.arms.in_hand), feet)
+    return _in_the_open(gunnery(rules, ready, victim, weights, only=figure.arms.in_hand), feet)
 
 
 def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option]:
@@ -69,7 +69,7 @@ def defense(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option]:
 
     def suffered(victim: Victim[Any]) -> float:
         return max(
-            _in_the_open(Gunnery(rules, figure_of(rules, world, enemy), replace(victim, waiting=True), weights), feet)
+            _in_the_open(gunnery(rules, figure_of(rules, world, enemy), replace(victim, waiting=True), weights), feet)
             for feet, enemy in _by_range(beliefs, actor)[:_MOST_ENEMIES]
         )
 
@@ -89,8 +89,8 @@ def _by_range(beliefs: Beliefs, actor: Id) -> list[tuple[int, Id]]:
     return sorted((world.board.feet(here, world.get(enemy, Position).cell), enemy) for enemy in beliefs.enemies)
 
 
-def _in_the_open(gunnery: Gunnery, feet: int) -> float:
+def _in_the_open(guns: Gunnery, feet: int) -> float:
     """A gun is judged at this range and at close quarters, since the enemy may come to either."""
     ranges = np.array([max(feet, _NEAREST_FEET), _NEAREST_FEET])
-    far, near = gunnery.best(ranges, np.zeros(2, np.int64)).tolist()
+    far, near = guns.best(ranges, np.zeros(2, np.int64)).tolist()
     return float(2 * far + near) / 3

@@ -30,6 +30,20 @@ def least_cover_from(board: Board, shooter: Cell, inches: int) -> Numbers:
 
 
 @per_board
+def cover_on_coming_out(board: Board, hider: Cell, inches: int) -> Numbers:
+    """The cover that someone would have against each cell, on getting up or on walking into its sight."""
+    around, steps_out = outlook(board, hider), least_cover_from(board, hider, inches)[0] < UNSEEN
+    return np.where(around.clear, around.cover_here, np.where(steps_out, np.int8(0), np.int8(UNSEEN)))
+
+
+@per_board
+def can_fire_into(board: Board, shooter: Cell, inches: int, room: Room) -> bool:
+    """After walking no more than `inches`."""
+    least = least_cover_from(board, shooter, inches)[0]
+    return any(least[y, x] < UNSEEN for x, y in room.cells)
+
+
+@per_board
 def overlooking(board: Board, room: Room) -> Mask:
     """The cells outside a room from which some of its floor can be fired at."""
     floor = [cell for cell in room.cells if not board[cell].opaque]

@@ -1,10 +1,13 @@
 """Scoring every cell that a fighter could end its move on, all at once."""
 
+from functools import lru_cache
+from typing import Any
+
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
-from gunfight.ai.exposure import cover_from, least_cover_from, overlooking
-from gunfight.ai.gunnery import UNSEEN, Gunnery, Scores, ShotTable, ammunition_cost, harm
+from gunfight.ai.exposure import can_fire_into, cover_from, cover_on_coming_out, least_cover_from, overlooking
+from gunfight.ai.gunnery import UNSEEN, Scores, Trigger, ammunition_cost, gunnery, harm
 from gunfight.ai.personality import Personality
 from gunfight.data.record import replace
 from gunfight.engine.attack.odds import odds
@@ -13,6 +16,8 @@ from gunfight.engine.components import Overwatch, Position, Zone
 from gunfight.engine.fighters import figure_of, standing, victim_of
 from gunfight.engine.forecast import SOMEONE
 from gunfight.engine.movement import routes_of
+from gunfight.engine.offers import Figure, Victim
+from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.world import Id
 from gunfight.grid.outlook import outlook
@@ -38,34 +43,30 @@ class Ground:
         here = self.world.get(actor, Position).cell
         by_range = sorted(beliefs.enemies, key=lambda e: self.world.board.feet(here, self.world.get(e, Position).cell))
         self.enemies = by_range[:_MOST_ENEMIES]
+        self.victims = {fighter: victim_of(self.rules, self.world, fighter) for fighter in (actor, *self.enemies)}
+        walks = ((least <= self.inches) & (self.inches <= most) for least, most in _WALKS)
+        self.walks = list(walks) if len(cells) > 1 else [self.inches == 0]
         self.friends = len(standing(self.world, beliefs.view.side))
         self.rooms: dict[Room, list[int]] = {}
         for index, cell in enumerate(cells):
             for room in rooms_at(self.world.board, cell):
                 self.rooms.setdefault(room, []).append(index)
 
-    def gunnery(self, shooter: Id, target: Id, *, once: bool = False, up: bool = False, inches: int = 0) -> Gunnery:
-        """After the shooter has walked so many inches."""
-        victim, figure = victim_of(self.rules, self.world, target), figure_of(self.rules, self.world, shooter, target)
-        if inches:
-            figure = replace(
-                figure, turn=replace(figure.turn, walked=figure.turn.walked + inches), aim=0, trained=False
-            )
-        return Gunnery(self.rules, figure, replace(victim, down=False) if up else victim, self.personality, once=once)
-
-    def shots_at(self, enemy: Id) -> dict[ShotTable, Scores]:
+    def shots_at(self, enemy: Id) -> dict[Trigger, Scores]:
         """What each direct attack is worth from each cell. Standing still, or nearly, may allow more of them."""
         there = self.world.get(enemy, Position)
         around = outlook(self.world.board, there.cell)
-        seen = around.seen(down_here=there.down, down_there=self.world.get(self.actor, Position).down)
-        cover = np.where(seen[self.at], around.cover_here[self.at], UNSEEN)
-        shots: dict[ShotTable, Scores] = {}
-        for least, most in _WALKS:
-            if (within := (least <= self.inches) & (self.inches <= most) & (cover < UNSEEN)).any():
-                gunnery = self.gunnery(self.actor, enemy, inches=int(self.inches[within].max()))
-                scores = gunnery.by_mode(around.feet[self.at], np.where(within, cover, UNSEEN))
-                for table, worth in zip(gunnery.tables, self.beliefs.prize(enemy) * scores, strict=False):
-                    shots[table] = shots.get(table, 0) + worth
+        seen = around.seen(down_here=there.down, down_there=self.world.get(self.actor, Position).down)[self.at]
+        figure = figure_of(self.rules, self.world, self.actor, enemy)
+        shots: dict[Trigger, Scores] = {}
+        for walk in self.walks:
+            if len(within := (walk & seen).nonzero()[0]):
+                walker = _after_walking(figure, int(self.inches[within].max()))
+                guns = gunnery(self.rules, walker, self.victims[enemy], self.personality)
+                at = self.at[0][within], self.at[1][within]
+                scores = self.beliefs.prize(enemy) * guns.by_trigger(around.feet[at], around.cover_here[at])
+                for trigger, worth in zip(guns.triggers, scores, strict=False):
+                    shots.setdefault(trigger, np.zeros(len(self.cells)))[within] = worth
         return shots
 
     def into_room(self, enemy: Id) -> Scores:
@@ -80,45 +81,50 @@ class Ground:
         board, best = self.world.board, np.zeros(len(self.cells))
         modes = [""] * len(self.cells)
         for enemy in self.enemies if self.rules.common.overwatch.enabled else ():
-            there, gunnery = (
-                self.world.get(enemy, Position),
-                self.gunnery(self.actor, enemy, once=True, up=True),
-            )
+            there = self.world.get(enemy, Position)
             around = outlook(board, there.cell)
-            steps_out = least_cover_from(board, there.cell, self._speed(enemy))[0][self.at] < UNSEEN
-            cover = np.where(around.clear[self.at], around.cover_here[self.at], np.where(steps_out, 0, UNSEEN))
+            if not (unseen := ~around.seen(down_here=there.down)[self.at]).any():
+                continue
+            figure, victim = figure_of(self.rules, self.world, self.actor, enemy), _up(self.victims[enemy])
+            guns = gunnery(self.rules, figure, victim, self.personality, once=True)
+            cover = cover_on_coming_out(board, there.cell, self._speed(enemy))[self.at]
             likely = self.personality.ambush * self.beliefs.enemies[enemy]
-            scores = likely * gunnery.by_mode(around.feet[self.at], cover) * ~around.seen(down_here=there.down)[self.at]
-            for index in np.flatnonzero(scores.max(axis=0) > best).tolist():
-                best[index] = scores[:, index].max()
-                modes[index] = gunnery.tables[int(scores[:, index].argmax())].mode.name
+            scores = likely * guns.by_trigger(around.feet[self.at], cover) * unseen
+            worth, choices = scores.max(axis=0), scores.argmax(axis=0).tolist()
+            for index in (worth > best).nonzero()[0].tolist():
+                modes[index] = guns.triggers[choices[index]].mode.name
+            best = np.maximum(best, worth)
         return best, modes
 
     def threat(self, enemy: Id) -> Scores:
         """The harm to expect of them before the next turn, indexed [down, cell]."""
         board, there, speed = self.world.board, self.world.get(enemy, Position), self._speed(enemy)
-        feet = np.tile(outlook(board, there.cell).feet[self.at], 2)
-        fire = self.gunnery(enemy, self.actor, up=True).best(feet, cover_from(board, there.cell)[:, *self.at].ravel())
+        figure, victim = figure_of(self.rules, self.world, enemy, self.actor), _up(self.victims[self.actor])
+        feet, at = outlook(board, there.cell).feet[self.at], (slice(None), *self.at)
+        fire = gunnery(self.rules, figure, victim, self.personality).best(feet, cover_from(board, there.cell)[at])
         if self.personality.flanking:
-            moving = self.gunnery(enemy, self.actor, up=True, inches=speed).best(
-                np.maximum(feet - speed // 24, 1), least_cover_from(board, there.cell, speed)[:, *self.at].ravel()
+            moving = gunnery(self.rules, _after_walking(figure, speed), victim, self.personality).best(
+                np.maximum(feet - speed // 24, 1), least_cover_from(board, there.cell, speed)[at]
             )
             fire += self.personality.flanking * np.maximum(moving - fire, 0)
-        fire += np.tile(self._trapped(enemy, there.cell, speed), 2)
-        fire *= self.personality.suspicion if enemy >= SOMEONE else 1
+        if self.rooms:
+            fire += self._trapped(enemy, there.cell, speed)
+        if enemy >= SOMEONE:
+            fire *= self.personality.suspicion
         # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
-        return self.beliefs.enemies[enemy] * fire.reshape(2, -1) * 2 / (1 + min(self.friends, 4) / 2)
+        return self.beliefs.enemies[enemy] * fire * 2 / (1 + min(self.friends, 4) / 2)
 
     def prospects(self) -> Scores:
         """The best shot that each cell will offer next turn, if the enemy stays put and gets up."""
-        fresh = self.rules.fresh_turn(victim_of(self.rules, self.world, self.actor))
+        fresh = self.rules.fresh_turn(self.victims[self.actor])
         figure = replace(figure_of(self.rules, self.world, self.actor), turn=fresh, aim=0)
         best = np.zeros(len(self.cells))
         for enemy in self.enemies:
             around = outlook(self.world.board, self.world.get(enemy, Position).cell)
-            victim = replace(victim_of(self.rules, self.world, enemy), down=False)
             cover = np.where(around.clear[self.at], around.cover_here[self.at], UNSEEN)
-            shot = Gunnery(self.rules, figure, victim, self.personality).best(around.feet[self.at], cover)
+            shot = gunnery(self.rules, figure, _up(self.victims[enemy]), self.personality).best(
+                around.feet[self.at], cover
+            )
             best = np.maximum(best, self.beliefs.prize(enemy) * shot)
         return best
 
@@ -133,8 +139,10 @@ class Ground:
                 swept.append(outlook(board, there.cell).seen(down_here=there.down))
                 costs.append(_WALKING_INTO_FIRE / 2)
         drawn = np.zeros(len(self.cells))
+        if not swept:
+            return drawn
         routes = routes_of(world, self.actor)
-        for index, cell in enumerate(self.cells if swept else ()):
+        for index, cell in enumerate(self.cells):
             path = routes.to(cell) or (cell,)
             drawn[index] = sum(
                 cost for cost, mask in zip(costs, swept, strict=True) if any(mask[y, x] for x, y in path)
@@ -153,24 +161,38 @@ class Ground:
         """The ricochets to expect in each hard room that an enemy could walk up to and fire into."""
         worth = np.zeros(len(self.cells))
         for room, inside in self.rooms.items():
-            if least_cover_from(self.world.board, cell, speed)[0][*np.array(room.cells).T[::-1]].min() < UNSEEN:
+            if can_fire_into(self.world.board, cell, speed, room):
                 worth[inside] = self._ricochets(enemy, self.actor, room)
         return worth
 
     def _ricochets(self, shooter: Id, target: Id, room: Room) -> float:
-        rules, world, settings = self.rules, self.world, self.rules.common.ricochet
-        gunnery = self.gunnery(shooter, target)
-        biggest = max(gunnery.tables, key=lambda table: table.bullets, default=None)
-        if not settings.enabled or not biggest or room.square_feet > settings.room_square_feet:
-            return 0
-        weapon = gunnery.figure.arms.weapons[biggest.mode.weapon]
-        if not room.is_hard(rules.bullet(weapon).pierces):
-            return 0
-        one = rules.unaimed("ricochet", weapon, victim_of(rules, world, target), Cover.NONE)
-        chances = odds(each(*[one] * (biggest.bullets // settings.bullets_each)), gunnery.left)
-        cost = ammunition_cost(rules, weapon, biggest.bullets, self.personality)
-        return max(0, harm(chances, gunnery.endurance, self.personality.drop) - cost)
+        figure = figure_of(self.rules, self.world, shooter, target)
+        return _ricochets(self.rules, figure, self.victims[target], room, self.personality)
 
     def _speed(self, fighter: Id) -> int:
-        victim = victim_of(self.rules, self.world, fighter)
+        victim = self.victims[fighter]
         return self.rules.speed(victim) // (2 if victim.down else 1)
+
+
+@lru_cache(maxsize=4096)
+def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], room: Room, weights: Personality) -> float:
+    """What the most bullets that can be fired into a room are worth, against someone in it."""
+    settings = rules.common.ricochet
+    if not settings.enabled or room.square_feet > settings.room_square_feet:
+        return 0
+    biggest = max(gunnery(rules, figure, victim, weights).triggers, key=lambda trigger: trigger.bullets, default=None)
+    if not biggest or not room.is_hard(rules.bullet(weapon := figure.arms.weapons[biggest.mode.weapon]).pierces):
+        return 0
+    endurance, one = rules.endurance(victim.sheet), rules.unaimed("ricochet", weapon, victim, Cover.NONE)
+    chances = odds(each(*[one] * (biggest.bullets // settings.bullets_each)), endurance - victim.wounds)
+    return max(0, harm(chances, endurance, weights.drop) - ammunition_cost(rules, weapon, biggest.bullets, weights))
+
+
+def _after_walking(figure: Figure[Any], inches: int) -> Figure[Any]:
+    if not inches:
+        return figure
+    return replace(figure, turn=replace(figure.turn, walked=figure.turn.walked + inches), aim=0, trained=False)
+
+
+def _up(victim: Victim[Any]) -> Victim[Any]:
+    return replace(victim, down=False)

@@ -1,5 +1,6 @@
 """What direct attacks are worth, by range and cover, from the ruleset's own odds."""
 
+from bisect import bisect_left
 from functools import lru_cache
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.ai.personality import Personality
-from gunfight.data.record import replace
+from gunfight.data.record import Record, replace
 from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import Volley, each
 from gunfight.engine.commands import Illegal
@@ -36,92 +37,113 @@ def ammunition_cost(rules: Rules, weapon: Weapon, bullets: int, personality: Per
     return personality.magazine * bullets / max(capacity, 10) * (1 + last_load)
 
 
+class Trigger(Record):
+    """One way of attacking one victim: a mode, and how many shots."""
+
+    rules: Rules
+    situation: Situation[Any]
+
+    @property
+    def mode(self) -> Mode:
+        return self.situation.mode
+
+    @property
+    def shots(self) -> int:
+        return self.situation.shots
+
+    @property
+    def bullets(self) -> int:
+        return sum(volley.bullets for volley in _volleys(self, self.mode.reach, Cover.NONE))
+
+    @property
+    def ends(self) -> list[float]:
+        """The ranges at which its odds change. A diagonal neighbor is within arm's length too."""
+        slack = 1.6 if self.mode.shape is Shape.MELEE else 1
+        return [band.feet * slack for band in self.mode.bands]
+
+
 class Gunnery:
-    """One fighter's direct attacks on another."""
+    """One fighter's direct attacks on another. It is filled in as it is asked, and shared between decisions."""
 
     def __init__(
-        self,
-        rules: Rules,
-        figure: Figure[Any],
-        victim: Victim[Any],
-        personality: Personality,
-        *,
-        once: bool = False,
-        only: int | None = None,
+        self, triggers: tuple[Trigger, ...], costs: tuple[float, ...], endurance: int, left: int, drop: float
     ) -> None:
-        """With `once`, a single attack, as on overwatch. `only` keeps it to the weapon in that slot."""
-        self.rules, self.figure, self.personality = rules, figure, personality
-        self.endurance = rules.endurance(victim.sheet)
-        self.left = self.endurance - victim.wounds
-        shapes = (Shape.SHOT,) if once else (Shape.SHOT, Shape.MELEE)
-        plain, unhurt = _typical(rules, figure), replace(victim, wounds=0)
-        self.tables = [
-            _table(rules, plain, mode, shots, unhurt, personality.drop)
-            for mode in rules.modes(figure)
-            if mode.shape in shapes and not mode.refusal and only in (None, mode.weapon)
-            for shots in ((1,) if once else mode.worth_trying)
-        ]
+        self.triggers, self._costs = triggers, costs
+        self._endurance, self._left, self._drop = endurance, left, drop
+        self._ends = np.array(sorted({end for trigger in triggers for end in trigger.ends}))
+        # Both are indexed by band of range, and cover. The last band is out of range.
+        self._worth = np.zeros((len(triggers) or 1, len(self._ends) + 1, UNSEEN + 1))
+        self._best = np.zeros(self._worth.shape[1:])
+        self._best[:-1, :UNSEEN] = np.nan
 
-    def by_mode(self, feet: Numbers, cover: Numbers) -> Scores:
-        """Harm less the cost in ammunition, for the time taken, indexed [mode, place]. Zero where it cannot attack."""
-        scores = np.zeros((len(self.tables) or 1, len(feet)))
-        for index, table in enumerate(self.tables):
-            weapon = self.figure.arms.weapons[table.mode.weapon]
-            cost = ammunition_cost(self.rules, weapon, table.bullets, self.personality)
-            values = table.values(self.left, feet, cover)
-            scores[index] = np.where(values > 0, (values - cost) / table.mode.pace, 0)
-        return scores
+    def by_trigger(self, feet: Numbers, cover: Numbers) -> Scores:
+        """Harm less the cost in ammunition, for the time taken, indexed [trigger, place]."""
+        bands = self._ends.searchsorted(feet)
+        self._look_up(bands, cover)
+        return self._worth[:, bands, cover]
 
     def best(self, feet: Numbers, cover: Numbers) -> Scores:
-        best: Scores = self.by_mode(feet, cover).max(axis=0, initial=0)
+        """Zero where no attack is worth making. The two arrays need only broadcast."""
+        return self._look_up(self._ends.searchsorted(feet), cover)
+
+    def _look_up(self, bands: Numbers, cover: Numbers) -> Scores:
+        best: Scores = self._best[bands, cover]
+        if np.count_nonzero(np.isnan(best)):
+            asked = np.zeros(self._best.shape, np.bool_)
+            asked[bands, cover] = True
+            for band, level in np.argwhere(asked & np.isnan(self._best)).tolist():
+                self._work_out(band, Cover(level))
+            best = self._best[bands, cover]
         return best
 
-
-class ShotTable:
-    """Filled in as it is asked, and shared between all decisions that meet the same pair."""
-
-    def __init__(
-        self,
-        rules: Rules,
-        figure: Figure[Any],
-        mode: Mode,
-        shots: int,
-        victim: Victim[Any],
-        drop: float,
-    ) -> None:
-        self.rules, self.mode, self.shots, self.drop = rules, mode, shots, drop
-        self.situation = Situation(figure, mode, shots, mode.bands[0].feet, victim)
-        self.endurance = rules.endurance(victim.sheet)
-        # A diagonal neighbor is within arm's length too.
-        slack = 1.6 if mode.shape is Shape.MELEE else 1
-        self.ends = np.array([band.feet * slack for band in mode.bands])
-        self.bullets = sum(volley.bullets for volley in self._volleys(len(mode.bands) - 1, 0))
-        self.by_endurance: dict[int, Scores] = {}
-
-    def values(self, left: int, feet: Numbers, cover: Numbers) -> Scores:
-        if left not in self.by_endurance:
-            self.by_endurance[left] = known = np.zeros((len(self.ends) + 1, UNSEEN + 1))
-            known[:-1, :UNSEEN] = np.nan
-        known, band = self.by_endurance[left], self.ends.searchsorted(feet)
-        values: Scores = known[band, cover]
-        if (missing := np.isnan(values)).any():
-            for place in sorted(set(zip(band[missing].tolist(), cover[missing].tolist(), strict=True))):
-                known[place] = harm(odds(each(*self._volleys(*place)), left), self.endurance, self.drop)
-            values = known[band, cover]
-        return values
-
-    def _volleys(self, band: int, cover: int) -> tuple[Volley, ...]:
-        try:
-            return self.rules.attack(replace(self.situation, feet=self.mode.bands[band].feet, cover=Cover(cover)))
-        except Illegal:
-            return ()
+    def _work_out(self, band: int, cover: Cover) -> None:
+        for index, (trigger, cost) in enumerate(zip(self.triggers, self._costs, strict=True)):
+            if (own := bisect_left(trigger.ends, self._ends[band])) < len(trigger.mode.bands):
+                volleys = _volleys(trigger, trigger.mode.bands[own].feet, cover)
+                done = harm(odds(each(*volleys), self._left), self._endurance, self._drop)
+                self._worth[index, band, cover] = (done - cost) / trigger.mode.pace if done > 0 else 0
+        self._best[band, cover] = max(0, *self._worth[:, band, cover].tolist())
 
 
-_table = lru_cache(maxsize=16384)(ShotTable)
+@lru_cache(maxsize=8192)
+def gunnery(
+    rules: Rules,
+    figure: Figure[Any],
+    victim: Victim[Any],
+    personality: Personality,
+    *,
+    once: bool = False,
+    only: int | None = None,
+) -> Gunnery:
+    """With `once`, a single attack, as on overwatch. `only` keeps it to the weapon in that slot."""
+    shapes = (Shape.SHOT,) if once else (Shape.SHOT, Shape.MELEE)
+    plain, unhurt = _typical(rules, figure), replace(victim, wounds=0)
+    triggers = tuple(
+        Trigger(rules, Situation(plain, mode, shots, 0, unhurt))
+        for mode in rules.modes(figure)
+        if mode.shape in shapes and not mode.refusal and only in (None, mode.weapon)
+        for shots in ((1,) if once else mode.worth_trying)
+    )
+    weapons = figure.arms.weapons
+    costs = tuple(ammunition_cost(rules, weapons[t.mode.weapon], t.bullets, personality) for t in triggers)
+    endurance = rules.endurance(victim.sheet)
+    return _shared_gunnery(triggers, costs, endurance, endurance - victim.wounds, personality.drop)
 
 
+_shared_gunnery = lru_cache(maxsize=8192)(Gunnery)
+
+
+@lru_cache(maxsize=16384)
+def _volleys(trigger: Trigger, feet: int, cover: Cover) -> tuple[Volley, ...]:
+    try:
+        return trigger.rules.attack(replace(trigger.situation, feet=feet, cover=cover))
+    except Illegal:
+        return ()
+
+
+@lru_cache(maxsize=4096)
 def _typical(rules: Rules, figure: Figure[Any]) -> Figure[Any]:
-    """Without what changes every turn, so that tables are met again. The mode holds what is loaded."""
+    """Without what changes every turn, so that triggers are met again. The mode holds what is loaded."""
     weapons = tuple(
         Weapon(weapon.name, rules.capacity(weapon) or 1, 0, weapon.ammo, weapon.fittings)
         for weapon in figure.arms.weapons

@@ -1,6 +1,7 @@
 """Pairs of a place and a deed, and the search for the best pair."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -74,10 +75,10 @@ class Options:
     def weighed(self) -> list[Option]:
         """The options that were worked out in full, best first."""
         options = list(self._without_firing())
-        promise = np.zeros(len(self.cells))
+        promise = nothing = np.zeros(len(self.cells))
         for enemy, shots in self.shots.items():
-            promise = np.maximum(promise, np.max([0 * promise, *shots.values()], axis=0) + self.ricochets[enemy])
-        order = np.argsort(-np.round(promise + self.exposed, 6), kind="stable").tolist()
+            promise = np.maximum(promise, reduce(np.maximum, shots.values(), nothing) + self.ricochets[enemy])
+        order = (-(promise + self.exposed).round(6)).argsort(kind="stable").tolist()
         places = list(dict.fromkeys([*order[: self.skill.places], 0]))
 
         # An estimate leaves out friends, so it is nearly always high: stop once none could beat the best.
@@ -140,7 +141,7 @@ class Options:
         """Aiming is worth what it adds to next turn's attack, if that attack would be safe to make."""
         view, held = self.view, self.view.world.find(self.actor, Aim)
         for enemy in view.enemies:
-            shots = {table: worth[0] for table, worth in self.shots.get(enemy, {}).items() if worth[0] > 0}
+            shots = {trigger: worth[0] for trigger, worth in self.shots.get(enemy, {}).items() if worth[0] > 0}
             if not shots:
                 continue
             figure = figure_of(view.rules, view.world, self.actor, enemy)
@@ -158,8 +159,8 @@ class Options:
         """Each with an estimate of its score, and the index of its cell."""
         for enemy, shots in self.shots.items():
             cell = self.beliefs.view.world.get(enemy, Position).cell
-            for table, worth in shots.items():
-                attack = Attack(self.actor, table.mode.name, cell, table.shots)
+            for trigger, worth in shots.items():
+                attack = Attack(self.actor, trigger.mode.name, cell, trigger.shots)
                 for index in places:
                     if worth[index] > 0:
                         hope = worth[index] + self.ricochets[enemy][index] + self.exposed[self._ending(index, attack)]
@@ -201,4 +202,4 @@ class Options:
 
 
 def _top(scores: Scores) -> int:
-    return int(np.round(scores, 6).argmax())
+    return int(scores.round(6).argmax())

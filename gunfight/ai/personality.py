@@ -2,13 +2,15 @@
 
 from functools import cache
 
-from gunfight.data.model import Model, Percent, check
+from msgspec import convert
+
+from gunfight.data.record import Record
 from gunfight.data.tables import packaged_table
 
 USUAL_PERSONALITY = "steady"
 
 
-class Personality(Model):
+class Personality(Record, forbid_unknown_fields=True):
     drop: float
     caution: float
     flanking: float
@@ -21,7 +23,7 @@ class Personality(Model):
     magazine: float
     grenade: float
     friends: float
-    risk_limit: Percent
+    risk_limit: int
     wounded: float
     prospects: float
     relief: float
@@ -36,4 +38,4 @@ def personalities() -> tuple[str, ...]:
 @cache
 def personality(name: str = USUAL_PERSONALITY) -> Personality:
     tables = packaged_table("gunfight.ai", "personalities.toml")
-    return check(Personality, tables[USUAL_PERSONALITY] | tables[name], "personalities.toml", name)
+    return convert(tables[USUAL_PERSONALITY] | tables[name], Personality)

@@ -2,12 +2,14 @@
 
 from functools import cache
 
+from msgspec import convert
+
 from gunfight.ai.personality import Personality, personality
-from gunfight.data.model import Model, check
+from gunfight.data.record import Record, replace
 from gunfight.data.tables import packaged_table
 
 
-class Skill(Model):
+class Skill(Record, forbid_unknown_fields=True):
     remembers: int
     listens: bool
     cells: int
@@ -23,10 +25,9 @@ class Skill(Model):
 
 @cache
 def skills() -> dict[str, Skill]:
-    tables = packaged_table("gunfight.ai", "skills.toml")
-    return {level: check(Skill, table, "skills.toml", level) for level, table in tables.items()}
+    return convert(packaged_table("gunfight.ai", "skills.toml"), dict[str, Skill])
 
 
 @cache
 def _judged(weights: Personality, judgment: tuple[tuple[str, float], ...]) -> Personality:
-    return weights.model_copy(update={name: getattr(weights, name) * times for name, times in judgment})
+    return replace(weights, **{name: getattr(weights, name) * times for name, times in judgment})

@@ -14,5 +14,8 @@ __all__ = ["Record", "replace"]
 
 
 @dataclass_transform(frozen_default=True)
-class Record(Struct, frozen=True, cache_hash=True):
-    """Like a frozen dataclass, but made, compared and hashed in C: the AI does little else."""
+class Record(Struct, frozen=True, cache_hash=True, gc=False):
+    """Like a frozen dataclass, but made, compared and hashed in C: the AI does little else.
+
+    The garbage collector does not look inside one, so it must never be part of a cycle.
+    """

@@ -29,7 +29,7 @@ class BookTable(Record):
     """The last column of each is its origin."""
 
 
-class Book(Record, dict=True):
+class Book(Record, dict=True, gc=True):
     credit: str
     entries: tuple[Entry, ...]
     tables: tuple[BookTable, ...]

@@ -49,7 +49,8 @@ def fighting_sides(world: World) -> list[Id]:
 
 def standing(world: World, side: Id) -> list[Id]:
     """A side's fighters who are still in the fight."""
-    return [fighter for fighter, _ in world.all(Position) if side_of(world, fighter) == side]
+    identities = world.tables[Identity]
+    return [fighter for fighter in sorted(world.tables.get(Position, ())) if identities[fighter].side == side]
 
 
 def fighter_at(world: World, cell: Cell) -> Id | None:

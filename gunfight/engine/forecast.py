@@ -24,7 +24,7 @@ SOMEONE = 1_000_000
 _STRANGERS = SOMEONE - 1
 
 
-class Forecast(Record, dict=True):
+class Forecast(Record, dict=True, gc=True):
     view: View
     command: Attack
     plan: Plan

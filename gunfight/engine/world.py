@@ -52,7 +52,8 @@ class World:
 
     def all(self, kind: type[C]) -> list[tuple[Id, C]]:
         """In id order, so that play never depends on the order in which things happened."""
-        return sorted(self.tables.get(kind, {}).items())
+        table = self.tables.get(kind)
+        return sorted(table.items()) if table else []
 
     def put(self, entity: Id, *components: object) -> None:
         for component in components:

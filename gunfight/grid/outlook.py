@@ -50,6 +50,9 @@ class Outlook:
     def hides_here(self, cell: Cell) -> bool:
         return bool(self._hindrance.item(cell[1], cell[0]) & _HIDES_HERE)
 
+    def feet_to(self, cell: Cell) -> int:
+        return self.feet.item(cell[1], cell[0])
+
     def cover(self, cell: Cell) -> Cover:
         return _COVERS[self.cover_there.item(cell[1], cell[0])]
 

@@ -6,6 +6,7 @@ hashable, so their odds can be cached.
 
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -256,9 +257,10 @@ def bullets_in(step: Step) -> int:
     return sum(shot.cost for shot in step.shots) if isinstance(step, Volley) else 0
 
 
-def subjects(step: Step | None) -> set[int]:
+@lru_cache(maxsize=8192)
+def subjects(step: Step | None) -> frozenset[int]:
     """Everyone whom an `On` names, anywhere in the tree."""
-    named = {step.subject} if isinstance(step, On) else set()
+    named = frozenset([step.subject] if isinstance(step, On) else [])
     return named.union(*map(subjects, children(step)))
 
 

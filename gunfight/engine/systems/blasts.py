@@ -6,13 +6,14 @@ from typing import Any
 from gunfight.engine.attack.tree import Explode, On, Shot, Step, Volley, each, table
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Arms, Position
-from gunfight.engine.fighters import sees, victim_of
+from gunfight.engine.fighters import victim_of
 from gunfight.engine.offers import Blasted, Bystander, Situation
 from gunfight.engine.plan import Declared, Plan
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
-from gunfight.grid.board import Board, cells_of
+from gunfight.grid.board import Board, cells_of, per_board
 from gunfight.grid.lines import fly, ray
+from gunfight.grid.outlook import outlook
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import NEIGHBORS, Cell
 
@@ -27,13 +28,10 @@ def plan_throw(attack: Declared) -> Plan:
         raise Illegal("A grenade needs a clear line to where it lands.")
     if board[attack.at].opaque or board[attack.at].walk == "no":
         raise Illegal(f"A grenade cannot land on the {board[attack.at].name}.")
-    explosions: dict[tuple[Cell, bool], Step] = {}
+    blasts = Blasts(rules, world)
 
     def landing(direction: Cell, feet: int, near_miss: bool) -> Step:
-        key = _scattered(board, attack.at, direction, feet), near_miss
-        if key not in explosions:
-            explosions[key] = explosion(rules, world, key[0], weapon, near_miss=near_miss)
-        return explosions[key]
+        return blasts.at(_scattered(board, attack.at, direction, feet), weapon, near_miss=near_miss)
 
     path = fly(board, attack.position.cell, attack.at, 0).cells
     return Plan(
@@ -57,40 +55,53 @@ def thrown(rules: Rules, situation: Situation[Any], landing: Callable[[Cell, int
     return Volley((Shot(situation.mode.weapon, 1, throw),))
 
 
-def explosion(rules: Rules, world: World, center: Cell, weapon: str, *, near_miss: bool = False) -> Step:
-    """It catches everyone in range who is not behind a wall or down behind cover, and sets off drums."""
-    steps: list[Step] = []
-    caught: list[Id] = []
-    for cell, bursting in _chain(rules, world.board, center, weapon):
-        feet = rules.blast_feet(bursting)
-        steps.append(Explode(cell, feet))
-        for near in _around(rules, world, Position(cell), feet):
-            # What someone carries can go off only once, so only the first blast to reach them is told of it.
-            carrying = None if near.fighter in caught else world.find(near.fighter, Arms)
-            neighbors = _around(rules, world, world.get(near.fighter, Position), _NEAR_FEET, but=near.fighter)
-            blasted = Blasted(bursting, near.victim, near.feet, near_miss, carrying, neighbors)
-            steps.append(On(near.fighter, rules.blast(blasted)))
-            caught.append(near.fighter)
-    return each(*steps)
+class Blasts:
+    """Explosions among the same fighters. A grenade has two dozen places to land, so what they share is kept."""
 
+    def __init__(self, rules: Rules, world: World) -> None:
+        self.rules, self.world, self.board = rules, world, world.board
+        self._everyone = [(fighter, at, victim_of(rules, world, fighter)) for fighter, at in world.all(Position)]
+        self._neighbors: dict[Id, tuple[Bystander[Any], ...]] = {}
 
-def _around(
-    rules: Rules, world: World, center: Position, feet: int, but: Id | None = None
-) -> tuple[Bystander[Any], ...]:
-    return tuple(
-        Bystander(fighter, victim_of(rules, world, fighter), world.board.feet(center.cell, at.cell))
-        for fighter, at in world.all(Position)
-        if fighter != but and world.board.feet(center.cell, at.cell) <= feet and sees(world, center, at)
-    )
+    def at(self, center: Cell, weapon: str, *, near_miss: bool = False) -> Step:
+        """It catches everyone in range who is not behind a wall or down behind cover, and sets off drums."""
+        steps: list[Step] = []
+        caught: list[Id] = []
+        for cell, bursting in _chain(self.board, self.rules, center, weapon):
+            feet = self.rules.blast_feet(bursting)
+            steps.append(Explode(cell, feet))
+            for near in self._around(Position(cell), feet):
+                # What someone carries can go off only once, so only the first blast to reach them is told of it.
+                carrying = None if near.fighter in caught else self.world.find(near.fighter, Arms)
+                blasted = Blasted(bursting, near.victim, near.feet, near_miss, carrying, self._near(near.fighter))
+                steps.append(On(near.fighter, self.rules.blast(blasted)))
+                caught.append(near.fighter)
+        return each(*steps)
+
+    def _near(self, fighter: Id) -> tuple[Bystander[Any], ...]:
+        if fighter not in self._neighbors:
+            around = self._around(self.world.get(fighter, Position), _NEAR_FEET)
+            self._neighbors[fighter] = tuple(other for other in around if other.fighter != fighter)
+        return self._neighbors[fighter]
+
+    def _around(self, center: Position, feet: int) -> list[Bystander[Any]]:
+        around = outlook(self.board, center.cell)
+        return [
+            Bystander(fighter, victim, away)
+            for fighter, at, victim in self._everyone
+            if (away := around.feet_to(at.cell)) <= feet
+            and around.sees(at.cell, down_here=center.down, down_there=at.down)
+        ]
 
 
 def blast_cells(rules: Rules, world: World, center: Cell, weapon: str) -> tuple[Cell, ...]:
-    chain = _chain(rules, world.board, center, weapon)
+    chain = _chain(world.board, rules, center, weapon)
     areas = (cells_of(blast(world.board, cell, rules.blast_feet(bursting))) for cell, bursting in chain)
     return tuple(dict.fromkeys(cell for area in areas for cell in area))
 
 
-def _chain(rules: Rules, board: Board, center: Cell, weapon: str) -> list[tuple[Cell, str]]:
+@per_board
+def _chain(board: Board, rules: Rules, center: Cell, weapon: str) -> list[tuple[Cell, str]]:
     chain = [(center, weapon)]
     for cell, bursting in chain:
         for drum in cells_of(blast(board, cell, rules.blast_feet(bursting)) & (board.layer("bursts") != "")):
@@ -99,6 +110,7 @@ def _chain(rules: Rules, board: Board, center: Cell, weapon: str) -> list[tuple[
     return chain
 
 
+@per_board
 def _scattered(board: Board, aim: Cell, direction: Cell, feet: int) -> Cell:
     """It rolls at least a cell, and stops short of anything solid."""
     landed = aim

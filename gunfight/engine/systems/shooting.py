@@ -47,7 +47,7 @@ def _at_a_cell(attack: Declared, flight: Flight) -> Plan:
         remark = f"through the {board[through[0]].name}"
     else:
         volleys = rules.attack(situation)
-    named = subjects(each(*volleys)) if caught else set()
+    named = subjects(each(*volleys)) if caught else frozenset()
     lands = None if flight.pierced else attack.at
     plan = plan_gunfire(attack, volleys, flight.cells, target=target, lands=lands, spared=named.intersection(caught))
     # Only what the terrain alone shows may be announced: the rest would give away someone hiding.
@@ -83,7 +83,7 @@ def _off_a_wall(attack: Declared, bounce: Bounce) -> Plan:
 def _at_a_drum(attack: Declared, flight: Flight) -> Plan:
     rules, situation = attack.rules, attack.situation()
     weapon = rules.common.throwing.drums_burst_as
-    burst = blasts.explosion(rules, attack.world, attack.at, weapon)
+    burst = blasts.Blasts(rules, attack.world).at(attack.at, weapon)
     shot = rules.attack(situation)[0].shots[0]
     volley = Volley(
         (replace(shot, step=rules.throw(situation, lambda near_miss: burst, stray(attack, flight.cells, None))),)

@@ -59,12 +59,14 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
     def attack(self, situation: Situation[ClassicSheet]) -> tuple[Volley, ...]:
         return attacks.attack(self.figures, situation)
 
+    @remembered
     def suppression(self, situation: Situation[ClassicSheet]) -> Step:
         return attacks.raking_fire(self.figures, situation)
 
     def throw(self, situation: Situation[ClassicSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
         return attacks.throw(self.figures, situation, lands)
 
+    @remembered
     def blast(self, caught: Blasted[ClassicSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
         near = modifiers(("near miss", self.figures.throwing.near_save * caught.near_miss))

@@ -113,6 +113,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
     def attack(self, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
         return attacks.attack(self.figures, situation)
 
+    @remembered
     def suppression(self, situation: Situation[D20Sheet]) -> Step:
         assert situation.target is not None
         bullet = attacks.unaimed(self.figures, "suppression", situation.weapon, situation.target, situation.cover)
@@ -122,6 +123,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         bonuses = attacks.aimed_modifiers(self.figures, situation)
         return to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide)
 
+    @remembered
     def blast(self, caught: Blasted[D20Sheet]) -> Step:
         return mishaps.blast(self.figures, caught)
 

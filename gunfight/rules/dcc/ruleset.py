@@ -110,6 +110,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
     def attack(self, situation: Situation[DccSheet]) -> tuple[Volley, ...]:
         return attacks.attack(self.figures, situation)
 
+    @remembered
     def suppression(self, situation: Situation[DccSheet]) -> Step:
         assert situation.target is not None
         figures, bullet = self.figures, self.unaimed("suppression", situation.weapon, situation.target, situation.cover)
@@ -123,6 +124,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit), *wounds)
         return attacks.with_deed(sheet, to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide))
 
+    @remembered
     def blast(self, caught: Blasted[DccSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
         reflex = modifiers(("reflex", caught.victim.sheet.ref))

@@ -77,6 +77,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
     def attack(self, situation: Situation[FengShuiSheet]) -> tuple[Volley, ...]:
         return attacks.attack(self.figures, situation)
 
+    @remembered
     def suppression(self, situation: Situation[FengShuiSheet]) -> Step:
         assert situation.target is not None
         figures, bullet = self.figures, self.unaimed("suppression", situation.weapon, situation.target, situation.cover)
@@ -89,6 +90,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         bonuses = attacks.action_value(self.figures, situation)
         return Roll("throw", RollKind.ATTACK, Swerve(), outcomes, bonuses, self.figures.throwing.ac)
 
+    @remembered
     def blast(self, caught: Blasted[FengShuiSheet]) -> Step:
         damage = self.figures.weapons[caught.weapon].damage + self.figures.throwing.point_blank * (not caught.feet)
         return wounds.blast(self.figures, damage, caught.victim)

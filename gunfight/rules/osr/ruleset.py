@@ -58,12 +58,14 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
     def attack(self, situation: Situation[OsrSheet]) -> tuple[Volley, ...]:
         return attacks.attack(self.figures, situation)
 
+    @remembered
     def suppression(self, situation: Situation[OsrSheet]) -> Step:
         return attacks.suppression(self.figures, situation)
 
     def throw(self, situation: Situation[OsrSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
         return attacks.throw(self.figures, situation, lands(False), goes_wide)
 
+    @remembered
     def blast(self, caught: Blasted[OsrSheet]) -> Step:
         return attacks.blast(self.figures, caught)
 
