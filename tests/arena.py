@@ -36,6 +36,12 @@ def deployment(grid, rules="osr", settings=(), scenario=None, control="human", c
     return deploy(scenario_from(table, Path("arena.toml")), with_settings(load_rules(rules), settings))
 
 
+def with_goal(grid, goal, of=0, rules="osr", **fighters):
+    """The scenario's table, with a goal for one side."""
+    sides = deployment(grid, rules, **fighters).scenario.table["side"]
+    return {"side": [side | {"goal": goal} if index == of else side for index, side in enumerate(sides)]}
+
+
 class _Opening(ScriptedDice):
     """Each initiative roll is well below the last, whatever the die and the modifiers."""
 

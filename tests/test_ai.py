@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from arena import Arena, armed
+from arena import Arena, armed, with_goal
 from playing import deployed, watched
 from screens import playing
 
@@ -16,6 +16,8 @@ from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
 from gunfight.engine.commands import Act, Attack, Move, Watch
 from gunfight.engine.components import Arms, Position, Wounds
+from gunfight.engine.movement import route
+from gunfight.grid.lines import steps_apart
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import Cover
 
@@ -34,6 +36,10 @@ def turn_of(arena, who, level="veteran", character="steady"):
         commands.append(levels.choose(arena.view(who), mind))
         referee.play(arena.fight, commands[-1])
     return commands
+
+
+def first_choice(arena, who="A", level="veteran"):
+    return levels.choose(arena.view(who), Mind(Memory(level), 0, arena.world.clock.side))
 
 
 def deed(arena, who="A", level="veteran"):
@@ -141,7 +147,7 @@ def test_greedy_does_not_swap_two_empty_guns_forever_when_it_has_no_time_to_relo
     arms = arena.get("A", Arms)
     arena.world.put(arena.ids["A"], Arms(tuple(replace(weapon, loaded=0) for weapon in arms.weapons), 0))
     arena.move("A", (2, 2))
-    assert not isinstance(levels.choose(arena.view("A"), Mind(Memory("greedy"), 0, 0)), Act)
+    assert not isinstance(first_choice(arena, level="greedy"), Act)
 
 
 def test_it_keeps_its_grenade_when_a_friend_is_among_them():
@@ -183,7 +189,7 @@ def test_the_machine_gunner_goes_first_when_an_enemy_is_on_overwatch_and_not_oth
         arena.until("Z")
         arena.watch("Z") if watching else None
         arena.until("A")
-        return levels.choose(arena.view("A"), Mind(Memory("veteran"), 0, 0)).actor == arena.ids["B"]
+        return first_choice(arena).actor == arena.ids["B"]
 
     assert first_to_act(watching=True)
     assert not first_to_act(watching=False)
@@ -238,3 +244,130 @@ def test_sides_that_are_both_down_behind_cover_do_not_bob_up_and_down_until_time
     match = watched(scenario, None, 0, "veteran")
     match.play_out(recorded=False)
     assert match.ending.cause == "last standing"
+
+
+@pytest.mark.parametrize(("wall", "banks"), [("#", True), ("=", False)])
+def test_it_banks_a_shot_off_stone_at_an_enemy_whom_a_friend_can_see(wall, banks):
+    arena = piece(f"{wall * 7} ....... A..#..Z ######. ######B", A=RIFLE, settings=["fighter.feet=5"])
+    assert any(isinstance(command, Attack) and command.at[1] == 0 for command in turn_of(arena, "A")) is banks
+
+
+def side_turn(arena, level="veteran"):
+    """What each of the first side does, in order."""
+    mind, commands = Mind(Memory(level), 0, 0), []
+    arena.fight.dice = SeededDice(0)
+    while arena.world.clock.side == 0 and not arena.world.clock.ending:
+        commands.append(levels.choose(arena.view("A"), mind))
+        referee.play(arena.fight, commands[-1])
+    return commands
+
+
+class TestPinAndFlank:
+    YARD = "Bx..........xxZ. #...........xx.. #............... ................ ..........####.. ...........A...."
+
+    def watched(self, gun):
+        arena = piece(self.YARD, A=armed("smg"), B=armed(gun), Z=armed("smg", level=6))
+        arena.until("Z")
+        arena.watch("Z", "auto")
+        arena.until("A")
+        return arena
+
+    def test_the_gunner_pins_the_watcher_and_then_the_other_crosses_his_ground(self):
+        arena = self.watched("machine-gun")
+        first, *rest = side_turn(arena)
+        assert (first.actor, first.mode) == (arena.ids["B"], "suppress")
+        assert [type(command) for command in rest if command.actor == arena.ids["A"]][:1] == [Move]
+        assert any(line.startswith("A fires") for line in arena.text())
+        assert not arena.wounds("A")
+
+    def test_with_nobody_to_pin_him_it_does_not_cross(self):
+        arena = self.watched("rifle")
+        side_turn(arena)
+        assert not any(line.startswith("A fires") for line in arena.text())
+
+
+@pytest.mark.parametrize(("covered", "goes_through"), [(False, True), (True, False)])
+def test_it_does_not_file_through_a_door_that_is_under_fire(covered, goes_through):
+    grid = "A.#........... ../..........Z ..#.####...... ..#..........."
+    arena = piece(grid, scenario=with_goal(grid, {"escape": 1, "at": [[8, 3]]}, Z=armed("smg")))
+    arena.until("Z")
+    if covered:
+        arena.attack("Z", (2, 1), "suppress")
+    arena.until("A")
+    walks = [
+        route(arena.world, command.actor, command.to) for command in [first_choice(arena)] if isinstance(command, Move)
+    ]
+    assert any((2, 1) in walk for walk in walks) is goes_through
+
+
+@pytest.mark.parametrize(("rules", "apart"), [("dcc", True), ("osr", False)])
+def test_it_keeps_a_step_from_a_friend_where_one_burst_would_take_them_both(rules, apart):
+    arena = Arena("Bx..........Z Ax........... ............. .............", rules, A=RIFLE, Z=RIFLE)
+    arena.until("A")
+    turn_of(arena, "A")
+    assert (steps_apart(arena.cell("A"), arena.cell("B")) > 1) is apart
+
+
+def test_it_stays_where_it_is_when_it_has_cover_and_a_shot():
+    assert not any(
+        isinstance(c, Move) for c in turn_of(piece("Ax..............Z .................", A=RIFLE, Z=RIFLE), "A")
+    )
+
+
+def test_it_does_not_cross_open_ground_to_go_round_cover_that_is_far():
+    arena = piece("................ Ax............xZ ................", A=RIFLE, Z=RIFLE)
+    turn_of(arena, "A")
+    assert arena.cell("A") == (0, 1)
+
+
+def test_it_reloads_on_its_feet_where_there_is_nothing_to_duck_behind():
+    arena = piece("A#...............Z", A=RIFLE, Z=RIFLE)
+    load(arena, "A", 0)
+    assert deed(arena) == "reload"
+    assert not arena.get("A", Position).down
+
+
+def test_it_keeps_a_loaded_rifle_in_hand():
+    arena = piece("A....Z", A=armed("assault-rifle", "pistol"))
+    turn_of(arena, "A")
+    assert arena.get("A", Arms).held.name == "assault-rifle"
+
+
+def test_it_fires_fewer_bullets_at_a_target_that_is_harder_to_hit():
+    def count(ac):
+        arena = Arena("A....Z", "d20", A=armed("machine-gun"), Z={"d20": {"ac": ac, "hp": 300}})
+        return next(command.shots for command in turn_of(arena, "A") if isinstance(command, Attack))
+
+    assert count(16) < count(5)
+
+
+@pytest.mark.parametrize(("level", "finds"), [("veteran", True), ("rookie", False)])
+def test_gunfire_out_of_sight_tells_a_veteran_where_to_look(level, finds):
+    arena = piece("...#.......... A..#.........Z ..............", Z=RIFLE)
+    arena.until("Z")
+    arena.attack("Z", (13, 0), shots=1)
+    skill = skills()[level]
+    beliefs = Guesser(arena.view("A"), arena.ids["A"]).from_memory(skill.remembers, listens=skill.listens)
+    guesses = [beliefs.view.world.get(enemy, Position).cell for enemy in beliefs.enemies]
+    assert any(steps_apart(cell, arena.cell("Z")) <= 1 for cell in guesses) is finds
+
+
+def test_it_searches_round_the_corner_where_an_enemy_went():
+    arena = piece("A.......Z ########. ########. #........", A=RIFLE)
+    arena.until("Z")
+    arena.move("Z", (5, 3))
+    for _ in range(6):
+        arena.until("A")
+        turn_of(arena, "A")
+        if arena.wounds("Z"):
+            break
+    assert arena.wounds("Z")
+
+
+@pytest.mark.parametrize(("friend", "runs_on"), [(0, False), (21, True)])
+def test_it_does_not_outrun_its_squad(friend, runs_on):
+    ground = ["."] * 60
+    ground[friend], ground[20], ground[59] = "B", "A", "Z"
+    arena = piece("".join(ground), Z=armed("knife"))
+    turn_of(arena, "A", "elite")
+    assert (arena.cell("A")[0] > 20) is runs_on

@@ -15,14 +15,13 @@ from playing import deployed, steps, twin, watched, with_the_hidden_moved
 
 from gunfight.ai import levels
 from gunfight.ai.personality import personality
-from gunfight.ai.player import Mind
-from gunfight.data.record import replace
+from gunfight.ai.player import Memory, Mind
 from gunfight.dice.source import SeededDice
 from gunfight.engine import events as e
 from gunfight.engine import referee
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Attack, EndTurn, Illegal, Move
-from gunfight.engine.components import Arms, Identity, Out, Position, Turn
+from gunfight.engine.components import Identity, Position, Turn
 from gunfight.engine.fighters import figure_of
 from gunfight.engine.forecast import after_walking, best_shot, forecast
 from gunfight.engine.movement import route, strides
@@ -49,24 +48,6 @@ def any_fight(examples):
         return settings(max_examples=examples)(fights(test))
 
     return decorate
-
-
-@any_fight(6)
-def test_every_command_leaves_a_sound_world_and_a_log_that_adds_up(rules, scenario, seed):
-    match = watched(scenario, rules, seed, "random", "greedy")
-    for _ in steps(match):
-        world = match.saved.fight.world
-        cells = [position.cell for _, position in world.all(Position)]
-        assert len(set(cells)) == len(cells)
-        assert all(world.board[cell].standable and not world.board[cell].opaque for cell in cells)
-        assert all(w.loaded >= 0 and w.spare >= 0 for _, arms in world.all(Arms) for w in arms.weapons)
-        assert all(turn.inches >= 0 and not world.find(fighter, Out) for fighter, turn in world.all(Turn))
-    for roll in only(e.Rolled, match.events()):
-        assert len({modifier.name for modifier in roll.modifiers}) == len(roll.modifiers)
-        if roll.dice:
-            assert roll.dice.total(roll.faces) + sum(modifier.value for modifier in roll.modifiers) == roll.total
-    for side in 0, 1, e.REFEREE:
-        assert all(line.text for line in story(match.view(side), match.events(side)))
 
 
 @any_fight(4)
@@ -183,7 +164,7 @@ def test_saving_and_loading_after_any_command_changes_nothing_that_follows(rules
 @any_fight(4)
 def test_undo_goes_back_exactly_and_never_past_a_roll_or_a_sighting(rules, scenario, seed):
     match = Match.start(deployed(scenario, rules), seed, ["greedy"])
-    hand = Mind(replace(match.saved.memories[1], level="random"), seed, 0)
+    hand = Mind(Memory("random"), seed, 0)
     for _ in range(60):
         match.play_out()
         if match.ending:

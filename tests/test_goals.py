@@ -1,17 +1,11 @@
 import pytest
-from arena import Arena, armed, deployment
+from arena import Arena, armed, deployment, with_goal
 
 from gunfight.engine.components import Position
 from gunfight.engine.world import Ending
 from gunfight.match.match import Match
 
 HIT = 15
-
-
-def with_goal(grid, goal, of=0, rules="osr", **fighters):
-    """The scenario's table, with a goal for one side."""
-    sides = deployment(grid, rules, **fighters).scenario.table["side"]
-    return {"side": [side | {"goal": goal} if index == of else side for index, side in enumerate(sides)]}
 
 
 def arena(grid, goal, of=0, **fighters):
@@ -93,6 +87,15 @@ def test_the_ai_comes_to_stop_an_enemy_who_is_holding_a_place():
     grid = "A........#......... ...............#..Z"
     match = fought(grid, {"hold": 6, "at": [[18, 1]]}, of=1, A=armed("smg"))
     assert match.ending.winner == 0
+
+
+@pytest.mark.parametrize(("goal", "guards"), [({"escape": 1, "at": [[0, 0]]}, True), ({"spare": 1}, False)])
+def test_the_ai_falls_back_on_the_exit_that_an_unseen_enemy_needs(goal, guards):
+    grid = "..........A.....#... ................+..Z"
+    match = Match.seated(deployment(grid, "standard", scenario=with_goal(grid, goal, 1)), 1, ("veteran", "idle"))
+    while match.acting:
+        match.play(match.think())
+    assert (match.think().to[0] < 10) is guards
 
 
 def test_the_ai_shoots_the_ward_first():

@@ -12,7 +12,7 @@ from gunfight.ai.personality import Personality
 from gunfight.data.record import replace
 from gunfight.engine.attack.tree import THING
 from gunfight.engine.commands import Attack, Illegal
-from gunfight.engine.components import Aim, Overwatch, Position
+from gunfight.engine.components import Aim, Overwatch, Position, Turn
 from gunfight.engine.fighters import figure_of, sees, victim_of
 from gunfight.engine.forecast import forecast
 from gunfight.engine.view import View
@@ -39,6 +39,7 @@ def appraise(
         done = harm(chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality.drop)
         if fighter in beliefs.enemies:
             pinned = chances.pin and chances.pin * (1 - chances.drop) * _pin(view, fighter, personality)
+            terms["covering a friend's move"] += chances.pin * _cover_given(view, attack.actor, fighter)
             terms["harm done"] += beliefs.prize(fighter) * done
             terms["harm prevented"] += beliefs.prize(fighter) * pinned + chances.drop * (relief or {}).get(fighter, 0)
         else:
@@ -61,6 +62,13 @@ def aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Perso
     victim = victim_of(rules, world, target)
     aimed, plain = (gunnery(rules, replace(figure, aim=aim), victim, personality).best(*place) for aim in (steps, 0))
     return float(aimed[0] - plain[0])
+
+
+def _cover_given(view: View, pinner: Id, enemy: Id) -> float:
+    """Breaking an overwatch lets those of the squad who have yet to move go round."""
+    if not view.world.find(enemy, Overwatch):
+        return 0
+    return _A_WATCHED_MOVE * sum(bool(view.world.get(friend, Turn).inches) for friend in view.ready if friend != pinner)
 
 
 def _pin(view: View, enemy: Id, personality: Personality) -> float:

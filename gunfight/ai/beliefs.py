@@ -25,6 +25,11 @@ class Beliefs(Record):
     enemies: dict[Id, float]
     """Each enemy in `view`, and how sure it is that they are there."""
 
+    @property
+    def in_contact(self) -> bool:
+        """Whether it knows for sure where some enemy is."""
+        return 1.0 in self.enemies.values()
+
     def prize(self, enemy: Id) -> float:
         """What harm to this enemy counts for: more if their side must keep them alive."""
         is_ward = any(goal.ward == enemy for _, goal in self.view.world.all(Goal))
@@ -68,6 +73,8 @@ class Guesser:
         elif age <= rounds and not contact.cold and self._place(contact.fighter, contact.position):
             moved = world.get(contact.fighter, Position).cell != cell
             self.enemies[contact.fighter] = _STAYS_PUT ** (age + moved)
+            if contact.watch and not age:
+                world.put(contact.fighter, contact.watch)
 
     def _place(self, fighter: Id, last: Position) -> bool:
         """At the nearest cell to `last` where they could be without being seen."""
@@ -76,8 +83,7 @@ class Guesser:
             inches = np.where(self.hidden, walking_inches(board, (cell,)), UNREACHABLE)
             if inches.min() == UNREACHABLE:
                 return False
-            y, x = divmod(int(inches.argmin()), board.width)
-            cell = x, y
+            cell = board.cell_at(int(inches.argmin()))
         self.hidden[cell[::-1]] = False
         self.view.world.put(fighter, Position(cell, down=last.down or bool(self.lit[cell[::-1]])))
         return True

@@ -46,7 +46,7 @@ def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option
         if not any(action.kind in mends and not action.refusal for action in rules.actions(fresh)):
             return 0
         full = replace(gun, loaded=min(gun.rounds, rules.capacity(gun)), loading=0, fault="")
-        delay = 0.3 if 1.0 in beliefs.enemies.values() else 0.9
+        delay = 0.3 if beliefs.in_contact else 0.9
         return delay * punch(
             beliefs, actor, replace(armed, arms=armed.arms.replacing(armed.arms.in_hand, full)), weights
         )

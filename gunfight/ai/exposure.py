@@ -3,13 +3,21 @@
 import numpy as np
 
 from gunfight.ai.gunnery import UNSEEN, Numbers
+from gunfight.data.record import Record
 from gunfight.grid.board import Board, Mask, per_board
 from gunfight.grid.outlook import outlook
 from gunfight.grid.paths import routes
 from gunfight.grid.rooms import Room
 from gunfight.grid.terrain import Cell
 
-_MOST_VANTAGES = 40
+
+class Roamer(Record):
+    """An enemy who may walk before firing."""
+
+    cell: Cell
+    inches: int
+    vantages: int
+    """The most of the cells within that walk that are looked from."""
 
 
 @per_board
@@ -21,25 +29,24 @@ def cover_from(board: Board, shooter: Cell) -> Numbers:
 
 
 @per_board
-def least_cover_from(board: Board, shooter: Cell, inches: int) -> Numbers:
-    """The same, from whichever cell within `inches` of walking shows the most."""
-    cells = [cell for cell in routes(board, shooter, inches, ()).inches if board[cell].standable]
-    vantages = cells[:: -(-len(cells) // _MOST_VANTAGES)]
+def least_cover_from(board: Board, shooter: Roamer) -> Numbers:
+    """The same, from whichever cell within their walk shows the most."""
+    cells = [cell for cell in routes(board, shooter.cell, shooter.inches, ()).inches if board[cell].standable]
+    vantages = cells[:: -(-len(cells) // shooter.vantages)]
     least: Numbers = np.min([cover_from(board, cell) for cell in vantages], axis=0)
     return least
 
 
 @per_board
-def cover_on_coming_out(board: Board, hider: Cell, inches: int) -> Numbers:
+def cover_on_coming_out(board: Board, hider: Roamer) -> Numbers:
     """The cover that someone would have against each cell, on getting up or on walking into its sight."""
-    around, steps_out = outlook(board, hider), least_cover_from(board, hider, inches)[0] < UNSEEN
+    around, steps_out = outlook(board, hider.cell), least_cover_from(board, hider)[0] < UNSEEN
     return np.where(around.clear, around.cover_here, np.where(steps_out, np.int8(0), np.int8(UNSEEN)))
 
 
 @per_board
-def can_fire_into(board: Board, shooter: Cell, inches: int, room: Room) -> bool:
-    """After walking no more than `inches`."""
-    least = least_cover_from(board, shooter, inches)[0]
+def can_fire_into(board: Board, shooter: Roamer, room: Room) -> bool:
+    least = least_cover_from(board, shooter)[0]
     return any(least[y, x] < UNSEEN for x, y in room.cells)
 
 

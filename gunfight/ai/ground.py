@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gunfight.ai.beliefs import Beliefs
-from gunfight.ai.exposure import can_fire_into, cover_from, cover_on_coming_out, least_cover_from, overlooking
+from gunfight.ai.exposure import Roamer, can_fire_into, cover_from, cover_on_coming_out, least_cover_from, overlooking
 from gunfight.ai.gunnery import UNSEEN, Scores, Trigger, ammunition_cost, gunnery, harm
 from gunfight.ai.personality import Personality
 from gunfight.data.record import replace
@@ -26,7 +26,8 @@ from gunfight.grid.terrain import Cell, Cover
 
 _MOST_ENEMIES = 8
 _WALKING_INTO_FIRE = 0.35
-_CROWD_FEET = 10
+_SHARING_A_BURST = 2
+"""Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""
 _WALKS = (0, 0), (1, 60), (61, 10**6)
 """In inches: none, a step, and more."""
 
@@ -34,7 +35,9 @@ _WALKS = (0, 0), (1, 60), (61, 10**6)
 class Ground:
     """Every array is indexed like `cells`."""
 
-    def __init__(self, beliefs: Beliefs, actor: Id, reach: dict[Cell, int], personality: Personality) -> None:
+    def __init__(
+        self, beliefs: Beliefs, actor: Id, reach: dict[Cell, int], personality: Personality, vantages: int
+    ) -> None:
         cells, self.inches = list(reach), np.array(list(reach.values()))
         self.beliefs, self.actor, self.cells, self.personality = beliefs, actor, cells, personality
         self.rules, self.world = beliefs.view.rules, beliefs.view.world
@@ -43,10 +46,14 @@ class Ground:
         here = self.world.get(actor, Position).cell
         by_range = sorted(beliefs.enemies, key=lambda e: self.world.board.feet(here, self.world.get(e, Position).cell))
         self.enemies = by_range[:_MOST_ENEMIES]
+        # Someone who is only supposed to be there would lure it out, for a shot at nothing.
+        self.targets = [enemy for enemy in self.enemies if enemy < SOMEONE]
         self.victims = {fighter: victim_of(self.rules, self.world, fighter) for fighter in (actor, *self.enemies)}
+        self.roamers = {enemy: self._roamer(enemy, vantages) for enemy in self.enemies}
         walks = ((least <= self.inches) & (self.inches <= most) for least, most in _WALKS)
         self.walks = list(walks) if len(cells) > 1 else [self.inches == 0]
-        self.friends = len(standing(self.world, beliefs.view.side))
+        friends = (friend for friend in standing(self.world, beliefs.view.side) if friend != actor)
+        self.squad = [self.world.get(friend, Position).cell for friend in friends]
         self.rooms: dict[Room, list[int]] = {}
         for index, cell in enumerate(cells):
             for room in rooms_at(self.world.board, cell):
@@ -87,7 +94,7 @@ class Ground:
                 continue
             figure, victim = figure_of(self.rules, self.world, self.actor, enemy), _up(self.victims[enemy])
             guns = gunnery(self.rules, figure, victim, self.personality, once=True)
-            cover = cover_on_coming_out(board, there.cell, self._speed(enemy))[self.at]
+            cover = cover_on_coming_out(board, self.roamers[enemy])[self.at]
             likely = self.personality.ambush * self.beliefs.enemies[enemy]
             scores = likely * guns.by_trigger(around.feet[self.at], cover) * unseen
             worth, choices = scores.max(axis=0), scores.argmax(axis=0).tolist()
@@ -98,28 +105,31 @@ class Ground:
 
     def threat(self, enemy: Id) -> Scores:
         """The harm to expect of them before the next turn, indexed [down, cell]."""
-        board, there, speed = self.world.board, self.world.get(enemy, Position), self._speed(enemy)
+        board, there = self.world.board, self.roamers[enemy]
         figure, victim = figure_of(self.rules, self.world, enemy, self.actor), _up(self.victims[self.actor])
         feet, at = outlook(board, there.cell).feet[self.at], (slice(None), *self.at)
         fire = gunnery(self.rules, figure, victim, self.personality).best(feet, cover_from(board, there.cell)[at])
         if self.personality.flanking:
-            moving = gunnery(self.rules, _after_walking(figure, speed), victim, self.personality).best(
-                np.maximum(feet - speed // 24, 1), least_cover_from(board, there.cell, speed)[at]
+            moving = gunnery(self.rules, _after_walking(figure, there.inches), victim, self.personality).best(
+                np.maximum(feet - there.inches // 24, 1), least_cover_from(board, there)[at]
             )
             fire += self.personality.flanking * np.maximum(moving - fire, 0)
+        spreads = (mode.spread for mode in self.rules.modes(figure))
+        if square := next((spread for spread in spreads if spread and spread.over == "square"), None):
+            fire *= 1 + _SHARING_A_BURST * self.friends_within(square.feet - 1)
         if self.rooms:
-            fire += self._trapped(enemy, there.cell, speed)
+            fire += self._trapped(enemy)
         if enemy >= SOMEONE:
             fire *= self.personality.suspicion
         # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
-        return self.beliefs.enemies[enemy] * fire * 2 / (1 + min(self.friends, 4) / 2)
+        return self.beliefs.enemies[enemy] * fire * 2 / (1 + min(1 + len(self.squad), 4) / 2)
 
     def prospects(self) -> Scores:
         """The best shot that each cell will offer next turn, if the enemy stays put and gets up."""
         fresh = self.rules.fresh_turn(self.victims[self.actor])
         figure = replace(figure_of(self.rules, self.world, self.actor), turn=fresh, aim=0)
         best = np.zeros(len(self.cells))
-        for enemy in self.enemies:
+        for enemy in self.targets:
             around = outlook(self.world.board, self.world.get(enemy, Position).cell)
             cover = np.where(around.clear[self.at], around.cover_here[self.at], UNSEEN)
             shot = gunnery(self.rules, figure, _up(self.victims[enemy]), self.personality).best(
@@ -128,8 +138,8 @@ class Ground:
             best = np.maximum(best, self.beliefs.prize(enemy) * shot)
         return best
 
-    def fire_on_the_way(self) -> Scores:
-        """What walking there would draw from overwatch and lingering cones."""
+    def fire_on_the_way(self, *, rising: bool) -> Scores:
+        """What walking there, or getting up, would draw from overwatch and lingering cones."""
         world, board = self.world, self.world.board
         swept = [zone_cells(board, zone) for _, zone in world.all(Zone) if self.actor not in zone.checked]
         costs = [_WALKING_INTO_FIRE] * len(swept)
@@ -143,25 +153,23 @@ class Ground:
             return drawn
         routes = routes_of(world, self.actor)
         for index, cell in enumerate(self.cells):
-            path = routes.to(cell) or (cell,)
+            path = (self.cells[0], *routes.to(cell)) if rising else routes.to(cell)
             drawn[index] = sum(
                 cost for cost, mask in zip(costs, swept, strict=True) if any(mask[y, x] for x, y in path)
             )
         return drawn
 
-    def crowding(self) -> Scores:
-        """How many friends are near enough to share a grenade or a cone."""
+    def friends_within(self, feet: int) -> Scores:
         near = np.zeros(len(self.cells))
-        for friend in standing(self.world, self.beliefs.view.side):
-            if friend != self.actor:
-                near += outlook(self.world.board, self.world.get(friend, Position).cell).feet[self.at] <= _CROWD_FEET
+        for cell in self.squad:
+            near += outlook(self.world.board, cell).feet[self.at] <= feet
         return near
 
-    def _trapped(self, enemy: Id, cell: Cell, speed: int) -> Scores:
+    def _trapped(self, enemy: Id) -> Scores:
         """The ricochets to expect in each hard room that an enemy could walk up to and fire into."""
         worth = np.zeros(len(self.cells))
         for room, inside in self.rooms.items():
-            if can_fire_into(self.world.board, cell, speed, room):
+            if can_fire_into(self.world.board, self.roamers[enemy], room):
                 worth[inside] = self._ricochets(enemy, self.actor, room)
         return worth
 
@@ -169,9 +177,10 @@ class Ground:
         figure = figure_of(self.rules, self.world, shooter, target)
         return _ricochets(self.rules, figure, self.victims[target], room, self.personality)
 
-    def _speed(self, fighter: Id) -> int:
-        victim = self.victims[fighter]
-        return self.rules.speed(victim) // (2 if victim.down else 1)
+    def _roamer(self, enemy: Id, vantages: int) -> Roamer:
+        victim = self.victims[enemy]
+        inches = self.rules.speed(victim) // (2 if victim.down else 1)
+        return Roamer(self.world.get(enemy, Position).cell, inches, vantages)
 
 
 @lru_cache(maxsize=4096)

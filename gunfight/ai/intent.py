@@ -7,8 +7,9 @@ from gunfight.ai.personality import Personality
 from gunfight.data.record import Record
 from gunfight.engine.components import Goal, Position
 from gunfight.engine.ending import quiet_rounds_left
-from gunfight.engine.fighters import fighting_sides, figure_of
+from gunfight.engine.fighters import fighting_sides, figure_of, victim_of
 from gunfight.engine.goals import goal_of
+from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.board import Field
 from gunfight.grid.paths import UNREACHABLE, walking_inches
@@ -26,6 +27,7 @@ _WAY_OUT_INCHES = 720
 
 class Intent(Record):
     inches_to_go: Field
+    """Below zero at an exit."""
     advance: float
     caution: float
     restless: bool = False
@@ -59,14 +61,23 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
         return Intent(toward(()).inches_to_go, advance=0, caution=caution * (1 + (actor == goal.ward)))
     if held := next((other for other in (goal, *theirs) if other.hold), None):
         return toward(held.place, _PURPOSE)
-    left = quiet_rounds_left(view.rules, world)
-    if left is not None and left <= _RACE_ROUNDS:
-        return toward(world.board.marked(OBJECTIVE))
-    if not view.enemies and (exits := next((other.place for other in theirs if other.escape), None)):
+    if _must_race(view, actor, quiet):
+        return toward(world.board.marked(OBJECTIVE), _PURPOSE)
+    if not beliefs.in_contact and (exits := next((other.place for other in theirs if other.escape), None)):
         return toward(exits)
     here = world.get(actor, Position).cell
     known = sorted((world.get(e, Position).cell for e in beliefs.enemies), key=lambda c: world.board.feet(here, c))
     return toward(tuple(known[:1]))
+
+
+def _must_race(view: View, actor: Id, quiet: int) -> bool:
+    """The objective will soon decide it, or there is only just time to get there."""
+    world, left = view.world, quiet_rounds_left(view.rules, view.world)
+    if left is None:
+        return False
+    inches = walking_inches(world.board, world.board.marked(OBJECTIVE))[world.get(actor, Position).cell[::-1]]
+    is_far = inches >= left * view.rules.speed(victim_of(view.rules, world, actor))
+    return left <= _RACE_ROUNDS or bool(quiet and is_far)
 
 
 def _pressure(goal: Goal, now: int) -> float:

@@ -19,7 +19,7 @@ from gunfight.data.record import Record, replace
 from gunfight.engine import movement
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Attack, Command, EndTurn, Watch
-from gunfight.engine.components import Aim, Position
+from gunfight.engine.components import Aim, Position, Zone
 from gunfight.engine.fighters import figure_of
 from gunfight.engine.offers import Action, ActionKind
 from gunfight.engine.ruleset import can_fire
@@ -29,10 +29,14 @@ from gunfight.engine.world import Id
 _A_TURN = 0.3
 """About what one turn's fire is worth."""
 _TURNS_TO_COME = 2
+_CROWD_FEET = 10
+"""Near enough to share a grenade or a cone."""
+_FAIR_LEAD = 0.5
+"""In moves. Someone has to go first."""
 _STAYING = 0.01
 """A fighter does not shuffle between cells that are as good as each other."""
 _GETTING_UP = 0.02
-"""It will cost half a move, so going down has to be worth something."""
+"""It will cost half a move, so going down has to be worth something. To the restless, it costs more."""
 
 
 class Thinker(Record):
@@ -41,6 +45,8 @@ class Thinker(Record):
     weights: Personality
     intent: Intent
     may_hide: bool = True
+    rising: bool = False
+    """It is down, and is weighing what it could do by getting up."""
 
 
 class Options:
@@ -53,24 +59,30 @@ class Options:
         self.figure = figure_of(view.rules, world, actor)
         reach = movement.reachable(world, actor) if may_move else {self.here.cell: 0}
         self.cells = list(reach)[:: -(-len(reach) // thinker.skill.cells)]
-        self.ground = ground = Ground(beliefs, actor, {cell: reach[cell] for cell in self.cells}, weights)
+        self.ground = ground = Ground(
+            beliefs, actor, {cell: reach[cell] for cell in self.cells}, weights, thinker.skill.vantages
+        )
 
-        to_go = intent.inches_to_go[ground.at] - intent.inches_to_go[self.here.cell[::-1]]
+        moves_to_go = intent.inches_to_go[ground.at] / view.rules.speed(self.figure.as_victim)
         self.place: dict[str, Scores] = {
-            "progress": -intent.advance * to_go / view.rules.speed(self.figure.as_victim),
-            "fire on the way": -ground.fire_on_the_way() * may_move,
-            "crowding": -weights.spacing * ground.crowding(),
-            "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0.0 * to_go,
+            "progress": intent.advance * (moves_to_go[0] - moves_to_go),
+            "outrunning the squad": -weights.cohesion * self._lead(intent),
+            "fire on the way": -ground.fire_on_the_way(rising=thinker.rising),
+            "crowding": -weights.spacing * ground.friends_within(_CROWD_FEET),
+            "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0 * moves_to_go,
             "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
         }
-        self.threats = {enemy: intent.caution * ground.threat(enemy) for enemy in ground.enemies}
+        stays = moves_to_go >= 0  # Whoever reaches an exit is gone before the enemy can answer.
+        self.threats = {enemy: intent.caution * stays * ground.threat(enemy) for enemy in ground.enemies}
         self.danger = sum(self.threats.values(), np.zeros((2, len(self.cells))))
         up, down = sum(self.place.values()) - self.danger
         self.exposed: Scores = down if self.here.down else up
-        self.hides = (down - _GETTING_UP > up) & (thinker.may_hide and not self.figure.turn.settled)
-        self.resting: Scores = np.where(self.hides, down - _GETTING_UP, self.exposed)
-        self.shots = {enemy: ground.shots_at(enemy) for enemy in ground.enemies}
-        self.ricochets = {enemy: ground.into_room(enemy) for enemy in ground.enemies}
+        self.getting_up = max(_GETTING_UP, intent.advance / 2 * intent.restless)
+        self.hides = (down - self.getting_up > up) & (thinker.may_hide and not self.figure.turn.settled)
+        self.hides |= self.here.down
+        self.resting: Scores = np.where(self.hides, down - self.getting_up, up)
+        self.shots = {enemy: ground.shots_at(enemy) for enemy in ground.targets}
+        self.ricochets = {enemy: ground.into_room(enemy) for enemy in ground.targets}
 
     def weighed(self) -> list[Option]:
         """The options that were worked out in full, best first."""
@@ -91,12 +103,20 @@ class Options:
             options += self._appraised(index, indirect_attacks(self._beliefs_at(index), self.actor))
         return sorted(options, key=lambda option: -option.rank)
 
+    def _lead(self, intent: Intent) -> Scores:
+        """How many moves too far ahead of the others each cell is. Under a friend's covering fire, none is."""
+        to_go, squad = intent.inches_to_go, self.ground.squad
+        if not squad or any(self.view.is_own(shooter) for shooter, _ in self.view.world.all(Zone)):
+            return np.zeros(len(self.cells))
+        theirs = sum(to_go.item(y, x) for x, y in squad) / len(squad)
+        ahead = (theirs - to_go[self.ground.at]) / self.view.rules.speed(self.figure.as_victim)
+        return np.maximum(ahead - _FAIR_LEAD, 0)
+
     def _option(self, index: int, deed: Command, gains: Terms, *, resting: bool = False) -> Option:
         hides = resting and bool(self.hides[index])
         terms = gains | {"harm expected back": -self.danger[int(hides or self.here.down), index]}
-        terms |= {name: scores[index] for name, scores in self.place.items()} | {
-            "getting up again": -_GETTING_UP * hides
-        }
+        terms |= {name: scores[index] for name, scores in self.place.items()}
+        terms["getting up again"] = -self.getting_up * hides
         return Option(terms, self.cells[index], deed, hides and isinstance(deed, EndTurn))
 
     def _without_firing(self) -> Iterator[Option]:
@@ -176,7 +196,7 @@ class Options:
 
     def _ending(self, index: int, attack: Attack) -> int:
         """Where the turn would end. Some rules leave a move to whoever fires without having made one."""
-        if index or not self.skill.anticipates:
+        if index or not self.skill.falls_back:
             return index
         mode = next(mode for mode in self.view.rules.modes(self.figure) if mode.name == attack.mode)
         left = self.view.rules.after_attack(self.figure, mode, attack.shots or mode.usual).inches

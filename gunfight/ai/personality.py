@@ -15,6 +15,7 @@ class Personality(Record, forbid_unknown_fields=True):
     caution: float
     flanking: float
     spacing: float
+    cohesion: float
     advance: float
     impatience: float
     patience: float

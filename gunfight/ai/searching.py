@@ -9,9 +9,9 @@ from gunfight.engine.components import Position
 from gunfight.engine.fighters import victim_of
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
-from gunfight.grid.board import cells_of
+from gunfight.grid.board import Mask, cells_of
 from gunfight.grid.paths import UNREACHABLE, walking_inches
-from gunfight.grid.terrain import Cell
+from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE, Cell
 
 
 def waypoint(view: View, mind: Mind, actor: Id, first: Sequence[Cell]) -> Cell:
@@ -27,11 +27,16 @@ def waypoint(view: View, mind: Mind, actor: Id, first: Sequence[Cell]) -> Cell:
     return goal
 
 
-def come_from(view: View, actor: Id, start: Cell) -> Cell:
-    """Where an enemy who set out from `start` to meet this fighter would be by now, if not yet within a move."""
+def hunches(view: View, mind: Mind, actor: Id, hidden: Mask, approaches: int) -> list[Cell]:
+    """Where to suppose an enemy. Until their starting place is seen, that is as far as they can have come from it."""
     board, here = view.world.board, view.world.get(actor, Position).cell
+    goal = waypoint(view, mind, actor, [cell for glyph in DEPLOYMENT + OBJECTIVE for cell in board.marked(glyph)])
+    if not approaches or board[goal].glyph not in DEPLOYMENT:
+        return [goal]
     speed = view.rules.speed(victim_of(view.rules, view.world, actor))
-    from_start, from_here = walking_inches(board, (start,)), walking_inches(board, (here,))
-    walked = min(speed * max(1, view.world.clock.round), from_here[start[::-1]] - 2 * speed)
-    y, x = divmod(int(np.where(from_start <= max(0, walked), from_here, UNREACHABLE).argmin()), board.width)
-    return x, y
+    reached = walking_inches(board, board.marked(board[goal].glyph)) <= speed * max(1, view.world.clock.round)
+    if not (possible := reached & hidden & (walking_inches(board, (here,)) >= speed)).any():
+        return [goal]
+    aims = [(here,), board.marked(OBJECTIVE) or (here,)][:approaches]
+    nearest = (np.where(possible, walking_inches(board, aim), UNREACHABLE).argmin() for aim in aims)
+    return [board.cell_at(int(index)) for index in nearest]

@@ -15,8 +15,10 @@ class Skill(Record, forbid_unknown_fields=True):
     cells: int
     places: int
     appraisals: int
+    vantages: int
     leads: bool
-    anticipates: bool
+    approaches: int
+    falls_back: bool
     judgment: dict[str, float]
 
     def weights(self, character: str) -> Personality:

@@ -9,7 +9,7 @@ from gunfight.ai.option import Option
 from gunfight.ai.options import Options, Thinker
 from gunfight.ai.player import Mind
 from gunfight.ai.reasons import explain
-from gunfight.ai.searching import come_from, waypoint
+from gunfight.ai.searching import hunches
 from gunfight.ai.skill import Skill
 from gunfight.ai.squad import next_to_act
 from gunfight.data.record import replace
@@ -21,7 +21,6 @@ from gunfight.engine.fighters import figure_of
 from gunfight.engine.offers import ActionKind
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
-from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE
 
 _WORTH_RUNNING = 0.02
 
@@ -48,7 +47,11 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     best = options[0]
     mind.reasons = partial(explain, view, actor, options)
     if here.down and not refusal(view, get_up := SetStance(actor, down=False)):
-        options += (risen := _after("get up", thinker, _up(view, actor), beliefs, _up(beliefs.view, actor)))
+        options += (
+            risen := _after(
+                "get up", replace(thinker, rising=True), _up(view, actor), beliefs, _up(beliefs.view, actor)
+            )
+        )
         if risen[0].rank > best.rank and not (risen[0].hide and risen[0].cell == here.cell):
             memory.risen += [actor] * (actor not in memory.risen)
             return get_up
@@ -74,9 +77,8 @@ def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:
     guesser = Guesser(view, actor)
     beliefs = guesser.from_memory(skill.remembers, listens=skill.listens)
     if not beliefs.enemies:
-        starts = [cell for glyph in DEPLOYMENT + OBJECTIVE for cell in view.world.board.marked(glyph)]
-        goal = waypoint(view, mind, actor, starts)
-        guesser.suspect(come_from(view, actor, goal) if skill.anticipates and goal in starts else goal)
+        for cell in hunches(view, mind, actor, guesser.hidden, skill.approaches):
+            guesser.suspect(cell)
     return beliefs
 
 

@@ -212,6 +212,7 @@ class Contact(Record):
     round: int
     cold: bool = False
     """The place has been searched, and they have gone."""
+    watch: Overwatch | None = None
 
 
 class Noise(Record):

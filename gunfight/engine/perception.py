@@ -1,7 +1,7 @@
 """Keeping each side's knowledge up to date with what its fighters see and hear."""
 
 from gunfight.data.record import replace
-from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Position, Unready, Wounds
+from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Overwatch, Position, Unready, Wounds
 from gunfight.engine.events import FoundFallen, Heard, LostSight, Sighted
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import sees, side_of, standing
@@ -97,7 +97,8 @@ def _is_seen(world: World, side: Id, eyes: list[Position], fighter: Id, position
 
 def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:
     position = Position(cell, world.get(fighter, Position).down)
-    return Contact(fighter, position, world.get(fighter, Wounds), world.get(fighter, Arms), world.clock.round)
+    wounds, arms = world.get(fighter, Wounds), world.get(fighter, Arms)
+    return Contact(fighter, position, wounds, arms, world.clock.round, watch=world.find(fighter, Overwatch))
 
 
 def _searched(world: World, contact: Contact, eyes: list[Position]) -> Contact:

@@ -53,4 +53,4 @@ def dump(record: object) -> Any:
 
 
 def load(kind: type, plain: Any) -> Any:
-    return convert(plain, kind, str_keys=True)
+    return convert(plain, kind, strict=False, str_keys=True)

@@ -61,16 +61,12 @@ def starting_cells(board: Board, sizes: Sequence[int]) -> list[list[Cell]]:
         raise Mistake(f"the map has room for {free.sum()} fighters who can reach each other, not {sum(sizes)}")
     anchors = [tuple(cell for cell in board.marked(glyph) if free[cell[::-1]]) for glyph in DEPLOYMENT[: len(sizes)]]
     for side, marks in enumerate(anchors):
-        others = tuple(cell for cells in anchors for cell in cells) or (_at(board, int(free.argmax())),)
-        anchors[side] = marks or (_at(board, int(np.where(free, walking_inches(board, others), -1).argmax())),)
+        others = tuple(cell for cells in anchors for cell in cells) or (board.cell_at(int(free.argmax())),)
+        anchors[side] = marks or (board.cell_at(int(np.where(free, walking_inches(board, others), -1).argmax())),)
     places = []
     for marks, size in zip(anchors, sizes, strict=True):
         inches = np.where(free, walking_inches(board, marks), UNREACHABLE + 1)
-        places.append([_at(board, index) for index in np.argsort(inches, axis=None, kind="stable")[:size].tolist()])
+        places.append([board.cell_at(index) for index in np.argsort(inches, axis=None, kind="stable")[:size].tolist()])
         for x, y in places[-1]:
             free[y, x] = False
     return places
-
-
-def _at(board: Board, index: int) -> Cell:
-    return index % board.width, index // board.width

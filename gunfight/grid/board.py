@@ -60,6 +60,10 @@ class Board:
         square_inches = ((start[0] - end[0]) ** 2 + (start[1] - end[1]) ** 2) * self.cell_inches**2
         return isqrt(square_inches - 1) // 12 + 1 if square_inches else 0
 
+    def cell_at(self, index: int) -> Cell:
+        """Of an index into a flattened layer, such as `argmin` gives."""
+        return index % self.width, index // self.width
+
     def offsets(self, origin: Cell) -> tuple[Field, Field]:
         """Each cell's x and y distance from `origin`, shaped to broadcast over the board."""
         return np.arange(self.width)[None, :] - origin[0], np.arange(self.height)[:, None] - origin[1]

@@ -45,9 +45,8 @@ def regions(board: Board) -> Iterator[Mask]:
     """Each holds cells to stand on that can all be walked between."""
     left: Mask = board.layer("standable").copy()
     while left.any():
-        y, x = divmod(int(left.argmax()), board.width)
         region = np.zeros_like(left)
-        for reached_x, reached_y in _spread(board, [(x, y)], UNREACHABLE, ()).inches:
+        for reached_x, reached_y in _spread(board, [board.cell_at(int(left.argmax()))], UNREACHABLE, ()).inches:
             region[reached_y, reached_x] = left[reached_y, reached_x]
         left &= ~region
         yield region

@@ -1,0 +1,110 @@
+"""One AI fight, with everything that must always hold checked after each command."""
+
+import random
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playing import watched
+
+from gunfight.ai.levels import LEVELS
+from gunfight.engine import events as e
+from gunfight.engine.components import Arms, Found, Identity, Knowledge, Out, Position, Turn, Wounds
+from gunfight.engine.fighters import endurance_left, sees, side_of, standing
+from gunfight.files.folders import named_files
+from gunfight.files.house_rules import builtin_rules
+from gunfight.files.saves import read_save, write_save
+from gunfight.match.replay import Replay
+from gunfight.match.story import story
+
+MOST_COMMANDS_A_ROUND = 100
+"""For one fighter. A shot clock gives several turns, and each sighting cuts a move short."""
+
+
+def setting(seed):
+    """Seeds go through every pair of a scenario and rules in turn. The levels are drawn."""
+    scenarios, rules = list(named_files("scenarios")), builtin_rules()
+    turn, scenario = divmod(seed, len(scenarios))
+    return scenarios[scenario], rules[turn % len(rules)], random.Random(seed).choices(list(LEVELS), k=2)
+
+
+def fight(seed, scenario, rules, levels):
+    """Returns the match, and how many commands it took."""
+    match, given = watched(scenario, rules, seed, *levels), Counter()
+    true = match.saved.fight
+    while not match.ending:
+        before, command = true.world.copy(), match.think()
+        given[before.clock.round, command.actor] += 1
+        assert given[before.clock.round, command.actor] <= MOST_COMMANDS_A_ROUND, f"it dithers: {command}"
+        match.play(command)
+        check_fighters(true.rules, true.world)
+        check_nothing_comes_back(before, true.world)
+        check_sight(true)
+    check_log(match)
+    check_save(match.saved)
+    return match, given.total()
+
+
+def check_fighters(rules, world):
+    cells = [position.cell for _, position in world.all(Position)]
+    assert len(set(cells)) == len(cells)
+    assert all(world.board[cell].standable and not world.board[cell].opaque for cell in cells)
+    for fighter, _ in world.all(Identity):
+        assert bool(world.find(fighter, Position)) != bool(world.find(fighter, Out))
+        assert world.find(fighter, Out) or endurance_left(rules, world, fighter) > 0
+        for weapon in world.get(fighter, Arms).weapons:
+            assert min(weapon.loaded, weapon.spare) >= 0
+            assert weapon.loaded <= (rules.capacity(weapon) or weapon.loaded)
+    acting = world.all(Turn)
+    assert bool(acting) != bool(world.clock.ending)
+    for fighter, turn in acting:
+        assert min(turn.inches, turn.actions) >= 0
+        assert world.find(fighter, Position)
+        assert side_of(world, fighter) == world.clock.side
+
+
+def check_nothing_comes_back(before, after):
+    def rounds(world):
+        return sum(weapon.rounds for _, arms in world.all(Arms) for weapon in arms.weapons)
+
+    assert rounds(after) <= rounds(before)
+    assert before.clock.round <= after.clock.round <= after.terms.round_limit
+    assert all(after.get(fighter, Wounds).taken >= wounds.taken for fighter, wounds in before.all(Wounds))
+    assert all(after.find(fighter, Out) for fighter, _ in before.all(Out))
+
+
+def check_sight(fight):
+    """A side's view places its own fighters and those whom they see, and nobody else."""
+    world = fight.world
+    for side, _ in world.all(Knowledge):
+        eyes = [world.get(fighter, Position) for fighter in standing(world, side)]
+        seen = [
+            (fighter, at)
+            for fighter, at in world.all(Position)
+            if any(sees(world, eye, at) for eye in eyes)
+            or side in (world.find(fighter, Found) or Found(())).by
+            or not world.terms.fog
+        ]
+        assert fight.view(side).world.all(Position) == seen
+
+
+def check_log(match):
+    world, harm = match.saved.fight.world, Counter()
+    for event in match.events():
+        if isinstance(event, e.Harmed):
+            harm[event.fighter] += event.amount
+        elif isinstance(event, e.Rolled):
+            assert len({modifier.name for modifier in event.modifiers}) == len(event.modifiers)
+            bonus = sum(modifier.value for modifier in event.modifiers)
+            assert not event.dice or event.dice.total(event.faces) + bonus == event.total
+    assert all(wounds.taken == harm[fighter] for fighter, wounds in world.all(Wounds))
+    for side in 0, 1, e.REFEREE:
+        assert all(line.text for line in story(match.view(side), match.events(side)))
+
+
+def check_save(saved):
+    with TemporaryDirectory() as folder:
+        write_save(path := Path(folder, "fight.json"), saved)
+        opened = read_save(path)
+    assert (opened.fight.world, opened.fight.log) == (saved.fight.world, saved.fight.log)
+    assert Replay(opened).worlds[-1] == saved.fight.world

@@ -1,0 +1,79 @@
+"""Random keys, clicks and resizes, from each of the screens."""
+
+import random
+
+from playing import deployed, watched
+from screens import playing
+
+from gunfight.files.draft import Draft
+from gunfight.files.folders import named_files
+from gunfight.files.house_rules import builtin_rules
+from gunfight.match.match import HUMAN, Match
+from gunfight.tui.battle.coach import Coach
+from gunfight.tui.battle.replay_screen import ReplayScreen
+from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.editor.screen import Editor
+from gunfight.tui.lab.batch_form import BatchForm
+from gunfight.tui.lab.house_rules import HouseRulesForm
+from gunfight.tui.lab.range_form import RangeForm
+from gunfight.tui.menus.duel import DuelForm
+from gunfight.tui.menus.main import Menu
+from gunfight.tui.menus.skirmish import SkirmishForm
+
+MOVES = ["up", "down", "left", "right", "enter", "tab", "space"]
+OTHERS = ["escape", "backspace", "delete", "home", "end", "pageup", "pagedown", "shift+tab", "shift+left", "shift+down"]
+KEYS = [*MOVES * 6, *OTHERS, *"abcdefghijklmnoprstuvwxyz1234567890DEHKLMRSUP!?+-[]:=/é"]
+SIZES = (1, 1), (30, 8), (80, 24), (80, 24), (80, 24), (120, 36), (200, 60)
+
+
+def any_fight(chance):
+    return deployed(chance.choice(list(named_files("scenarios"))), chance.choice(builtin_rules()))
+
+
+def replay(chance):
+    match = watched("crossroads", chance.choice(builtin_rules()), chance.randrange(1000), "rookie", "greedy")
+    match.play_out()
+    return ReplayScreen(match.saved)
+
+
+def lesson(chance):
+    coach = Coach()
+    for _ in range(chance.randrange(4)):
+        coach = coach.next() or coach
+    return BattleScreen(coach.lesson.start(), coach=coach)
+
+
+STARTS = {
+    "menu": lambda chance: Menu(),
+    "solo": lambda chance: BattleScreen(Match.start(any_fight(chance), chance.randrange(1000))),
+    "watching": lambda chance: BattleScreen(Match.start(any_fight(chance), chance.randrange(1000), watch=True)),
+    "hot-seat": lambda chance: BattleScreen(Match.seated(any_fight(chance), chance.randrange(1000), [HUMAN] * 2)),
+    "referee": lambda chance: BattleScreen(Match.refereed(any_fight(chance), chance.randrange(1000))),
+    "replay": replay,
+    "lesson": lesson,
+    "editor": lambda chance: Editor(chance.choice([Draft(), Draft.named("the-witness"), Draft.named("bunker")])),
+    "range": lambda chance: RangeForm(),
+    "batch": lambda chance: BatchForm(),
+    "house rules": lambda chance: HouseRulesForm(),
+    "skirmish": lambda chance: SkirmishForm(),
+    "duel": lambda chance: DuelForm(),
+}
+
+
+async def fumble(start, seed, most):
+    """Returns the name of the screen that took each input. It stops early only if one of them quits the game."""
+    chance, screens = random.Random(f"{start} {seed}"), []
+    async with playing(animation=not seed % 4, ascii_only=not seed % 5) as player:
+        app, pilot = player.app, player.pilot
+        await app.push_screen(STARTS[start](chance))
+        while len(screens) < most and not app._exit:
+            screens.append(type(app.screen).__name__)
+            luck = chance.random()
+            if luck < 0.03:
+                await pilot.resize_terminal(*chance.choice(SIZES))
+            elif luck < 0.12:
+                await pilot.click(offset=(chance.randrange(app.size.width), chance.randrange(app.size.height)))
+            else:
+                await pilot.press(chance.choice(KEYS))
+    assert app.return_code in (None, 0)
+    return screens
