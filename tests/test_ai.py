@@ -16,7 +16,6 @@ from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
 from gunfight.engine.commands import Act, Attack, Move, Watch
 from gunfight.engine.components import Arms, Position, Wounds
-from gunfight.engine.movement import route
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import Cover
@@ -288,16 +287,13 @@ class TestPinAndFlank:
 
 @pytest.mark.parametrize(("covered", "goes_through"), [(False, True), (True, False)])
 def test_it_does_not_file_through_a_door_that_is_under_fire(covered, goes_through):
-    grid = "A.#........... ../..........Z ..#.####...... ..#..........."
-    arena = piece(grid, scenario=with_goal(grid, {"escape": 1, "at": [[8, 3]]}, Z=armed("smg")))
+    grid = "A.#........... ../..........Z ..#.####...... ..#..........B"
+    arena = piece(grid, scenario=with_goal(grid, {"escape": 1, "at": [[3, 2]]}, Z=armed("smg")))
     arena.until("Z")
     if covered:
         arena.attack("Z", (2, 1), "suppress")
     arena.until("A")
-    walks = [
-        route(arena.world, command.actor, command.to) for command in [first_choice(arena)] if isinstance(command, Move)
-    ]
-    assert any((2, 1) in walk for walk in walks) is goes_through
+    assert (first_choice(arena, level="elite") == Move(arena.ids["A"], (3, 2))) is goes_through
 
 
 @pytest.mark.parametrize(("rules", "apart"), [("dcc", True), ("osr", False)])

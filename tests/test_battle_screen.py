@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 from arena import armed, deployment, only
 from playing import deployed, watched, with_the_hidden_moved
@@ -5,7 +7,6 @@ from rich.cells import cell_len
 from screens import playing
 from textual import events
 
-from gunfight.data.record import replace
 from gunfight.engine import events as e
 from gunfight.engine.components import Position
 from gunfight.files.preferences import load_preferences
@@ -190,7 +191,7 @@ async def test_keys_typed_ahead_of_the_enemys_turn_do_not_end_the_next_one():
 async def test_worlds_that_differ_only_in_the_hidden_give_the_same_screens():
     match = Match.start(deployed("crossroads"), 3)
     match.play_out()
-    other = Match(replace(match.saved, fight=with_the_hidden_moved(match.saved.fight, 0, 3)))
+    other = Match(dataclasses.replace(match.saved, fight=with_the_hidden_moved(match.saved.fight, 0, 3)))
     other.saved.fight.log = list(match.saved.fight.log)
     assert other.saved.fight.world.all(Position) != match.saved.fight.world.all(Position)
     frames = []

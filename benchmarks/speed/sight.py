@@ -1,20 +1,16 @@
-"""Sight between all cells of an 80x40 map, against libtcod's symmetric shadowcasting from every floor cell.
+"""Sight between all cells of an 80x40 map, against libtcod's symmetric shadowcasting from every floor cell."""
 
-Run with `python benchmarks/sight.py`, after `pip install -e ".[bench]"`.
-"""
-
-from statistics import median
-from time import perf_counter
+from functools import partial
 
 import numpy as np
 import tcod.constants
 import tcod.map
+from measuring import side_by_side
 
 from gunfight.grid.sight import SightTable
-from gunfight.grid.sight_recipe import SIGHT_CELLS, recipe_for
+from gunfight.grid.sight_recipe import SIGHT_CELLS
 
 WIDTH, HEIGHT = 80, 40
-RUNS = 21
 
 
 def open_ground():
@@ -35,19 +31,8 @@ def shadowcast_all(opaque):
         tcod.map.compute_fov(clear, origin, SIGHT_CELLS, algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST)
 
 
-def milliseconds(work, *arguments):
-    start = perf_counter()
-    work(*arguments)
-    return 1000 * (perf_counter() - start)
-
-
-def main():
-    print(f"recipe for this size of map, made once: {milliseconds(recipe_for, WIDTH, HEIGHT):.1f} ms")
+def rows():
     for name, opaque in (("open", open_ground()), ("indoor", indoors())):
-        runs = [(milliseconds(SightTable, opaque), milliseconds(shadowcast_all, opaque)) for _ in range(RUNS)]
-        ours, theirs = map(median, zip(*runs, strict=True))
-        print(f"{name:>6}: gunfight {ours:.1f} ms, libtcod {theirs:.1f} ms, {theirs / ours:.1f} times as fast")
-
-
-if __name__ == "__main__":
-    main()
+        ours, theirs = side_by_side(21, partial(SightTable, opaque), partial(shadowcast_all, opaque))
+        work = f"Sight between all cells, {name} 80x40"
+        yield work, f"{ours:.1f} ms", f"libtcod, {theirs:.0f} ms", f"{theirs / ours:.0f} times as fast", "5"
