@@ -288,12 +288,12 @@ class TestPinAndFlank:
 @pytest.mark.parametrize(("covered", "goes_through"), [(False, True), (True, False)])
 def test_it_does_not_file_through_a_door_that_is_under_fire(covered, goes_through):
     grid = "A.#........... ../..........Z ..#.####...... ..#..........B"
-    arena = piece(grid, scenario=with_goal(grid, {"escape": 1, "at": [[3, 2]]}, Z=armed("smg")))
+    arena = piece(grid, scenario=with_goal(grid, {"escape": 1, "at": [[3, 2]]}, Z=armed("smg", osr={"hp": 99})))
     arena.until("Z")
     if covered:
         arena.attack("Z", (2, 1), "suppress")
     arena.until("A")
-    assert (first_choice(arena, level="elite") == Move(arena.ids["A"], (3, 2))) is goes_through
+    assert (Move(arena.ids["A"], (3, 2)) in side_turn(arena, "elite")) is goes_through
 
 
 @pytest.mark.parametrize(("rules", "apart"), [("dcc", True), ("osr", False)])

@@ -38,11 +38,10 @@ def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option
 
     def worth(armed: Figure[Any]) -> float:
         """A gun that needs seeing to is worth less, and much less with an enemy in sight."""
-        armed = replace(armed, turn=figure.turn)
-        if can_fire(rules, replace(armed, turn=rules.fresh_turn(armed.as_victim))):
+        fresh = replace(armed, turn=rules.fresh_turn(armed.as_victim))
+        if can_fire(rules, fresh):
             return punch(beliefs, actor, armed, weights)
         gun, mends = armed.arms.held, (ActionKind.RELOAD, ActionKind.CLEAR)
-        fresh = replace(armed, turn=rules.fresh_turn(armed.as_victim))
         if not any(action.kind in mends and not action.refusal for action in rules.actions(fresh)):
             return 0
         full = replace(gun, loaded=min(gun.rounds, rules.capacity(gun)), loading=0, fault="")
@@ -52,10 +51,10 @@ def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option
         )
 
     draws = [action for action in rules.actions(figure) if action.kind is ActionKind.SWITCH and not action.refusal]
-    best = max(draws, key=lambda draw: round(worth(draw.after), 6), default=None)
-    if not best:
+    if not draws:
         return []
-    terms = {"that gun's punch": worth(best.after), "giving up this one": -_WORTH_DRAWING * worth(figure)}
+    gain, best = max(((worth(draw.after), draw) for draw in draws), key=lambda pair: round(pair[0], 6))
+    terms = {"that gun's punch": gain, "giving up this one": -_WORTH_DRAWING * worth(figure)}
     return _if_worth_it(beliefs, Act(actor, best.name), terms)
 
 

@@ -90,7 +90,7 @@ class Ground:
         for enemy in self.enemies if self.rules.common.overwatch.enabled else ():
             there = self.world.get(enemy, Position)
             around = outlook(board, there.cell)
-            if not (unseen := ~around.seen(down_here=there.down)[self.at]).any():
+            if not np.count_nonzero(unseen := ~around.seen(down_here=there.down)[self.at]):
                 continue
             figure, victim = figure_of(self.rules, self.world, self.actor, enemy), _up(self.victims[enemy])
             guns = gunnery(self.rules, figure, victim, self.personality, once=True)

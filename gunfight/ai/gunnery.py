@@ -53,7 +53,7 @@ class Trigger(Record):
 
     @property
     def bullets(self) -> int:
-        return sum(volley.bullets for volley in _volleys(self, self.mode.reach, Cover.NONE))
+        return _bullets(self)
 
     @property
     def ends(self) -> list[float]:
@@ -139,6 +139,11 @@ def _volleys(trigger: Trigger, feet: int, cover: Cover) -> tuple[Volley, ...]:
         return trigger.rules.attack(replace(trigger.situation, feet=feet, cover=cover))
     except Illegal:
         return ()
+
+
+@lru_cache(maxsize=8192)
+def _bullets(trigger: Trigger) -> int:
+    return sum(volley.bullets for volley in _volleys(trigger, trigger.mode.reach, Cover.NONE))
 
 
 @lru_cache(maxsize=4096)

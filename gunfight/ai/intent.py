@@ -11,7 +11,7 @@ from gunfight.engine.fighters import fighting_sides, figure_of, victim_of
 from gunfight.engine.goals import goal_of
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
-from gunfight.grid.board import Field
+from gunfight.grid.board import Board, Field, per_board
 from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.terrain import OBJECTIVE, Cell
 
@@ -47,9 +47,9 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     waited = max(quiet + _UNARMED_ROUNDS * unarmed, *(_pressure(other, world.clock.round) for other in theirs))
 
     def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0) -> Intent:
-        inches, boldness = walking_inches(world.board, cells), weights.impatience * waited
+        boldness = weights.impatience * waited
         return Intent(
-            np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0),
+            _inches_to(world.board, cells, bonus),
             advance=purpose * weights.advance * (1 + 2 * boldness),
             caution=caution * max(_LEAST_CAUTION, 1 - boldness),
             restless=waited > 0,
@@ -68,6 +68,13 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     here = world.get(actor, Position).cell
     known = sorted((world.get(e, Position).cell for e in beliefs.enemies), key=lambda c: world.board.feet(here, c))
     return toward(tuple(known[:1]))
+
+
+@per_board
+def _inches_to(board: Board, cells: tuple[Cell, ...], bonus: int) -> Field:
+    inches = walking_inches(board, cells)
+    to_go: Field = np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0)
+    return to_go
 
 
 def _must_race(view: View, actor: Id, quiet: int) -> bool:

@@ -128,7 +128,7 @@ class Options:
                 yield from self._seeing_to_the_gun(action)
             elif action.kind is ActionKind.AIM and not action.refusal:
                 yield from self._aiming(action)
-        if not self.figure.turn.attacks and not self.here.down:
+        if self.figure.turn.actions and not self.figure.turn.attacks and not self.here.down:
             worth, modes = self.ground.ambush()
             if modes[watch := _top(np.where(worth > 0, worth + self.exposed, -np.inf))]:
                 order = Watch(actor, modes[watch], self.personality.risk_limit)

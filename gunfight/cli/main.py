@@ -6,6 +6,7 @@ import typer
 
 from gunfight.cli import files, making, odds, play, rules, sim
 from gunfight.data.errors import Mistake
+from gunfight.data.garbage import collect_seldom
 
 app = typer.Typer(
     help="A turn-based gunfight in the terminal. With no command, it opens the menu.",
@@ -28,6 +29,7 @@ def _bare(context: typer.Context, ascii_only: play.Ascii = False) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    collect_seldom()
     try:
         app(arguments, prog_name="gunfight")
     except Mistake as mistake:

@@ -29,7 +29,7 @@ class Fight:
             return False
         if side_of(self.world, fighter) == side:
             return True
-        return any(seen == fighter for seen, _ in self.world.get(side, Knowledge).in_sight)
+        return fighter in dict(self.world.get(side, Knowledge).in_sight)
 
     def tell(self, event: e.Event) -> None:
         whole = [e.REFEREE]

@@ -54,7 +54,8 @@ def standing(world: World, side: Id) -> list[Id]:
 
 
 def fighter_at(world: World, cell: Cell) -> Id | None:
-    return next((fighter for fighter, position in world.all(Position) if position.cell == cell), None)
+    positions = world.tables.get(Position, {})
+    return next((fighter for fighter, position in positions.items() if position.cell == cell), None)
 
 
 def sees(world: World, here: Position, there: Position) -> bool:
@@ -110,10 +111,11 @@ def victim_of(rules: Rules, world: World, fighter: Id) -> Victim[Any]:
 def figure_of(rules: Rules, world: World, fighter: Id, target: Id | None = None) -> Figure[Any]:
     """Out of their turn, a fighter is taken to be at the start of the next."""
     victim, aim, opening = victim_of(rules, world, fighter), world.find(fighter, Aim), world.terms.opening
+    turn = world.find(fighter, Turn)
     return Figure(
         victim.sheet,
         world.get(fighter, Arms),
-        world.find(fighter, Turn) or rules.fresh_turn(victim),
+        turn or rules.fresh_turn(victim),
         victim.wounds,
         victim.down,
         victim.conditions,
@@ -121,7 +123,7 @@ def figure_of(rules: Rules, world: World, fighter: Id, target: Id | None = None)
         first_round=world.clock.round == (0 if opening else 1),
         surprised=victim.unready and is_surprised(world, fighter),
         trained=world.find(fighter, Trained) is not None,
-        loot=tuple(_loot(rules, world, fighter)) if world.find(fighter, Turn) else (),
+        loot=tuple(_loot(rules, world, fighter)) if turn and Out in world.tables else (),
     )
 
 

@@ -1,5 +1,6 @@
 """An attack as declared, and the plan that the systems make of it."""
 
+from functools import cached_property
 from typing import Any
 
 from gunfight.data.record import Record
@@ -15,7 +16,7 @@ from gunfight.grid.rooms import Room
 from gunfight.grid.terrain import Cell, Cover
 
 
-class Declared(Record):
+class Declared(Record, dict=True, gc=True):
     """Who attacks what, and how, in a world that is either the true one or a side's view."""
 
     rules: Rules
@@ -31,15 +32,15 @@ class Declared(Record):
     def weapon(self) -> Weapon:
         return self.figure.arms.weapons[self.mode.weapon]
 
-    @property
+    @cached_property
     def bullet(self) -> Bullet:
         return self.rules.bullet(self.weapon)
 
-    @property
+    @cached_property
     def outlook(self) -> Outlook:
         return outlook(self.world.board, self.position.cell)
 
-    @property
+    @cached_property
     def others(self) -> list[tuple[Id, Position]]:
         return [(fighter, at) for fighter, at in self.world.all(Position) if fighter != self.actor]
 

@@ -69,6 +69,7 @@ def in_sight_limit(start: Cell, cell: Cell) -> bool:
     return (cell[0] - start[0]) ** 2 + (cell[1] - start[1]) ** 2 <= SIGHT_CELLS**2
 
 
+@per_board
 def low_screen(board: Board, hider: Cell, shooter: Cell) -> Cell | None:
     """The stoutest low obstacle that the line crosses in the cells next to `hider`."""
     screens = []

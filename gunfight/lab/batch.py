@@ -11,6 +11,7 @@ from multiprocessing import get_context
 from signal import SIG_IGN, SIGINT, signal
 
 from gunfight.data.errors import Mistake
+from gunfight.data.garbage import collect_seldom
 from gunfight.data.record import Record, replace
 from gunfight.files.deployment import Deployment, deploy
 from gunfight.files.house_rules import with_settings
@@ -98,6 +99,7 @@ def _fight(ai: Sequence[str], seed: int, deployments: Sequence[Deployment] = _de
 
 
 def _start_worker(batch: Batch) -> None:
+    collect_seldom()
     signal(SIGINT, SIG_IGN)  # Ctrl+C is the parent's to handle.
     _deployed.extend(deploy(batch.scenario, variant.spec) for variant in batch.variants)
 

@@ -31,7 +31,7 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
         """`base` gives the figures without house rules."""
         self.name, self.figures, self._base = name, figures, base
 
-    @property
+    @cached_property
     def common(self) -> F:
         return self.figures
 
@@ -66,6 +66,7 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     def blast_feet(self, weapon: str) -> int:
         return self.figures.weapons[weapon].blast
 
+    @remembered
     def bullet(self, weapon: Weapon) -> Bullet:
         row, penetration = self.figures.weapons[weapon.name], self.figures.penetration
         pierces = row.pierces

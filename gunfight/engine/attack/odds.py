@@ -75,12 +75,13 @@ def odds(step: Step, endurance: int, fighter: int = TARGET, target: int = TARGET
     if any(flags & _ENDLESS for flags in fate):
         fallen = max(fallen, NEGLIGIBLE)
     drop = _share(fallen, float(standing.sum()))
+    totals = {flags: float(chances.sum()) for flags, chances in fate.items()}
     return Odds(
-        hit=_chance_of(_STRUCK, fate),
+        hit=_chance_of(_STRUCK, totals),
         drop=drop,
-        pin=_chance_of(_PINNED, fate),
-        jam=_chance_of(_JAMMED, fate),
-        stun=_chance_of(_STUNNED, fate),
+        pin=_chance_of(_PINNED, totals),
+        jam=_chance_of(_JAMMED, totals),
+        stun=_chance_of(_STUNNED, totals),
         damage=damage,
         mean_damage=_mean(damage),
         mean_loss=_mean(standing) + drop * endurance,
@@ -91,10 +92,10 @@ def _mean(chances: Chances) -> float:
     return float(np.arange(len(chances)) @ chances)
 
 
-def _chance_of(flag: int, fate: _Fate) -> float:
+def _chance_of(flag: int, totals: dict[int, float]) -> float:
     sums = [0.0, 0.0]
-    for flags, chances in fate.items():
-        sums[not flags & flag] += float(chances.sum())
+    for flags, total in totals.items():
+        sums[not flags & flag] += total
     return _share(*sums)
 
 

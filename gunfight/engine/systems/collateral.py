@@ -60,14 +60,18 @@ def _at_risk(attack: Declared, path: tuple[Cell, ...], bullets: int) -> list[Id]
     swept, feet = arc_at_risk(attack, bullets), attack.rules.common.collateral.near_feet
 
     def along(cell: Cell) -> int:
-        return sum((c - o) * (a - o) for c, o, a in zip(cell, origin, attack.at, strict=True))
+        return (cell[0] - origin[0]) * (attack.at[0] - origin[0]) + (cell[1] - origin[1]) * (attack.at[1] - origin[1])
 
-    at_risk = []
+    at_risk, end = [], along(path[-1])
     for fighter, position in attack.others:
         x, y = cell = position.cell
+        if attack.mode.spread and attack.outlook.feet_to(cell) > attack.mode.reach:
+            continue
         in_arc = swept is not None and swept[y, x] and sees(world, attack.position, position)
-        by_line = near_line(world.board, origin, attack.at, cell, feet) and along(cell) <= along(path[-1])
-        spent = attack.mode.spread is not None and world.board.feet(origin, cell) > attack.mode.reach
-        if not spent and (in_arc or (by_line and is_exposed(attack, position))):
+        if in_arc or (
+            near_line(world.board, origin, attack.at, cell, feet)
+            and along(cell) <= end
+            and is_exposed(attack, position)
+        ):
             at_risk.append(fighter)
     return at_risk

@@ -41,6 +41,7 @@ class Field(Widget):
         self.head, self.foot = Panel("header", "on bar"), Panel("footer", "on bar")
         self.card, self.roster = Panel("card"), Panel("roster")
         self.order, self.tail = Panel("order"), Panel("log")
+        self._listed: object = None
 
     def compose(self) -> ComposeResult:
         yield self.head
@@ -62,16 +63,23 @@ class Field(Widget):
         self.map.draw(scenery, desk_marks(desk, scenery), desk.cursor)
         card = side_card(desk, scenery.tokens, tableau.briefing, max(self.card.size.width, _LEAST_CARD))
         self.card.show(card.rows(self.card.size.height))
-        if self.roster.display:
-            known = roster(desk.view, scenery.tokens, desk.fighter, max(self.roster.size.width, _LEAST_CARD))
-            self.roster.show(known.rows(self.roster.size.height))
-        self.order.show([bars.turn_order(desk.view, scenery.tokens, width)])
+        # These do not follow the cursor.
+        if self._listed != (listed := (scenery, self.size, self.roster.size)):
+            self._listed = listed
+            self._show_fighters(desk, scenery)
         self._show_log(tableau.lines, tableau.notice)
         self.foot.show([tableau.footer])
 
     def blank(self) -> None:
+        self._listed = None
         for panel in self.query(Panel):
             panel.show([])
+
+    def _show_fighters(self, desk: Desk, scenery: Scenery) -> None:
+        if self.roster.display:
+            known = roster(desk.view, scenery.tokens, desk.fighter, max(self.roster.size.width, _LEAST_CARD))
+            self.roster.show(known.rows(self.roster.size.height))
+        self.order.show([bars.turn_order(desk.view, scenery.tokens, self.size.width)])
 
     def _show_log(self, lines: list[Line], notice: list[Row]) -> None:
         height = self.tail.size.height - len(notice)

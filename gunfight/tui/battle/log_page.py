@@ -1,5 +1,6 @@
 """The whole log, with the dice and the rules behind the chosen line."""
 
+from gunfight.data.record import replace
 from gunfight.engine.book import ORIGINS, Entry
 from gunfight.engine.ruleset import Rules
 from gunfight.match.lines import Line, Tone
@@ -23,7 +24,7 @@ def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
     if height < 6:
         numbered = [(index, line) for index, line in numbered[-40:] if line.tone is not Tone.QUIET]
     rows = [
-        [spans[0]._replace(click=f"line:{index}")]
+        [replace(spans[0], click=f"line:{index}")]
         for index, line in numbered[-height:]
         for spans in wrapped(line.text, width, INKS[line.tone], indent=" ", hang="  ")
     ]
@@ -32,7 +33,7 @@ def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
 
 def _linked(rule: Entry, width: int) -> list[Row]:
     rows = wrapped(f"{rule.name.capitalize()} ({ORIGINS[rule.origin]}): {rule.text}", width, "quiet", "  ", "  ")
-    return [[spans[0]._replace(click=f"book:{rule.name}")] for spans in rows]
+    return [[replace(spans[0], click=f"book:{rule.name}")] for spans in rows]
 
 
 class LogPage(Page[None]):

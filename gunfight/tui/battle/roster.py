@@ -1,5 +1,6 @@
 """Everyone known of, by side. It shows when the terminal is wide enough."""
 
+from gunfight.data.record import replace
 from gunfight.engine.components import Identity, Out, Position, Side
 from gunfight.engine.view import View
 from gunfight.tui.battle.side_card import gun, health, orders
@@ -27,11 +28,11 @@ def roster(view: View, tokens: Tokens, chosen: int | None, width: int) -> Card:
             else:
                 left = [tokens.token(fighter, chosen=fighter == chosen), Span(name, tokens.role(fighter))]
                 spans = spread(left, health(view, fighter, 6), width)
-                card.add([span._replace(click=f"fighter:{fighter}") for span in spans])
+                card.add([replace(span, click=f"fighter:{fighter}") for span in spans])
                 doing = orders(view, fighter)[1:]
                 if tokens.role(fighter) != "civilian":
                     under = row(fitted(", ".join(doing), width - 3), "warn") if doing else gun(view, fighter, width - 3)
-                    card.add([Span("   "), *(s._replace(ink=s.ink or "quiet") for s in under)], Need.EXTRA)
+                    card.add([Span("   "), *(replace(s, ink=s.ink or "quiet") for s in under)], Need.EXTRA)
         if members:
             card.gap()
     return card

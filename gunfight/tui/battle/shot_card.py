@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs
 from gunfight.engine.attack.odds import Odds
@@ -83,7 +84,7 @@ def _modes(card: Card, desk: Desk, shot: Try) -> None:
         spans = [Span("▸" if chosen else " ", f"{ink} key"), Span(name, ink)]
         spans += [Span("!" if risky else " ", f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
         need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
-        card.add([span._replace(click=f"mode:{mode.name}") for span in spans], need)
+        card.add([replace(span, click=f"mode:{mode.name}") for span in spans], need)
 
 
 def _roll(card: Card, forecast: Forecast) -> None:
@@ -103,7 +104,7 @@ def _roll(card: Card, forecast: Forecast) -> None:
         parts += [(part.name, f"vs {part.value:+}", part.value < 0) for part in first.defenses]
         for name, value, helps in parts:
             spans = spread(row(f"  {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), min(card.width, 26))
-            card.add([span._replace(click=f"book:{name}") for span in spans])
+            card.add([replace(span, click=f"book:{name}") for span in spans])
     for chance, what in ((odds.jam, "to jam"), (odds.stun, "to stun")) if odds else ():
         if chance:
             card.add(row(f"{percent(chance)} {what}", "warn"))

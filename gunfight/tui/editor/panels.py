@@ -1,5 +1,6 @@
 """The editor's words: its keys, and the palette beside the map."""
 
+from gunfight.data.record import replace
 from gunfight.grid.terrain import DEPLOYMENT, TERRAIN
 from gunfight.tui.editor.canvas import look_of
 from gunfight.tui.parts.text import Row, Span, fitted
@@ -38,5 +39,5 @@ def palette(tool: str, glyph: str, width: int, height: int) -> list[Row]:
     for other in GLYPHS[top : top + room]:
         name, click = f"side {other} starts" if other in DEPLOYMENT else TERRAIN[other].name, f"glyph:{other}"
         label = Span(fitted(f" {name}", width - 3), "bold bright on bar" if other == glyph else "", click)
-        rows.append([Span("▸" if other == glyph else " ", "key", click), look_of(other)._replace(click=click), label])
+        rows.append([Span("▸" if other == glyph else " ", "key", click), replace(look_of(other), click=click), label])
     return rows

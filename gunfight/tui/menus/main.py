@@ -11,8 +11,6 @@ from gunfight.match.autosave import last_unfinished, resumed
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
-from gunfight.tui.editor.opening import OpenForm
-from gunfight.tui.lab.menu import LabMenu
 from gunfight.tui.menus.duel import DuelForm
 from gunfight.tui.menus.scenarios import ScenariosForm
 from gunfight.tui.menus.settings import SettingsForm
@@ -59,10 +57,8 @@ class Menu(Form):
             ),
             opens("Quick skirmish", SkirmishForm, "Up to four sides on any map, or on a new one."),
             opens("Duel", DuelForm, "Face off against a friend or the AI, for the best of three or five."),
-            opens(
-                "Lab", LabMenu, "Change a rule, and see what it does: odds, batches, house rules and a referee's seat."
-            ),
-            opens("Editor", OpenForm, "Draw a map, place fighters, set goals, and try it at once."),
+            opens("Lab", _lab, "Change a rule, and see what it does: odds, batches, house rules and a referee's seat."),
+            opens("Editor", _editor, "Draw a map, place fighters, set goals, and try it at once."),
             opens(
                 "Saved fights",
                 lambda: ShelfForm("Saved fights", ("autosaves", "saves"), self._resume),
@@ -97,6 +93,19 @@ class Menu(Form):
 
     def _replay(self, path: Path) -> None:
         self.app.push_screen(ReplayScreen(read_save(path)))
+
+
+def _lab() -> Screen[None]:
+    """Like the editor, it is imported only when it is opened, so that the game starts sooner."""
+    from gunfight.tui.lab.menu import LabMenu
+
+    return LabMenu()
+
+
+def _editor() -> Screen[None]:
+    from gunfight.tui.editor.opening import OpenForm
+
+    return OpenForm()
 
 
 def _first_lesson() -> BattleScreen:

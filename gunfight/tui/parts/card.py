@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from gunfight.data.record import replace
 from gunfight.tui.parts.text import Row, row, wrapped
 
 
@@ -23,7 +24,7 @@ class Card:
 
     def say(self, text: str, ink: str = "", need: Need = Need.VITAL, hang: str = "", click: str = "") -> None:
         for spans in wrapped(text, self.width, ink, hang=hang):
-            self.add([span._replace(click=click) for span in spans], need)
+            self.add([replace(span, click=click) for span in spans], need)
 
     def gap(self) -> None:
         self.add(row(), Need.SPACE)

@@ -1,7 +1,8 @@
 """A widget that draws prepared rows, and repaints only those that changed."""
 
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import attrgetter
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -36,10 +37,12 @@ class Panel(Widget):
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
-        palette = tuple(self.app.current_theme.variables.items())
-        spans = self.rows[y] if y < len(self.rows) else []
-        segments = [Segment(span.text, style_of(f"{self._paper} {span.ink}", palette)) for span in spans]
-        return Strip(segments).adjust_cell_length(self.size.width, style_of(self._paper, palette)).simplify()
+        theme, spans = self.app.theme, self.rows[y] if y < len(self.rows) else []
+        segments = [
+            Segment("".join([span.text for span in run]), style_of(f"{self._paper} {ink}", theme))
+            for ink, run in groupby(spans, attrgetter("ink"))
+        ]
+        return Strip(segments).adjust_cell_length(self.size.width, style_of(self._paper, theme))
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from textwrap import wrap
-from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from gunfight.data.record import Record, replace
 
-class Span(NamedTuple):
+
+class Span(Record):
     text: str
     ink: str = ""
     click: str = ""
@@ -22,7 +23,7 @@ def row(text: str = "", ink: str = "") -> Row:
 
 
 def width_of(spans: Iterable[Span]) -> int:
-    return sum(cell_len(span.text) for span in spans)
+    return cell_len("".join([span.text for span in spans]))
 
 
 def fitted(text: str, width: int) -> str:
@@ -45,7 +46,7 @@ def spread(left: Row, right: Row, width: int, ink: str = "", fill: str = " ") ->
     """`right` is set against the right edge. The last span of `left` gives way if they would meet."""
     room = width - width_of(right) - width_of(left[:-1])
     if left and width_of(left[-1:]) > room:
-        left = [*left[:-1], left[-1]._replace(text=fitted(left[-1].text, room))]
+        left = [*left[:-1], replace(left[-1], text=fitted(left[-1].text, room))]
     return [*left, Span(fill * (width - width_of(left) - width_of(right)), ink), *right]
 
 

@@ -92,9 +92,9 @@ _DIMMED = 0.52
 
 
 @lru_cache(maxsize=2048)
-def style_of(ink: str, palette: tuple[tuple[str, str], ...]) -> Style:
+def style_of(ink: str, theme: str) -> Style:
     """`ink` reads like "bold friend on bar". A color after "dim" is darkened toward the unlit ground."""
-    colors = dict(palette)
+    colors = next(known.variables for known in THEMES if known.name == theme)
     words = [colors.get(word, word) for word in ink.split()]
     if "dim" in words:
         words.pop(at := words.index("dim"))

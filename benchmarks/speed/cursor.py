@@ -1,0 +1,82 @@
+"""A cursor move with a cone and its shot card showing, against rebuilding the same map as one `Static`."""
+
+import asyncio
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+from measuring import slow_end
+from rich.text import Text
+from terminal import cost_of_key, running
+from textual.app import App
+from textual.widgets import Static
+
+from gunfight.engine.offers import Shape
+from gunfight.files.deployment import deploy
+from gunfight.files.maps import Map
+from gunfight.files.preferences import Preferences
+from gunfight.files.scenarios import scenario_from
+from gunfight.grid.board import cells_of
+from gunfight.grid.generate import generate
+from gunfight.match.match import Match
+from gunfight.tui.app import GunfightApp
+from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.parts.theme import NIGHT, style_of
+
+SIZE = 200, 52
+"""The whole of an 80x40 map shows."""
+LAP = [key for key in ("up", "right", "down", "left") for _ in range(9)]
+MOVES = 108
+
+
+class Rebuilt(App):
+    def __init__(self, frames):
+        super().__init__()
+        self.frames = cycle(frames)
+
+    def compose(self):
+        yield Static()
+
+    def on_key(self):
+        text = Text(no_wrap=True)
+        for row in next(self.frames):
+            for span in row:
+                text.append(span.text, style_of(f"on unlit {span.ink}", NIGHT.name))
+            text.append("\n")
+        self.query_one(Static).update(text)
+
+
+def face_to_face():
+    """Eight machine-gunners a side, on scattered cover, a dozen cells apart."""
+    field = Map("Field", generate("open ground", 1, 80, 40))
+    floor = cells_of(field.board.layer("glyph") == ".")
+    lines = ([cell for cell in floor if cell[0] == x and cell[1] > 12][:16:2] for x in (34, 46))
+    squads = ([{"name": f"{x},{y}", "at": [x, y], "weapons": ["machine-gun"]} for x, y in line] for line in lines)
+    sides = [{"name": name, "fighter": squad} for name, squad in zip(("Blue", "Red"), squads, strict=True)]
+    return deploy(scenario_from({"map": field.table, "side": sides}, Path("field")))
+
+
+async def measure():
+    screen = BattleScreen(Match.start(face_to_face(), 0, ["idle"]))
+    times, frames = [], []
+    async with running(app := GunfightApp(Preferences(animation="off"), lambda: screen), SIZE) as pilot:
+        await pilot.pause(0.5)
+        desk = screen.seat.desk
+        desk.point_at((42, 24))
+        await cost_of_key(app, "s")
+        for key in islice(cycle(LAP), MOVES):
+            times.append(await cost_of_key(app, key))
+            assert desk.preview.mode.shape is Shape.CONE
+            assert desk.preview.forecast
+            frames.append(screen.field.map.rows)
+    async with running(app := Rebuilt(frames), SIZE) as pilot:
+        await pilot.pause(0.5)
+        return times, [await cost_of_key(app, "up") for _ in range(20)]
+
+
+def rows():
+    ours, theirs = asyncio.run(measure())
+    work, rebuilt = "A cursor move, with a cone and its card, 80x40", median(theirs)
+    figures = f"{median(ours):.1f} ms", f"one `Static`, {rebuilt:.0f} ms", f"{rebuilt / median(ours):.1f} times as fast"
+    yield work, *figures, "10"
+    yield "The same, at the 95th percentile", f"{slow_end(ours):.1f} ms", "", "", "16 ms"

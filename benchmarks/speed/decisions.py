@@ -1,0 +1,31 @@
+"""What the AI's decisions cost as fights grow. Each size starts with its map's caches cold."""
+
+from statistics import mean
+
+from measuring import megabytes, milliseconds, slow_end, town
+
+from gunfight.files.deployment import deploy
+from gunfight.files.scenarios import load_scenario
+from gunfight.match.match import Match
+
+
+def whole_fights(deployment, level, fights):
+    """The time of each decision, and the most memory in use."""
+    times, most = [], 0
+    for seed in range(fights):
+        match, commands = Match.seated(deployment, seed, [level] * 2), []
+        while not match.ending:
+            times.append(milliseconds(lambda: commands.append(match.think())))  # noqa: B023
+            match.play(commands.pop())
+            most = max(most, megabytes())
+    return times, most
+
+
+def rows():
+    small = mean(whole_fights(deploy(load_scenario("crossroads")), "veteran", 10)[0])
+    times, most = whole_fights(town(80, 60, 40), "veteran", 1)
+    work, large = "A `veteran` decision, 40 a side on 80x60", mean(times)
+    yield work, f"{large:.1f} ms", f"`crossroads`, {small:.1f} ms", f"{large / small:.1f} times as long", "15"
+    yield "Memory in that fight", f"{most:.0f} MB", "", "", "200 MB"
+    times, _ = whole_fights(town(80, 40, 8), "elite", 5)
+    yield "An `elite` decision, 8 a side on 80x40, 95th percentile", f"{slow_end(times):.0f} ms", "", "", "100 ms"

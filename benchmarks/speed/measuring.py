@@ -1,0 +1,41 @@
+"""Clocks, gauges and battlefields that the parts share."""
+
+from statistics import median, quantiles
+from time import perf_counter
+
+import psutil
+
+from gunfight.files.deployment import deploy
+from gunfight.files.maps import Map
+from gunfight.files.skirmish import skirmish, squad
+from gunfight.grid.generate import generate
+
+
+def milliseconds(work):
+    start = perf_counter()
+    work()
+    return 1000 * (perf_counter() - start)
+
+
+def side_by_side(runs, *works, before=lambda: None):
+    """The median time of each. They take turns, so that a busy machine slows them alike."""
+
+    def timed(work):
+        before()
+        return milliseconds(work)
+
+    return [median(times) for times in zip(*([timed(work) for work in works] for _ in range(runs)), strict=True)]
+
+
+def slow_end(times):
+    """The 95th percentile."""
+    return quantiles(times, n=20)[-1]
+
+
+def megabytes():
+    return psutil.Process().memory_info().rss / 1e6
+
+
+def town(width, height, a_side):
+    field = Map("Town", generate("town", 1, width, height))
+    return deploy(skirmish(field, [squad(0, a_side), squad(1, a_side)]))

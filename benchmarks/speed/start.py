@@ -1,0 +1,42 @@
+"""From starting Python to the first frame, against an empty Textual app that imports numpy."""
+
+import os
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+from measuring import side_by_side
+
+EMPTY = """
+import numpy
+from textual.app import App
+from textual.widgets import Static
+
+class Empty(App):
+    def compose(self):
+        yield Static("empty")
+
+Empty().run()
+"""
+GUNFIGHT = """
+import sys
+from gunfight.cli.main import main
+
+sys.stdin.isatty = lambda: True
+main()
+"""
+
+
+def start(first_words, program, *arguments):
+    terminal = {"TEXTUAL_DRIVER": "terminal:UntilFirstFrame", "FIRST_FRAME_SAYS": first_words}
+    command = [sys.executable, "-c", program, *arguments]
+    return partial(subprocess.run, command, env=os.environ | terminal, cwd=Path(__file__).parent, check=True)
+
+
+def rows():
+    works = start("empty", EMPTY), start("Scenarios", GUNFIGHT), start("Round 1", GUNFIGHT, "play", "--seed", "1")
+    empty, *ours = side_by_side(9, *works)
+    for name, time in zip(("the menu", "`gunfight play`"), ours, strict=True):
+        figures = f"{time:.0f} ms", f"an empty app, {empty:.0f} ms", f"{time / empty:.1f} times as long"
+        yield f"Start to the first frame of {name}", *figures, "2"

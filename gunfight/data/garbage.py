@@ -1,0 +1,10 @@
+"""Python's garbage collector, set for this program."""
+
+import gc
+
+_OBJECTS_A_COLLECTION = 100_000
+
+
+def collect_seldom() -> None:
+    """Imports and fights make many small objects and hardly a cycle. At the usual rate it takes a tenth of the time."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
