@@ -1,7 +1,8 @@
 """The numpy geometry against plain loops over exact fractions, and against small drawn cases."""
 
+import random
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given
@@ -9,9 +10,10 @@ from hypothesis import strategies as st
 
 from gunfight.grid.board import board_of, cells_of
 from gunfight.grid.bounces import bounce
+from gunfight.grid.generate import generate
 from gunfight.grid.lines import fly
-from gunfight.grid.outlook import outlook
-from gunfight.grid.paths import routes
+from gunfight.grid.outlook import outlook, seen_by_any
+from gunfight.grid.paths import UNREACHABLE, routes, step_inches, walking_inches, way
 from gunfight.grid.rooms import rooms_at
 from gunfight.grid.templates import arc, blast, cone
 from gunfight.grid.terrain import NEIGHBORS, Cover
@@ -198,3 +200,21 @@ def test_a_bounce_mirrors_the_line():
 )
 def test_nothing_bounces(grid, start):
     assert bounce(board(grid), start, (3, 0), 1) is None
+
+
+@given(seed=st.integers(0, 1000))
+def test_sight_between_crowds_agrees_with_each_outlook(seed):
+    board, chance = generate("town", seed, 30, 20), random.Random(seed)
+    people = [(cell, chance.random() < 0.5) for cell in chance.sample(cells_of(board.layer("standable")), 60)]
+    for cell, down in people[:10]:
+        slowly = [outlook(board, cell).sees(at, down_here=down, down_there=low) for at, low in people]
+        assert seen_by_any(board, [(cell, down)], people) == slowly
+
+
+@given(seed=st.integers(0, 1000))
+def test_the_wave_over_a_whole_map_agrees_with_the_search_from_one_cell(seed):
+    board = generate("town", seed, 30, 20)
+    inches, found = walking_inches(board, ((0, 0),)), routes(board, (0, 0), 10**6, ()).inches
+    assert {cell: inches[cell[::-1]] for cell in cells_of(inches < UNREACHABLE)} == found
+    steps = pairwise([(0, 0), *way(board, (0, 0), (29, 19))])
+    assert sum(step_inches(board, *step) for step in steps) == found[29, 19]

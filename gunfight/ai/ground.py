@@ -20,7 +20,7 @@ from gunfight.engine.offers import Figure, Victim
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.world import Id
-from gunfight.grid.outlook import outlook
+from gunfight.grid.outlook import feet_from, outlook
 from gunfight.grid.rooms import Room, rooms_at
 from gunfight.grid.terrain import Cell, Cover
 
@@ -162,7 +162,7 @@ class Ground:
     def friends_within(self, feet: int) -> Scores:
         near = np.zeros(len(self.cells))
         for cell in self.squad:
-            near += outlook(self.world.board, cell).feet[self.at] <= feet
+            near += feet_from(self.world.board, cell)[self.at] <= feet
         return near
 
     def _trapped(self, enemy: Id) -> Scores:

@@ -24,8 +24,10 @@ from gunfight.engine.offers import Figure, Loot, Victim
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
 from gunfight.grid.lines import steps_apart
-from gunfight.grid.outlook import outlook
+from gunfight.grid.outlook import outlook, seen_by_any
 from gunfight.grid.terrain import Cell
+
+_FEW_PAIRS = 50
 
 
 def side_of(world: World, fighter: Id) -> Id:
@@ -60,6 +62,13 @@ def fighter_at(world: World, cell: Cell) -> Id | None:
 
 def sees(world: World, here: Position, there: Position) -> bool:
     return outlook(world.board, here.cell).sees(there.cell, down_here=here.down, down_there=there.down)
+
+
+def in_sight_of(world: World, eyes: list[Position], others: list[Position]) -> list[bool]:
+    """For each of `others`, whether any of `eyes` sees them. Asking pair by pair is quicker only for a few."""
+    if len(eyes) * len(others) <= _FEW_PAIRS:
+        return [any(sees(world, eye, other) for eye in eyes) for other in others]
+    return seen_by_any(world.board, [(eye.cell, eye.down) for eye in eyes], [(at.cell, at.down) for at in others])
 
 
 def within_reach(rules: Rules, world: World, here: Cell, there: Cell) -> bool:

@@ -11,7 +11,16 @@ from gunfight.engine.attack.odds import TARGET, Odds, odds
 from gunfight.engine.attack.tree import SHOOTER, THING, each, subjects
 from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Control, Identity, Position, Side, Wounds
-from gunfight.engine.fighters import endurance_left, fighter_at, figure_of, hostile, sees, standing, thing_left
+from gunfight.engine.fighters import (
+    endurance_left,
+    fighter_at,
+    figure_of,
+    hostile,
+    in_sight_of,
+    sees,
+    standing,
+    thing_left,
+)
 from gunfight.engine.offers import Shape
 from gunfight.engine.plan import Plan
 from gunfight.engine.planning import plan_attack
@@ -113,8 +122,9 @@ def after_walking(view: View, actor: Id, to: Cell) -> View:
     world = moved.world
     movement.walk(world, actor, movement.route(world, actor, to))
     eyes = [world.get(fighter, Position) for fighter in standing(world, view.side)]
-    for fighter, position in world.all(Position):
-        if not any(sees(world, eye, position) for eye in eyes):
+    everyone = world.all(Position)
+    for (fighter, _), seen in zip(everyone, in_sight_of(world, eyes, [at for _, at in everyone]), strict=True):
+        if not seen:
             world.remove(fighter, Position)
     return moved
 

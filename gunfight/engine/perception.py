@@ -4,7 +4,7 @@ from gunfight.data.record import replace
 from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Overwatch, Position, Unready, Wounds
 from gunfight.engine.events import FoundFallen, Heard, LostSight, Sighted
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import sees, side_of, standing
+from gunfight.engine.fighters import in_sight_of, sees, side_of, standing
 from gunfight.engine.offers import Shape
 from gunfight.engine.plan import Plan
 from gunfight.engine.world import Id, World
@@ -57,7 +57,7 @@ def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Posi
             continue
         if not fight.in_sight(side, fighter):
             body = Position(out.cell, down=True)
-            if not out.leaves_a_body or not any(sees(world, eye, body) for eye in eyes):
+            if not out.leaves_a_body or not any(sees(world, body, eye) for eye in eyes):
                 continue
             fight.tell_only(side, FoundFallen(fighter, out.how))
         knowledge = replace(
@@ -72,7 +72,7 @@ def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Posi
 def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
     world = fight.world
     before = dict(knowledge.in_sight)
-    now = {fighter: at.cell for fighter, at in world.all(Position) if _is_seen(world, side, eyes, fighter, at)}
+    now = _seen(world, side, eyes)
     met = knowledge.met
     contacts = [_searched(world, c, eyes) for c in knowledge.contacts if c.fighter not in now]
     for fighter, cell in now.items():
@@ -86,13 +86,15 @@ def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Po
     return Knowledge(met, tuple(now.items()), tuple(contacts), knowledge.fallen, knowledge.noises)
 
 
-def _is_seen(world: World, side: Id, eyes: list[Position], fighter: Id, position: Position) -> bool:
-    if side_of(world, fighter) == side:
-        return False
-    if not world.terms.fog:
-        return True
-    found = world.find(fighter, Found)
-    return bool(found and side in found.by) or any(sees(world, eye, position) for eye in eyes)
+def _seen(world: World, side: Id, eyes: list[Position]) -> dict[Id, Cell]:
+    others = [(fighter, at) for fighter, at in world.all(Position) if side_of(world, fighter) != side]
+    in_line = in_sight_of(world, eyes, [at for _, at in others])
+    found = [fighter for fighter, finders in world.all(Found) if side in finders.by]
+    return {
+        fighter: at.cell
+        for (fighter, at), seen in zip(others, in_line, strict=True)
+        if seen or fighter in found or not world.terms.fog
+    }
 
 
 def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:

@@ -1,6 +1,6 @@
 """A map as it stands at one moment, and a home for whatever is worked out from it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import wraps
 from math import isqrt
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -8,14 +8,14 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gunfight.grid.memo import Memo
 from gunfight.grid.terrain import TERRAIN, Cell, Terrain
 
 Mask = NDArray[np.bool_]
-Field = NDArray[np.int64]
+Field = NDArray[np.signedinteger[Any]]
 
-# Caches are bounded in cells, so that a small map keeps much and the largest map little.
-_KEPT_BOARD_CELLS = 30_000
-_KEPT_RESULT_CELLS = 4_000_000
+# A few boards keep their results, in equal shares: many versions of a small map, or one of the largest.
+_KEPT_BOARDS, _KEPT_CELLS, _KEPT_BYTES = 16, 20_000, 80_000_000
 
 _boards: dict[tuple[tuple[str, ...], int], "Board"] = {}
 
@@ -26,7 +26,11 @@ class Board:
     def __init__(self, rows: tuple[str, ...], cell_inches: int) -> None:
         self.rows, self.cell_inches = rows, cell_inches
         self.width, self.height = len(rows[0]), len(rows)
-        self.memo: dict[Hashable, dict[Hashable, Any]] = {}
+        self.versions_kept = min(max(1, _KEPT_CELLS // (self.width * self.height)), _KEPT_BOARDS)
+        self.forget()
+
+    def forget(self) -> None:
+        self.memo = Memo(_KEPT_BYTES // self.versions_kept)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and (self.rows, self.cell_inches) == (other.rows, other.cell_inches)
@@ -73,8 +77,8 @@ def board_of(rows: tuple[str, ...], cell_inches: int = 60) -> Board:
     """The board for these rows, with its caches if it was met lately."""
     key = rows, cell_inches
     board = _boards.pop(key, None) or Board(rows, cell_inches)
-    while _boards and len(_boards) * board.width * board.height > _KEPT_BOARD_CELLS:
-        _boards.pop(next(iter(_boards))).memo.clear()
+    while len(_boards) >= board.versions_kept:
+        _boards.pop(next(iter(_boards))).forget()
     _boards[key] = board
     return board
 
@@ -93,14 +97,17 @@ def per_board(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[
 
     @wraps(work)
     def remembered(board: Board, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        memo, key = board.memo, (work, args)
         try:
-            result: R = board.memo[work][args]
+            if args:
+                memo.results.move_to_end(key)
+            result: R = (memo.results if args else memo.whole)[key]
         except KeyError:
             result = work(board, *args, **kwargs)
-            results = board.memo.setdefault(work, {})
-            if len(results) * board.width * board.height > _KEPT_RESULT_CELLS:
-                results.clear()
-            results[args] = result
+            if args:
+                memo.keep(key, result)
+            else:
+                memo.whole[key] = result
         return result
 
     return remembered

@@ -1,6 +1,7 @@
 """The whole map as it looks from one cell: sight, hiding, cover and range."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,25 +15,36 @@ from gunfight.grid.terrain import Cell, Cover
 _BLOCKED, _HIDES_THERE, _HIDES_HERE = 1, 2, 4
 _COVERS = tuple(Cover)
 
+Stance = tuple[Cell, bool]
+"""Where someone is, and whether they are down."""
+
 
 class Outlook:
     """Arrays are indexed [y, x]. "Here" is the origin, and "there" is the cell indexed."""
 
     def __init__(self, board: Board, origin: Cell) -> None:
-        x, y = origin
+        x, y = self._origin = origin
         width, height = board.width, board.height
-        outward = np.s_[height - 1 - y : 2 * height - 1 - y, width - 1 - x : 2 * width - 1 - x]
-        passed, crossed = screening_neighbors(width, height)
-        covering, low = covering_neighbors(board), low_neighbors(board)
+        self._outward = _outward(board, origin)
+        self._passed, crossed = screening_neighbors(width, height)
+        self._covering, low = covering_neighbors(board), low_neighbors(board)
 
         self.clear: Mask = sight_table(board).visible_from(origin)
-        self.feet: NDArray[np.int32] = _feet(width, height, board.cell_inches)[outward]
-        self.cover_there = _best_cover(passed[::-1, ::-1][outward] & covering)
-        self.cover_here = _best_cover(passed[outward] & covering[:, y, x, None, None])
-        hides_there = (crossed[::-1, ::-1][outward] & low) != 0
-        hides_here = (crossed[outward] & low[y, x]) != 0
-        hindrance = ~self.clear * _BLOCKED + hides_there * _HIDES_THERE + hides_here * _HIDES_HERE
-        self._hindrance = hindrance.astype(np.uint8)
+        self.feet = feet_from(board, origin)
+        hides_there = (crossed[::-1, ::-1][self._outward] & low) != 0
+        hides_here = (crossed[self._outward] & low[y, x]) != 0
+        flags = np.array([_BLOCKED, _HIDES_THERE, _HIDES_HERE], np.uint8)
+        self._hindrance = ~self.clear * flags[0] | hides_there * flags[1] | hides_here * flags[2]
+        self.nbytes = 4 * self.clear.nbytes
+
+    @cached_property
+    def cover_there(self) -> NDArray[np.int8]:
+        return _best_cover(self._passed[::-1, ::-1][self._outward] & self._covering)
+
+    @cached_property
+    def cover_here(self) -> NDArray[np.int8]:
+        x, y = self._origin
+        return _best_cover(self._passed[self._outward] & self._covering[:, y, x, None, None])
 
     def sees(self, cell: Cell, *, down_here: bool = False, down_there: bool = False) -> bool:
         hindrance = self._hindrance.item(cell[1], cell[0])
@@ -62,9 +74,31 @@ def outlook(board: Board, origin: Cell) -> Outlook:
     return Outlook(board, origin)
 
 
+def feet_from(board: Board, origin: Cell) -> NDArray[np.int32]:
+    return _feet(board.width, board.height, board.cell_inches)[_outward(board, origin)]
+
+
+def seen_by_any(board: Board, eyes: Sequence[Stance], others: Sequence[Stance]) -> list[bool]:
+    """For each of `others`, what `Outlook.sees` would say from any of `eyes`, without looking at the whole map."""
+    x, y, down = np.array([(*cell, down) for cell, down in eyes], np.intp).reshape(-1, 3).T[:, :, None]
+    to_x, to_y, to_down = np.array([(*cell, down) for cell, down in others], np.intp).reshape(-1, 3).T
+    crossed, low = screening_neighbors(board.width, board.height)[1], low_neighbors(board)
+    rise, run = to_y - y, to_x - x
+    hidden_here = crossed[board.height - 1 + rise, board.width - 1 + run] & low[y, x] * down
+    hidden_there = crossed[board.height - 1 - rise, board.width - 1 - run] & low[to_y, to_x] * to_down
+    seen: Mask = sight_table(board).between(x, y, to_x, to_y) & ((hidden_here | hidden_there) == 0)
+    return [count > 0 for count in seen.sum(axis=0).tolist()]
+
+
 @per_board
 def sight_table(board: Board) -> SightTable:
     return SightTable(board.layer("opaque"))
+
+
+def _outward(board: Board, origin: Cell) -> tuple[slice, slice]:
+    """The window on a table of all offsets that lines it up with the board."""
+    (x, y), width, height = origin, board.width, board.height
+    return slice(height - 1 - y, 2 * height - 1 - y), slice(width - 1 - x, 2 * width - 1 - x)
 
 
 def _best_cover(neighbors_by_cover: NDArray[Any]) -> NDArray[np.int8]:

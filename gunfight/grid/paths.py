@@ -1,9 +1,11 @@
 """Walking. Costs are in inches, so that a diagonal step on any size of cell is a whole number."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from heapq import heappop, heappush
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gunfight.data.record import Record
 from gunfight.grid.board import Board, Field, Mask, per_board
@@ -11,12 +13,20 @@ from gunfight.grid.terrain import NEIGHBORS, Cell
 
 UNREACHABLE = 1_000_000_000
 
+_SLOWED = 2
+"""For a climb, and for slow going."""
+_BYTES_A_ROUTE = 200
+
 
 class Routes(Record, eq=False):
     """The cheapest way to every cell within reach."""
 
     inches: dict[Cell, int]
     came_from: dict[Cell, Cell]
+
+    @property
+    def nbytes(self) -> int:
+        return _BYTES_A_ROUTE * len(self.inches)
 
     def to(self, goal: Cell) -> tuple[Cell, ...]:
         """The cells entered, in order."""
@@ -29,25 +39,53 @@ class Routes(Record, eq=False):
 
 @per_board
 def routes(board: Board, start: Cell, most_inches: int, barred: tuple[Cell, ...]) -> Routes:
-    return _spread(board, [start], most_inches, barred)
+    inches, came_from, frontier = {start: 0}, dict[Cell, Cell](), [(0, start)]
+    while frontier:
+        spent, cell = heappop(frontier)
+        if spent > inches[cell]:
+            continue
+        for step, cost in _steps(board, cell):
+            total = spent + cost
+            if total < inches.get(step, most_inches + 1) and step not in barred:
+                inches[step], came_from[step] = total, cell
+                heappush(frontier, (total, step))
+    return Routes(inches, came_from)
 
 
 @per_board
 def walking_inches(board: Board, goals: tuple[Cell, ...]) -> Field:
-    """The cost between every cell and the nearest goal, indexed [y, x]."""
-    field = np.full((board.height, board.width), UNREACHABLE)
-    for (x, y), inches in _spread(board, goals, UNREACHABLE, ()).inches.items():
-        field[y, x] = inches
-    return field
+    """The cost between every cell and the nearest goal, indexed [y, x]. A whole wave of cells steps at once."""
+    costs = _step_costs(board).reshape(-1, len(NEIGHBORS))
+    offsets = np.array([dy * board.width + dx for dx, dy in NEIGHBORS])
+    inches = np.full(board.height * board.width, UNREACHABLE, np.int32)
+    wave = np.array([y * board.width + x for x, y in goals], np.intp)
+    inches[wave], latest = 0, np.empty(len(inches), np.intp)
+    while len(wave):
+        steps, totals = wave[:, None] + offsets, inches[wave, None] + costs[wave]
+        shorter = totals < inches.take(steps, mode="clip")
+        np.minimum.at(inches, reached := steps[shorter], totals[shorter])
+        # Each cell once. `np.unique` would take as long as all the rest.
+        latest[reached] = order = np.arange(len(reached))
+        wave = reached[latest[reached] == order]
+    return inches.reshape(board.height, board.width)
+
+
+def way(board: Board, start: Cell, goal: Cell) -> tuple[Cell, ...]:
+    """The cells entered on a cheapest walk of any length, with nobody in the way."""
+    inches, path = walking_inches(board, (start,)), [goal]
+    if inches[goal[::-1]] == UNREACHABLE:
+        return ()
+    while (cell := path[-1]) != start:
+        before = (step for step, _ in _steps(board, cell))
+        path.append(min(before, key=lambda step: inches[step[::-1]] + step_inches(board, step, cell)))
+    return tuple(path[-2::-1])
 
 
 def regions(board: Board) -> Iterator[Mask]:
     """Each holds cells to stand on that can all be walked between."""
     left: Mask = board.layer("standable").copy()
     while left.any():
-        region = np.zeros_like(left)
-        for reached_x, reached_y in _spread(board, [board.cell_at(int(left.argmax()))], UNREACHABLE, ()).inches:
-            region[reached_y, reached_x] = left[reached_y, reached_x]
+        region = left & (walking_inches(board, (board.cell_at(int(left.argmax())),)) < UNREACHABLE)
         left &= ~region
         yield region
 
@@ -57,44 +95,34 @@ def largest_region(board: Board) -> Mask:
 
 
 def step_inches(board: Board, start: Cell, end: Cell) -> int:
-    diagonal = start[0] != end[0] and start[1] != end[1]
-    inches = (3 * board.cell_inches + 1) // 2 if diagonal else board.cell_inches
-    return inches if board[end].walk == "yes" else 2 * inches
-
-
-def _spread(board: Board, starts: Iterable[Cell], most_inches: int, barred: Collection[Cell]) -> Routes:
-    inches = dict.fromkeys(starts, 0)
-    came_from: dict[Cell, Cell] = {}
-    frontier = sorted((0, cell) for cell in inches)
-    known_steps = _known_steps(board)
-    while frontier:
-        spent, cell = heappop(frontier)
-        if spent > inches[cell]:
-            continue
-        if cell not in known_steps:
-            known_steps[cell] = _steps(board, cell)
-        for step, cost in known_steps[cell]:
-            total = spent + cost
-            if total < inches.get(step, most_inches + 1) and step not in barred:
-                inches[step], came_from[step] = total, cell
-                heappush(frontier, (total, step))
-    return Routes(inches, came_from)
-
-
-@per_board
-def _known_steps(board: Board) -> dict[Cell, list[tuple[Cell, int]]]:
-    """Filled as cells are met, since most of a large map is never walked."""
-    return {}
+    inches = _stride_inches(board, end[0] - start[0], end[1] - start[1])
+    return inches if board[end].walk == "yes" else _SLOWED * inches
 
 
 def _steps(board: Board, cell: Cell) -> list[tuple[Cell, int]]:
     x, y = cell
-    steps = []
-    for dx, dy in NEIGHBORS:
-        step = x + dx, y + dy
-        if step not in board or board[step].walk == "no":
-            continue
-        corners = (board[x + dx, y], board[x, y + dy]) if dx and dy else ()
-        if not any(corner.walk == "no" or corner.opaque for corner in corners):
-            steps.append((step, step_inches(board, cell, step)))
-    return steps
+    costs = _step_costs(board)[y, x].tolist()
+    return [((x + dx, y + dy), cost) for (dx, dy), cost in zip(NEIGHBORS, costs, strict=True) if cost < UNREACHABLE]
+
+
+@per_board
+def _step_costs(board: Board) -> Field:
+    """Indexed [y, x, neighbor]. No diagonal step cuts the corner of something solid."""
+    walk = np.pad(board.layer("walk"), 1, constant_values="no")
+    solid = (walk == "no") | np.pad(board.layer("opaque"), 1)
+
+    def beside(layer: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
+        return layer[1 + dy : 1 + dy + board.height, 1 + dx : 1 + dx + board.width]
+
+    costs = np.empty((board.height, board.width, len(NEIGHBORS)), np.int32)
+    for index, (dx, dy) in enumerate(NEIGHBORS):
+        barred = beside(walk, dx, dy) == "no"
+        if dx and dy:
+            barred |= beside(solid, dx, 0) | beside(solid, 0, dy)
+        inches = _stride_inches(board, dx, dy) * np.where(beside(walk, dx, dy) == "yes", 1, _SLOWED)
+        costs[:, :, index] = np.where(barred, UNREACHABLE, inches)
+    return costs
+
+
+def _stride_inches(board: Board, dx: int, dy: int) -> int:
+    return (3 * board.cell_inches + 1) // 2 if dx and dy else board.cell_inches

@@ -13,8 +13,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from gunfight.grid.board import Mask
-from gunfight.grid.sight_recipe import Join, recipe_for
+from gunfight.grid.sight_recipe import SIGHT_CELLS, Join, recipe_for
 from gunfight.grid.terrain import Cell
+
+Coordinates = int | NDArray[np.intp]
 
 _ONE = np.uint64(1)
 
@@ -50,13 +52,19 @@ class SightTable:
     def visible_from(self, origin: Cell) -> Mask:
         """Every cell that a line from `origin` reaches, the first opaque one included, indexed [y, x]."""
         x, y = origin
-        height, width = self._height, self._width
-        row = self._recipe.row_of[height - 1 - y : 2 * height - 1 - y, width - 1 - x : 2 * width - 1 - x]
-        # Sight is symmetric, so each line is kept once, under whichever end comes first.
-        start = np.minimum(np.arange(height * width), y * width + x).reshape(height, width)
-        bit, word = np.divmod(start, self._recipe.words)
-        visible: Mask = (self._rows[row, word] >> bit.astype(np.uint64) & _ONE) != 0
+        top, left = max(0, y - SIGHT_CELLS), max(0, x - SIGHT_CELLS)
+        ys, xs = np.ogrid[top : min(self._height, y + SIGHT_CELLS + 1), left : min(self._width, x + SIGHT_CELLS + 1)]
+        visible = np.zeros((self._height, self._width), np.bool_)
+        visible[top : top + len(ys), left : left + xs.size] = self.between(x, y, xs, ys)
         return visible
+
+    def between(self, x: Coordinates, y: Coordinates, to_x: Coordinates, to_y: Coordinates) -> Mask:
+        """Whether each line is clear. The four broadcast together."""
+        row = self._recipe.row_of[self._height - 1 + to_y - y, self._width - 1 + to_x - x]
+        # Sight is symmetric, so each line is kept once, under whichever end comes first.
+        bit, word = np.divmod(np.minimum(to_y * self._width + to_x, y * self._width + x), self._recipe.words)
+        clear: Mask = (self._rows[row, word] >> bit.astype(np.uint64) & _ONE) != 0
+        return clear
 
     def _starting_rows(self) -> NDArray[np.uint64]:
         """Out of range, no distance, and the single steps. Their edges keep longer lines on the map."""

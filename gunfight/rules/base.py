@@ -66,7 +66,6 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     def blast_feet(self, weapon: str) -> int:
         return self.figures.weapons[weapon].blast
 
-    @remembered
     def bullet(self, weapon: Weapon) -> Bullet:
         row, penetration = self.figures.weapons[weapon.name], self.figures.penetration
         pierces = row.pierces

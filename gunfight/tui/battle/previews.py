@@ -10,7 +10,7 @@ from gunfight.engine.movement import reachable, route
 from gunfight.engine.offers import Mode
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
-from gunfight.grid.paths import UNREACHABLE, routes
+from gunfight.grid.paths import way
 from gunfight.grid.terrain import Cell
 
 
@@ -49,9 +49,9 @@ def try_attack(view: View, actor: Id, mode: Mode, at: Cell, shots: int | None = 
 def walk_toward(view: View, actor: Id, goal: Cell) -> Walk | None:
     world = view.world
     here, within = world.get(actor, Position).cell, reachable(world, actor)
-    way = (goal,) if goal in within else routes(world.board, here, UNREACHABLE, ()).to(goal)
-    stops = [cell for cell in way if cell in within and cell != here]
+    path = (goal,) if goal in within else way(world.board, here, goal)
+    stops = [cell for cell in path if cell in within and cell != here]
     if not stops or not world.board[goal].standable:
         return None
     stop = stops[-1]
-    return Walk(Move(actor, stop), route(world, actor, stop), within[stop], way[way.index(stop) + 1 :])
+    return Walk(Move(actor, stop), route(world, actor, stop), within[stop], path[path.index(stop) + 1 :])
