@@ -1,8 +1,9 @@
 """What the AI's decisions cost as fights grow. Each size starts with its map's caches cold."""
 
 from statistics import mean
+from time import perf_counter
 
-from measuring import megabytes, milliseconds, slow_end, town
+from measuring import megabytes, slow_end, town
 
 from gunfight.files.deployment import deploy
 from gunfight.files.scenarios import load_scenario
@@ -13,10 +14,12 @@ def whole_fights(deployment, level, fights):
     """The time of each decision, and the most memory in use."""
     times, most = [], 0
     for seed in range(fights):
-        match, commands = Match.seated(deployment, seed, [level] * 2), []
+        match = Match.seated(deployment, seed, [level] * 2)
         while not match.ending:
-            times.append(milliseconds(lambda: commands.append(match.think())))  # noqa: B023
-            match.play(commands.pop())
+            started = perf_counter()
+            command = match.think()
+            times.append(1000 * (perf_counter() - started))
+            match.play(command)
             most = max(most, megabytes())
     return times, most
 

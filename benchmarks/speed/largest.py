@@ -38,7 +38,6 @@ async def measure():
             await asyncio.sleep(1)
             moves += [await cost_of_key(app, key) for key in ("right", "down", "left", "up") * 3]
             app.post_message(Key("E", "E"))
-            print(turns[-1], max(stalls), max(memory), max(moves[-12:]), len(match.view(0).enemies))
     return opening, slow_end(moves), max(turns), max(stalls), max(memory)
 
 

@@ -76,6 +76,10 @@ class Match:
         return self._fight.world.clock.ending
 
     @property
+    def round(self) -> int:
+        return self._fight.world.clock.round
+
+    @property
     def acting(self) -> Id:
         return self._fight.world.clock.side
 

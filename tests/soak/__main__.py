@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
+from gunfight.lab.batch import all_cores
 from soak import fights, inputs
 
 INPUTS_A_RUN = 200
@@ -38,9 +39,10 @@ def guarded(work, seed):
 
 
 def main(what, count, first="0"):
-    work, each = {"fights": (one_fight, 1), "inputs": (one_run, INPUTS_A_RUN)}[what]
+    # A screen mostly waits, so several share a core.
+    work, each, to_a_core = {"fights": (one_fight, 1, 1), "inputs": (one_run, INPUTS_A_RUN, 3)}[what]
     totals, seed = Counter(), int(first)
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(to_a_core * all_cores()) as pool:
         while (left := int(count) - totals[what] - each * totals["faults"]) > 0:
             seeds = range(seed, seed := seed + -(-left // each))
             totals = sum(pool.map(guarded, [work] * len(seeds), seeds), totals)

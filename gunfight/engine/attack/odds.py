@@ -65,7 +65,7 @@ class _Whose(NamedTuple):
     is_subject: bool
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def odds(step: Step, endurance: int, fighter: int = TARGET, target: int = TARGET, shooter: int = SHOOTER) -> Odds:
     """What `step` does to `fighter`, who drops after `endurance` more damage."""
     fate = _fate(step, _Whose(fighter, fighter == shooter, fighter == target), ())
@@ -132,7 +132,7 @@ def _within(on: On, whose: _Whose) -> _Whose:
     return whose._replace(is_subject=whose.is_shooter if on.subject == SHOOTER else on.subject == whose.fighter)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _matters(step: Step | None, whose: _Whose) -> bool:
     """Whether a step can change this fighter's odds. Most of a critical table cannot, for a bystander."""
     felt = isinstance(step, Harm | Pin | Drop) or (isinstance(step, Inflict) and step.stuns)
@@ -170,7 +170,7 @@ def chance_of_success(roll: Roll, keeps: Keeps) -> float:
     )
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
     bonus, branches = roll.bonus + recall(roll.plus, keeps), list[tuple[float, _Fate]]()
     for outcome, faces in stretches(roll, keeps):
@@ -187,7 +187,7 @@ def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
     return _mix(branches)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
     rolled = distribution(*harm.dice)
     return _harm_of(harm, Distribution(rolled.lowest + recall(harm.plus, keeps), rolled.chances), whose)

@@ -257,7 +257,7 @@ def bullets_in(step: Step) -> int:
     return sum(shot.cost for shot in step.shots) if isinstance(step, Volley) else 0
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def subjects(step: Step | None) -> frozenset[int]:
     """Everyone whom an `On` names, anywhere in the tree."""
     named = frozenset([step.subject] if isinstance(step, On) else [])

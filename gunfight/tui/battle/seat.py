@@ -44,10 +44,13 @@ class Seat:
 
     def play(self, *commands: Command, faces: Mapping[int, int] | None = None) -> list[Event]:
         """What this player perceived. The desk is left as it was until `look`, so that it can be animated."""
-        if self.has_the_turn:
+        if given_by_hand := self.has_the_turn:
             self.briefing = ""
+        round_before = self.match.round
         seen = [event for command in commands for event in told_to(self.player, self.match.play(command, faces))]
-        self.keep()
+        # The AI would give the same commands again, so a save after each of hundreds would only slow it.
+        if given_by_hand or self.match.awaits_human or self.match.ending or self.match.round != round_before:
+            self.keep()
         return seen
 
     def is_a_surprise(self, seen: list[Event]) -> bool:

@@ -43,14 +43,16 @@ class TurnTaking(Stage):
         await self._show(seen)
         if last_look and not seat.has_the_turn and match.has_secrets:
             await self._wait_to_leave()
+        is_stale = True
         while not match.ending and not match.awaits_human and not match.has_secrets:
-            seat.look()
-            self.redraw()
+            if is_stale:
+                seat.look()
+                self.redraw()
             await self.pace.unpaused()
             if not match.humans:
                 self.pace.hurry.clear()
             seen = seat.play(await asyncio.to_thread(match.think))
-            if not match.has_secrets:
+            if is_stale := bool(seen) and not match.has_secrets:
                 await self._show(seen)
         if not match.ending and not (seat.has_the_turn and seat.is_seated):
             await self._hand_over()
