@@ -367,3 +367,11 @@ def test_it_does_not_outrun_its_squad(friend, runs_on):
     arena = piece("".join(ground), Z=armed("knife"))
     turn_of(arena, "A", "elite")
     assert (arena.cell("A")[0] > 20) is runs_on
+
+
+@pytest.mark.parametrize(("weapon", "closes"), [("sword", False), ("pistol", True)])
+def test_it_lets_a_swordsman_come_to_it(weapon, closes):
+    arena = Arena("A..................Z", "classic", A=armed("musket"), Z=armed(weapon))
+    load(arena, "A", 0)
+    turn_of(arena, "A")
+    assert (arena.cell("A")[0] > 0) is closes

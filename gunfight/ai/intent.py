@@ -5,7 +5,7 @@ import numpy as np
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.personality import Personality
 from gunfight.data.record import Record
-from gunfight.engine.components import Goal, Position
+from gunfight.engine.components import Arms, Goal, Position
 from gunfight.engine.ending import quiet_rounds_left
 from gunfight.engine.fighters import fighting_sides, figure_of, victim_of
 from gunfight.engine.goals import goal_of
@@ -40,9 +40,8 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     world, goal = view.world, goal_of(view.world, view.side)
     theirs = [goal_of(world, side) for side in fighting_sides(world) if side != view.side]
     figure = figure_of(view.rules, world, actor)
-    guns = figure.arms.weapons
     caution = weights.caution * (1 + weights.wounded * figure.wounds / view.rules.endurance(figure.sheet))
-    unarmed = not any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in guns)
+    unarmed = not _has_a_gun(view, actor)
     quiet = max(0, world.clock.round - (world.clock.stirred or 1) - 1)
     waited = max(quiet + _UNARMED_ROUNDS * unarmed, *(_pressure(other, world.clock.round) for other in theirs))
 
@@ -66,8 +65,15 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     if not beliefs.in_contact and (exits := next((other.place for other in theirs if other.escape), None)):
         return toward(exits)
     here = world.get(actor, Position).cell
-    known = sorted((world.get(e, Position).cell for e in beliefs.enemies), key=lambda c: world.board.feet(here, c))
-    return toward(tuple(known[:1]))
+    nearest = sorted(beliefs.enemies, key=lambda enemy: world.board.feet(here, world.get(enemy, Position).cell))[:1]
+    # A swordsman has to come to it.
+    lets_them_come = not waited and beliefs.in_contact and not _has_a_gun(view, nearest[0])
+    return toward(tuple(world.get(enemy, Position).cell for enemy in nearest), purpose=0 if lets_them_come else 1)
+
+
+def _has_a_gun(view: View, fighter: Id) -> bool:
+    weapons = view.world.get(fighter, Arms).weapons
+    return any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in weapons)
 
 
 @per_board

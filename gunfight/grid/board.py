@@ -14,9 +14,9 @@ from gunfight.grid.terrain import TERRAIN, Cell, Terrain
 Mask = NDArray[np.bool_]
 Field = NDArray[np.signedinteger[Any]]
 
-# A few boards keep their results, in equal shares: many versions of a small map, or one of the largest.
+# The latest boards keep their results: many versions of a small map, or one of the largest.
 _KEPT_BOARDS, _KEPT_CELLS = 16, 10_000
-_KEPT_BYTES, _MORE_BYTES_A_CELL = 40_000_000, 500
+_KEPT_BYTES, _MORE_BYTES_A_CELL = 5_000_000, 1300
 
 _boards: dict[tuple[tuple[str, ...], int], "Board"] = {}
 
@@ -31,7 +31,7 @@ class Board:
         self.forget()
 
     def forget(self) -> None:
-        self.memo = Memo(_KEPT_BYTES // self.versions_kept + _MORE_BYTES_A_CELL * self.width * self.height)
+        self.memo = Memo(_KEPT_BYTES + _MORE_BYTES_A_CELL * self.width * self.height)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and (self.rows, self.cell_inches) == (other.rows, other.cell_inches)

@@ -15,7 +15,7 @@ from gunfight.rules.kit import RELOADS
 
 F = TypeVar("F", bound=Figures)
 
-remembered = lru_cache(maxsize=8192)
+remembered = lru_cache(maxsize=4096)
 """For a ruleset's methods, whose arguments and results are all frozen."""
 
 _EXPANDING, _FRANGIBLE = ("dumdum", "explosive"), ("glaser", "mercury")
