@@ -79,7 +79,7 @@ def defense(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option]:
 
 def _if_worth_it(beliefs: Beliefs, deed: Act, terms: Terms) -> list[Option]:
     option = Option(terms, beliefs.view.world.get(deed.actor, Position).cell, deed)
-    return [option] * (option.rank > 0)
+    return [option] if option.rank > 0 else []
 
 
 def _by_range(beliefs: Beliefs, actor: Id) -> list[tuple[int, Id]]:

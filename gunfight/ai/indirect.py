@@ -49,8 +49,10 @@ def _marks(view: View, mode: Mode, weapon: Weapon, here: Position, there: Positi
     elif mode.shape is Shape.SHOT:
         if mode.spread and around.sees(there.cell):
             x, y = there.cell
-            corners = [(x - 1, y), (x, y - 1), (x - 1, y - 1)] * (
-                mode.spread.over == "square" and len(view.enemies) > 1
+            corners = (
+                [(x - 1, y), (x, y - 1), (x - 1, y - 1)]
+                if mode.spread.over == "square" and len(view.enemies) > 1
+                else []
             )
             yield from (there.cell, *corners)
         if (

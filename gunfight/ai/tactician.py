@@ -53,7 +53,8 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
             )
         )
         if risen[0].rank > best.rank and not (risen[0].hide and risen[0].cell == here.cell):
-            memory.risen += [actor] * (actor not in memory.risen)
+            if actor not in memory.risen:
+                memory.risen.append(actor)
             return get_up
     may_run = isinstance(best.deed, EndTurn) and not settled and not here.down
     for run in view.rules.actions(figure_of(view.rules, view.world, actor)) if may_run else ():
@@ -68,7 +69,8 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
         return Move(actor, best.cell)
     memory.risen = [fighter for fighter in memory.risen if fighter != actor]
     if best.hide and not here.down:
-        memory.ducked += [actor] * bool(turn.actions or turn.inches)
+        if turn.actions or turn.inches:
+            memory.ducked.append(actor)
         return SetStance(actor, down=True)
     return best.deed
 

@@ -140,7 +140,7 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
     def figures(record: dict[str, Any]) -> list[str]:
         return [percent(record["hit"], 1), percent(record["drop"], 1), f"{record['mean_damage']:.2f}"]
 
-    cover = f", {question.cover.word} cover" * bool(question.cover)
+    cover = f", {question.cover.word} cover" if question.cover else ""
     shots = counted(question.shots, "shot")
     typer.echo(f"{question.weapon}, {records[0]['mode']}, {shots} at {question.feet} ft{cover}\n")
     rows = [["rules", "roll", "hit", "drop", "damage", "| best turn", "hit", "drop", "damage"]]
@@ -156,5 +156,6 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
     for record in records:
         named = ", ".join(f"{modifier['name']} {modifier['value']:+}" for modifier in record["modifiers"])
         guard = ", ".join(f"{part['name']} {part['value']:+}" for part in record["defenses"])
-        named += f"{'; ' * bool(named)}on the number to reach, {guard}" * bool(guard)
+        if guard:
+            named += f"{'; ' * bool(named)}on the number to reach, {guard}"
         typer.echo(f"{record['rules']}: {named or 'no modifiers'}; {counted(record['bullets'], 'round')} spent")

@@ -26,7 +26,7 @@ def rules(
     spec = with_settings(load_rules(name), settings or [])
     if diff:
         changes = differences(parent := parent_of(spec), spec)
-        typer.echo(f"{spec.name}, against {parent.name}:" + " no difference" * (not changes))
+        typer.echo(f"{spec.name}, against {parent.name}:" + (" no difference" if not changes else ""))
         typer.echo("".join(f"  {change}\n" for change in changes), nl=False)
         return
     if toml:

@@ -52,7 +52,7 @@ def sim(
     if as_json:
         print_json(as_records(findings))
     else:
-        maps = [fallen_map(findings, totals) for totals in findings.totals] * show_map
+        maps = [fallen_map(findings, totals) for totals in findings.totals] if show_map else []
         typer.echo("\n\n".join(map(_in_words, [*sections(findings), *maps])))
     if csv:
         write_file(csv, as_csv(findings))

@@ -81,7 +81,10 @@ class Effects:
             case e.Rolled():
                 self.fight.tell(replace(result, fighter=self.attacker) if subject in (TARGET, THING) else result)
             case e.Harmed():
-                self._batter(result) if subject == THING else self._wound(result)
+                if subject == THING:
+                    self._batter(result)
+                else:
+                    self._wound(result)
             case e.Afflicted():
                 self._afflict(result)
             case tree.Cure():
@@ -91,7 +94,8 @@ class Effects:
                 self._floor(subject, pinned=isinstance(result, tree.Pin))
             case tree.Delay():
                 world.remove(subject, Aim)
-                spend_shots(world, subject, result.shots) if world.find(subject, Waiting) else None
+                if world.find(subject, Waiting):
+                    spend_shots(world, subject, result.shots)
             case tree.Jam():
                 self._fault(self.attacker, self.firing if result.weapon is None else result.weapon, result.fault)
             case tree.Fault():

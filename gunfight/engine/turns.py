@@ -77,7 +77,10 @@ def end_turn(fight: Fight, fighter: Id) -> None:
         spend_shots(world, fighter, fight.rules.turn_cost(turn))
     held: tuple[Aim | Trained | None, ...] = world.find(fighter, Aim), world.find(fighter, Trained)
     for lapsing in filter(None, held):
-        world.put(fighter, replace(lapsing, fresh=False)) if lapsing.fresh else world.remove(fighter, type(lapsing))
+        if lapsing.fresh:
+            world.put(fighter, replace(lapsing, fresh=False))
+        else:
+            world.remove(fighter, type(lapsing))
     count_down(fight, fighter)
 
 

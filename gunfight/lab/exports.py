@@ -40,7 +40,7 @@ def as_markdown(findings: Findings) -> str:
     batch = findings.batch
     seeds = f"Seeds {batch.seeds.start} to {batch.seeds.start + findings.fights - 1}"
     settings = [setting for setting in batch.variants[0].spec.settings if setting != batch.variants[0].swept]
-    method = f"{seeds}, played by {', '.join(batch.ai)}" + f", with {', '.join(settings)}" * bool(settings)
+    method = f"{seeds}, played by {', '.join(batch.ai)}" + (f", with {', '.join(settings)}" if settings else "")
     blocks = [f"# {_escaped(batch.scenario.name)}", f"{_escaped(method)}."]
     for section in [*sections(findings), *(fallen_map(findings, totals) for totals in findings.totals)]:
         rows = (f"- **{_escaped(label)}**: {_escaped(', '.join(phrases))}" for label, phrases in section.rows.items())

@@ -105,8 +105,9 @@ def _comparison(findings: Findings, totals: Totals) -> Section:
     for name, mean in totals.changes.items():
         label, change = (f"{findings.sides[0]} wins", _points) if name == "wins" else (name, _signed)
         if name == "wins" or mean.squares:
-            rows[label] = [change(mean.estimate) + ", more than noise" * mean.is_more_than_noise]
-            real += [f"{label} {'up' if mean.total > 0 else 'down'}"] * mean.is_more_than_noise
+            rows[label] = [change(mean.estimate) + (", more than noise" if mean.is_more_than_noise else "")]
+            if mean.is_more_than_noise:
+                real.append(f"{label} {'up' if mean.total > 0 else 'down'}")
     verdict = f"More than noise: {listed(real)}." if real else "No difference is more than noise."
     return Section(title, f"{verdict} {differing}", rows)
 

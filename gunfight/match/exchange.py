@@ -94,7 +94,7 @@ class Exchange(Narrator):
                 spent = sum(result.bullets for result in self.results if isinstance(result, e.Spent))
                 first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
                 named = [m.name for r in rolls for m in (*r.modifiers, *getattr(r, "defenses", ()))]
-                rules = (*attack.rules, *["suppression"] * (attack.shape is Shape.CONE))
+                rules = (*attack.rules, *(["suppression"] if attack.shape is Shape.CONE else []))
                 yield self._line(self._attack(attack, rolls), rolls, rules, named, first)
             case e.Reacted(rule="morale") if rolls:
                 held = [self.name(f) for f in dict.fromkeys(roll.fighter for roll in rolls) if not self._fell(f)]
@@ -111,7 +111,7 @@ class Exchange(Narrator):
                 yield self._line(f"A shot from nowhere hits {hurt}{self._for(rolls)}.", rolls)
 
     def _attack(self, attack: e.Attacked, rolls: list[_Roll]) -> str:
-        who = self.subject(attack.fighter) + ", on overwatch," * ("overwatch" in attack.rules)
+        who = self.subject(attack.fighter) + (", on overwatch," if "overwatch" in attack.rules else "")
         place, used = f"{attack.at[0]},{attack.at[1]}", [roll.rule for roll in rolls]
         if attack.shape is Shape.CONE:
             return f"{who} lays suppressing fire toward {place}."
@@ -120,8 +120,10 @@ class Exchange(Narrator):
             wide = "" if easy and easy.success else ", and it goes wide"
             return f"{who} throws a {spoken(attack.weapon)} at {place}{wide}."
         deed = "strikes" if attack.shape is Shape.MELEE else "snipes" if "snipe" in used else _firing(attack)
-        deed += " off the wall" * ("bank shot" in attack.rules)
-        deed += " through cover" * ("penetration" in (*attack.rules, *used))
+        if "bank shot" in attack.rules:
+            deed += " off the wall"
+        if "penetration" in (*attack.rules, *used):
+            deed += " through cover"
         if easy:
             return f"{who} {deed} at a fuel drum and {'hits' if easy.success else 'misses'}."
         if attack.target is None:

@@ -173,7 +173,10 @@ class Match:
         """Let the AI play until a human is to act, or the fight is over. Unrecorded, it leaves no replay."""
         while not self.ending and not self.awaits_human:
             command = self.think()
-            self.play(command) if recorded else referee.play(self._fight, command)
+            if recorded:
+                self.play(command)
+            else:
+                referee.play(self._fight, command)
 
     def undo(self) -> Id:
         """Take back the last command, and say whose it was."""

@@ -26,6 +26,6 @@ def reread_rules(match: Match) -> None:
     sheets = dict(
         enumerate((recruit.sheet for squad in muster.squads for recruit in squad.recruits), len(muster.squads))
     )
-    told = "; ".join(changes[:_MOST_TOLD]) + f"; and {len(changes) - _MOST_TOLD} more" * bool(changes[_MOST_TOLD:])
+    told = "; ".join(changes[:_MOST_TOLD]) + (f"; and {len(changes) - _MOST_TOLD} more" if changes[_MOST_TOLD:] else "")
     match.rule(lambda fight: rulings.change_rules(fight, muster.rules, sheets, told))
     saved.spec = spec

@@ -50,10 +50,10 @@ def goal_in_words(view: View, side: int) -> list[str]:
     goal = goals.goal_of(view.world, side)
     ward = view.world.find(goal.ward, Identity) if goal.ward is not None else None
     return [
-        *[f"hold ◆ {goal.held}/{goal.hold}"] * bool(goal.hold),
-        *[f"out at ◆ {goals.escaped(view.world, side)}/{goal.escape}"] * bool(goal.escape),
-        *[f"last {goal.survive} rounds"] * bool(goal.survive),
-        *[f"keep {ward.name if ward else 'their ward'} alive"] * (goal.ward is not None),
+        *([f"hold ◆ {goal.held}/{goal.hold}"] if goal.hold else []),
+        *([f"out at ◆ {goals.escaped(view.world, side)}/{goal.escape}"] if goal.escape else []),
+        *([f"last {goal.survive} rounds"] if goal.survive else []),
+        *([f"keep {ward.name if ward else 'their ward'} alive"] if goal.ward is not None else []),
     ]
 
 
@@ -118,7 +118,7 @@ class _Teller(Narrator):
                 return Line(f"{self.subject(event.fighter)} is found out of the fight.", Tone.NOTICE)
             case e.Acted():
                 at = f" at {self.name(event.target)}" if event.kind is ActionKind.AIM else ""
-                failed = ", and fails" * any(not roll.success for roll in rolls)
+                failed = ", and fails" if any(not roll.success for roll in rolls) else ""
                 text = f"{self.subject(event.fighter)} {spoken(event.deed)}{at}{failed}."
                 return Line(text, dice=self.dice(rolls), rules=self.rules(event.kind, event.deed))
             case e.Watching():

@@ -39,7 +39,7 @@ def die_name(dice: object) -> str:
 def roll_in_full(roll: Rolled, name: str) -> str:
     dice = f"{die_name(roll.dice)} rolls {_faces(roll.faces, roll.dice)}" if roll.dice else f"the same {roll.total}"
     total = f"{_added(roll.modifiers)} = {roll.total}" if roll.modifiers or len(roll.faces) > 1 else ""
-    against = f"against {roll.against}" + f" ({_added(roll.defenses).removeprefix(', ')})" * bool(roll.defenses)
+    against = f"against {roll.against}" + (f" ({_added(roll.defenses).removeprefix(', ')})" if roll.defenses else "")
     match roll.kind:
         case RollKind.ATTACK:
             what = roll.rule if roll.fighter == roll.by else f"{roll.rule} at {name}"
@@ -49,13 +49,13 @@ def roll_in_full(roll: Rolled, name: str) -> str:
         case RollKind.CHANCE:
             return f"{roll.rule}, {name}: {dice}, for a {roll.against}% chance: {roll.outcome}"
         case RollKind.TABLE:
-            whose = f", {name}" * (roll.fighter == roll.by)
-            return f"{roll.rule}{whose}: {dice}{total}" + f": {roll.outcome}" * bool(roll.outcome)
+            whose = f", {name}" if roll.fighter == roll.by else ""
+            return f"{roll.rule}{whose}: {dice}{total}" + (f": {roll.outcome}" if roll.outcome else "")
 
 
 def harm_in_full(harm: Harmed, name: str) -> str:
-    after = ", halved" * harm.halved + f", less {harm.soak} for armor" * bool(harm.soak)
-    rolled = f" rolls {_faces(harm.faces)}" * bool(harm.faces)
+    after = ", halved" * harm.halved + (f", less {harm.soak} for armor" if harm.soak else "")
+    rolled = f" rolls {_faces(harm.faces)}" if harm.faces else ""
     return f"damage to {name}: ({damage_dice(harm.dice) or 0}){rolled}{_added(harm.modifiers)}{after} = {harm.amount}"
 
 

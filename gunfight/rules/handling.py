@@ -108,5 +108,6 @@ def cut(bands: tuple[Band, ...], feet: int, name: str = "") -> tuple[Band, ...]:
 
 def _swapped(gun: Weapon, ammo: str, spare: int) -> Weapon:
     others = [(kind, rounds) for kind, rounds in gun.other_ammo if kind != ammo]
-    others += [(gun.ammo, gun.loaded + gun.spare)] * bool(gun.loaded + gun.spare)
+    if gun.loaded + gun.spare:
+        others.append((gun.ammo, gun.loaded + gun.spare))
     return replace(gun, ammo=ammo, loaded=0, spare=spare, other_ammo=tuple(others))

@@ -49,7 +49,7 @@ def import_map(path: Path, material: str = "stone") -> Imported:
         "Left out, walls and portals beyond the map's edge": drawing.cropped,
         "Left out, lights": drawing.lights,
     }
-    notes = ["It has no walls, so it is open ground."] * (not drawing.walls)
+    notes = ["It has no walls, so it is open ground."] if not drawing.walls else []
     notes += [*(f"{what}: {count}." for what, count in counts.items() if count), "Left out, the picture."]
     return Imported(Map(title_of(path), _board(np.where(glyphs == WALL, MATERIALS[material], glyphs))), notes)
 

@@ -50,7 +50,7 @@ def _parts(glyphs: Glyphs) -> dict[Cell, Cell]:
     parts: dict[Cell, Cell] = {}
     unmet = set(squares)
     for first in squares:
-        found = [first] * (first in unmet)
+        found = [first] if first in unmet else []
         unmet.discard(first)
         for x, y in found:
             parts[x, y] = first

@@ -58,7 +58,7 @@ def _gun_modes(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterato
     if row.auto and figures.suppression.enabled:
         cone, reach = mode("suppress", row.auto), max(1, row.range[1] // 2)
         angle = max(1, round(2 * degrees(atan2(figures.suppression.width_feet / 2, reach))))
-        refusal = cone.refusal or "Acquire the area first, with a round of full auto." * (not figure.trained)
+        refusal = cone.refusal or ("Acquire the area first, with a round of full auto." if not figure.trained else "")
         yield replace(cone, shape=Shape.CONE, bands=(Band("cone", reach),), degrees=angle, trains=True, refusal=refusal)
 
 

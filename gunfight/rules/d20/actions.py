@@ -22,7 +22,7 @@ def actions_for(figures: D20Figures, figure: Figure[D20Sheet], inches: int) -> I
             after = replace(action.after, turn=turn_after(figures, figure, full_round=True))
             yield replace(action, after=after, refusal=action.refusal or refusal)
     yield from draws(figures, figure)
-    yield second_move(figure, inches, "There is time for one move only." * is_partial(figure))
+    yield second_move(figure, inches, "There is time for one move only." if is_partial(figure) else "")
 
 
 def _clear(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Action]:

@@ -130,7 +130,7 @@ def _roll(
     outcomes = (
         Outcome("natural 1", each(miss, fumble), faces=(1, 1)),
         Outcome("threat", threat, faces=(shot.row.threat, 20), margin=at_least(0), success=True),
-        *[Outcome("natural 20", threat, faces=(20, 20), success=True)] * sure_20,
+        *([Outcome("natural 20", threat, faces=(20, 20), success=True)] if sure_20 else []),
         Outcome("hit", plain, margin=at_least(0), success=True),
         Outcome("miss", miss),
     )

@@ -83,8 +83,8 @@ class D20(FromFigures[D20Sheet, D20Figures]):
 
     def summary(self, victim: Victim[D20Sheet]) -> str:
         sheet = victim.sheet
-        reduction = f" DR {sheet.dr}/{sheet.dr_beaten_by or '-'}" * bool(sheet.dr)
-        return f"AC {sheet.ac}{reduction}" + ", disabled" * is_disabled(victim)
+        reduction = f" DR {sheet.dr}/{sheet.dr_beaten_by or '-'}" if sheet.dr else ""
+        return f"AC {sheet.ac}{reduction}" + (", disabled" if is_disabled(victim) else "")
 
     def initiative(self, figure: Figure[D20Sheet]) -> tuple[Dice, tuple[Modifier, ...]]:
         return self.figures.turns.initiative, modifiers(("dexterity", figure.sheet.dexterity))

@@ -42,7 +42,8 @@ def hit(
     if sheet.hide == "massive" and shot.ammo in (*_FRANGIBLE, "explosive"):
         return Harm(shot.rule, (fixed(0),), least=0)
     pool = [Dice(shot.dice.count * times, shot.dice.sides, shot.dice.bonus * times)]
-    pool += [Dice(shot.sneak_dice, 6)] * bool(shot.sneak_dice and sheet.anatomy != "none")
+    if shot.sneak_dice and sheet.anatomy != "none":
+        pool.append(Dice(shot.sneak_dice, 6))
     harm = Harm(
         shot.rule,
         tuple(pool),

@@ -66,11 +66,13 @@ def after_an_action(turn: Turn) -> Turn:
 def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
     gun, turn = figure.arms.held, figure.turn
     row, unlimited = figures.weapons[gun.name], gun.ammo == "q-cell"
-    unfit = f"The {gun.name} is emplaced, and cannot fire in a turn that it is moved." * (
-        row.emplaced and bool(turn.walked)
+    unfit = (
+        f"The {gun.name} is emplaced, and cannot fire in a turn that it is moved."
+        if row.emplaced and bool(turn.walked)
+        else ""
     )
-    unfit = unfit or f"Nobody duels with the {gun.name}." * (turn.opening == "duel" and not row.duels)
-    unfit = unfit or "There is time for one shot only." * bool(turn.opening and turn.attacks)
+    unfit = unfit or (f"Nobody duels with the {gun.name}." if turn.opening == "duel" and not row.duels else "")
+    unfit = unfit or ("There is time for one shot only." if turn.opening and turn.attacks else "")
 
     def mode(name: str, rounds: int, most: int = 1) -> Mode:
         refusal = busy(turn) or unfit or cannot_fire(gun, 0 if unlimited else rounds)

@@ -122,7 +122,7 @@ class OsrFigures(Figures):
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         for name, row in self.weapons.items():
-            fires = [self.single, *[self.burst] * bool(row.burst), *[self.auto] * row.auto]
+            fires = [self.single, *([self.burst] if row.burst else []), *[self.auto] * row.auto]
             faces = max(fire.explodes for fire in fires)
             if row.kind != "melee" and row.damage.count and faces >= row.damage.sides:
                 raise ValueError(f"weapons.{name}.damage: {row.damage} would explode forever on its top {faces}")

@@ -62,7 +62,7 @@ def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull
 def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) -> Iterator[Mode]:
     arms, fires = figure.arms, _fires(row)
     bands = Band("normal", row.range[0]), Band("far", row.range[1]), Band("beyond far", ANY_RANGE)
-    names = [*fires, *["fan"] * row.hammer]
+    names = [*fires, *(["fan"] if row.hammer else [])]
     if (off_hand := _off_hand(figures, arms)) is not None:
         other = figures.weapons[arms.weapons[off_hand].name]
         names += [f"{_AKIMBO}-{fire}".removesuffix("-single") for fire in fires if fire in _fires(other)]
@@ -86,7 +86,7 @@ def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) ->
 
 
 def _fires(row: OsrWeapon) -> list[str]:
-    return ["single", *["burst"] * bool(row.burst), *["auto"] * row.auto]
+    return ["single", *(["burst"] if row.burst else []), *["auto"] * row.auto]
 
 
 def _rounds(figures: OsrFigures, row: OsrWeapon, fire: str) -> int:

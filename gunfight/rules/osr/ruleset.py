@@ -29,7 +29,7 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
         return sheet.hp
 
     def summary(self, victim: Victim[OsrSheet]) -> str:
-        return f"AC {armor_class(victim)}" + f" DR {victim.sheet.dr}" * bool(victim.sheet.dr)
+        return f"AC {armor_class(victim)}" + (f" DR {victim.sheet.dr}" if victim.sheet.dr else "")
 
     def initiative(self, figure: Figure[OsrSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
         readied = self.figures.concealed_draw.initiative * attacks.is_readied(self.figures, figure)

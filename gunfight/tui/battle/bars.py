@@ -53,7 +53,7 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
                     Span(
                         f" {'▸' * acting}{name}",
                         ink,
-                        f"fighter:{fighter}" * bool(world.find(fighter, Position)),
+                        f"fighter:{fighter}" if world.find(fighter, Position) else "",
                     )
                 )
             spans.append(Span(" ─", "faint"))
@@ -66,7 +66,7 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
 
 def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
     if desk.fighter is None or desk.is_duel:
-        names = ["pause"] * watching + ["log", "overlay", "menu", "quit"]
+        names = (["pause"] if watching else []) + ["log", "overlay", "menu", "quit"]
         report = _button(BY_NAME["go"], "report") if desk.view.world.clock.ending else []
         report = _button(BY_NAME["go"], "draw") if desk.is_duel else report
         return [*report, *(span for name in names for span in _button(BY_NAME[name]))]

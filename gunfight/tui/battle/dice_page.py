@@ -37,9 +37,15 @@ class DicePage(Page[Mapping[int, int]]):
             return
         try:
             if key == "enter":
-                rolled.type_face(int(typed)) if typed else rolled.roll()
+                if typed:
+                    rolled.type_face(int(typed))
+                else:
+                    rolled.roll()
             else:
-                rolled.force_critical() if key == "c" else rolled.force_fumble()
+                if key == "c":
+                    rolled.force_critical()
+                else:
+                    rolled.force_fumble()
         except Illegal as why:
             self._trouble = str(why)
         self.redraw()
@@ -47,7 +53,7 @@ class DicePage(Page[Mapping[int, int]]):
     def body(self, width: int, height: int) -> list[Row]:
         rolled = self._rolled
         done = self._narrator.dice(event for event in rolled.so_far if isinstance(event, Rolled | Harmed))
-        rows = [spans for line in done for spans in wrapped(line, width, hang="  ")] + [[]] * bool(done)
+        rows = [spans for line in done for spans in wrapped(line, width, hang="  ")] + ([[]] if done else [])
         if rolled.finished:
             return [*rows, *wrapped("That is every roll. Enter lets it stand.", width, "key")][-height:]
         if roll := rolled.waiting:

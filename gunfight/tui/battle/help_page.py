@@ -65,8 +65,8 @@ class HelpPage(Page[None]):
         names = [step.rule for step in walk(plan.step, shot.forecast.mark) if isinstance(step, Roll | Harm)]
         names += [
             *plan.rules,
-            *["ricochet"] * bool(plan.room),
-            *["suppression"] * (shot.mode.shape is Shape.CONE),
+            *(["ricochet"] if plan.room else []),
+            *(["suppression"] if shot.mode.shape is Shape.CONE else []),
         ]
         for fighter in shot.forecast.affected:
             names += [step.rule for step in walk(plan.step, fighter) if isinstance(step, Roll)]
@@ -81,7 +81,8 @@ class HelpPage(Page[None]):
         goals = [(about.name, goal_in_words(view, side)) for side, about in view.world.all(Side)]
         aims = [f"{name} must: {', '.join(words)}." for name, words in goals if words]
         spare = f"A side that hurts more than {goal_of(view.world, view.home).spare} civilians loses."
-        aims += [spare] * (len(fighting_sides(view.world)) < len(goals))
+        if len(fighting_sides(view.world)) < len(goals):
+            aims.append(spare)
         return [self._briefing, *aims, f"{ends} After round {view.world.terms.round_limit} it is a draw."]
 
     def _keys_rows(self, width: int) -> list[Row]:

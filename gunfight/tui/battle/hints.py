@@ -27,7 +27,7 @@ def hint(desk: Desk) -> str:
     if desk.here.down:
         return "Down behind low cover is hidden, both ways. Press d to get up."
     if turn.walked:
-        watch = "o watches for an enemy, " * view.rules.common.overwatch.enabled
+        watch = "o watches for an enemy, " if view.rules.common.overwatch.enabled else ""
         return f"No target from here: {watch}d gets down, e ends this turn."
     return "Move the cursor with the arrows or the mouse. Blue ground is within a move."
 

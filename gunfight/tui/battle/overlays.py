@@ -37,7 +37,7 @@ def range_bands(desk: Desk) -> Overlay:
     band = np.searchsorted([band.feet for band in bands], around.feet)
     cells = np.where(around.seen(down_here=desk.here.down) & (band < len(bands)), band, NOTHING)
     keys = [
-        (_BAND_LOOKS[index % len(_BAND_LOOKS)], band.name + f" to {band.feet} ft" * (band.feet < ANY_RANGE))
+        (_BAND_LOOKS[index % len(_BAND_LOOKS)], band.name + (f" to {band.feet} ft" if band.feet < ANY_RANGE else ""))
         for index, band in enumerate(bands)
     ]
     return Overlay("Range", keys, cells)

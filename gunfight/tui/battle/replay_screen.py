@@ -110,14 +110,16 @@ class ReplayScreen(Stage):
 
     def _advance(self, *, once: bool) -> None:
         self.pace.begin(surprised=False)
-        self.replay.step(1) if once else None
+        if once:
+            self.replay.step(1)
         self._play(once)
 
     @work(exclusive=True)
     async def _play(self, once: bool) -> None:
         replay = self.replay
         while True:
-            replay.step(1) if not once else None
+            if not once:
+                replay.step(1)
             if focus := await self.show_frames(self.desk.view, replay.view, replay.events(replay.at - 1)):
                 self.desk.point_at(focus)
             self.redraw()

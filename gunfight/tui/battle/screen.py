@@ -134,11 +134,17 @@ class BattleScreen(TurnTaking):
         match name:
             case "go" if self.coach and (self.coach.finished or seat.match.ending):
                 coach = self.coach.next()
-                self.app.switch_screen(BattleScreen(coach.lesson.start(), coach=coach)) if coach else self.dismiss()
+                if coach:
+                    self.app.switch_screen(BattleScreen(coach.lesson.start(), coach=coach))
+                else:
+                    self.dismiss()
             case "go" | "back" if self.tools and self.tools.carried is not None:
                 self.tools.put_down(here=name == "go")
             case "referee" | "undo" if self.tools:
-                self.tools.open() if name == "referee" else self.tools.step_back()
+                if name == "referee":
+                    self.tools.open()
+                else:
+                    self.tools.step_back()
             case "referee":
                 raise Illegal("This fight has no referee. Start one from the Lab, or with 'play --referee'.")
             case "house rules":
@@ -160,7 +166,10 @@ class BattleScreen(TurnTaking):
             case "overlay":
                 seat.next_overlay()
             case "pause":
-                self.pace.hurry.set() if seat.match.humans else self.pace.toggle_pause()
+                if seat.match.humans:
+                    self.pace.hurry.set()
+                else:
+                    self.pace.toggle_pause()
             case _ if name in BY_NAME and (use := BY_NAME[name].use):
                 return use(desk)
             case _:

@@ -58,8 +58,8 @@ def _heading(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
         return
     card.add(spread([Span("at "), tokens.named(mark)], feet, card.width))
     victim = victim_of(rules, world, mark)
-    state = [f"{health_left(rules, world, mark)} hp", rules.summary(victim), *["down"] * victim.down]
-    state += [*["unaware"] * victim.unaware, *map(spoken, dict.fromkeys(victim.conditions))]
+    state = [f"{health_left(rules, world, mark)} hp", rules.summary(victim), *(["down"] if victim.down else [])]
+    state += [*(["unaware"] if victim.unaware else []), *map(spoken, dict.fromkeys(victim.conditions))]
     card.say(", ".join(state), "quiet", Need.USEFUL)
 
 
@@ -76,7 +76,7 @@ def _modes(card: Card, desk: Desk, shot: Try) -> None:
             odds, count = forecast.odds, forecast.plan.declared.shots
             chances = f"{percent(odds.hit):>4} {percent(odds.drop):>4}" if odds else "   -    -"
             figures, risky = f"{chances} {forecast.plan.bullets:>4}", forecast.endangers(_SLIGHT_RISK)
-            shots = f"×{count}" * (mode.most > 1)
+            shots = f"×{count}" if mode.most > 1 else ""
         ink = "bold bright on bar" if chosen else "" if other.forecast else "faint"
         room = card.width - _FIGURES_WIDTH - 2
         name = f"{spoken(mode.name)} {shots}"
@@ -122,7 +122,7 @@ def _needs(rolls: tuple[Roll, ...], width: int) -> str:
 
 
 def _needed(roll: Roll) -> str:
-    die = f" on {die_name(roll.dice)}" * (roll.dice != D20)
+    die = f" on {die_name(roll.dice)}" if roll.dice != D20 else ""
     return "the impossible" if (face := needs(roll)) is None else f"{face}+{die}"
 
 
@@ -130,8 +130,9 @@ def _damage(card: Card, forecast: Forecast) -> None:
     harm, odds = forecast.headline.harm, forecast.odds
     if harm and (dice := _dice_of(harm, forecast.headline.path)):
         more = "".join(f", {modifier.name} {modifier.value:+}" for modifier in harm.modifiers)
-        more += ", halved" * harm.halved + f", less {harm.soak}" * bool(harm.soak)
-        more += ", and a save or die" * any(isinstance(step, Drop) for step in walk(harm.then))
+        more += ", halved" * harm.halved + (f", less {harm.soak}" if harm.soak else "")
+        if any(isinstance(step, Drop) for step in walk(harm.then)):
+            more += ", and a save or die"
         card.say(f"damage {dice}{more}", need=Need.USEFUL, hang="  ")
     if odds and forecast.mark is not None and odds.mean_damage:
         bars = _histogram(odds, forecast.endurance(forecast.mark), card.width - 10)

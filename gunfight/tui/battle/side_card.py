@@ -65,12 +65,13 @@ def orders(view: View, fighter: Id) -> list[str]:
     world = view.world
     victim, aim = victim_of(view.rules, world, fighter), world.find(fighter, Aim)
     words = ["down" if victim.down else "up", *map(spoken, dict.fromkeys(victim.conditions))]
-    words += ["unaware"] * victim.unaware
+    if victim.unaware:
+        words.append("unaware")
     words += [f"aiming at {world.get(aim.target, Identity).name}"] if aim else []
     return (
         words
-        + ["on overwatch"] * bool(world.find(fighter, Overwatch))
-        + ["suppressing"] * bool(world.find(fighter, Zone))
+        + (["on overwatch"] if world.find(fighter, Overwatch) else [])
+        + (["suppressing"] if world.find(fighter, Zone) else [])
     )
 
 
@@ -81,8 +82,8 @@ def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     left = (
         [
             f"{turn.inches / 12:g} ft left",
-            *["no action"] * (not turn.actions),
-            *[f"{turn.actions} actions"] * (turn.actions > 1),
+            *(["no action"] if not turn.actions else []),
+            *([f"{turn.actions} actions"] if turn.actions > 1 else []),
         ]
         if turn
         else []
@@ -93,7 +94,7 @@ def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     extras = [*filter(None, [arms.held.ammo]), *map(spoken, dict.fromkeys(arms.held.fittings))]
     if carried or extras:
         card.say(
-            "; ".join(filter(None, [", ".join(extras), "also " * bool(carried) + ", ".join(carried)])),
+            "; ".join(filter(None, [", ".join(extras), ("also " if carried else "") + ", ".join(carried)])),
             "quiet",
             Need.TRIVIA,
         )
@@ -131,7 +132,7 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
     if (shot := best_shot(view, actor, enemies[:_MOST_TARGETS])) and shot.odds and shot.mark is not None:
         card.add(
             spread(
-                row(f"best: {spoken(shot.command.mode)}" + f" ×{shot.command.shots}" * bool(shot.command.shots)),
+                row(f"best: {spoken(shot.command.mode)}" + (f" ×{shot.command.shots}" if shot.command.shots else "")),
                 heading,
                 card.width,
             )

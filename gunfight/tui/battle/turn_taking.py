@@ -76,7 +76,10 @@ class TurnTaking(Stage):
                 seat.play(await asyncio.to_thread(match.think))
         name = match.view(match.acting).world.get(match.acting, Side).name
         if hidden:
-            curtain.dismiss() if match.ending else curtain.hand_to(name)
+            if match.ending:
+                curtain.dismiss()
+            else:
+                curtain.hand_to(name)
             await lifted.wait()
         seat.sit(match.acting)
         news = story(seat.desk.view, match.news(match.acting))

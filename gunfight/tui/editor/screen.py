@@ -137,7 +137,7 @@ class Editor(Workbench):
             pierces = rules.bullet(rules.weapon(Loadout("rifle"), rules.sheet(Kit(), "", ""))).pierces
             room = room_words(self.draft.map.board, self.cursor, pierces, rules.common.ricochet.room_square_feet)
             return Span(f"In sight, with s soft, h half and S slit cover. {room}", "friend")
-        problem = f"Not yet playable: {self._problem}" * bool(self._problem)
+        problem = f"Not yet playable: {self._problem}" if self._problem else ""
         if place := self._fighters.get(self.cursor):
             name = self.draft.sides[place[0]]["fighter"][place[1]].get("name", "This one")
             return Span(f"{name}: e equips, m moves and x removes. {problem}", "warn" if problem else "")

@@ -30,7 +30,7 @@ class BatchForm(ScenariosForm):
     def start(self) -> None:
         values, change = self.values, self.values.get("Change", "").strip()
         specs = [self.deployment().spec, *map(load_rules, filter(_NOTHING.__ne__, [values["Against"]]))]
-        variants = variants_of(specs, [change] * bool(change))
+        variants = variants_of(specs, [change] if change else [])
         if change and not variants[0].swept:
             variants = (*map(Variant, specs), *(Variant(variant.spec, change) for variant in variants))
         batch = Batch(self.scenario(), variants, range(int(values["Fights"])), (values["Players"],))

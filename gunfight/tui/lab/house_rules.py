@@ -90,4 +90,4 @@ def _difference(spec: RulesSpec, width: int) -> list[Row]:
     parent = parent_of(spec)
     changes = [spans for change in differences(parent, spec) for spans in wrapped(str(change), width, "", " ", "  ")]
     heading = f" {spec.name}, against {parent.name}" if parent != spec else f" {spec.name} is a base ruleset."
-    return [row(heading, "bold key"), *(changes or [row(" No difference yet." * (parent != spec), "quiet")])]
+    return [row(heading, "bold key"), *(changes or [row(" No difference yet." if parent != spec else "", "quiet")])]

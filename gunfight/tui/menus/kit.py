@@ -50,7 +50,7 @@ class KitForm(Form):
             fighter[name.lower()] = value.strip() or "Nobody"
         else:
             weapons, slot = list(fighter.get("weapons", ["pistol"])), int(name[-1]) - 1
-            weapons[slot : slot + 1] = [value] * (value != _NONE)
+            weapons[slot : slot + 1] = [value] if value != _NONE else []
             fighter["weapons"] = weapons
 
     def preview(self, width: int, height: int) -> list[Row]:

@@ -114,7 +114,10 @@ class Form(Screen[None]):
             self.leave()
             return
         self.at = min(int(index), len(self._items) - 1)
-        self.attempt(self.current.run) if self.current.run else self._turn({"less": -1, "more": 1}.get(what, 0))
+        if self.current.run:
+            self.attempt(self.current.run)
+        else:
+            self._turn({"less": -1, "more": 1}.get(what, 0))
 
     def on_mouse_scroll_up(self) -> None:
         self._move(-1)
@@ -155,7 +158,7 @@ class Form(Screen[None]):
         panels["note"].show(note)
         panels["header"].show([[Span(f" {self.heading}", "bold bright")]])
         button = self.current if self.current.run else next((item for item in self._items if item.run), None)
-        keys = [("↑↓", "choose", ""), *[("←→", "change", "")] * bool(self.current.options)]
+        keys = [("↑↓", "choose", ""), *([("←→", "change", "")] if self.current.options else [])]
         keys += [("Enter", button.verb or button.label.lower(), "")] if button else []
         panels["footer"].show([key_bar([*keys, ("Esc", "back", "back")], self.size.width)])
 
@@ -172,7 +175,7 @@ class Form(Screen[None]):
             width - self.LABEL_WIDTH - 3,
         )
         if item.typed:
-            text = self.values.get(item.name, "") + "_" * (index == self.at)
+            text = self.values.get(item.name, "") + ("_" if index == self.at else "")
             return [pointer, label, Span(" " + fitted(text[-max(room, 1) :], room + 1), ink, f"at:{index}")]
         arrows = ("◄", "less"), ("►", "more")
         less, more = (
