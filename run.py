@@ -2,6 +2,7 @@
 
 python3 run.py [ARGUMENTS]   the gunfight command
 python3 run.py --test        every check, and the tests
+python3 run.py --bench       every figure for speed and memory
 """
 
 import subprocess
@@ -28,6 +29,10 @@ def install(extras):
 
 
 def main():
+    if sys.argv[1:2] == ["--bench"]:
+        install("[bench]")
+        subprocess.run([TOOLS / "python", ROOT / "benchmarks" / "speed", *sys.argv[2:]], check=True)
+        return
     if sys.argv[1:] != ["--test"]:
         install("")
         subprocess.run([TOOLS / "gunfight", *sys.argv[1:]], check=True)

@@ -22,7 +22,7 @@ from gunfight.match.match import Match
 NUDGE = 1.8
 WEIGHTS = [
     "drop", "caution", "flanking", "spacing", "advance", "impatience", "patience", "pin", "ambush", "magazine",
-    "wounded", "prospects", "relief", "suspicion",
+    "cohesion", "wounded", "prospects", "relief", "suspicion",
 ]  # fmt: skip
 
 

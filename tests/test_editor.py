@@ -98,7 +98,7 @@ async def test_the_mouse_draws_a_line_and_fill_stops_at_it(yard):
         await player.pilot.mouse_down(offset=(left + 4, top))
         await player.pilot.mouse_up(offset=(left + 4, top + 1))
         await player.press("l", "f", "[", "enter")
-        assert editor.draft.map.board.rows == (f"..#{editor.glyph * 2}",) * 2
+        assert editor.draft.map.board.rows == (f"..#{editor.pen.glyph * 2}",) * 2
 
 
 @pytest.mark.parametrize("key", ["escape", "q", "ctrl+c"])

@@ -6,7 +6,8 @@ from gunfight.ai import chores
 from gunfight.ai.beliefs import Beliefs, Guesser
 from gunfight.ai.intent import intent_of
 from gunfight.ai.option import Option
-from gunfight.ai.options import Options, Thinker
+from gunfight.ai.options import Options
+from gunfight.ai.places import Thinker
 from gunfight.ai.player import Mind
 from gunfight.ai.reasons import explain
 from gunfight.ai.searching import hunches

@@ -68,7 +68,7 @@ def list_names(as_json: AsJson = False) -> None:
 
 
 def check(paths: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
-    """Check maps, scenarios and house rules for mistakes."""
+    """Check maps, scenarios, house rules and saves for mistakes."""
     from gunfight.files.checking import check_file
 
     mistakes = []

@@ -36,7 +36,7 @@ def hear(fight: Fight, plan: Plan) -> None:
     if not loud:
         return
     x, y = origin if attack.bullet.traced else (axis // _NOISE_CELLS * _NOISE_CELLS + 1 for axis in origin)
-    noise = Noise((min(x, world.board.width - 1), min(y, world.board.height - 1)), world.clock.round)
+    noise = Noise(world.board.nearest((x, y)), world.clock.round)
     for side, knowledge in world.all(Knowledge):
         if not fight.in_sight(side, attack.actor):
             fight.tell_only(side, Heard(noise.near))

@@ -1,4 +1,4 @@
-"""Checking a hand-written file of any kind."""
+"""Checking a file of any kind."""
 
 import re
 from pathlib import Path
@@ -12,6 +12,7 @@ from gunfight.files.battlefields import checked
 from gunfight.files.house_rules import rules_from
 from gunfight.files.kinds import kind_of
 from gunfight.files.maps import map_from
+from gunfight.files.saves import read_save
 from gunfight.files.scenarios import scenario_from
 
 
@@ -20,6 +21,9 @@ def check_file(path: Path) -> str:
 
     One mistake can hide others, so it looks again without the keys that were at fault.
     """
+    if path.suffix.lower() == ".json":
+        saved = read_save(path)
+        return f"{'a replay' if saved.fight.world.clock.ending else 'a save'} of {saved.title}, under {saved.spec.name}"
     table, problems = read_table(path), list[tuple[str, str]]()
     while True:
         try:

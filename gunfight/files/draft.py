@@ -10,6 +10,7 @@ import tomlkit
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, parse_table, read_table
+from gunfight.engine.components import Control
 from gunfight.files.atomic import write_atomically
 from gunfight.files.battlefields import checked, locate_battlefield
 from gunfight.files.deployment import deploy
@@ -98,9 +99,7 @@ class Draft:
         board = self.map.board
         if cell in self.fighters() or not board[cell].standable or board[cell].opaque:
             raise Mistake("A fighter needs a free cell that one can stand on.")
-        kin = [
-            n for n, other in enumerate(self.sides) if (slug(other.get("control", "")) == "civilian") == (side is None)
-        ]
+        kin = [n for n, other in enumerate(self.sides) if is_civilian(other) == (side is None)]
         if (side or 0) > len(kin):
             raise Mistake(f"Place a fighter of side {len(kin) + 1} first.")
         with self._editing() as document:
@@ -179,6 +178,11 @@ class Draft:
                 document["map"] = self.map.table | grid
             else:
                 merge(document, {"map": grid} if self.is_scenario else grid)
+
+
+def is_civilian(side: Table) -> bool:
+    """Of a side as it is written."""
+    return slug(side.get("control", "")) == Control.CIVILIAN
 
 
 def grid_text(rows: Iterable[str]) -> tomlkit.items.String:

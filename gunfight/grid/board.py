@@ -65,6 +65,10 @@ class Board:
         square_inches = ((start[0] - end[0]) ** 2 + (start[1] - end[1]) ** 2) * self.cell_inches**2
         return isqrt(square_inches - 1) // 12 + 1 if square_inches else 0
 
+    def nearest(self, cell: Cell) -> Cell:
+        """The cell itself, unless it is off the map."""
+        return min(max(cell[0], 0), self.width - 1), min(max(cell[1], 0), self.height - 1)
+
     def cell_at(self, index: int) -> Cell:
         """Of an index into a flattened layer, such as `argmin` gives."""
         return index % self.width, index // self.width

@@ -17,7 +17,6 @@ class Tally:
     """Attack rolls that succeeded."""
     expected: float = 0
     dealt: int = 0
-    dropped: int = 0
     friendly: int = 0
     """Damage done to friends, civilians and oneself."""
     taken: int = 0
@@ -40,6 +39,4 @@ def tallies(world: World, events: list[e.Event]) -> dict[Id, Tally]:
                     counts[by].dealt += event.amount
                 else:
                     counts[by].friendly += event.amount
-            case e.Dropped(by=int(by)) if hostile(world, by, event.fighter):
-                counts[by].dropped += 1
     return counts

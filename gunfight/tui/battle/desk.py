@@ -75,8 +75,7 @@ class Desk:
             self.choose(self.fighter)
 
     def point_at(self, cell: Cell) -> None:
-        board = self.view.world.board
-        self.cursor = min(max(cell[0], 0), board.width - 1), min(max(cell[1], 0), board.height - 1)
+        self.cursor = self.view.world.board.nearest(cell)
         self._changed()
 
     @property

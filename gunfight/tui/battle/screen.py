@@ -12,18 +12,17 @@ from gunfight.engine.events import REFEREE
 from gunfight.engine.forecast import forecast
 from gunfight.engine.offers import Action
 from gunfight.engine.systems.duel import BEATS
-from gunfight.files.house_rules import load_rules, rules_names
 from gunfight.files.saves import write_save
 from gunfight.files.shelf import named_path
 from gunfight.match.autosave import Autosave
 from gunfight.match.dice_by_hand import HandRolled
 from gunfight.match.match import Match
-from gunfight.match.rematch import rematch
 from gunfight.match.rereading import reread_rules
 from gunfight.match.wording import percent, spoken
 from gunfight.tui.battle import bars
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.controls import BY_KEY, BY_NAME, CONTROLS, STEPS
+from gunfight.tui.battle.debrief import Debrief
 from gunfight.tui.battle.dice_page import DicePage
 from gunfight.tui.battle.duel_page import duel_page
 from gunfight.tui.battle.field import Tableau, notice_rows
@@ -32,8 +31,6 @@ from gunfight.tui.battle.hints import hint
 from gunfight.tui.battle.log_page import LogPage
 from gunfight.tui.battle.map_view import MapView
 from gunfight.tui.battle.referee_tools import RefereeTools
-from gunfight.tui.battle.replay_screen import ReplayScreen
-from gunfight.tui.battle.report_page import ReportPage
 from gunfight.tui.battle.seat import Seat
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.book_page import BookPage
@@ -56,7 +53,8 @@ class BattleScreen(TurnTaking):
         self.unfold([])
 
     def on_unmount(self) -> None:
-        shell_of(self).farewell = self.seat.farewell or shell_of(self).farewell * (not self.seat.match.ending)
+        if self.seat.farewell or self.seat.match.ending:
+            shell_of(self).farewell = self.seat.farewell
 
     def on_key(self, event: events.Key) -> None:
         # Keys are handled here, in order, and not by bindings, so that those typed ahead can be dropped.
@@ -133,18 +131,13 @@ class BattleScreen(TurnTaking):
         seat, desk = self.seat, self.seat.desk
         match name:
             case "go" if self.coach and (self.coach.finished or seat.match.ending):
-                coach = self.coach.next()
-                if coach:
-                    self.app.switch_screen(BattleScreen(coach.lesson.start(), coach=coach))
-                else:
-                    self.dismiss()
+                self._go_on_to(self.coach.next())
             case "go" | "back" if self.tools and self.tools.carried is not None:
                 self.tools.put_down(here=name == "go")
-            case "referee" | "undo" if self.tools:
-                if name == "referee":
-                    self.tools.open()
-                else:
-                    self.tools.step_back()
+            case "referee" if self.tools:
+                self.tools.open()
+            case "undo" if self.tools:
+                self.tools.step_back()
             case "referee":
                 raise Illegal("This fight has no referee. Start one from the Lab, or with 'play --referee'.")
             case "house rules":
@@ -165,16 +158,21 @@ class BattleScreen(TurnTaking):
                 seat.undo()
             case "overlay":
                 seat.next_overlay()
+            case "pause" if seat.match.humans:
+                self.pace.hurry.set()
             case "pause":
-                if seat.match.humans:
-                    self.pace.hurry.set()
-                else:
-                    self.pace.toggle_pause()
+                self.pace.toggle_pause()
             case _ if name in BY_NAME and (use := BY_NAME[name].use):
                 return use(desk)
             case _:
                 self._open(name, which)
         return None
+
+    def _go_on_to(self, coach: Coach | None) -> None:
+        if coach:
+            self.app.switch_screen(BattleScreen(coach.lesson.start(), coach=coach))
+        else:
+            self.dismiss()
 
     def _open(self, name: str, which: str) -> None:
         seat, rules, push = self.seat, self.seat.desk.view.rules, self.app.push_screen
@@ -266,27 +264,12 @@ class BattleScreen(TurnTaking):
         match = self.seat.match
         if shell_of(self).preferences.hints and match.humans:
             self._prefer(hints=False)
-        self.app.push_screen(
-            ReportPage(match, self.seat.player if len(match.humans) == 1 else REFEREE), self._after_report
-        )
+        viewer = self.seat.player if len(match.humans) == 1 else REFEREE
+        Debrief(self.app, match, self.use, self._fight_again).open(viewer)
 
-    def _after_report(self, key: str | None) -> None:
-        if key in ("r", "s"):
-            self._again(swapped=key == "s")
-        elif key == "o":
-            names = [name for name in rules_names() if name != self.seat.match.saved.spec.name]
-            pick = Pick("The same fight, under", [(name, "") for name in names])
-            self.app.push_screen(pick, lambda i: None if i is None else self._again(rules=names[i]))
-        elif key == "p":
-            self.app.push_screen(ReplayScreen(self.seat.match.saved))
-        elif key in ("m", "L"):
-            self.use("menu" if key == "m" else "log")
-
-    def _again(self, *, swapped: bool = False, rules: str = "") -> None:
+    def _fight_again(self, another: Callable[[], Match]) -> None:
         try:
-            self.app.switch_screen(
-                type(self)(rematch(self.seat.match, swapped=swapped, spec=load_rules(rules) if rules else None))
-            )
+            self.app.switch_screen(type(self)(another()))
         except Mistake as why:
             self.message = str(why)
             self.redraw()

@@ -1,8 +1,7 @@
 """A scenario's name, briefing, rules and goals."""
 
 from gunfight.ai.personality import USUAL_PERSONALITY, personalities
-from gunfight.data.names import slug
-from gunfight.files.draft import Draft
+from gunfight.files.draft import Draft, is_civilian
 from gunfight.files.house_rules import DEFAULT_RULES, rules_names
 from gunfight.tui.battle.picture import picture
 from gunfight.tui.parts.form import Form, Item
@@ -32,7 +31,7 @@ class GoalsForm(Form):
             self.showing("Rules", draft.table.get("rules", DEFAULT_RULES), rules_names(), key="rules"),
         ]
         for number, side in enumerate(draft.sides):
-            if slug(side.get("control", "")) == "civilian":
+            if is_civilian(side):
                 continue
             goal, names = side.get("goal", {}), [kit["name"] for kit in side["fighter"] if "name" in kit]
             character, label = side.get("personality", USUAL_PERSONALITY), side.get("name", f"Side {number + 1}")

@@ -11,15 +11,13 @@ from textual.containers import Horizontal
 
 from gunfight.ai.levels import DEFAULT_LEVEL
 from gunfight.data.errors import Mistake
-from gunfight.data.names import slug
 from gunfight.engine.offers import Kit, Loadout
 from gunfight.engine.ruleset import Rules
 from gunfight.files.deployment import deploy
-from gunfight.files.draft import Draft, Place
+from gunfight.files.draft import Draft, Place, is_civilian
 from gunfight.files.house_rules import DEFAULT_RULES, load_rules
 from gunfight.files.kinds import title_of
-from gunfight.grid import drawing
-from gunfight.grid.terrain import DEPLOYMENT, Cell
+from gunfight.grid.terrain import DEPLOYMENT
 from gunfight.lab.batch import Batch, Variant
 from gunfight.lab.findings import Findings
 from gunfight.match.match import Match
@@ -29,6 +27,7 @@ from gunfight.tui.battle.screen import BattleScreen
 from gunfight.tui.editor.canvas import Canvas, look_of, room_words, sight_marks
 from gunfight.tui.editor.goals_form import GoalsForm
 from gunfight.tui.editor.panels import FOOTER, GLYPHS, HELP, TOOLS, palette
+from gunfight.tui.editor.pen import Pen
 from gunfight.tui.editor.saving import Saver
 from gunfight.tui.lab.batch_page import BatchPage
 from gunfight.tui.menus.kit import KitForm
@@ -43,10 +42,7 @@ _BATCH_FIGHTS = 100
 class Editor(Workbench):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
-        self.draft, self.tool, self.glyph, self.shows_sight = draft, "brush", "#", False
-        self.cursor: Cell = draft.map.board.width // 2, draft.map.board.height // 2
-        self._stroke: list[Cell] = []
-        self._carried: Place | None = None
+        self.draft, self.pen, self.shows_sight = draft, Pen(draft), False
         self._message, self._read = Span(""), ""
 
     @property
@@ -75,13 +71,13 @@ class Editor(Workbench):
         self.attempt(partial(self._press, message.choice))
 
     def on_map_view_scrolled(self, message: Canvas.Scrolled) -> None:
-        self.attempt(partial(self._point_at, (self.cursor[0] + message.step[0], self.cursor[1] + message.step[1])))
+        self.attempt(partial(self.pen.nudge, message.step))
 
     def on_canvas_stroked(self, message: Canvas.Stroked) -> None:
         """While sight is shown or a fighter is carried, the mouse only points."""
-        self._point_at(message.cell)
+        self.pen.point_at(message.cell)
         starts = message.phase == "down" and message.cell in self.draft.map.board and not self.shows_sight
-        self.attempt(self._draw if starts or (message.phase == "up" and self._stroke) else lambda: None)
+        self.attempt(self.pen.press if starts or (message.phase == "up" and self.pen.stroke) else lambda: None)
 
     def attempt(self, deed: Callable[[], str | None]) -> None:
         try:
@@ -97,18 +93,18 @@ class Editor(Workbench):
             return
         draft, board, panels = self.draft, self.draft.map.board, {panel.id: panel for panel in self.query(Panel)}
         self._catch_up()
-        marks = sight_marks(board, self.cursor) if self.shows_sight else {}
-        marks |= dict.fromkeys(self._covered(), look_of(self.glyph, "reach"))
+        marks = sight_marks(board, self.pen.cursor) if self.shows_sight else {}
+        marks |= dict.fromkeys(self.pen.covered, look_of(self.pen.glyph, "reach"))
         marks |= {cell: self._token(side) for cell, (side, _) in self._fighters.items()}
-        under = marks[self.cursor].text if self.cursor in self._fighters else "[]"
-        marks[self.cursor] = Span(under, "bold reverse key on page")
-        self.query_one(Canvas).paint(board, lambda y: [*map(look_of, board.rows[y])], marks, self.cursor)
+        under = marks[self.pen.cursor].text if self.pen.cursor in self._fighters else "[]"
+        marks[self.pen.cursor] = Span(under, "bold reverse key on page")
+        self.query_one(Canvas).paint(board, lambda y: [*map(look_of, board.rows[y])], marks, self.pen.cursor)
         kind, name = "scenario" if draft.is_scenario else "map", draft.table.get("name") or title_of(draft.source)
-        about = f" · {kind} · {board.width}x{board.height} · {self.cursor[0]},{self.cursor[1]}"
+        about = f" · {kind} · {board.width}x{board.height} · {self.pen.cursor[0]},{self.pen.cursor[1]}"
         panels["header"].show(
             [[Span(f" {name}", "bold bright"), Span(about + " · not saved" * draft.changed, "quiet")]]
         )
-        panels["palette"].show(palette(self.tool, self.glyph, *panels["palette"].size))
+        panels["palette"].show(palette(self.pen.tool, self.pen.glyph, *panels["palette"].size))
         said = self._message if self._message.text else self._status()
         panels["status"].show(wrapped(said.text, self.size.width - 1, said.ink, indent=" "))
         panels["footer"].show([key_bar(FOOTER, self.size.width)])
@@ -116,29 +112,29 @@ class Editor(Workbench):
     def _catch_up(self) -> None:
         if self._read != self.draft.text:
             self._read, self._fighters, self._problem = self.draft.text, self.draft.fighters(), ""
-            self._stroke, self._carried = [], None
-            self._point_at(self.cursor)
+            self.pen.lift()
+            self.pen.point_at(self.pen.cursor)
             try:
                 self.draft.scenario()
             except Mistake as mistake:
                 self._problem = str(mistake).splitlines()[0].split(": ", 1)[-1]
 
     def _token(self, side: int) -> Span:
-        civilians = [slug(other.get("control", "")) == "civilian" for other in self.draft.sides]
+        civilians = [is_civilian(other) for other in self.draft.sides]
         number = civilians[: side + 1].count(False)
         label, role = ("c", "civilian") if civilians[side] else (number, "friend" if number == 1 else "enemy")
         return Span(f"{label}▴", f"bold token on {role}-paper")
 
     def _status(self) -> Span:
-        if self._stroke or self._carried:
+        if self.pen.is_busy:
             return Span("Move the cursor, and press Enter to finish. Esc calls it off.", "friend")
         if self.shows_sight:
             rules = self._rules()
             pierces = rules.bullet(rules.weapon(Loadout("rifle"), rules.sheet(Kit(), "", ""))).pierces
-            room = room_words(self.draft.map.board, self.cursor, pierces, rules.common.ricochet.room_square_feet)
+            room = room_words(self.draft.map.board, self.pen.cursor, pierces, rules.common.ricochet.room_square_feet)
             return Span(f"In sight, with s soft, h half and S slit cover. {room}", "friend")
         problem = f"Not yet playable: {self._problem}" if self._problem else ""
-        if place := self._fighters.get(self.cursor):
+        if place := self._fighters.get(self.pen.cursor):
             name = self.draft.sides[place[0]]["fighter"][place[1]].get("name", "This one")
             return Span(f"{name}: e equips, m moves and x removes. {problem}", "warn" if problem else "")
         return Span(problem, "warn")
@@ -151,15 +147,15 @@ class Editor(Workbench):
 
     def _press(self, key: str) -> str | None:
         if key in STEPS:
-            self._point_at((self.cursor[0] + STEPS[key][0], self.cursor[1] + STEPS[key][1]))
+            self.pen.nudge(STEPS[key])
         elif key in TOOLS:
-            self.tool, self._stroke = TOOLS[key], []
+            self.pen.tool, self.pen.stroke = TOOLS[key], []
         elif key in ("tab", "]", "shift+tab", "["):
-            self.glyph = GLYPHS[(GLYPHS.index(self.glyph) + (1 if key in ("tab", "]") else -1)) % len(GLYPHS)]
+            self.pen.glyph = GLYPHS[(GLYPHS.index(self.pen.glyph) + (1 if key in ("tab", "]") else -1)) % len(GLYPHS)]
         elif key == "i" or key.startswith("glyph:"):
-            self.glyph = key.removeprefix("glyph:") if key[1:] else self.draft.map.board[self.cursor].glyph
+            self.pen.glyph = key.removeprefix("glyph:") if key[1:] else self.draft.map.board[self.pen.cursor].glyph
         elif key in (*DEPLOYMENT, "c"):
-            self.draft.place(None if key == "c" else int(key) - 1, self.cursor)
+            self.draft.place(None if key == "c" else int(key) - 1, self.pen.cursor)
         elif key in (deeds := self._deeds()):
             said = deeds[key]()
             return said if isinstance(said, str) else None
@@ -168,15 +164,15 @@ class Editor(Workbench):
     def _deeds(self) -> dict[str, Callable[[], object]]:
         draft, push, board = self.draft, self.app.push_screen, self.draft.map.board
         return {
-            "enter": self._draw,
-            "space": lambda: draft.paint([self.cursor], self.glyph),
+            "enter": self.pen.press,
+            "space": lambda: draft.paint([self.pen.cursor], self.pen.glyph),
             "escape": self._back,
             "e": self._equip,
-            "m": lambda: setattr(self, "_carried", self._pointed()),
+            "m": lambda: self.pen.carry(self._pointed()),
             "x": lambda: draft.dismiss(self._pointed()),
             "g": lambda: push(GoalsForm(draft)),
             "z": lambda: push(Ask("New size", about=f"It is {board.width}x{board.height}."), self._resize),
-            "v": lambda: setattr(self, "shows_sight", not self.shows_sight),
+            "v": self._toggle_sight,
             "u": partial(draft.step, -1),
             "U": partial(draft.step, 1),
             "P": lambda: push(BattleScreen(Match.start(deploy(draft.scenario()), fresh_seed()))),
@@ -187,30 +183,13 @@ class Editor(Workbench):
             "q": self.app.exit,
         }
 
-    def _point_at(self, cell: Cell) -> None:
-        board = self.draft.map.board
-        self.cursor = min(max(cell[0], 0), board.width - 1), min(max(cell[1], 0), board.height - 1)
-        self._stroke += drawing.line(self._stroke[-1], self.cursor) if self._stroke else []
-
-    def _covered(self) -> list[Cell]:
-        shape = {"line": drawing.line, "rect": drawing.rectangle}.get(self.tool)
-        return shape(self._stroke[0], self.cursor) if shape and self._stroke else self._stroke
-
-    def _draw(self) -> None:
-        if self._carried:
-            self.draft.change({"at": list(self.cursor)}, *self._carried)
-            self._carried = None
-        elif self.tool == "fill":
-            self.draft.paint(drawing.flood(self.draft.map.board, self.cursor), self.glyph)
-        elif self._stroke:
-            cells, self._stroke = self._covered(), []
-            self.draft.paint(cells, self.glyph)
-        else:
-            self._stroke = [self.cursor]
+    def _toggle_sight(self) -> None:
+        self.shows_sight = not self.shows_sight
 
     def _back(self) -> None:
-        if self._stroke or self._carried or self.shows_sight:
-            self._stroke, self._carried, self.shows_sight = [], None, False
+        if self.pen.is_busy or self.shows_sight:
+            self.pen.lift()
+            self.shows_sight = False
         else:
             shell_of(self).unless_work_is_lost(self._leave)
 
@@ -218,9 +197,9 @@ class Editor(Workbench):
         self.dismiss()
 
     def _pointed(self) -> Place:
-        if self.cursor not in self._fighters:
+        if self.pen.cursor not in self._fighters:
             raise Mistake("Put the cursor on a fighter first.")
-        return self._fighters[self.cursor]
+        return self._fighters[self.pen.cursor]
 
     def _equip(self) -> None:
         side, number = self._pointed()

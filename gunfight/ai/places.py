@@ -1,0 +1,90 @@
+"""What each cell within reach is worth to end a turn on, whatever is done there."""
+
+import numpy as np
+
+from gunfight.ai.beliefs import Beliefs
+from gunfight.ai.ground import Ground
+from gunfight.ai.gunnery import Scores
+from gunfight.ai.intent import Intent
+from gunfight.ai.option import Terms
+from gunfight.ai.personality import Personality
+from gunfight.ai.skill import Skill
+from gunfight.data.record import Record
+from gunfight.engine import movement
+from gunfight.engine.components import Position, Turn, Zone
+from gunfight.engine.world import Id
+
+_CROWD_FEET = 10
+"""Near enough to share a grenade or a cone."""
+_FAIR_LEAD = 0.5
+"""In moves. Someone has to go first."""
+_STAYING = 0.01
+"""A fighter does not shuffle between cells that are as good as each other."""
+_GETTING_UP = 0.02
+"""It will cost half a move, so going down has to be worth something. To the restless, it costs more."""
+
+
+class Thinker(Record):
+    actor: Id
+    skill: Skill
+    weights: Personality
+    intent: Intent
+    may_hide: bool = True
+    rising: bool = False
+    """It is down, and is weighing what it could do by getting up."""
+
+
+class Places:
+    """Every array is indexed like `cells`, and the first of those is the fighter's own."""
+
+    def __init__(self, beliefs: Beliefs, thinker: Thinker, *, may_move: bool) -> None:
+        actor, weights, intent, world = thinker.actor, thinker.weights, thinker.intent, beliefs.view.world
+        here = world.get(actor, Position)
+        reach = movement.reachable(world, actor) if may_move else {here.cell: 0}
+        self.cells = list(reach)[:: -(-len(reach) // thinker.skill.cells)]
+        weighed = {cell: reach[cell] for cell in self.cells}
+        self.ground = ground = Ground(beliefs, actor, weighed, weights, thinker.skill.vantages)
+        self._is_down, self._relief = here.down, weights.relief
+
+        moves_to_go = intent.inches_to_go[ground.at] / beliefs.view.rules.speed(ground.victims[actor])
+        self._terms: dict[str, Scores] = {
+            "progress": intent.advance * (moves_to_go[0] - moves_to_go),
+            "outrunning the squad": -weights.cohesion * _lead(ground, intent),
+            "fire on the way": -ground.fire_on_the_way(rising=thinker.rising),
+            "crowding": -weights.spacing * ground.friends_within(_CROWD_FEET),
+            "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0 * moves_to_go,
+            "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
+        }
+        stays = moves_to_go >= 0  # Whoever reaches an exit is gone before the enemy can answer.
+        self._threats = {enemy: intent.caution * stays * ground.threat(enemy) for enemy in ground.enemies}
+        self._danger = sum(self._threats.values(), np.zeros((2, len(self.cells))))
+        self._getting_up = max(_GETTING_UP, intent.advance / 2 * intent.restless)
+
+        up, down = sum(self._terms.values()) - self._danger
+        may_hide = thinker.may_hide and not world.get(actor, Turn).settled
+        self.hides = (down - self._getting_up > up) & may_hide | here.down
+        """Where it would rather end a turn down than up."""
+        self.exposed: Scores = down if here.down else up
+        """After firing, when it must stay as it is."""
+        self.resting: Scores = np.where(self.hides, down - self._getting_up, up)
+
+    def terms(self, index: int, *, hides: bool) -> Terms:
+        return {
+            "harm expected back": -self._danger[int(hides or self._is_down), index],
+            **{name: scores[index] for name, scores in self._terms.items()},
+            "getting up again": -self._getting_up * hides,
+        }
+
+    def relief(self, index: int) -> dict[Id, float]:
+        """What it would be spared there, for each enemy that it dropped."""
+        return {enemy: self._relief * threat[int(self._is_down), index] for enemy, threat in self._threats.items()}
+
+
+def _lead(ground: Ground, intent: Intent) -> Scores:
+    """How many moves too far ahead of the others each cell is. Under a friend's covering fire, none is."""
+    view, to_go = ground.beliefs.view, intent.inches_to_go
+    if not ground.squad or any(view.is_own(shooter) for shooter, _ in view.world.all(Zone)):
+        return np.zeros(len(ground.cells))
+    theirs = sum(to_go.item(y, x) for x, y in ground.squad) / len(ground.squad)
+    ahead = (theirs - to_go[ground.at]) / view.rules.speed(ground.victims[ground.actor])
+    return np.maximum(ahead - _FAIR_LEAD, 0)
