@@ -296,7 +296,7 @@ def test_it_does_not_file_through_a_door_that_is_under_fire(covered, goes_throug
     assert (Move(arena.ids["A"], (3, 2)) in side_turn(arena, "elite")) is goes_through
 
 
-@pytest.mark.parametrize(("rules", "apart"), [("dcc", True), ("osr", False)])
+@pytest.mark.parametrize(("rules", "apart"), [("dcc", True), ("standard", False)])
 def test_it_keeps_a_step_from_a_friend_where_one_burst_would_take_them_both(rules, apart):
     arena = Arena("Bx..........Z Ax........... ............. .............", rules, A=RIFLE, Z=RIFLE)
     arena.until("A")
