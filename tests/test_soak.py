@@ -9,7 +9,7 @@ from gunfight.files.house_rules import builtin_rules
 @pytest.mark.parametrize("rules", builtin_rules())
 @pytest.mark.parametrize("run", range(3))
 def test_every_command_leaves_a_sound_world_and_a_log_that_adds_up(rules, run):
-    scenario, _, levels = fights.setting(seed := 3 * builtin_rules().index(rules) + run)
+    scenario, _, levels = fights.setting(seed := fights.IN_A_ROW * (3 * builtin_rules().index(rules) + run))
     match, commands = fights.fight(seed, scenario, rules, ["random", levels[1]])
     assert match.ending
     assert commands

@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
+from gunfight.data.garbage import collect_seldom
 from gunfight.lab.batch import all_cores
 from soak import fights, inputs
 
@@ -29,6 +30,7 @@ def one_run(seed):
 
 def guarded(work, seed):
     """In a folder of its own, so that nothing of the user's is touched."""
+    collect_seldom()
     with TemporaryDirectory() as home, chdir(home):
         os.environ["GUNFIGHT_HOME"] = home
         try:
@@ -45,7 +47,10 @@ def main(what, count, first="0"):
     with ProcessPoolExecutor(to_a_core * all_cores()) as pool:
         while (left := int(count) - totals[what] - each * totals["faults"]) > 0:
             seeds = range(seed, seed := seed + -(-left // each))
-            totals = sum(pool.map(guarded, [work] * len(seeds), seeds), totals)
+            totals = sum(
+                pool.map(guarded, [work] * len(seeds), seeds, chunksize=fights.IN_A_ROW if work is one_fight else 1),
+                totals,
+            )
     print(*(f"{number:>9,} {name}" for name, number in totals.most_common()), sep="\n")
     sys.exit(bool(totals["faults"]))
 

@@ -19,12 +19,14 @@ from gunfight.match.story import story
 
 MOST_COMMANDS_A_ROUND = 100
 """For one fighter. A shot clock gives several turns, and each sighting cuts a move short."""
+IN_A_ROW = 28
+"""Fights of one scenario under the same rules, which share their cached odds."""
 
 
 def setting(seed):
-    """Seeds go through every pair of a scenario and rules in turn. The levels are drawn."""
+    """Runs of seeds go through every pair of a scenario and rules in turn. The levels are drawn."""
     scenarios, rules = list(named_files("scenarios")), builtin_rules()
-    turn, scenario = divmod(seed, len(scenarios))
+    turn, scenario = divmod(seed // IN_A_ROW, len(scenarios))
     return scenarios[scenario], rules[turn % len(rules)], random.Random(seed).choices(list(LEVELS), k=2)
 
 
