@@ -1,4 +1,5 @@
 import csv
+import multiprocessing
 import os
 import tracemalloc
 from signal import SIGINT, raise_signal
@@ -7,10 +8,11 @@ import pytest
 from commands import as_json, gunfight
 from screens import playing
 
+from gunfight.data.errors import Mistake
 from gunfight.data.record import replace
 from gunfight.files.house_rules import load_rules
 from gunfight.files.scenarios import load_scenario
-from gunfight.lab.batch import Batch, run_batch, variants_of
+from gunfight.lab.batch import Batch, Variant, run_batch, variants_of
 from gunfight.lab.estimates import Mean, share
 from gunfight.lab.findings import Findings
 from gunfight.lab.result import result_of
@@ -114,6 +116,16 @@ async def test_the_firing_range_shows_every_ruleset_in_every_view_and_rolls_the_
             await player.press("right")
         await player.press("enter")
         assert "d20 rolls" in await player.text()
+
+
+def test_a_worker_that_dies_stops_a_batch_with_a_message():
+    scenario = load_scenario("crossroads")
+    fights = run_batch(Batch(scenario, (Variant(scenario.rules),), range(500), ("greedy",)), jobs=2)
+    others = set(multiprocessing.active_children())
+    next(fights)
+    (set(multiprocessing.active_children()) - others).pop().terminate()
+    with pytest.raises(Mistake, match="worker process"):
+        list(fights)
 
 
 async def test_a_batch_on_screen_stops_keeps_its_results_opens_a_fight_and_exports(home, monkeypatch):

@@ -6,6 +6,7 @@ import tomllib
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import redirect_stderr
 from multiprocessing import get_context
 from signal import SIG_IGN, SIGINT, signal
@@ -87,6 +88,8 @@ def run_batch(batch: Batch, jobs: int) -> Generator[tuple[Result, ...], None, No
             if len(queued) > workers * _QUEUED_FOR_A_WORKER:
                 yield queued.popleft().result()
         yield from (future.result() for future in queued)
+    except BrokenProcessPool as broken:
+        raise Mistake("a worker process was ended from outside, perhaps for lack of memory") from broken
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -42,7 +42,7 @@ def guarded(work, seed):
 
 def main(what, count, first="0"):
     # A screen mostly waits, so several share a core.
-    work, each, to_a_core = {"fights": (one_fight, 1, 1), "inputs": (one_run, INPUTS_A_RUN, 3)}[what]
+    work, each, to_a_core = {"fights": (one_fight, 1, 1), "inputs": (one_run, INPUTS_A_RUN, 7)}[what]
     totals, seed = Counter(), int(first)
     with ProcessPoolExecutor(to_a_core * all_cores()) as pool:
         while (left := int(count) - totals[what] - each * totals["faults"]) > 0:

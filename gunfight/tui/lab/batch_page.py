@@ -7,6 +7,7 @@ from threading import Event
 
 from textual import work
 
+from gunfight.data.errors import Mistake
 from gunfight.files.atomic import write_atomically
 from gunfight.files.shelf import named_path
 from gunfight.lab.batch import all_cores, run_batch
@@ -91,11 +92,14 @@ class BatchPage(Page[None]):
     @work(thread=True)
     def _run(self) -> None:
         app = self.app
-        with closing(run_batch(self.findings.batch, all_cores())) as fights:
-            for results in fights:
-                if self._stop.is_set():
-                    break
-                app.call_from_thread(self.findings.add, results)
+        try:
+            with closing(run_batch(self.findings.batch, all_cores())) as fights:
+                for results in fights:
+                    if self._stop.is_set():
+                        break
+                    app.call_from_thread(self.findings.add, results)
+        except Mistake as mistake:
+            self._notice = f"Stopped: {mistake}."
         if self.is_attached:
             app.call_from_thread(self._finish)
 
