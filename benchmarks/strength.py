@@ -19,7 +19,7 @@ from gunfight.grid.generate import generate
 from gunfight.lab.estimates import share
 from gunfight.match.match import Match
 
-UNTUNED = 4_000_000
+UNTUNED = 3_000_000
 """No weight was chosen on seeds from here up."""
 
 AGAINST_GREEDY = ("elite", "greedy"), ("veteran", "greedy")

@@ -117,10 +117,11 @@ def test_a_mistake_gets_one_message_and_status_two(line, said):
     assert said in ran.err
 
 
-def test_odds_does_not_import_textual():
+@pytest.mark.parametrize("arguments", [["--help"], ["odds", "pistol"]])
+def test_help_and_odds_do_not_import_textual(arguments):
     script = "import sys, atexit; atexit.register(lambda: print('textual' in sys.modules))\n"
     script += "from gunfight.cli.main import main; main()"
-    assert subprocess.check_output([sys.executable, "-c", script, "odds", "pistol"], text=True).endswith("False\n")
+    assert subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).endswith("False\n")
 
 
 def test_an_installed_wheel_runs_from_any_folder_with_all_its_files(tmp_path):
