@@ -14,8 +14,9 @@ from gunfight.ai.skill import skills
 from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
+from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Attack, Move, Watch
-from gunfight.engine.components import Arms, Position, Wounds
+from gunfight.engine.components import Arms, Position, Wounds, Zone
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import Cover
@@ -375,3 +376,14 @@ def test_it_lets_a_swordsman_come_to_it(weapon, closes):
     load(arena, "A", 0)
     turn_of(arena, "A")
     assert (arena.cell("A")[0] > 0) is closes
+
+
+def test_it_thinks_under_a_cone_from_someone_whom_it_has_never_seen():
+    arena = piece("Ax..........Z Bx...........", A={"down": True}, B={"down": True}, Z=armed("machine-gun"))
+    arena.until("Z")
+    arena.attack("Z", (1, 0), "suppress")
+    arena.until("A")
+    view = arena.view("A")
+    assert view.world.all(Zone)
+    assert not view.knowledge.met
+    assert not refusal(view, first_choice(arena))

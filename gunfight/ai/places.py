@@ -12,6 +12,7 @@ from gunfight.ai.skill import Skill
 from gunfight.data.record import Record
 from gunfight.engine import movement
 from gunfight.engine.components import Position, Turn, Zone
+from gunfight.engine.fighters import standing
 from gunfight.engine.world import Id
 
 _CROWD_FEET = 10
@@ -83,7 +84,7 @@ class Places:
 def _lead(ground: Ground, intent: Intent) -> Scores:
     """How many moves too far ahead of the others each cell is. Under a friend's covering fire, none is."""
     view, to_go = ground.beliefs.view, intent.inches_to_go
-    if not ground.squad or any(view.is_own(shooter) for shooter, _ in view.world.all(Zone)):
+    if not ground.squad or any(view.world.find(friend, Zone) for friend in standing(view.world, view.side)):
         return np.zeros(len(ground.cells))
     theirs = sum(to_go.item(y, x) for x, y in ground.squad) / len(ground.squad)
     ahead = (theirs - to_go[ground.at]) / view.rules.speed(ground.victims[ground.actor])
