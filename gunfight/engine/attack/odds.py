@@ -201,7 +201,7 @@ def _harm_of(harm: Harm, rolled: Distribution, whose: _Whose) -> _Fate:
     branches = []
     for amount in np.flatnonzero(amounts).tolist():
         struck = {flags: np.eye(1, amount + 1, amount)[0]} if whose.is_subject else _NOTHING
-        branches.append((amounts[amount], _both(struck, _fate(harm.then, whose, ((DAMAGE, amount),)))))
+        branches.append((float(amounts[amount]), _both(struck, _fate(harm.then, whose, ((DAMAGE, amount),)))))
     return _mix(branches)
 
 

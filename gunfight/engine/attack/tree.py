@@ -105,8 +105,8 @@ class Harm(Record):
     def settle(self, rolled: Amount) -> Amount:
         """The damage for one result of the dice, or for an array of them."""
         amount = rolled + sum(modifier.value for modifier in self.modifiers)
-        amount = np.maximum(amount >> self.halved, self.least)
-        return np.maximum(amount - self.soak, 0)  # type: ignore[no-any-return]
+        settled: Amount = np.maximum(np.maximum(amount >> self.halved, self.least) - self.soak, 0)
+        return settled
 
 
 DAMAGE = "damage"

@@ -70,7 +70,7 @@ def _deploy(glyphs: Glyphs, path: Path) -> int:
         """The rock round a dungeon is often its largest part, but it has no doors and no rooms."""
         beside = np.roll(region, 1, 0) | np.roll(region, 1, 1)
         portals = (np.isin(glyphs, (DOOR, WINDOW)) & beside).sum()
-        return portals, (region & indoors).sum() >= 2 * _FEWEST_SQUARES, region.sum()
+        return int(portals), int((region & indoors).sum() >= 2 * _FEWEST_SQUARES), int(region.sum())
 
     roomy = [region for region in regions(board) if (region & squares).sum() >= _FEWEST_SQUARES]
     if not roomy:
