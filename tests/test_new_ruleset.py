@@ -27,7 +27,7 @@ def test_the_lab_works_out_its_odds_under_house_rules():
     assert ask("tiny", "pistol", settings=["attack.needs=2"]).odds.hit == pytest.approx(5 / 6)
 
 
-@pytest.mark.parametrize("levels", [("elite", "greedy"), ("veteran", "random")])
+@pytest.mark.parametrize("levels", [("elite", "greedy"), ("veteran", "rookie")])
 def test_the_ai_plays_it_to_a_win_and_the_fight_is_saved_whole(levels):
     match, _ = fights.fight(1, "crossroads", "tiny", levels)
     assert match.ending.winner is not None
