@@ -30,6 +30,11 @@ class Beliefs(Record):
         """Whether it knows for sure where some enemy is."""
         return 1.0 in self.enemies.values()
 
+    def nearest_first(self, actor: Id) -> list[Id]:
+        world = self.view.world
+        here = world.get(actor, Position).cell
+        return sorted(self.enemies, key=lambda enemy: world.board.feet(here, world.get(enemy, Position).cell))
+
     def prize(self, enemy: Id) -> float:
         """What harm to this enemy counts for: more if their side must keep them alive."""
         is_ward = any(goal.ward == enemy for _, goal in self.view.world.all(Goal))

@@ -43,9 +43,7 @@ class Ground:
         self.rules, self.world = beliefs.view.rules, beliefs.view.world
         xs, ys = np.array(cells).T
         self.at = ys, xs
-        here = self.world.get(actor, Position).cell
-        by_range = sorted(beliefs.enemies, key=lambda e: self.world.board.feet(here, self.world.get(e, Position).cell))
-        self.enemies = by_range[:_MOST_ENEMIES]
+        self.enemies = beliefs.nearest_first(actor)[:_MOST_ENEMIES]
         # Someone who is only supposed to be there would lure it out, for a shot at nothing.
         self.targets = [enemy for enemy in self.enemies if enemy < SOMEONE]
         self.victims = {fighter: victim_of(self.rules, self.world, fighter) for fighter in (actor, *self.enemies)}

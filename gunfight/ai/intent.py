@@ -64,8 +64,7 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
         return toward(world.board.marked(OBJECTIVE), _PURPOSE)
     if not beliefs.in_contact and (exits := next((other.place for other in theirs if other.escape), None)):
         return toward(exits)
-    here = world.get(actor, Position).cell
-    nearest = sorted(beliefs.enemies, key=lambda enemy: world.board.feet(here, world.get(enemy, Position).cell))[:1]
+    nearest = beliefs.nearest_first(actor)[:1]
     # A swordsman has to come to it.
     lets_them_come = not waited and beliefs.in_contact and not _has_a_gun(view, nearest[0])
     return toward(tuple(world.get(enemy, Position).cell for enemy in nearest), purpose=0 if lets_them_come else 1)
