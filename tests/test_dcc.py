@@ -336,6 +336,7 @@ def test_an_action_loads_one_loose_round_or_a_whole_magazine(weapon, loaded):
         arena.pass_to("A")
     arena.act("A", "reload")
     assert arena.gun("A").loaded == loaded
+    assert ("A loads 1 round into the revolver." in arena.text()) == (loaded == 5)
 
 
 def test_black_powder_takes_three_rounds_and_a_hit_starts_it_again():

@@ -1,6 +1,7 @@
 """One AI fight, with everything that must always hold checked after each command."""
 
 import random
+import re
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,8 @@ from gunfight.match.story import story
 
 MOST_COMMANDS_A_ROUND = 100
 """For one fighter. A shot clock gives several turns, and each sighting cuts a move short."""
+UNWORDED = re.compile(r"\b(True|False|None|nan)\b|[{}<>\[\]]")
+"""A Python value that has reached the log as it is."""
 IN_A_ROW = 28
 """Fights of one scenario under the same rules, which share their cached odds."""
 
@@ -101,7 +104,9 @@ def check_log(match):
             assert not event.dice or event.dice.total(event.faces) + bonus == event.total
     assert all(wounds.taken == harm[fighter] for fighter, wounds in world.all(Wounds))
     for side in 0, 1, e.REFEREE:
-        assert all(line.text for line in story(match.view(side), match.events(side)))
+        for line in story(match.view(side), match.events(side)):
+            assert line.text
+            assert not UNWORDED.search(" ".join([line.text, *line.dice])), line
 
 
 def check_save(saved):

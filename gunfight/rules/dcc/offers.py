@@ -45,9 +45,8 @@ def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, in
         yield Action("aim", ActionKind.AIM, "takes aim", after, refusal)
     if row.is_firearm:
         powder, by_hand = row.feed == "powder", row.feed == "loose" and "speed-loader" not in gun.fittings
-        for action in reloads(
-            figure, capacity, turns=figures.reload.powder_turns if powder else 1, most=by_hand or None
-        ):
+        turns = figures.reload.powder_turns if powder else 1
+        for action in reloads(figure, capacity, turns=turns, most=1 if by_hand else None):
             yield replace(action, after=replace(action.after, turn=replace(spent, actions=0) if powder else spent))
     if gun.fault in _MENDING:
         fault, deed = _MENDING[gun.fault]
