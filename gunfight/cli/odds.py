@@ -135,7 +135,8 @@ def _record(answer: "Answer") -> dict[str, Any]:
 
 
 def _print_table(question: "Question", records: list[dict[str, Any]], trials: int) -> None:
-    from gunfight.match.wording import counted, percent
+    from gunfight.data.names import counted
+    from gunfight.match.wording import percent
 
     def figures(record: dict[str, Any]) -> list[str]:
         return [percent(record["hit"], 1), percent(record["drop"], 1), f"{record['mean_damage']:.2f}"]

@@ -12,6 +12,10 @@ def slug(name: str, joiner: str = "-") -> str:
     return re.sub(r"[\s_-]+", joiner, unicodedata.normalize("NFKC", name).strip().casefold())
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is no known `what`, and point to the nearest one."""
     choices = list(known)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from gunfight.data.record import Record
 from gunfight.dice.expression import Dice
 from gunfight.dice.swerve import Swerve
-from gunfight.engine.attack.tree import Modifier, RollKind
+from gunfight.engine.attack.tree import Modifiers, RollKind
 from gunfight.engine.offers import ActionKind, Shape
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
@@ -99,12 +99,12 @@ class Rolled(Record):
     kind: RollKind
     dice: Dice | Swerve | None
     faces: tuple[int, ...]
-    modifiers: tuple[Modifier, ...]
+    modifiers: Modifiers
     total: int
     against: int
     outcome: str
     success: bool
-    defenses: tuple[Modifier, ...] = ()
+    defenses: Modifiers = ()
     chance: float | None = None
     """Of success, for an attack roll."""
 
@@ -115,7 +115,7 @@ class Harmed(Record):
     rule: str
     dice: tuple[Dice, ...]
     faces: tuple[int, ...]
-    modifiers: tuple[Modifier, ...]
+    modifiers: Modifiers
     halved: int
     soak: int
     amount: int

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifier, RollKind
+from gunfight.engine.attack.tree import Modifiers, RollKind, total
 from gunfight.engine.components import Initiative
 from gunfight.engine.events import Rolled
 from gunfight.engine.fight import Fight
@@ -26,28 +26,28 @@ def roll_initiative(fight: Fight, sides: list[Team]) -> None:
         _rank(fight, teams, ())
 
 
-def initiative_total(fight: Fight, fighter: Id, dice: Dice, modifiers: tuple[Modifier, ...], rule: str) -> int:
+def initiative_total(fight: Fight, fighter: Id, dice: Dice, modifiers: Modifiers, rule: str) -> int:
     faces, result = dice.roll(fight.dice)
-    total = result + sum(modifier.value for modifier in modifiers)
-    fight.tell(Rolled(fighter, fighter, rule, RollKind.TABLE, dice, faces, modifiers, total, 0, "", True))
-    return total
+    result += total(modifiers)
+    fight.tell(Rolled(fighter, fighter, rule, RollKind.TABLE, dice, faces, modifiers, result, 0, "", True))
+    return result
 
 
 def _rank(fight: Fight, teams: list[Team], earlier: tuple[int, ...]) -> None:
     """Ties are rolled again among themselves. Dice that can never break one leave it to the order listed."""
     hopeless = len(earlier) >= _MOST_REROLLS
     rolled = [(-place if hopeless else _team_roll(fight, team), team) for place, team in enumerate(teams)]
-    for total, group in groupby(sorted(rolled), key=lambda pair: pair[0]):
+    for result, group in groupby(sorted(rolled), key=lambda pair: pair[0]):
         tied = [team for _, team in group]
         if len(tied) > 1:
-            _rank(fight, tied, (*earlier, total))
+            _rank(fight, tied, (*earlier, result))
         else:
             for fighter in tied[0]:
-                fight.world.put(fighter, Initiative((*earlier, total)))
+                fight.world.put(fighter, Initiative((*earlier, result)))
 
 
 def _team_roll(fight: Fight, team: Team) -> int:
     """A team rolls as its quickest member."""
     every = {fighter: fight.rules.initiative(figure_of(fight.rules, fight.world, fighter)) for fighter in team}
-    quickest = max(team, key=lambda fighter: sum(modifier.value for modifier in every[fighter][1]))
+    quickest = max(team, key=lambda fighter: total(every[fighter][1]))
     return initiative_total(fight, quickest, *every[quickest], "initiative")

@@ -228,4 +228,5 @@ class Bullet(Record):
     """Those who hear it can tell just where it came from."""
 
 
-Unaimed = Literal["collateral", "stray", "ricochet", "bank shot"]
+Unaimed = Literal["collateral", "stray", "ricochet", "bank shot", "suppression"]
+BOUNCED = "ricochet", "bank shot"

@@ -7,7 +7,7 @@ from gunfight.data.record import Record
 from gunfight.engine.attack.tree import Step, bullets_in
 from gunfight.engine.components import Position, Turn, Weapon, Zone
 from gunfight.engine.fighters import hostile, side_of, victim_of
-from gunfight.engine.offers import Bullet, Bystander, Figure, Mode, Situation, Unaimed
+from gunfight.engine.offers import BOUNCED, Bullet, Bystander, Figure, Mode, Situation, Unaimed
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
 from gunfight.grid.lines import steps_apart
@@ -69,7 +69,7 @@ class Declared(Record, dict=True, gc=True):
     def unaimed(self, rule: Unaimed, fighter: Id) -> Step:
         """A bullet that has bounced comes from no one direction, so cover does not help against it."""
         cell = self.world.get(fighter, Position).cell
-        cover = Cover.NONE if rule in ("ricochet", "bank shot") else self.outlook.cover(cell)
+        cover = Cover.NONE if rule in BOUNCED else self.outlook.cover(cell)
         return self.rules.unaimed(rule, self.weapon, victim_of(self.rules, self.world, fighter), cover)
 
 

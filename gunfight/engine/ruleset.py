@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifier, Step, Volley
+from gunfight.engine.attack.tree import Modifier, Modifiers, Step, Volley
 from gunfight.engine.book import Book
 from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import (
@@ -64,7 +64,7 @@ class Stats(Protocol[Sheet]):
 
 
 class Offers(Protocol[Sheet]):
-    def initiative(self, figure: Figure[Sheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+    def initiative(self, figure: Figure[Sheet]) -> tuple[Dice, Modifiers]:
         """`figure.turn.opening` says whether this is the draw of a duel."""
 
     def stare_down(self, sheet: Sheet) -> tuple[Step, Modifier] | None:

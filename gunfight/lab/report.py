@@ -6,12 +6,13 @@ from statistics import median
 
 from msgspec import field
 
+from gunfight.data.names import counted
 from gunfight.data.record import Record
 from gunfight.grid.terrain import Cell
 from gunfight.lab.charts import whiskers
 from gunfight.lab.estimates import FEWEST_TO_TELL, Estimate, share
 from gunfight.lab.findings import MEASURES, Findings, Totals
-from gunfight.match.wording import counted, listed
+from gunfight.match.wording import listed
 
 _PLOT_WIDTH = 36
 

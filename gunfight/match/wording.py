@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifier, RollKind
+from gunfight.engine.attack.tree import Modifiers, RollKind
 from gunfight.engine.events import Harmed, Rolled
 
 
@@ -14,10 +14,6 @@ def percent(chance: float, places: int = 0) -> str:
     if 0 < chance < least:
         return f"<{least:.{places}%}"
     return f">{1 - least:.{places}%}" if 1 - least < chance < 1 else f"{chance:.{places}%}"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def listed(names: Sequence[str]) -> str:
@@ -65,5 +61,5 @@ def _faces(faces: tuple[int, ...], dice: object = None) -> str:
     return "".join(f"{face:+}" for face in faces).removeprefix("+")
 
 
-def _added(modifiers: tuple[Modifier, ...]) -> str:
+def _added(modifiers: Modifiers) -> str:
     return "".join(f", {modifier.name} {modifier.value:+}" for modifier in modifiers)

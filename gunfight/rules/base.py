@@ -11,14 +11,13 @@ from gunfight.engine.offers import Bullet, Loadout, Sheet
 from gunfight.engine.ruleset import Ruleset
 from gunfight.rules.book import make_book
 from gunfight.rules.figures import Figures
-from gunfight.rules.kit import RELOADS
+from gunfight.rules.kit import EXPANDING, FRANGIBLE, RELOADS
 
 F = TypeVar("F", bound=Figures)
 
 remembered = lru_cache(maxsize=4096)
 """For a ruleset's methods, whose arguments and results are all frozen."""
 
-_EXPANDING, _FRANGIBLE = ("dumdum", "explosive"), ("glaser", "mercury")
 _ANY_VOLLEY = 1000
 
 
@@ -69,9 +68,9 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     def bullet(self, weapon: Weapon) -> Bullet:
         row, penetration = self.figures.weapons[weapon.name], self.figures.penetration
         pierces = row.pierces
-        if weapon.ammo in _EXPANDING:
+        if weapon.ammo in EXPANDING:
             pierces = pierces * penetration.dumdum_percent // 100
-        elif weapon.ammo in _FRANGIBLE:
+        elif weapon.ammo in FRANGIBLE:
             pierces = min(pierces, penetration.glaser_inches)
-        quiet = _ANY_VOLLEY * ("silencer" in weapon.fittings)
-        return Bullet(pierces, row.arc, weapon.ammo not in _FRANGIBLE, quiet, traced=weapon.ammo == "tracer")
+        quiet = _ANY_VOLLEY if "silencer" in weapon.fittings else 0
+        return Bullet(pierces, row.arc, weapon.ammo not in FRANGIBLE, quiet, traced=weapon.ammo == "tracer")

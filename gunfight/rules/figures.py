@@ -1,17 +1,21 @@
 """What every ruleset's figures have in common, beyond the shared systems: tables of weapons and armor."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
 from gunfight.data.names import unknown
 from gunfight.engine import settings
+from gunfight.engine.offers import BOUNCED
 from gunfight.engine.settings import Degrees
 from gunfight.rules.kit import KitWeapon
 
 Rounds = Annotated[int, Field(ge=1, le=100)]
+Die = Annotated[int, Field(ge=2, le=100)]
+T = TypeVar("T")
+ByLevel = Annotated[tuple[T, ...], Field(min_length=1)]
 Speed = Annotated[int, Field(ge=5, le=200)]
 
 
@@ -39,6 +43,13 @@ class CoverFigures(Model):
 class Unaimed(Model):
     bonus: Bonus
     ricochet: Bonus
+
+    def named(self, rule: str) -> tuple[str, int]:
+        return ("ricochet", self.ricochet) if rule in BOUNCED else ("unaimed", self.bonus)
+
+
+class MoraleSave(settings.Morale):
+    dc: Bonus
 
 
 class Cone(settings.Suppression):

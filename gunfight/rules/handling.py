@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from gunfight.data.names import counted
 from gunfight.data.record import replace
 from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
@@ -65,7 +66,9 @@ def reloads(figure: Figure[Any], capacity: int, *, turns: int = 1, most: int | N
             refusal = refusal or f"The {gun.name} is full."
         elif not spare:
             refusal = refusal or f"There are no more rounds for the {gun.name}."
-        deed = f"reloads the {gun.name}" + f" with {ammo}" * changing
+        name, deed, kind = "reload", f"reloads the {gun.name}", "round"
+        if changing:
+            name, deed, kind = f"reload {ammo}", f"{deed} with {ammo}", f"{ammo} round"
         after = _swapped(gun, ammo, spare) if changing else gun
         rounds = min(capacity - after.loaded, after.spare, most or capacity)
         if gun.loading + 1 < turns:
@@ -73,8 +76,8 @@ def reloads(figure: Figure[Any], capacity: int, *, turns: int = 1, most: int | N
         else:
             after = replace(after, loaded=after.loaded + rounds, spare=after.spare - rounds, loading=0)
             if most:
-                deed = f"loads {rounds} {f'{ammo} ' * changing}round{'s' * (rounds != 1)} into the {gun.name}"
-        yield Action("reload" + f" {ammo}" * changing, ActionKind.RELOAD, deed, holding(figure, after), refusal)
+                deed = f"loads {counted(rounds, kind)} into the {gun.name}"
+        yield Action(name, ActionKind.RELOAD, deed, holding(figure, after), refusal)
 
 
 def second_move(figure: Figure[Any], inches: int, refusal: str = "") -> Action:

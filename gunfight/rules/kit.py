@@ -17,6 +17,7 @@ Trait = Literal[
 
 KIT_WEAPONS: tuple[str, ...] = get_args(KitWeapon)
 AMMO: tuple[str, ...] = get_args(Ammo)
+EXPANDING, FRANGIBLE = ("dumdum", "explosive"), ("glaser", "mercury")
 FITTINGS: tuple[str, ...] = (*get_args(Fitting), *get_args(Trait))
 RELOADS = 2
 """What a gun comes with, besides being loaded."""

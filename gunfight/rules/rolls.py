@@ -1,10 +1,28 @@
 """Rolls that several of the base games make in the same way."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice
-from gunfight.engine.attack.tree import ANY, Kept, Modifier, Outcome, Roll, RollKind, Step, at_least, chance, table
+from gunfight.engine.attack.tree import (
+    ANY,
+    Harm,
+    Kept,
+    Modifiers,
+    Outcome,
+    Roll,
+    RollKind,
+    Shot,
+    Step,
+    Volley,
+    at_least,
+    chance,
+    table,
+    total,
+)
+from gunfight.engine.offers import Mode, Situation
+from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.collateral import some_attacks
 
 T = TypeVar("T")
@@ -12,13 +30,13 @@ T = TypeVar("T")
 
 def to_hit(
     rule: str,
-    modifiers: tuple[Modifier, ...],
+    modifiers: Modifiers,
     ac: int,
     hit: Step,
     miss: Step | None = None,
     *,
     keep: str = "",
-    defenses: tuple[Modifier, ...] = (),
+    defenses: Modifiers = (),
     dice: Dice = D20,
 ) -> Roll:
     """A d20 against `ac` and `defenses`, where a natural 1 always misses and a natural 20 always hits."""
@@ -32,10 +50,14 @@ def to_hit(
 
 
 def save(
-    rule: str, number: int | Kept, failed: Step | None, passed: Step | None = None, modifiers: tuple[Modifier, ...] = ()
+    rule: str, number: int | Kept, failed: Step | None, passed: Step | None = None, modifiers: Modifiers = ()
 ) -> Roll:
     outcomes = Outcome("saved", passed, margin=at_least(0), success=True), Outcome("failed", failed)
     return Roll(rule, RollKind.SAVE, D20, outcomes, modifiers, number)
+
+
+def save_for_half(number: int, harm: Harm, modifiers: Modifiers = ()) -> Roll:
+    return save(harm.rule, number, harm, replace(harm, halved=harm.halved + 1), modifiers)
 
 
 def when_at_least(rule: str, kept: Kept, number: int, then: Step) -> Roll:
@@ -54,13 +76,17 @@ def one_of(rule: str, steps: Sequence[Step]) -> Step | None:
     return table(rule, [("one of them", step) for step in steps]) if steps[1:] else next(iter(steps), None)
 
 
-def scythe(bullets: int, level: int, attack: Step, most: int) -> Roll:
+def scythe(rules: Rules, situation: Situation[Any], bullets: int) -> Roll:
     """The d20 article's check for suppressing fire: (bullets + level)% of a die's worth of unaimed attacks."""
-    return chance("suppression", min(100, bullets + level), some_attacks("suppression", attack, most, bullets))
+    assert situation.target is not None
+    bullet = rules.unaimed("suppression", situation.weapon, situation.target, situation.cover)
+    attacks = some_attacks("suppression", bullet, rules.common.collateral.most_attacks, bullets)
+    return chance("suppression", min(100, bullets + situation.shooter.sheet.level), attacks)
 
 
-def total(modifiers: tuple[Modifier, ...]) -> int:
-    return sum(modifier.value for modifier in modifiers)
+def one_pull(mode: Mode, bullets: int, step: Step | None = None) -> tuple[Volley]:
+    """An attack that is a single pull of the trigger, or a single blow."""
+    return (Volley((Shot(mode.weapon, bullets, step),)),)
 
 
 def by_level(rows: Sequence[T], level: int) -> T:

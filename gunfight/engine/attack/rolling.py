@@ -108,7 +108,7 @@ class _Roller(Record):
                 harm.dice,
                 tuple(face for faces, _ in rolled for face in faces),
                 (*harm.modifiers, Modifier(harm.plus.name, plus)) if harm.plus else harm.modifiers,
-                int(harm.halved),
+                harm.halved,
                 harm.soak,
                 amount,
                 harm.strikes,

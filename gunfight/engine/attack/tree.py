@@ -33,6 +33,9 @@ class Modifier(Record):
     value: int
 
 
+Modifiers = tuple[Modifier, ...]
+
+
 class RollKind(StrEnum):
     ATTACK = "attack"
     SAVE = "save"
@@ -67,16 +70,16 @@ class Roll(Record):
     dice: Dice | Swerve | Kept
     """With `Kept`, nothing is rolled: an earlier total is read again, against another number."""
     outcomes: tuple[Outcome, ...]
-    modifiers: tuple[Modifier, ...] = ()
+    modifiers: Modifiers = ()
     against: int | Kept = 0
     keep: str = ""
     plus: Kept | None = None
-    defenses: tuple[Modifier, ...] = ()
+    defenses: Modifiers = ()
     """The parts of `against` that the situation gave, by name."""
 
     @property
     def bonus(self) -> int:
-        return sum(modifier.value for modifier in self.modifiers)
+        return total(self.modifiers)
 
     def branch(self, face: int, margin: int, omen: str = "") -> int:
         for index, outcome in enumerate(self.outcomes):
@@ -91,7 +94,7 @@ class Harm(Record):
 
     rule: str
     dice: tuple[Dice, ...]
-    modifiers: tuple[Modifier, ...] = ()
+    modifiers: Modifiers = ()
     plus: Kept | None = None
     least: int = 1
     halved: int = 0
@@ -104,7 +107,7 @@ class Harm(Record):
 
     def settle(self, rolled: Amount) -> Amount:
         """The damage for one result of the dice, or for an array of them."""
-        amount = rolled + sum(modifier.value for modifier in self.modifiers)
+        amount = rolled + total(self.modifiers)
         settled: Amount = np.maximum(np.maximum(amount >> self.halved, self.least) - self.soak, 0)
         return settled
 
@@ -217,9 +220,13 @@ def recall(number: int | Kept | None, keeps: Keeps) -> int:
     return dict(keeps)[number.name] - number.less if isinstance(number, Kept) else number or 0
 
 
-def modifiers(*named: tuple[str, int]) -> tuple[Modifier, ...]:
+def modifiers(*named: tuple[str, int]) -> Modifiers:
     """Those that are worth anything."""
     return tuple(Modifier(name, value) for name, value in named if value)
+
+
+def total(modifiers: Modifiers) -> int:
+    return sum([modifier.value for modifier in modifiers])
 
 
 def at_least(number: int) -> Span:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from gunfight.data.names import counted
 from gunfight.engine.attack.tree import On, Step, chance, each, table
 from gunfight.engine.fighters import sees
 from gunfight.engine.plan import Declared
@@ -39,7 +40,7 @@ def some_attacks(rule: str, one: Step, die: int, bullets: int) -> Step:
     counts = [min(face, bullets) for face in range(1, die + 1)]
     if counts[-1] == 1:
         return one
-    return table(rule, [(f"{count} bullet{'s' * (count > 1)}", each(*[one] * count)) for count in counts])
+    return table(rule, [(counted(count, "bullet"), each(*[one] * count)) for count in counts])
 
 
 def stray(attack: Declared, path: tuple[Cell, ...], target: Id | None) -> On | None:

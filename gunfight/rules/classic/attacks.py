@@ -10,6 +10,7 @@ from gunfight.engine.attack.tree import (
     Harm,
     Inflict,
     Modifier,
+    Modifiers,
     On,
     Outcome,
     Roll,
@@ -28,9 +29,7 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.classic.figures import UNARMORED, ClassicFigures
 from gunfight.rules.classic.offers import BANDS, is_at_the_arm
 from gunfight.rules.classic.sheet import ClassicSheet
-from gunfight.rules.rolls import classic_modifier, save, to_hit
-
-Modifiers = tuple[Modifier, ...]
+from gunfight.rules.rolls import classic_modifier, one_pull, save_for_half, to_hit
 
 _DISADVANTAGE = Dice(2, 20, worst=True)
 
@@ -38,14 +37,14 @@ _DISADVANTAGE = Dice(2, 20, worst=True)
 def attack(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> tuple[Volley, ...]:
     mode, row = situation.mode, figures.weapons[situation.weapon.name]
     if mode.shape is Shape.CONE:
-        return (Volley((Shot(mode.weapon, row.auto, None),)),)
+        return one_pull(mode, row.auto)
     if mode.shape is Shape.MELEE:
-        return (Volley((Shot(mode.weapon, 0, _aimed(figures, situation, 0)),)),)
+        return one_pull(mode, 0, _aimed(figures, situation, 0))
     if situation.target and situation.feet <= figures.range.least_feet:
         raise Illegal(f"Too close to shoot: the target must be over {figures.range.least_feet} ft away.")
     if mode.name in ("burst", "auto"):
         rounds = row.auto if mode.name == "auto" else figures.burst.rounds
-        return (Volley((Shot(mode.weapon, rounds, _burst(figures, situation)),)),)
+        return one_pull(mode, rounds, _burst(figures, situation))
     made = situation.shooter.turn.attacks
     return tuple(Volley((Shot(mode.weapon, 1, _aimed(figures, situation, made + n)),)) for n in range(situation.shots))
 
@@ -71,7 +70,7 @@ def cover_of(figures: ClassicFigures, victim: Victim[ClassicSheet], cover: Cover
 
 
 def wound(figures: ClassicFigures, rule: str, weapon: Weapon, more: Modifiers = ()) -> Harm:
-    return Harm(rule, (figures.weapons[weapon.name].damage,), more, halved=weapon.ammo == "ap")
+    return Harm(rule, (figures.weapons[weapon.name].damage,), more, halved=int(weapon.ammo == "ap"))
 
 
 def raking_fire(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> Step:
@@ -80,7 +79,7 @@ def raking_fire(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> 
     row = figures.weapons[situation.weapon.name]
     hits = max(1, row.auto // figures.suppression.bullets_per_hit)
     harm = replace(wound(figures, "suppression", situation.weapon), dice=(row.damage,) * hits)
-    return save("suppression", situation.target.sheet.breath, harm, replace(harm, halved=harm.halved + 1))
+    return save_for_half(situation.target.sheet.breath, harm)
 
 
 def throw(figures: ClassicFigures, situation: Situation[ClassicSheet], lands: Callable[[bool], Step]) -> Step:

@@ -9,10 +9,9 @@ from gunfight.dice.expression import WrittenDice
 from gunfight.engine import settings
 from gunfight.engine.settings import Few
 from gunfight.rules import figures
-from gunfight.rules.figures import CoverFigures, Figures, Row, Speed, WeaponRow
+from gunfight.rules.figures import ByLevel, CoverFigures, Figures, Row, Speed, WeaponRow
 
 UNARMORED = 9
-ByLevel = Annotated[tuple[Positive, ...], Field(min_length=1)]
 
 
 class Suppression(settings.Suppression):
@@ -27,10 +26,10 @@ class Throwing(settings.Throwing):
 
 
 class Fighter(Model):
-    hp: ByLevel
-    thac0: ByLevel
-    breath: ByLevel
-    morale: ByLevel
+    hp: ByLevel[Positive]
+    thac0: ByLevel[Positive]
+    breath: ByLevel[Positive]
+    morale: ByLevel[Positive]
 
 
 class Piercing(Model):

@@ -8,7 +8,7 @@ from gunfight.dice.expression import distribution
 from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
 from gunfight.rules.classic.figures import ClassicFigures, ClassicWeapon
 from gunfight.rules.classic.sheet import ClassicSheet
-from gunfight.rules.handling import busy, cannot_fire, done_with, draws, reloads, strike_mode, throw_mode
+from gunfight.rules.handling import busy, cannot_fire, cut, done_with, draws, reloads, strike_mode, throw_mode
 
 BANDS = "short", "medium", "long"
 
@@ -21,9 +21,9 @@ def modes_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator
     refusal = busy(figure.turn)
     if figures.weapons[figure.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, figure)
-    for mode in throw_mode(figures, figure, refusal):
-        bands = _bands(figures.weapons[figure.arms.weapons[mode.weapon].name])
-        yield from throw_mode(figures, figure, refusal, bands)
+    for throw in throw_mode(figures, figure, refusal):
+        grenade = figures.weapons[figure.arms.weapons[throw.weapon].name]
+        yield replace(throw, bands=cut(_bands(grenade), throw.reach, "throw"))
     strike = strike_mode(figures, figure, refusal, lambda w: distribution(figures.weapons[w.name].damage).mean)
     yield from (strike, replace(strike, name="arm-strike"))
 

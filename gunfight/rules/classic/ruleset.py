@@ -4,18 +4,17 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from gunfight.data.model import check
-from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Drop, Harm, Modifier, Step, Volley, modifiers
+from gunfight.engine.attack.tree import Drop, Harm, Modifiers, Step, Volley, modifiers
 from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Action, Blasted, Figure, Kit, Mode, Situation, Unaimed, Victim
+from gunfight.engine.offers import BOUNCED, Action, Blasted, Figure, Kit, Mode, Situation, Unaimed, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.classic import attacks, offers
 from gunfight.rules.classic.figures import ClassicFigures, Stats
 from gunfight.rules.classic.sheet import ClassicSheet, sheet_for
 from gunfight.rules.handling import turn_after_shots
-from gunfight.rules.rolls import morale_check, save, to_hit
+from gunfight.rules.rolls import morale_check, save_for_half, to_hit
 
 
 class Classic(FromFigures[ClassicSheet, ClassicFigures]):
@@ -35,7 +34,7 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
     def summary(self, victim: Victim[ClassicSheet]) -> str:
         return f"AC {self.figures.armors[victim.sheet.armor].ballistic - victim.sheet.dex_to_ac}"
 
-    def initiative(self, figure: Figure[ClassicSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+    def initiative(self, figure: Figure[ClassicSheet]) -> tuple[Dice, Modifiers]:
         return self.figures.turns.initiative, ()
 
     def fresh_turn(self, victim: Victim[ClassicSheet]) -> Turn:
@@ -70,14 +69,14 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
     def blast(self, caught: Blasted[ClassicSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
         near = modifiers(("near miss", self.figures.throwing.near_save * caught.near_miss))
-        return save("blast", caught.victim.sheet.breath, harm, replace(harm, halved=True), near)
+        return save_for_half(caught.victim.sheet.breath, harm, near)
 
     @remembered
     def unaimed(self, rule: Unaimed, weapon: Weapon, victim: Victim[ClassicSheet], cover: Cover) -> Step:
         figures, unaimed = self.figures, self.figures.unaimed
-        bonuses = modifiers(("unaimed", unaimed.bonus), attacks.cover_of(figures, victim, cover))
-        if rule in ("ricochet", "bank shot"):
-            bonuses = modifiers(("ricochet", unaimed.ricochet))
+        bonuses = modifiers(unaimed.named(rule))
+        if rule not in BOUNCED:
+            bonuses += modifiers(attacks.cover_of(figures, victim, cover))
         ac = attacks.armor_class(figures, weapon, victim)
         return to_hit(rule, bonuses, unaimed.thac0, attacks.wound(figures, rule, weapon), defenses=ac)
 

@@ -8,7 +8,7 @@ from gunfight.engine.attack.tree import (
     THING,
     Harm,
     Inflict,
-    Modifier,
+    Modifiers,
     On,
     Outcome,
     Roll,
@@ -20,28 +20,27 @@ from gunfight.engine.attack.tree import (
     chance,
     each,
     modifiers,
+    total,
 )
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Weapon
-from gunfight.engine.offers import Shape, Situation, Victim
+from gunfight.engine.offers import BOUNCED, Shape, Situation, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.d20 import wounds
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.mishaps import natural_one
-from gunfight.rules.d20.modes import FLOOR_SHOT, fires_shot, increment, is_trained
+from gunfight.rules.d20.modes import FLOOR_SHOT, fires_shot, has_moved, increment, is_trained
 from gunfight.rules.d20.sheet import LAMED, STUNNED, D20Sheet, ability, can_be_sniped, defenses, is_off_guard
 from gunfight.rules.d20.wounds import Round, dice_of
-from gunfight.rules.rolls import to_hit, total
-
-Modifiers = tuple[Modifier, ...]
+from gunfight.rules.rolls import one_pull, to_hit
 
 
 def attack(figures: D20Figures, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
     mode, gun = situation.mode, situation.weapon
     if mode.shape is Shape.CONE:
-        return (Volley((Shot(mode.weapon, situation.shots, _for_a_jam(natural_one(figures, gun))),)),)
+        return one_pull(mode, situation.shots, _for_a_jam(natural_one(figures, gun)))
     if mode.shape is Shape.MELEE:
-        return (Volley((Shot(mode.weapon, 0, _strike(figures, situation)),)),)
+        return one_pull(mode, 0, _strike(figures, situation))
     row = figures.weapons[gun.name]
     weak = row.kick and situation.shooter.sheet.strength < row.strength
     kick = On(SHOOTER, Harm("kick", (fixed(row.kick),), strikes=False)) if weak else None
@@ -57,7 +56,7 @@ def unaimed(figures: D20Figures, rule: str, gun: Weapon, victim: Victim[D20Sheet
     row = figures.weapons[gun.name]
     bonus, ammo = ("cartridge", _cartridge(figures, gun)), gun.ammo
     dice = _spread_out(row, gun) if fires_shot(row, gun) else dice_of(row, ammo)
-    if rule in ("ricochet", "bank shot"):
+    if rule in BOUNCED:
         bonus, dice = ("ricochet", figures.ricochet.bonus), dice if ammo == "birdshot" else row.dumdum or dice
     return _roll(figures, Round(rule, dice, row, ammo), modifiers(bonus), victim, cover)
 
@@ -67,7 +66,7 @@ def aimed_modifiers(figures: D20Figures, situation: Situation[D20Sheet]) -> Modi
     sheet, row = shooter.sheet, figures.weapons[gun.name]
     if row.kind != "gun":
         return modifiers(("attack", sheet.attack), ("dexterity", sheet.dex_to_hit))
-    still = shooter.turn.walked <= 12 * figures.fighter.step
+    still = not has_moved(figures, shooter)
     bipod, tripod = (still and name in gun.fittings for name in ("bipod", "tripod"))
     steps = 0 if fires_shot(row, gun) else situation.feet // increment(figures, gun, shots)
     with_a_friend = any(other.ally for other in situation.melee) and "precise-shot" not in sheet.feats
@@ -92,7 +91,8 @@ def _one_shot(figures: D20Figures, situation: Situation[D20Sheet], *, first: boo
         return each(_floor_shot(figures, situation), _for_a_jam(fumble))
     sure = first or figures.attack.every_20_hits
     if target is None and slug(situation.ground) in figures.objects.hp:
-        return _at_a_thing(figures, situation, fumble, sure_20=sure)
+        roll = _at_a_thing(figures, situation, fumble)
+        return On(THING, roll if sure else _without_sure_20(roll))
     if fires_shot(row, gun) and (target is None or situation.feet > shot.close_feet):
         return _cone_of_shot(figures, situation, fumble)
     if target is None:
@@ -102,7 +102,8 @@ def _one_shot(figures: D20Figures, situation: Situation[D20Sheet], *, first: boo
     sneak = snipe or (is_off_guard(target) and situation.feet <= figures.attack.sneak_feet)
     bullet = Round("snipe" if snipe else "volley", dice_of(row, gun.ammo), row, gun.ammo, sheet.sneak_dice * sneak)
     bonuses = aimed_modifiers(figures, situation)
-    return _roll(figures, bullet, bonuses, target, situation.cover, situation.on_miss, fumble, sure_20=sure)
+    roll = _roll(figures, bullet, bonuses, target, situation.cover, situation.on_miss, fumble)
+    return roll if sure else _without_sure_20(roll)
 
 
 def _roll(
@@ -113,8 +114,6 @@ def _roll(
     cover: Cover,
     miss: Step | None = None,
     fumble: Step | None = None,
-    *,
-    sure_20: bool = True,
 ) -> Roll:
     """A threat is confirmed by a second roll at the same modifiers. A snipe needs no confirming."""
     guard = defenses(figures, victim, cover, shot.ammo, melee=shot.row.kind == "melee")
@@ -130,11 +129,15 @@ def _roll(
     outcomes = (
         Outcome("natural 1", each(miss, fumble), faces=(1, 1)),
         Outcome("threat", threat, faces=(shot.row.threat, 20), margin=at_least(0), success=True),
-        *([Outcome("natural 20", threat, faces=(20, 20), success=True)] if sure_20 else []),
+        Outcome("natural 20", threat, faces=(20, 20), success=True),
         Outcome("hit", plain, margin=at_least(0), success=True),
         Outcome("miss", miss),
     )
     return Roll(shot.rule, RollKind.ATTACK, D20, outcomes, bonuses, victim.sheet.ac + total(guard), defenses=guard)
+
+
+def _without_sure_20(roll: Roll) -> Roll:
+    return replace(roll, outcomes=tuple(outcome for outcome in roll.outcomes if outcome.label != "natural 20"))
 
 
 def _cone_of_shot(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Step:
@@ -172,16 +175,15 @@ def _floor_shot(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
     return each(splatter(situation.target) if situation.target else None, *others)
 
 
-def _at_a_thing(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None, *, sure_20: bool) -> Step:
+def _at_a_thing(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Roll:
     objects, gun = figures.objects, situation.weapon
     row = figures.weapons[gun.name]
     spent = fires_shot(row, gun) and situation.feet > figures.shot.close_feet
     dice = _spread_out(row, gun) if spent else dice_of(row, gun.ammo)
-    harm = Harm("objects", (dice,), halved=objects.halved, soak=objects.hardness)
+    harm = Harm("objects", (dice,), halved=int(objects.halved), soak=objects.hardness)
     roll = to_hit("objects", aimed_modifiers(figures, situation), objects.ac, harm, situation.on_miss)
     one = Outcome("natural 1", each(situation.on_miss, fumble), faces=(1, 1))
-    rest = (outcome for outcome in roll.outcomes[1:] if sure_20 or outcome.label != "natural 20")
-    return On(THING, replace(roll, outcomes=(one, *rest)))
+    return replace(roll, outcomes=(one, *roll.outcomes[1:]))
 
 
 def _for_a_jam(fumble: Step | None) -> Step | None:

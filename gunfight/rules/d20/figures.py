@@ -11,10 +11,9 @@ from gunfight.dice.expression import WrittenDice
 from gunfight.engine import settings
 from gunfight.engine.settings import Degrees, Few
 from gunfight.rules import figures
-from gunfight.rules.figures import Figures, Rounds, Row, Speed, WeaponRow
+from gunfight.rules.figures import Die, Figures, MoraleSave, Rounds, Row, Speed, WeaponRow
 
 Feat = Literal["pistol-use", "rifle-use", "automatic-weapon-use", "precise-shot"]
-Die = Annotated[int, Field(ge=2, le=100)]
 
 
 class Suppression(settings.Suppression):
@@ -27,10 +26,6 @@ class Ricochet(settings.Ricochet):
 
 
 class Throwing(figures.Throwing):
-    dc: Bonus
-
-
-class Morale(settings.Morale):
     dc: Bonus
 
 
@@ -192,7 +187,7 @@ class D20Figures(Figures):
     suppression: Suppression
     ricochet: Ricochet
     throwing: Throwing
-    morale: Morale
+    morale: MoraleSave
     fighter: Fighter
     classes: dict[Name, Class]
     attack: Attack

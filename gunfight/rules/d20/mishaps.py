@@ -33,7 +33,7 @@ def blast(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step:
     assert dice is not None
     cooks = _cook_off(figures, caught)
     failed = each(Harm("blast", (dice,)), cooks and save("cook off", figures.throwing.dc, cooks, modifiers=reflex))
-    return save("blast", figures.throwing.dc, failed, Harm("blast", (dice,), halved=True), reflex)
+    return save("blast", figures.throwing.dc, failed, Harm("blast", (dice,), halved=1), reflex)
 
 
 def _cook_off(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step | None:
@@ -41,16 +41,14 @@ def _cook_off(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step | None:
     rounds = sum(weapon.rounds for weapon in carried if figures.weapons[weapon.name].kind == "gun")
     if not rounds:
         return None
-    steps = [LoseAmmunition(), _goes_off(figures, rounds) if rounds >= cook.rounds else None]
-    for near in caught.near if rounds >= cook.rounds else ():
+    if rounds < cook.rounds:
+        return LoseAmmunition()
+    steps = [LoseAmmunition(), _goes_off(figures, rounds)]
+    for near in caught.near:
         if near.feet <= cook.feet:
             shrapnel = Harm("cook off", (Dice(_dice(figures, rounds), cook.bystander_die),))
-            steps.append(
-                On(
-                    near.fighter,
-                    save("cook off", cook.dc, shrapnel, None, modifiers(("reflex", near.victim.sheet.ref))),
-                )
-            )
+            reflex = modifiers(("reflex", near.victim.sheet.ref))
+            steps.append(On(near.fighter, save("cook off", cook.dc, shrapnel, modifiers=reflex)))
     return each(*steps)
 
 

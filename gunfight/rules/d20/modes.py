@@ -27,15 +27,21 @@ def modes_for(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
 
 
 def no_standard_action(figures: D20Figures, figure: Figure[D20Sheet]) -> str:
-    moved = is_partial(figure) and figure.turn.walked > 12 * figures.fighter.step
-    return busy(figure.turn) or "There is time for a move or an action, not both." * moved
+    moved = is_partial(figure) and has_moved(figures, figure)
+    return busy(figure.turn) or ("There is time for a move or an action, not both." if moved else "")
 
 
 def no_full_round(figures: D20Figures, figure: Figure[D20Sheet]) -> str:
     if is_partial(figure):
         return busy(figure.turn) or "That takes a full round, and there is time for one action only."
-    moved = figure.turn.walked > 12 * figures.fighter.step
-    return busy(figure.turn) or f"That takes a full round, with no more than a {figures.fighter.step} ft step." * moved
+    if has_moved(figures, figure):
+        return busy(figure.turn) or f"That takes a full round, with no more than a {figures.fighter.step} ft step."
+    return busy(figure.turn)
+
+
+def has_moved(figures: D20Figures, figure: Figure[D20Sheet]) -> bool:
+    """By more than the free step."""
+    return figure.turn.walked > 12 * figures.fighter.step
 
 
 def is_partial(figure: Figure[D20Sheet]) -> bool:
@@ -104,6 +110,6 @@ def _bands(figures: D20Figures, gun: Weapon, shots: int) -> tuple[Band, ...]:
 
 
 def _unmounted(figures: D20Figures, figure: Figure[D20Sheet], row: D20Weapon) -> str:
-    on_tripod = "tripod" in figure.arms.held.fittings and figure.turn.walked <= 12 * figures.fighter.step
+    on_tripod = "tripod" in figure.arms.held.fittings and not has_moved(figures, figure)
     needs_one = row.mounted and not on_tripod and figure.sheet.size == "medium"
-    return f"The {figure.arms.held.name} fires only from a tripod that has not been moved." * needs_one
+    return f"The {figure.arms.held.name} fires only from a tripod that has not been moved." if needs_one else ""

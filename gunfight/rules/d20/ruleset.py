@@ -8,7 +8,7 @@ from gunfight.data.model import check
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifier, Step, Volley, modifiers
+from gunfight.engine.attack.tree import Modifiers, Step, Volley, modifiers
 from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import (
     Action,
@@ -86,7 +86,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         reduction = f" DR {sheet.dr}/{sheet.dr_beaten_by or '-'}" if sheet.dr else ""
         return f"AC {sheet.ac}{reduction}" + (", disabled" if is_disabled(victim) else "")
 
-    def initiative(self, figure: Figure[D20Sheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+    def initiative(self, figure: Figure[D20Sheet]) -> tuple[Dice, Modifiers]:
         return self.figures.turns.initiative, modifiers(("dexterity", figure.sheet.dexterity))
 
     def fresh_turn(self, victim: Victim[D20Sheet]) -> Turn:
@@ -115,9 +115,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
 
     @remembered
     def suppression(self, situation: Situation[D20Sheet]) -> Step:
-        assert situation.target is not None
-        bullet = attacks.unaimed(self.figures, "suppression", situation.weapon, situation.target, situation.cover)
-        return scythe(situation.shots, situation.shooter.sheet.level, bullet, self.figures.collateral.most_attacks)
+        return scythe(self, situation, situation.shots)
 
     def throw(self, situation: Situation[D20Sheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
         bonuses = attacks.aimed_modifiers(self.figures, situation)

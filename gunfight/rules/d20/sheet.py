@@ -1,7 +1,7 @@
 """A fighter's stats under d20, and what state they are in."""
 
 from gunfight.data.record import Record
-from gunfight.engine.attack.tree import Modifier, modifiers
+from gunfight.engine.attack.tree import Modifiers, modifiers
 from gunfight.engine.offers import Kit, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.d20.figures import D20Figures, Stats
@@ -96,7 +96,7 @@ def can_be_sniped(victim: Victim[D20Sheet]) -> bool:
 
 def defenses(
     figures: D20Figures, victim: Victim[D20Sheet], cover: Cover, ammo: str = "", *, melee: bool = False
-) -> tuple[Modifier, ...]:
+) -> Modifiers:
     """What the situation adds to their AC."""
     sheet = victim.sheet
     return modifiers(

@@ -2,14 +2,26 @@
 
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice, distribution, fixed
-from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Inflict, Kept, Modifier, Step, chance, each, modifiers
+from gunfight.engine.attack.tree import (
+    DAMAGE,
+    Drop,
+    Harm,
+    Inflict,
+    Kept,
+    Modifiers,
+    Step,
+    chance,
+    each,
+    modifiers,
+    total,
+)
 from gunfight.engine.components import Weapon
 from gunfight.engine.offers import Victim
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.sheet import DAZED, STUNNED, D20Sheet
+from gunfight.rules.kit import EXPANDING, FRANGIBLE
 from gunfight.rules.rolls import save, when_at_least
 
-_FRANGIBLE = "glaser", "mercury"
 _NOT_BULLETS = "strike", "blast", "cook off", "jam", "floor shot", "poison", "kick"
 
 
@@ -21,7 +33,7 @@ class Round(Record):
     row: D20Weapon
     ammo: str = ""
     sneak_dice: int = 0
-    modifiers: tuple[Modifier, ...] = ()
+    modifiers: Modifiers = ()
 
 
 def dice_of(row: D20Weapon, ammo: str) -> Dice:
@@ -29,9 +41,9 @@ def dice_of(row: D20Weapon, ammo: str) -> Dice:
     assert ball is not None
     if row.shot and ammo == "slug":
         return row.shot.slug
-    if ammo in _FRANGIBLE:
+    if ammo in FRANGIBLE:
         return fixed(int(distribution(row.dumdum or ball).results[-1]))
-    return (row.dumdum or ball) if ammo in ("dumdum", "explosive") else ball
+    return (row.dumdum or ball) if ammo in EXPANDING else ball
 
 
 def hit(
@@ -39,7 +51,7 @@ def hit(
 ) -> Step:
     """A multiplier rolls the damage that many times. Sneak attack and an explosive's dice are not multiplied."""
     sheet, times = victim.sheet, shot.row.multiplier if critical else 1
-    if sheet.hide == "massive" and shot.ammo in (*_FRANGIBLE, "explosive"):
+    if sheet.hide == "massive" and shot.ammo in (*FRANGIBLE, "explosive"):
         return Harm(shot.rule, (fixed(0),), least=0)
     pool = [Dice(shot.dice.count * times, shot.dice.sides, shot.dice.bonus * times)]
     if shot.sneak_dice and sheet.anatomy != "none":
@@ -48,7 +60,7 @@ def hit(
         shot.rule,
         tuple(pool),
         tuple(replace(modifier, value=modifier.value * times) for modifier in shot.modifiers),
-        halved=shot.ammo in _FRANGIBLE and (sheet.metal or sheet.hide == "thick"),
+        halved=int(shot.ammo in FRANGIBLE and (sheet.metal or sheet.hide == "thick")),
         soak=_reduction(sheet, shot),
     )
     harm = replace(harm, then=_once_hurt(figures, shot, sheet, harm, critical=critical, snipe=snipe))
@@ -86,7 +98,7 @@ def _once_hurt(
     steps: list[Step] = []
     if snipe:
         steps.append(save("snipe", Kept(DAMAGE), Drop("dead"), modifiers=fort))
-    if distribution(*harm.dice).results[-1] + sum(m.value for m in harm.modifiers) >= fighter.massive_damage:
+    if distribution(*harm.dice).results[-1] + total(harm.modifiers) >= fighter.massive_damage:
         massive = save("massive damage", fighter.massive_dc, Drop("dead"), modifiers=fort)
         steps.append(when_at_least("massive damage", Kept(DAMAGE), fighter.massive_damage, massive))
     if critical and figures.shock.enabled and sheet.anatomy == "ordinary" and shot.row.kind == "gun":

@@ -2,13 +2,14 @@
 
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice
+from gunfight.engine.attack.odds import TARGET
 from gunfight.engine.attack.tree import (
     SHOOTER,
     Cure,
     Drop,
     Harm,
     Kept,
-    Modifier,
+    Modifiers,
     On,
     Outcome,
     Roll,
@@ -20,15 +21,14 @@ from gunfight.engine.attack.tree import (
     chance,
     each,
     modifiers,
+    total,
 )
-from gunfight.engine.offers import Shape, Situation, Victim
+from gunfight.engine.offers import Bystander, Shape, Situation, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.dcc import tables
 from gunfight.rules.dcc.figures import DccFigures, Setting
 from gunfight.rules.dcc.sheet import STUNNED, DccSheet, is_helpless, stepped, suffered
-from gunfight.rules.rolls import one_of, save, to_hit, total
-
-Modifiers = tuple[Modifier, ...]
+from gunfight.rules.rolls import one_of, one_pull, save, save_for_half, to_hit
 
 _DEED, _SPRAY = "deed die", "autofire"
 _SMALLEST_CRITICAL_DIE = 20
@@ -37,7 +37,7 @@ _SMALLEST_CRITICAL_DIE = 20
 def attack(figures: DccFigures, situation: Situation[DccSheet]) -> tuple[Volley, ...]:
     mode, gun = situation.mode, situation.weapon
     if mode.shape is Shape.CONE:
-        return (Volley((Shot(mode.weapon, figures.suppression.rounds, None),)),)
+        return one_pull(mode, figures.suppression.rounds)
     setting = setting_of(figures, situation)
     bullets = 0 if mode.shape is Shape.MELEE else figures.auto.rounds if mode.name == "auto" else 1
     drain = 0 if gun.ammo == "q-cell" else setting.drain * bullets
@@ -143,10 +143,10 @@ class _Attack(Record):
         figures, situation, die = self.figures, self.situation, self._action_die()
         target, melee = situation.target, situation.mode.shape is Shape.MELEE
         if target is None:
-            return Roll("shot", RollKind.TABLE, die, (self._fumbled(), Outcome("it fires", situation.on_miss)))
+            return self._at_nobody("shot")
         off, defenses = guard(figures, target, situation.cover)
         if melee:
-            off = tuple(replace(modifier, value=-modifier.value) for modifier in off)
+            off = _negated(off)
         plain, critical = self._hit(target), self._hit(target, critical=True)
         faces = self._threat(target) if die.sides >= _SMALLEST_CRITICAL_DIE else 0
         top = critical if faces or self._is_backstab else plain
@@ -192,30 +192,24 @@ class _Attack(Record):
 
     def _into_melee(self) -> Step | None:
         """A miss may turn into a new attack on one of the friends who are fighting the target."""
-        friends = [
-            On(
-                friend.fighter,
-                to_hit("into melee", self._bonuses(), friend.victim.sheet.ac, Harm("into melee", (self._dice,))),
-            )
-            for friend in self.situation.melee
-            if friend.ally
-        ]
-        return (
-            chance("into melee", self.figures.melee.stray_percent, one_of("into melee", friends)) if friends else None
-        )
+        if not (friends := [other for other in self.situation.melee if other.ally]):
+            return None
+        rule, bonuses = "into melee", self._bonuses()
+        harm = Harm(rule, (self._dice,))
+        attacks = [On(friend.fighter, to_hit(rule, bonuses, friend.victim.sheet.ac, harm)) for friend in friends]
+        return chance(rule, self.figures.melee.stray_percent, one_of(rule, attacks))
 
     def _autofire(self) -> Roll:
         """One roll against everyone in the square, one roll for damage, and a save each."""
         figures, situation, die = self.figures, self.situation, self._action_die()
-        caught = [(None, situation.target, situation.cover)] if situation.target else []
-        caught += [(other.fighter, other.victim, other.cover) for other in situation.crowd]  # type: ignore[misc]
-        guards = [guard(figures, victim, cover) for _, victim, cover in caught]
-        needs = [who[1].sheet.ac + total(adds) - total(off) for who, (off, adds) in zip(caught, guards, strict=True)]
-        if not caught:
-            return Roll(_SPRAY, RollKind.TABLE, die, (self._fumbled(), Outcome("it fires", situation.on_miss)))
+        aimed_at = [Bystander(TARGET, situation.target, cover=situation.cover)] if situation.target else []
+        if not (caught := [*aimed_at, *situation.crowd]):
+            return self._at_nobody(_SPRAY)
+        guards = [guard(figures, who.victim, who.cover) for who in caught]
+        needs = [one.victim.sheet.ac + total(on) - total(off) for one, (off, on) in zip(caught, guards, strict=True)]
 
         def spray(count: int, reached: int) -> Step:
-            struck = [self._sprayed(*who[:2]) for who, need in zip(caught, needs, strict=True) if need <= reached]
+            struck = [self._sprayed(who) for who, need in zip(caught, needs, strict=True) if need <= reached]
             deed = Kept(_DEED) if situation.shooter.sheet.deed.count else None
             outcome = Outcome("", each(*struck), success=True)
             return Roll(_SPRAY, RollKind.TABLE, _times(self._dice, count), (outcome,), keep=_SPRAY, plus=deed)
@@ -233,14 +227,23 @@ class _Attack(Record):
         ]
         top = Outcome("critical hit" if critical else "top face", everyone, faces=(die.sides, die.sides), success=True)
         off, adds = guards[0]
-        defenses = (*adds, *(replace(modifier, value=-modifier.value) for modifier in off))
+        defenses = adds + _negated(off)
         outcomes = self._fumbled(), top, *hits, Outcome("miss", situation.on_miss)
         return Roll(_SPRAY, RollKind.ATTACK, die, outcomes, self._bonuses(), needs[0], defenses=defenses)
 
-    def _sprayed(self, fighter: int | None, victim: Victim[DccSheet]) -> Step:
-        harm, reflex = Harm(_SPRAY, (), plus=Kept(_SPRAY)), modifiers(("reflex", victim.sheet.ref))
-        step = save(_SPRAY, self.figures.auto.dc, harm, replace(harm, halved=True), reflex)
-        return step if fighter is None else On(fighter, step)
+    def _at_nobody(self, rule: str) -> Roll:
+        """The die still tells whether the gun fumbles."""
+        outcomes = self._fumbled(), Outcome("it fires", self.situation.on_miss)
+        return Roll(rule, RollKind.TABLE, self._action_die(), outcomes)
+
+    def _sprayed(self, caught: Bystander[DccSheet]) -> Step:
+        harm, reflex = Harm(_SPRAY, (), plus=Kept(_SPRAY)), modifiers(("reflex", caught.victim.sheet.ref))
+        step = save_for_half(self.figures.auto.dc, harm, reflex)
+        return step if caught.fighter == TARGET else On(caught.fighter, step)
+
+
+def _negated(parts: Modifiers) -> Modifiers:
+    return tuple(replace(part, value=-part.value) for part in parts)
 
 
 def _times(dice: Dice, count: int) -> Dice:

@@ -1,27 +1,31 @@
 """The shape of dcc.toml, and of any house rules laid over it."""
 
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Positive, Prose
 from gunfight.data.names import unknown
 from gunfight.dice.expression import WrittenDice, fixed
-from gunfight.engine import settings
 from gunfight.engine.settings import Few
 from gunfight.rules import figures
-from gunfight.rules.figures import Cone, CoverFigures, Figures, Rounds, Row, Speed, Unaimed, WeaponRow
+from gunfight.rules.figures import (
+    ByLevel,
+    Cone,
+    CoverFigures,
+    Die,
+    Figures,
+    MoraleSave,
+    Rounds,
+    Row,
+    Speed,
+    Unaimed,
+    WeaponRow,
+)
 
-T = TypeVar("T")
-ByLevel = Annotated[tuple[T, ...], Field(min_length=1)]
 Steps = Annotated[int, Field(ge=0, le=12)]
-Die = Annotated[int, Field(ge=2, le=100)]
 RowNumber = Annotated[int, Field(ge=1, le=100)]
 OUT = "dead", "unconscious", "paralysed"
-
-
-class Morale(settings.Morale):
-    dc: Bonus
 
 
 class Throwing(figures.Throwing):
@@ -185,7 +189,7 @@ class DccWeapon(WeaponRow):
 
 
 class DccFigures(Figures):
-    morale: Morale
+    morale: MoraleSave
     suppression: Cone
     unaimed: Unaimed
     throwing: Throwing

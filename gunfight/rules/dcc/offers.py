@@ -40,7 +40,7 @@ def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, in
     row, spent = figures.weapons[gun.name], after_an_action(figure.turn)
     if row.kind == "gun" and figures.optional.aim:
         # Aim serves the first attack after it, so the count of attacks starts again.
-        turn = replace(spent, inches=0, attacks=spent.attacks * bool(spent.opening))
+        turn = replace(spent, inches=0, attacks=spent.attacks if spent.opening else 0)
         after = replace(holding(figure, replace(gun, loading=0)), turn=turn, aim=1)
         yield Action("aim", ActionKind.AIM, "takes aim", after, refusal)
     if row.is_firearm:
@@ -65,16 +65,9 @@ def after_an_action(turn: Turn) -> Turn:
 def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
     gun, turn = figure.arms.held, figure.turn
     row, unlimited = figures.weapons[gun.name], gun.ammo == "q-cell"
-    unfit = (
-        f"The {gun.name} is emplaced, and cannot fire in a turn that it is moved."
-        if row.emplaced and bool(turn.walked)
-        else ""
-    )
-    unfit = unfit or (f"Nobody duels with the {gun.name}." if turn.opening == "duel" and not row.duels else "")
-    unfit = unfit or ("There is time for one shot only." if turn.opening and turn.attacks else "")
 
     def mode(name: str, rounds: int, most: int = 1) -> Mode:
-        refusal = busy(turn) or unfit or cannot_fire(gun, 0 if unlimited else rounds)
+        refusal = busy(turn) or _unfit(gun, row, turn) or cannot_fire(gun, 0 if unlimited else rounds)
         return Mode(
             name, Shape.SHOT, figure.arms.in_hand, _bands(row), most, most, company=row.is_firearm, refusal=refusal
         )
@@ -88,6 +81,14 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
     if row.automatic and figures.suppression.enabled:
         cone = mode("suppress", figures.suppression.rounds)
         yield replace(cone, shape=Shape.CONE, bands=cone.bands[:1], degrees=figures.suppression.degrees)
+
+
+def _unfit(gun: Weapon, row: DccWeapon, turn: Turn) -> str:
+    if row.emplaced and turn.walked:
+        return f"The {gun.name} is emplaced, and cannot fire in a turn that it is moved."
+    if turn.opening == "duel" and not row.duels:
+        return f"Nobody duels with the {gun.name}."
+    return "There is time for one shot only." if turn.opening and turn.attacks else ""
 
 
 def _bands(row: DccWeapon) -> tuple[Band, ...]:

@@ -8,16 +8,16 @@ from gunfight.data.model import check
 from gunfight.data.names import unknown
 from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Drop, Harm, Modifier, Step, Volley, modifiers
+from gunfight.engine.attack.tree import Drop, Harm, Modifiers, Step, Volley, modifiers
 from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Action, Blasted, Bullet, Figure, Kit, Loadout, Mode, Situation, Victim
+from gunfight.engine.offers import Action, Blasted, Bullet, Figure, Kit, Loadout, Mode, Situation, Unaimed, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.dcc import attacks, offers
 from gunfight.rules.dcc.figures import DccFigures, Stats
 from gunfight.rules.dcc.sheet import DccSheet, is_helpless, sheet_for, stepped, suffered
 from gunfight.rules.kit import RELOADS
-from gunfight.rules.rolls import save, scythe, to_hit
+from gunfight.rules.rolls import save, save_for_half, scythe, to_hit
 
 _CELLS = "c-cell", "f-cell", "q-cell"
 
@@ -72,7 +72,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
     def summary(self, victim: Victim[DccSheet]) -> str:
         return f"AC {victim.sheet.ac}"
 
-    def initiative(self, figure: Figure[DccSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+    def initiative(self, figure: Figure[DccSheet]) -> tuple[Dice, Modifiers]:
         figures, sheet = self.figures, figure.sheet
         row = figures.weapons[figure.arms.held.name]
         duel = figure.turn.opening == "duel" and sheet.duelist and figures.optional.duel
@@ -112,11 +112,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
 
     @remembered
     def suppression(self, situation: Situation[DccSheet]) -> Step:
-        assert situation.target is not None
-        figures, bullet = self.figures, self.unaimed("suppression", situation.weapon, situation.target, situation.cover)
-        return scythe(
-            figures.suppression.rounds, situation.shooter.sheet.level, bullet, figures.collateral.most_attacks
-        )
+        return scythe(self, situation, self.figures.suppression.rounds)
 
     def throw(self, situation: Situation[DccSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
         sheet = situation.shooter.sheet
@@ -128,14 +124,13 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
     def blast(self, caught: Blasted[DccSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
         reflex = modifiers(("reflex", caught.victim.sheet.ref))
-        return save("blast", self.figures.throwing.dc, harm, replace(harm, halved=True), reflex)
+        return save_for_half(self.figures.throwing.dc, harm, reflex)
 
     @remembered
-    def unaimed(self, rule: str, weapon: Weapon, victim: Victim[DccSheet], cover: Cover) -> Step:
+    def unaimed(self, rule: Unaimed, weapon: Weapon, victim: Victim[DccSheet], cover: Cover) -> Step:
         """One die of damage, with neither criticals nor fumbles."""
-        row, unaimed = self.figures.weapons[weapon.name], self.figures.unaimed
+        row, bonus = self.figures.weapons[weapon.name], self.figures.unaimed.named(rule)
         off, defenses = attacks.guard(self.figures, victim, cover)
-        bonus = ("ricochet", unaimed.ricochet) if rule in ("ricochet", "bank shot") else ("unaimed", unaimed.bonus)
         harm = Harm(rule, (row.settings[0].damage if row.settings else row.damage,), least=0)
         return to_hit(rule, modifiers(bonus) + off, victim.sheet.ac, harm, defenses=defenses)
 

@@ -52,7 +52,8 @@ def sheet_for(figures: DccFigures, kit: Kit, stats: Stats) -> DccSheet:
     """A stat that is set is final. Two levels of using a gun make a duelist, unless the file says otherwise."""
     kind, armor, level = figures.classes[stats.class_name], figures.armors[kit.armor], kit.level
     strength, agility, stamina = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
-    derived, hp = stats.attack is None, kind.hp[0] + kind.hp[1] * (level - 1) if level else _LEVEL_0_HP
+    derived = stats.attack is None
+    hp = kind.hp[0] + kind.hp[1] * (level - 1) if level else _LEVEL_0_HP
     return DccSheet(
         level=level,
         hp=stats.hp or max(1, hp + stamina * max(1, level)),

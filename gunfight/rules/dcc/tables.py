@@ -48,7 +48,7 @@ def critical(figures: DccFigures, shooter: DccSheet, victim: DccSheet, harm: Har
         dc = row.dc + shooter.level * row.plus_level
         lasting = [(str(n), Inflict(row.lasting.replace("{}", str(n)))) for n in range(1, row.lasting_die + 1)]
         return each(
-            replace(harm, dice=(*harm.dice, *filter(None, [row.damage])), halved=row.halved),
+            replace(harm, dice=(*harm.dice, *filter(None, [row.damage])), halved=int(row.halved)),
             {"shooter": Jam("dropped"), "target": Fault("dropped", replaces=False), None: None}[row.disarms],
             Fall() if row.prone else None,
             *(inflict(figures, name) for name in row.conditions),

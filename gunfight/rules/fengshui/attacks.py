@@ -1,21 +1,34 @@
 """The attacks of fengshui: single shots, autofire, and the gun schticks."""
 
 from gunfight.data.record import replace
-from gunfight.engine.attack.tree import Delay, Jam, On, Outcome, Shot, Step, Volley, at_least, each, modifiers
+from gunfight.engine.attack.tree import (
+    Delay,
+    Jam,
+    Modifiers,
+    On,
+    Outcome,
+    Shot,
+    Step,
+    Volley,
+    at_least,
+    each,
+    modifiers,
+    total,
+)
 from gunfight.engine.commands import Illegal
 from gunfight.engine.offers import Shape, Situation, Victim
 from gunfight.rules.fengshui import wounds
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.offers import BOTH_GUNS, CARNAGE, ONE_MOOK, is_signature, other_hand
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
-from gunfight.rules.fengshui.wounds import Blow, Mishaps, Modifiers
-from gunfight.rules.rolls import total
+from gunfight.rules.fengshui.wounds import Blow, Mishaps
+from gunfight.rules.rolls import one_pull
 
 
 def attack(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> tuple[Volley, ...]:
     mode, target = situation.mode, situation.target
     if mode.shape is Shape.CONE:
-        return (Volley((Shot(mode.weapon, figures.suppression.rounds, None),)),)
+        return one_pull(mode, figures.suppression.rounds)
     if mode.name in (CARNAGE, ONE_MOOK) and not (target and target.sheet.mook):
         raise Illegal("Carnival of Carnage is for mooks.")
     bullets = 0 if mode.shape is Shape.MELEE else situation.shots * figures.auto.bullets if mode.name == "auto" else 1
@@ -95,11 +108,8 @@ def _carnage(
 ) -> Step:
     """One roll goes on down the mooks in sight, nearest first, until one stands or the gun is empty."""
     mooks = [other for other in situation.crowd if other.enemy and other.victim.sheet.mook]
-    enough, stretch, eye = (
-        figures.wounds.mook_outcome,
-        figures.attack.range_feet,
-        situation.shooter.sheet.picks("eagle-eye"),
-    )
+    enough, stretch = figures.wounds.mook_outcome, figures.attack.range_feet
+    eye = situation.shooter.sheet.picks("eagle-eye")
     steps, margin, outcomes = [wounds.felled(blow.rule)], enough, []
     for count, mook in enumerate(mooks[: situation.weapon.loaded - 1], 1):
         next_bullet = Shot(situation.mode.weapon, 1, None)

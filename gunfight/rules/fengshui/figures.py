@@ -9,14 +9,13 @@ from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Pos
 from gunfight.engine import settings
 from gunfight.engine.settings import Few
 from gunfight.rules import figures
-from gunfight.rules.figures import Cone, CoverFigures, Figures, Row, Speed, Unaimed, WeaponRow
+from gunfight.rules.figures import ByLevel, Cone, CoverFigures, Figures, Row, Speed, Unaimed, WeaponRow
 
 Schtick = Literal[
     "fast-draw", "lightning-reload", "gunsmith", "signature-weapon", "eagle-eye",
     "both-guns-blazing", "carnival-of-carnage",
 ]  # fmt: skip
 Value = Annotated[int, Field(ge=0, le=100)]
-ByLevel = Annotated[tuple[Value, ...], Field(min_length=1)]
 
 
 class Throwing(figures.Throwing):
@@ -28,9 +27,9 @@ class Morale(settings.Morale):
 
 
 class Fighter(Model):
-    action_value: ByLevel
-    speed: ByLevel
-    toughness: ByLevel
+    action_value: ByLevel[Value]
+    speed: ByLevel[Value]
+    toughness: ByLevel[Value]
     feet: Speed
 
 

@@ -126,10 +126,8 @@ def _pick_ups(figure: Figure[FengShuiSheet]) -> Iterator[Action]:
 
 def _defense(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Action:
     """A standing order, given or taken back for nothing. Its pace is what each dodge will cost."""
-    others, pace = (
-        tuple(name for name in figure.conditions if name != DODGING),
-        figures.defense.shots / figures.shots.action,
-    )
+    others = tuple(name for name in figure.conditions if name != DODGING)
+    pace = figures.defense.shots / figures.shots.action
     if DODGING in figure.conditions:
         return Action(
             "stop dodging", ActionKind.DEFEND, "stops dodging", replace(figure, conditions=others), pace=-pace

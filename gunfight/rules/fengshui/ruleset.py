@@ -7,9 +7,21 @@ from gunfight.data.model import check
 from gunfight.data.record import replace
 from gunfight.dice.expression import D100, Dice
 from gunfight.dice.swerve import Swerve
-from gunfight.engine.attack.tree import Drop, Modifier, Outcome, Roll, RollKind, Step, Volley, at_least, each, modifiers
+from gunfight.engine.attack.tree import (
+    Drop,
+    Modifier,
+    Modifiers,
+    Outcome,
+    Roll,
+    RollKind,
+    Step,
+    Volley,
+    at_least,
+    each,
+    modifiers,
+)
 from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Action, Blasted, Figure, Kit, Loadout, Mode, Situation, Victim
+from gunfight.engine.offers import Action, Blasted, Figure, Kit, Loadout, Mode, Situation, Unaimed, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.fengshui import attacks, offers, wounds
@@ -43,7 +55,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         sheet = victim.sheet
         return f"Dodge {sheet.dodge}, " + ("mook" if sheet.mook else f"Tgh {sheet.toughness}")
 
-    def initiative(self, figure: Figure[FengShuiSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+    def initiative(self, figure: Figure[FengShuiSheet]) -> tuple[Dice, Modifiers]:
         sheet = figure.sheet
         return self.figures.turns.initiative, modifiers(("speed", sheet.speed), ("fast draw", sheet.picks("fast-draw")))
 
@@ -79,11 +91,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
 
     @remembered
     def suppression(self, situation: Situation[FengShuiSheet]) -> Step:
-        assert situation.target is not None
-        figures, bullet = self.figures, self.unaimed("suppression", situation.weapon, situation.target, situation.cover)
-        return scythe(
-            figures.suppression.rounds, situation.shooter.sheet.level, bullet, figures.collateral.most_attacks
-        )
+        return scythe(self, situation, self.figures.suppression.rounds)
 
     def throw(self, situation: Situation[FengShuiSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
         outcomes = Outcome("hit", lands(False), margin=at_least(0), success=True), Outcome("miss", goes_wide)
@@ -96,20 +104,17 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         return wounds.blast(self.figures, damage, caught.victim)
 
     @remembered
-    def unaimed(self, rule: str, weapon: Weapon, victim: Victim[FengShuiSheet], cover: Cover) -> Step:
-        figures, unaimed = self.figures, self.figures.unaimed
-        value = ("ricochet", unaimed.ricochet) if rule in ("ricochet", "bank shot") else ("unaimed", unaimed.bonus)
-        blow = wounds.Blow(rule, modifiers(value), figures.weapons[weapon.name].damage)
+    def unaimed(self, rule: Unaimed, weapon: Weapon, victim: Victim[FengShuiSheet], cover: Cover) -> Step:
+        figures = self.figures
+        blow = wounds.Blow(rule, modifiers(figures.unaimed.named(rule)), figures.weapons[weapon.name].damage)
         return wounds.roll(figures, blow, victim, wounds.defenses(figures, victim, cover), wounds.Mishaps())
 
     def morale(self, victim: Victim[FengShuiSheet], breaks: Step) -> Step:
         """Only mooks run."""
+        if not victim.sheet.mook:
+            return each()
         outcomes = Outcome("holds", margin=at_least(1), success=True), Outcome("breaks", breaks)
-        return (
-            Roll("morale", RollKind.SAVE, D100, outcomes, against=self.figures.morale.percent)
-            if victim.sheet.mook
-            else each()
-        )
+        return Roll("morale", RollKind.SAVE, D100, outcomes, against=self.figures.morale.percent)
 
     def falls(self, victim: Victim[FengShuiSheet], rule: str, weapon: Weapon) -> Step:
         return Drop("dying")

@@ -8,7 +8,7 @@ from gunfight.engine.attack.tree import (
     Drop,
     Harm,
     Kept,
-    Modifier,
+    Modifiers,
     Outcome,
     Roll,
     RollKind,
@@ -16,14 +16,12 @@ from gunfight.engine.attack.tree import (
     at_least,
     each,
     modifiers,
+    total,
 )
 from gunfight.engine.offers import Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.sheet import FengShuiSheet, impairment
-from gunfight.rules.rolls import total
-
-Modifiers = tuple[Modifier, ...]
 
 CLOSED_ROLL = Dice(2, 6, -7)
 """One d6 less another with no rerolls has these same chances."""

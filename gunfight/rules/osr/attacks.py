@@ -7,7 +7,7 @@ from gunfight.engine.attack.tree import (
     Harm,
     Inflict,
     Kept,
-    Modifier,
+    Modifiers,
     On,
     Outcome,
     Roll,
@@ -19,12 +19,12 @@ from gunfight.engine.attack.tree import (
     modifiers,
 )
 from gunfight.engine.components import Weapon
-from gunfight.engine.offers import Blasted, Figure, Shape, Situation, Unaimed, Victim
+from gunfight.engine.offers import BOUNCED, Blasted, Figure, Shape, Situation, Unaimed, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
-from gunfight.rules.osr.modes import Pull, fire_figures, fire_of, pulls
+from gunfight.rules.osr.modes import Pull, fire_of, pulls
 from gunfight.rules.osr.sheet import STUNNED, OsrSheet, armor_class
-from gunfight.rules.rolls import one_of, save, to_hit, when_at_least
+from gunfight.rules.rolls import one_of, one_pull, save, save_for_half, to_hit, when_at_least
 
 _MISSED = "missed shot"
 
@@ -32,9 +32,9 @@ _MISSED = "missed shot"
 def attack(figures: OsrFigures, situation: Situation[OsrSheet]) -> tuple[Volley, ...]:
     mode = situation.mode
     if mode.shape is Shape.CONE:
-        return (Volley((Shot(mode.weapon, figures.suppression.rounds, None),)),)
+        return one_pull(mode, figures.suppression.rounds)
     if mode.shape is Shape.MELEE:
-        return (Volley((Shot(mode.weapon, 0, _strike(figures, situation)),)),)
+        return one_pull(mode, 0, _strike(figures, situation))
     string = pulls(figures, situation.shooter, mode.name)[: situation.shots]
     return tuple(
         Volley((Shot(pull.slot, pull.rounds, _shot(figures, situation, pull, made)),))
@@ -59,8 +59,7 @@ def throw(figures: OsrFigures, situation: Situation[OsrSheet], hit: Step, miss: 
 
 def blast(figures: OsrFigures, caught: Blasted[OsrSheet]) -> Step:
     dice = replace(figures.weapons[caught.weapon].damage, exploding=figures.single.explodes)
-    full = _wound(figures, "blast", dice, caught.victim)
-    return save("blast", caught.victim.sheet.save, full, replace(full, halved=True))
+    return save_for_half(caught.victim.sheet.save, _wound(figures, "blast", dice, caught.victim))
 
 
 def is_readied(figures: OsrFigures, figure: Figure[OsrSheet]) -> bool:
@@ -71,10 +70,9 @@ def is_readied(figures: OsrFigures, figure: Figure[OsrSheet]) -> bool:
 
 def unaimed(figures: OsrFigures, rule: Unaimed, weapon: Weapon, victim: Victim[OsrSheet], cover: Cover) -> Step:
     """A flat bonus, and the gun's dice without exploding."""
-    if rule in ("ricochet", "bank shot"):
-        bonuses = modifiers(("ricochet", figures.unaimed.ricochet))
-    else:
-        bonuses = modifiers(("unaimed", figures.unaimed.bonus), _cover(figures, victim, cover))
+    bonuses = modifiers(figures.unaimed.named(rule))
+    if rule not in BOUNCED:
+        bonuses += modifiers(_cover(figures, victim, cover))
     hit = _wound(figures, rule, figures.weapons[weapon.name].damage, victim)
     return to_hit(rule, bonuses, armor_class(victim), hit)
 
@@ -83,7 +81,7 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
     shooter, target, mode = situation.shooter, situation.target, situation.mode.name
     if target is None:
         return situation.on_miss
-    row, fire = figures.weapons[shooter.arms.weapons[pull.slot].name], fire_figures(figures, mode)
+    row, fire = figures.weapons[shooter.arms.weapons[pull.slot].name], figures.fire(fire_of(mode))
     aim = shooter.aim if made < figures.aim.attacks and mode != "fan" else 0
     range_to_hit, range_damage = _range(figures, row, situation.feet)
     bonuses = modifiers(
@@ -110,9 +108,7 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
     return to_hit(rule, bonuses, armor_class(target), hit, miss, keep=_MISSED)
 
 
-def _into_melee(
-    figures: OsrFigures, situation: Situation[OsrSheet], dice: Dice, more: tuple[Modifier, ...]
-) -> Step | None:
+def _into_melee(figures: OsrFigures, situation: Situation[OsrSheet], dice: Dice, more: Modifiers) -> Step | None:
     """The missed total, if strictly above their AC, strikes one of the others who are fighting."""
     strays: list[Step] = []
     for fighter, victim in ((other.fighter, other.victim) for other in situation.melee):
@@ -139,9 +135,7 @@ def _strike(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step | None:
     return to_hit("strike", bonuses, armor_class(target), replace(hit, soak=0))
 
 
-def _wound(
-    figures: OsrFigures, rule: str, dice: Dice, victim: Victim[OsrSheet], more: tuple[Modifier, ...] = ()
-) -> Harm:
+def _wound(figures: OsrFigures, rule: str, dice: Dice, victim: Victim[OsrSheet], more: Modifiers = ()) -> Harm:
     """Modifiers are taken once, after exploding, and leave at least 1 before DR."""
     return Harm(rule, (dice,), more, soak=victim.sheet.dr, then=_system_shock(figures, victim.sheet))
 
@@ -167,4 +161,4 @@ def _cover(figures: OsrFigures, victim: Victim[OsrSheet], cover: Cover) -> tuple
 
 
 def _row(figures: OsrFigures, situation: Situation[OsrSheet]) -> OsrWeapon:
-    return figures.weapons[situation.shooter.arms.weapons[situation.mode.weapon].name]
+    return figures.weapons[situation.weapon.name]

@@ -7,13 +7,24 @@ from pydantic import Field, model_validator
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
 from gunfight.dice.expression import WrittenDice
 from gunfight.engine.settings import Few
-from gunfight.rules.figures import Cone, CoverFigures, Figures, Rounds, Row, Speed, Throwing, Unaimed, WeaponRow
+from gunfight.rules.figures import (
+    ByLevel,
+    Cone,
+    CoverFigures,
+    Figures,
+    Rounds,
+    Row,
+    Speed,
+    Throwing,
+    Unaimed,
+    WeaponRow,
+)
 
 
 class Fighter(Model):
-    hp: Annotated[tuple[Positive, ...], Field(min_length=1)]
-    attack: Annotated[tuple[Bonus, ...], Field(min_length=1)]
-    save: Annotated[tuple[Bonus, ...], Field(min_length=1)]
+    hp: ByLevel[Positive]
+    attack: ByLevel[Bonus]
+    save: ByLevel[Bonus]
     ac: Bonus
     feet: Speed
     morale: Bonus
@@ -92,6 +103,10 @@ class OsrWeapon(WeaponRow):
     hammer: bool = False
     one_handed: bool = False
 
+    @property
+    def fires(self) -> list[str]:
+        return [fire for fire, has in (("single", True), ("burst", self.burst), ("auto", self.auto)) if has]
+
     @model_validator(mode="after")
     def _ranges_ascend(self) -> Self:
         if self.range[0] > self.range[1]:
@@ -119,11 +134,13 @@ class OsrFigures(Figures):
     armors: dict[Name, Armor]
     weapons: dict[Name, OsrWeapon]
 
+    def fire(self, name: str) -> Fire:
+        return {"single": self.single, "burst": self.burst, "auto": self.auto}[name]
+
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         for name, row in self.weapons.items():
-            fires = [self.single, *([self.burst] if row.burst else []), *[self.auto] * row.auto]
-            faces = max(fire.explodes for fire in fires)
+            faces = max(self.fire(fire).explodes for fire in row.fires)
             if row.kind != "melee" and row.damage.count and faces >= row.damage.sides:
                 raise ValueError(f"weapons.{name}.damage: {row.damage} would explode forever on its top {faces}")
         return self

@@ -7,7 +7,7 @@ from gunfight.dice.expression import distribution
 from gunfight.engine.components import Arms
 from gunfight.engine.offers import ANY_RANGE, Band, Figure, Mode, Shape
 from gunfight.rules.handling import busy, cannot_fire, cut, strike_mode, throw_mode
-from gunfight.rules.osr.figures import Fire, OsrFigures, OsrWeapon
+from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
 from gunfight.rules.osr.sheet import OsrSheet
 
 _AKIMBO = "akimbo"
@@ -24,18 +24,12 @@ class Pull(Record):
 
 def fire_of(mode: str) -> str:
     """`single`, `burst` or `auto`: fanning and plain akimbo are single fire."""
-    return next((fire for fire in ("burst", "auto") if mode.endswith(fire)), "single")
-
-
-def fire_figures(figures: OsrFigures, mode: str) -> Fire:
-    return {"single": figures.single, "burst": figures.burst, "auto": figures.auto}[fire_of(mode)]
+    return "burst" if mode.endswith("burst") else "auto" if mode.endswith("auto") else "single"
 
 
 def modes_for(figures: OsrFigures, figure: Figure[OsrSheet]) -> Iterator[Mode]:
-    arms = figure.arms
-    rows = [figures.weapons[weapon.name] for weapon in arms.weapons]
-    if rows[arms.in_hand].kind == "gun":
-        yield from _gun_modes(figures, figure, rows[arms.in_hand])
+    if (row := figures.weapons[figure.arms.held.name]).kind == "gun":
+        yield from _gun_modes(figures, figure, row)
     yield from throw_mode(figures, figure, busy(figure.turn))
     yield strike_mode(figures, figure, busy(figure.turn), lambda w: distribution(figures.weapons[w.name].damage).mean)
 
@@ -60,12 +54,12 @@ def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull
 
 
 def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) -> Iterator[Mode]:
-    arms, fires = figure.arms, _fires(row)
+    arms = figure.arms
     bands = Band("normal", row.range[0]), Band("far", row.range[1]), Band("beyond far", ANY_RANGE)
-    names = [*fires, *(["fan"] if row.hammer else [])]
+    names = [*row.fires, "fan"] if row.hammer else row.fires
     if (off_hand := _off_hand(figures, arms)) is not None:
         other = figures.weapons[arms.weapons[off_hand].name]
-        names += [f"{_AKIMBO}-{fire}".removesuffix("-single") for fire in fires if fire in _fires(other)]
+        names += [f"{_AKIMBO}-{fire}".removesuffix("-single") for fire in row.fires if fire in other.fires]
     for name in names:
         string = pulls(figures, figure, name)
         rounds = _rounds(figures, row, fire_of(name))
@@ -83,10 +77,6 @@ def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) ->
         moved = "Suppression takes the whole turn." if figure.turn.walked and not cone.after_moving else ""
         refusal = busy(figure.turn) or cannot_fire(arms.held, cone.rounds) or moved
         yield Mode("suppress", Shape.CONE, arms.in_hand, bands[:1], degrees=cone.degrees, refusal=refusal)
-
-
-def _fires(row: OsrWeapon) -> list[str]:
-    return ["single", *(["burst"] if row.burst else []), *["auto"] * row.auto]
 
 
 def _rounds(figures: OsrFigures, row: OsrWeapon, fire: str) -> int:

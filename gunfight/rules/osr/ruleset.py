@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from gunfight.data.model import check
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifier, Step, Volley, modifiers
+from gunfight.engine.attack.tree import Modifiers, Step, Volley, modifiers
 from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import Action, Blasted, Figure, Kit, Mode, Situation, Unaimed, Victim
 from gunfight.grid.terrain import Cover
@@ -31,7 +31,7 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
     def summary(self, victim: Victim[OsrSheet]) -> str:
         return f"AC {armor_class(victim)}" + (f" DR {victim.sheet.dr}" if victim.sheet.dr else "")
 
-    def initiative(self, figure: Figure[OsrSheet]) -> tuple[Dice, tuple[Modifier, ...]]:
+    def initiative(self, figure: Figure[OsrSheet]) -> tuple[Dice, Modifiers]:
         readied = self.figures.concealed_draw.initiative * attacks.is_readied(self.figures, figure)
         return self.figures.turns.initiative, modifiers(
             ("dexterity", figure.sheet.dex_to_ac), ("concealed draw", readied)

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from gunfight.data.names import counted
 from gunfight.engine.commands import WorkDoor
 from gunfight.engine.components import Identity, Initiative, Out, Position, Side, Turn
 from gunfight.engine.ending import quiet_rounds_left
@@ -9,7 +10,6 @@ from gunfight.engine.fighters import fighting_sides
 from gunfight.engine.offers import Shape
 from gunfight.engine.view import View
 from gunfight.match.story import goal_in_words, round_title
-from gunfight.match.wording import counted
 from gunfight.tui.battle.controls import BY_NAME, CONTROLS, Control
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.previews import Choose, Try, Walk

@@ -1,5 +1,6 @@
 """The after-action report."""
 
+from gunfight.data.names import counted
 from gunfight.engine.components import Arms, Blame, Conditions, Identity, Out, Side
 from gunfight.engine.events import REFEREE
 from gunfight.engine.fighters import fighting_sides, health_left
@@ -8,7 +9,7 @@ from gunfight.match.match import Match
 from gunfight.match.rematch import score
 from gunfight.match.story import verdict
 from gunfight.match.tally import tallies
-from gunfight.match.wording import counted, spoken
+from gunfight.match.wording import spoken
 from gunfight.tui.battle.tokens import Tokens
 from gunfight.tui.parts.pages import Page
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped

@@ -1,5 +1,6 @@
 """The side panel: the chosen fighter, and then whatever the cursor is on."""
 
+from gunfight.data.names import counted
 from gunfight.engine.commands import REAL_RISK, WorkDoor
 from gunfight.engine.components import Aim, Arms, Identity, Out, Overwatch, Position, Turn, Zone
 from gunfight.engine.fighters import fighter_at, health_left, victim_of
@@ -9,7 +10,7 @@ from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
-from gunfight.match.wording import counted, percent, spoken
+from gunfight.match.wording import percent, spoken
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.previews import Try, Walk
 from gunfight.tui.battle.shot_card import add_shot

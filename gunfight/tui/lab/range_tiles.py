@@ -3,12 +3,13 @@
 import numpy as np
 
 from gunfight.data.errors import Mistake
+from gunfight.data.names import counted
 from gunfight.data.record import replace
 from gunfight.engine.attack.odds import Odds
 from gunfight.engine.ruleset import Rules
 from gunfight.lab.charts import columns, damage_bars
 from gunfight.lab.firing_range import Answer, Question, answer
-from gunfight.match.wording import counted, die_name, percent
+from gunfight.match.wording import die_name, percent
 from gunfight.tui.parts.text import Row, Span, clipped, row, spread, wrapped
 
 VIEWS = {
