@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-import numpy as np
-
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.gunnery import ammunition_cost, gunnery, harm
 from gunfight.ai.option import Terms
@@ -56,12 +54,11 @@ def aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Perso
     here, there = world.get(shooter, Position), world.get(target, Position)
     if not sees(world, here, there):
         return 0
-    around, at = outlook(world.board, here.cell), there.cell[::-1]
-    place = np.array([around.feet[at]]), np.array([around.cover_there[at]])
+    around, victim = outlook(world.board, here.cell), victim_of(rules, world, target)
     figure = replace(figure_of(rules, world, shooter), turn=rules.fresh_turn(victim_of(rules, world, shooter)))
-    victim = victim_of(rules, world, target)
-    aimed, plain = (gunnery(rules, replace(figure, aim=aim), victim, personality).best(*place) for aim in (steps, 0))
-    return float(aimed[0] - plain[0])
+    aimed, plain = (gunnery(rules, replace(figure, aim=aim), victim, personality) for aim in (steps, 0))
+    place = around.feet_to(there.cell), around.cover(there.cell)
+    return aimed.best_at(*place) - plain.best_at(*place)
 
 
 def _cover_given(view: View, pinner: Id, enemy: Id) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from gunfight.data.record import Record
 from gunfight.engine.components import Arms, Contact, Goal, Position
-from gunfight.engine.fighters import is_civilian
+from gunfight.engine.fighters import eyes_of, in_sight_of, is_civilian, nearest_first
 from gunfight.engine.forecast import SOMEONE, put_stranger
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
@@ -32,21 +32,19 @@ class Beliefs(Record):
 
     def nearest_first(self, actor: Id) -> list[Id]:
         world = self.view.world
-        here = world.get(actor, Position).cell
-        return sorted(self.enemies, key=lambda enemy: world.board.feet(here, world.get(enemy, Position).cell))
+        return nearest_first(world, world.get(actor, Position).cell, self.enemies)
 
     def prize(self, enemy: Id) -> float:
         """What harm to this enemy counts for: more if their side must keep them alive."""
-        is_ward = any(goal.ward == enemy for _, goal in self.view.world.all(Goal))
-        return self.enemies[enemy] * (_WARD if is_ward else 1)
+        wards = [goal.ward for _, goal in self.view.world.all(Goal)]
+        return self.enemies[enemy] * (_WARD if enemy in wards else 1)
 
 
 class Guesser:
     def __init__(self, view: View, actor: Id) -> None:
         self.view, self.actor = view.copy(), actor
         self.enemies = dict.fromkeys(view.enemies, 1.0)
-        self.lit = view.lit()
-        board = view.world.board
+        board, self._eyes = view.world.board, eyes_of(view.world, view.side)
         self.hidden: Mask = ~view.lit(down_there=True) & board.layer("standable") & ~board.layer("opaque")
         for _, position in view.world.all(Position):
             self.hidden[position.cell[::-1]] = False
@@ -90,5 +88,6 @@ class Guesser:
                 return False
             cell = board.cell_at(int(inches.argmin()))
         self.hidden[cell[::-1]] = False
-        self.view.world.put(fighter, Position(cell, down=last.down or bool(self.lit[cell[::-1]])))
+        must_be_down = in_sight_of(self.view.world, self._eyes, [Position(cell)])[0]
+        self.view.world.put(fighter, Position(cell, down=last.down or must_be_down))
         return True

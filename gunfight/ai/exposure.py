@@ -31,7 +31,7 @@ def cover_from(board: Board, shooter: Cell) -> Numbers:
 @per_board
 def least_cover_from(board: Board, shooter: Roamer) -> Numbers:
     """The same, from whichever cell within their walk shows the most."""
-    cells = [cell for cell in routes(board, shooter.cell, shooter.inches, ()).inches if board[cell].standable]
+    cells = list(routes(board, shooter.cell, shooter.inches, ()).stops)
     vantages = cells[:: -(-len(cells) // shooter.vantages)]
     least: Numbers = np.min([cover_from(board, cell) for cell in vantages], axis=0)
     return least

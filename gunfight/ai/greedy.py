@@ -56,5 +56,5 @@ def _advance(view: View, mind: Mind, actor: Id) -> Command | None:
     goal = nearest or waypoint(view, mind, actor, world.board.marked(OBJECTIVE))
     left = walking_inches(world.board, (goal,))
     cells = reachable(world, actor)
-    best = min(cells, key=lambda cell: (left[cell[::-1]], cells[cell]))
+    best = min(cells, key=lambda cell: (left.item(cell[1], cell[0]), cells[cell]))
     return None if best == here.cell else Move(actor, best)

@@ -1,9 +1,11 @@
 """Scoring every cell that a fighter could end its move on, all at once."""
 
-from functools import lru_cache
+from collections import defaultdict
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gunfight.ai.beliefs import Beliefs
 from gunfight.ai.exposure import Roamer, can_fire_into, cover_from, cover_on_coming_out, least_cover_from, overlooking
@@ -12,7 +14,7 @@ from gunfight.ai.personality import Personality
 from gunfight.data.record import replace
 from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import each
-from gunfight.engine.components import Overwatch, Position, Zone
+from gunfight.engine.components import Aim, Overwatch, Position, Zone
 from gunfight.engine.fighters import figure_of, standing, victim_of
 from gunfight.engine.forecast import SOMEONE
 from gunfight.engine.movement import routes_of
@@ -21,7 +23,7 @@ from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.world import Id
 from gunfight.grid.outlook import feet_from, outlook
-from gunfight.grid.rooms import Room, rooms_at
+from gunfight.grid.rooms import Room, rooms_at, rooms_by_cell
 from gunfight.grid.terrain import Cell, Cover
 
 _MOST_ENEMIES = 8
@@ -41,45 +43,51 @@ class Ground:
         cells, self.inches = list(reach), np.array(list(reach.values()))
         self.beliefs, self.actor, self.cells, self.personality = beliefs, actor, cells, personality
         self.rules, self.world = beliefs.view.rules, beliefs.view.world
-        xs, ys = np.array(cells).T
-        self.at = ys, xs
+        width = self.world.board.width
+        self._at = np.array([y * width + x for x, y in cells])
+        self._at_by_stance = np.array([self._at, self._at + width * self.world.board.height])
         self.enemies = beliefs.nearest_first(actor)[:_MOST_ENEMIES]
         # Someone who is only supposed to be there would lure it out, for a shot at nothing.
         self.targets = [enemy for enemy in self.enemies if enemy < SOMEONE]
         self.victims = {fighter: victim_of(self.rules, self.world, fighter) for fighter in (actor, *self.enemies)}
+        self._figure = replace(figure_of(self.rules, self.world, actor), loot=())
         self.roamers = {enemy: self._roamer(enemy, vantages) for enemy in self.enemies}
         walks = ((least <= self.inches) & (self.inches <= most) for least, most in _WALKS)
         self.walks = list(walks) if len(cells) > 1 else [self.inches == 0]
         friends = (friend for friend in standing(self.world, beliefs.view.side) if friend != actor)
         self.squad = [self.world.get(friend, Position).cell for friend in friends]
         self.rooms: dict[Room, list[int]] = {}
+        rooms = rooms_by_cell(self.world.board)
         for index, cell in enumerate(cells):
-            for room in rooms_at(self.world.board, cell):
+            for room in rooms.get(cell, ()):
                 self.rooms.setdefault(room, []).append(index)
+
+    def pick(self, whole_map: NDArray[Any]) -> NDArray[Any]:
+        """These cells of an array that is indexed [y, x]."""
+        return whole_map.take(self._at)
 
     def shots_at(self, enemy: Id) -> dict[Trigger, Scores]:
         """What each direct attack is worth from each cell. Standing still, or nearly, may allow more of them."""
         there = self.world.get(enemy, Position)
         around = outlook(self.world.board, there.cell)
-        seen = around.seen(down_here=there.down, down_there=self.world.get(self.actor, Position).down)[self.at]
-        figure = figure_of(self.rules, self.world, self.actor, enemy)
-        shots: dict[Trigger, Scores] = {}
+        seen = self.pick(around.seen(down_here=there.down, down_there=self.world.get(self.actor, Position).down))
+        shots: dict[Trigger, Scores] = defaultdict(partial(np.zeros, len(self.cells)))
         for walk in self.walks:
             if len(within := (walk & seen).nonzero()[0]):
-                walker = _after_walking(figure, int(self.inches[within].max()))
+                walker = _after_walking(self._facing(enemy), max(self.inches[within].tolist()))
                 guns = gunnery(self.rules, walker, self.victims[enemy], self.personality)
-                at = self.at[0][within], self.at[1][within]
-                scores = self.beliefs.prize(enemy) * guns.by_trigger(around.feet[at], around.cover_here[at])
+                at = self._at[within]
+                scores = self.beliefs.prize(enemy) * guns.by_trigger(around.feet.take(at), around.cover_here.take(at))
                 for trigger, worth in zip(guns.triggers, scores, strict=False):
-                    shots.setdefault(trigger, np.zeros(len(self.cells)))[within] = worth
+                    shots[trigger][within] = worth
         return shots
 
     def into_room(self, enemy: Id) -> Scores:
         """What ricochets would do to an enemy in a hard room."""
-        worth = np.zeros(len(self.cells))
         for room in rooms_at(self.world.board, self.world.get(enemy, Position).cell)[:1]:
-            worth += self._ricochets(self.actor, enemy, room) * overlooking(self.world.board, room)[self.at]
-        return self.beliefs.prize(enemy) * worth
+            if worth := _ricochets(self.rules, self._facing(enemy), self.victims[enemy], room, self.personality):
+                return np.where(self.pick(overlooking(self.world.board, room)), self.beliefs.prize(enemy) * worth, 0)
+        return np.zeros(len(self.cells))
 
     def ambush(self) -> tuple[Scores, list[str]]:
         """What overwatch is worth, and in which mode, against those who could come into sight."""
@@ -88,13 +96,12 @@ class Ground:
         for enemy in self.enemies if self.rules.common.overwatch.enabled else ():
             there = self.world.get(enemy, Position)
             around = outlook(board, there.cell)
-            if not np.count_nonzero(unseen := ~around.seen(down_here=there.down)[self.at]):
+            if not np.count_nonzero(unseen := ~self.pick(around.seen(down_here=there.down))):
                 continue
-            figure, victim = figure_of(self.rules, self.world, self.actor, enemy), _up(self.victims[enemy])
-            guns = gunnery(self.rules, figure, victim, self.personality, once=True)
-            cover = cover_on_coming_out(board, self.roamers[enemy])[self.at]
+            guns = gunnery(self.rules, self._facing(enemy), _up(self.victims[enemy]), self.personality, once=True)
+            cover = self.pick(cover_on_coming_out(board, self.roamers[enemy]))
             likely = self.personality.ambush * self.beliefs.enemies[enemy]
-            scores = likely * guns.by_trigger(around.feet[self.at], cover) * unseen
+            scores = likely * guns.by_trigger(self.pick(around.feet), cover) * unseen
             worth, choices = scores.max(axis=0), scores.argmax(axis=0).tolist()
             for index in (worth > best).nonzero()[0].tolist():
                 modes[index] = guns.triggers[choices[index]].mode.name
@@ -105,18 +112,18 @@ class Ground:
         """The harm to expect of them before the next turn, indexed [down, cell]."""
         board, there = self.world.board, self.roamers[enemy]
         figure, victim = figure_of(self.rules, self.world, enemy, self.actor), _up(self.victims[self.actor])
-        feet, at = outlook(board, there.cell).feet[self.at], (slice(None), *self.at)
-        fire = gunnery(self.rules, figure, victim, self.personality).best(feet, cover_from(board, there.cell)[at])
+        feet, at = self.pick(outlook(board, there.cell).feet), self._at_by_stance
+        fire = gunnery(self.rules, figure, victim, self.personality).best(feet, cover_from(board, there.cell).take(at))
         if self.personality.flanking:
             moving = gunnery(self.rules, _after_walking(figure, there.inches), victim, self.personality).best(
-                np.maximum(feet - there.inches // 24, 1), least_cover_from(board, there)[at]
+                np.maximum(feet - there.inches // 24, 1), least_cover_from(board, there).take(at)
             )
             fire += self.personality.flanking * np.maximum(moving - fire, 0)
         spreads = (mode.spread for mode in self.rules.modes(figure))
         if square := next((spread for spread in spreads if spread and spread.over == "square"), None):
             fire *= 1 + _SHARING_A_BURST * self.friends_within(square.feet - 1)
         if self.rooms:
-            fire += self._trapped(enemy)
+            fire += self._trapped(enemy, figure)
         if enemy >= SOMEONE:
             fire *= self.personality.suspicion
         # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
@@ -125,13 +132,13 @@ class Ground:
     def prospects(self) -> Scores:
         """The best shot that each cell will offer next turn, if the enemy stays put and gets up."""
         fresh = self.rules.fresh_turn(self.victims[self.actor])
-        figure = replace(figure_of(self.rules, self.world, self.actor), turn=fresh, aim=0)
+        figure = replace(self._figure, turn=fresh)
         best = np.zeros(len(self.cells))
         for enemy in self.targets:
             around = outlook(self.world.board, self.world.get(enemy, Position).cell)
-            cover = np.where(around.clear[self.at], around.cover_here[self.at], UNSEEN)
+            cover = np.where(self.pick(around.clear), self.pick(around.cover_here), UNSEEN)
             shot = gunnery(self.rules, figure, _up(self.victims[enemy]), self.personality).best(
-                around.feet[self.at], cover
+                self.pick(around.feet), cover
             )
             best = np.maximum(best, self.beliefs.prize(enemy) * shot)
         return best
@@ -160,20 +167,20 @@ class Ground:
     def friends_within(self, feet: int) -> Scores:
         near = np.zeros(len(self.cells))
         for cell in self.squad:
-            near += feet_from(self.world.board, cell)[self.at] <= feet
+            near += self.pick(feet_from(self.world.board, cell)) <= feet
         return near
 
-    def _trapped(self, enemy: Id) -> Scores:
+    def _facing(self, enemy: Id) -> Figure[Any]:
+        aim = self.world.find(self.actor, Aim)
+        return replace(self._figure, aim=aim.steps) if aim and aim.target == enemy else self._figure
+
+    def _trapped(self, enemy: Id, figure: Figure[Any]) -> Scores:
         """The ricochets to expect in each hard room that an enemy could walk up to and fire into."""
         worth = np.zeros(len(self.cells))
         for room, inside in self.rooms.items():
             if can_fire_into(self.world.board, self.roamers[enemy], room):
-                worth[inside] = self._ricochets(enemy, self.actor, room)
+                worth[inside] = _ricochets(self.rules, figure, self.victims[self.actor], room, self.personality)
         return worth
-
-    def _ricochets(self, shooter: Id, target: Id, room: Room) -> float:
-        figure = figure_of(self.rules, self.world, shooter, target)
-        return _ricochets(self.rules, figure, self.victims[target], room, self.personality)
 
     def _roamer(self, enemy: Id, vantages: int) -> Roamer:
         victim = self.victims[enemy]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import lru_cache
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,11 @@ class Gunnery:
     def best(self, feet: Numbers, cover: Numbers) -> Scores:
         """Zero where no attack is worth making. The two arrays need only broadcast."""
         return self._look_up(self._ends.searchsorted(feet), cover)
+
+    def best_at(self, feet: int, cover: Cover) -> float:
+        if isnan(self._best.item(band := bisect_left(self._ends, feet), cover)):
+            self._work_out(band, cover)
+        return float(self._best[band, cover])
 
     def _look_up(self, bands: Numbers, cover: Numbers) -> Scores:
         best: Scores = self._best[bands, cover]

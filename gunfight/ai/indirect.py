@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gunfight.ai.beliefs import Beliefs
 from gunfight.engine.commands import Attack
 from gunfight.engine.components import Position, Weapon
-from gunfight.engine.fighters import figure_of, sees
+from gunfight.engine.fighters import figure_of
 from gunfight.engine.offers import Mode, Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
@@ -26,12 +26,11 @@ def indirect_attacks(beliefs: Beliefs, actor: Id) -> list[Attack]:
     view = beliefs.view
     world, figure = view.world, figure_of(view.rules, view.world, actor)
     here = world.get(actor, Position)
-    likely = [world.get(enemy, Position) for enemy, sure in beliefs.enemies.items() if sure >= _SURE_ENOUGH]
-    likely.sort(key=lambda there: world.board.feet(here.cell, there.cell))
+    likely = [world.get(e, Position) for e in beliefs.nearest_first(actor) if beliefs.enemies[e] >= _SURE_ENOUGH]
+    modes = [mode for mode in view.rules.modes(figure) if not mode.refusal and mode.shape is not Shape.MELEE]
     attacks = [
         Attack(actor, mode.name, cell)
-        for mode in view.rules.modes(figure)
-        if not mode.refusal
+        for mode in modes
         for there in likely[:_MOST_MARKS]
         for cell in _marks(view, mode, figure.arms.weapons[mode.weapon], here, there)
     ]
@@ -40,7 +39,7 @@ def indirect_attacks(beliefs: Beliefs, actor: Id) -> list[Attack]:
 
 def _marks(view: View, mode: Mode, weapon: Weapon, here: Position, there: Position) -> Iterator[Cell]:
     board, common = view.world.board, view.rules.common
-    around, in_sight = outlook(board, here.cell), sees(view.world, here, there)
+    around = outlook(board, here.cell)
     if mode.shape is Shape.CONE and around.sees(there.cell):
         yield there.cell
     elif mode.shape is Shape.THROW and board.feet(here.cell, there.cell) <= mode.reach + 10:
@@ -49,23 +48,17 @@ def _marks(view: View, mode: Mode, weapon: Weapon, here: Position, there: Positi
     elif mode.shape is Shape.SHOT:
         if mode.spread and around.sees(there.cell):
             x, y = there.cell
-            corners = (
-                [(x - 1, y), (x, y - 1), (x - 1, y - 1)]
-                if mode.spread.over == "square" and len(view.enemies) > 1
-                else []
-            )
-            yield from (there.cell, *corners)
-        if (
-            (screen := low_screen(board, there.cell, here.cell))
-            and there.down
-            and view.rules.toughness(board[screen].name)
-        ):
+            yield there.cell
+            if mode.spread.over == "square" and len(view.enemies) > 1:
+                yield from ((x - 1, y), (x, y - 1), (x - 1, y - 1))
+        screen = low_screen(board, there.cell, here.cell) if there.down else None
+        if screen and view.rules.toughness(board[screen].name):
             yield screen
         if _has_drums(board):
             feet = view.rules.blast_feet(common.throwing.drums_burst_as)
             drums = blast(board, there.cell, feet) & around.clear & (board.layer("bursts") != "")
             yield from _nearest(board, cells_of(drums), there)
-        if not in_sight:
+        if not around.sees(there.cell, down_here=here.down, down_there=there.down):
             yield from _round_cover(view, view.rules.bullet(weapon).pierces, here, there)
 
 

@@ -38,6 +38,7 @@ class Options:
         self.cells, self.ground = self.places.cells, self.places.ground
         self.shots = {enemy: self.ground.shots_at(enemy) for enemy in self.ground.targets}
         self.ricochets = {enemy: self.ground.into_room(enemy) for enemy in self.ground.targets}
+        self._moved = {0: beliefs}
 
     def weighed(self) -> list[Option]:
         """The options that were worked out in full, best first."""
@@ -86,15 +87,8 @@ class Options:
         need = _A_TURN * (empty**2 / 2 if can_fire(rules, figure) else 1)
         if gun.other_ammo:
             loaded = replace(action.after.arms.held, loaded=rules.capacity(gun), loading=0)
-            then, now = (
-                punch(
-                    self.beliefs,
-                    self.actor,
-                    replace(figure, arms=figure.arms.replacing(figure.arms.in_hand, held)),
-                    self.personality,
-                )
-                for held in (loaded, replace(loaded, ammo=gun.ammo))
-            )
+            then = punch(self.beliefs, self.actor, figure.holding(loaded), self.personality)
+            now = punch(self.beliefs, self.actor, figure.holding(replace(loaded, ammo=gun.ammo)), self.personality)
             need += _TURNS_TO_COME * (then - now)
         deed, rest = Act(self.actor, action.name), _top(self.places.resting)
         for index in dict.fromkeys([rest, 0]):
@@ -123,22 +117,20 @@ class Options:
         """Each with an estimate of its score, and the index of its cell."""
         for enemy, shots in self.shots.items():
             cell = self.beliefs.view.world.get(enemy, Position).cell
-            for trigger, worth in shots.items():
+            ricochets, reliefs = self.ricochets[enemy].tolist(), self.places.reliefs[enemy].tolist()
+            for trigger, worths in shots.items():
                 attack = Attack(self.actor, trigger.mode.name, cell, trigger.shots)
                 for index in indexes:
-                    if worth[index] > 0:
-                        hope = (
-                            worth[index]
-                            + self.ricochets[enemy][index]
-                            + self.places.exposed[self._ending(index, attack)]
-                        )
-                        relief = min(1, worth[index] / self.personality.drop) * self.places.relief(index)[enemy]
-                        yield round(float(hope + relief), 6), index, attack
+                    if (worth := worths.item(index)) > 0:
+                        hope = worth + ricochets[index] + self.places.exposed.item(self._ending(index, attack))
+                        relief = min(1, worth / self.personality.drop) * reliefs[index]
+                        yield round(hope + relief, 6), index, attack
 
     def _appraised(self, index: int, attacks: list[Attack]) -> Iterator[Option]:
         beliefs = self._beliefs_at(index)
+        relief = {enemy: reliefs.item(index) for enemy, reliefs in self.places.reliefs.items()}
         for attack in attacks:
-            gains = appraise(beliefs, attack, self.personality, self.places.relief(index))
+            gains = appraise(beliefs, attack, self.personality, relief)
             if gains and sum(gains.values()) > 0 and (index or self._safe_as_far_as_known(attack)):
                 yield replace(self._option(self._ending(index, attack), attack, gains), cell=self.cells[index])
 
@@ -148,7 +140,7 @@ class Options:
             return index
         mode = next(mode for mode in self.view.rules.modes(self.figure) if mode.name == attack.mode)
         left = self.view.rules.after_attack(self.figure, mode, attack.shots or mode.usual).inches
-        return _top(np.where(self.ground.inches <= left, self.places.exposed, -np.inf))
+        return _top(np.where(self.ground.inches <= left, self.places.exposed, -np.inf)) if left else index
 
     def _safe_as_far_as_known(self, attack: Attack) -> bool:
         """A guessed enemy must not be counted on to stop a bullet."""
@@ -157,12 +149,12 @@ class Options:
         return appraise(Beliefs(self.view, {}), attack, self.personality) is not None
 
     def _beliefs_at(self, index: int) -> Beliefs:
-        if not index:
-            return self.beliefs
-        moved = self.beliefs.view.copy()
-        movement.walk(moved.world, self.actor, movement.route(moved.world, self.actor, self.cells[index]))
-        return replace(self.beliefs, view=moved)
+        if index not in self._moved:
+            moved = self.beliefs.view.copy()
+            movement.walk(moved.world, self.actor, movement.route(moved.world, self.actor, self.cells[index]))
+            self._moved[index] = replace(self.beliefs, view=moved)
+        return self._moved[index]
 
 
 def _top(scores: Scores) -> int:
-    return int(scores.round(6).argmax())
+    return int(scores.round(6).argmax()) if len(scores) > 1 else 0

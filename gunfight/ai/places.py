@@ -42,12 +42,12 @@ class Places:
         actor, weights, intent, world = thinker.actor, thinker.weights, thinker.intent, beliefs.view.world
         here = world.get(actor, Position)
         reach = movement.reachable(world, actor) if may_move else {here.cell: 0}
-        self.cells = list(reach)[:: -(-len(reach) // thinker.skill.cells)]
-        weighed = {cell: reach[cell] for cell in self.cells}
+        weighed = dict(list(reach.items())[:: -(-len(reach) // thinker.skill.cells)])
         self.ground = ground = Ground(beliefs, actor, weighed, weights, thinker.skill.vantages)
-        self._is_down, self._relief = here.down, weights.relief
+        self.cells = ground.cells
+        self._is_down = here.down
 
-        moves_to_go = intent.inches_to_go[ground.at] / beliefs.view.rules.speed(ground.victims[actor])
+        moves_to_go = ground.pick(intent.inches_to_go) / beliefs.view.rules.speed(ground.victims[actor])
         self._terms: dict[str, Scores] = {
             "progress": intent.advance * (moves_to_go[0] - moves_to_go),
             "outrunning the squad": -weights.cohesion * _lead(ground, intent),
@@ -56,9 +56,11 @@ class Places:
             "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0 * moves_to_go,
             "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
         }
-        stays = moves_to_go >= 0  # Whoever reaches an exit is gone before the enemy can answer.
-        self._threats = {enemy: intent.caution * stays * ground.threat(enemy) for enemy in ground.enemies}
-        self._danger = sum(self._threats.values(), np.zeros((2, len(self.cells))))
+        caution = intent.caution * (moves_to_go >= 0)  # Whoever reaches an exit is gone before the enemy can answer.
+        threats = {enemy: caution * ground.threat(enemy) for enemy in ground.enemies}
+        self._danger = sum(threats.values(), np.zeros((2, len(self.cells))))
+        self.reliefs = {enemy: weights.relief * threat[int(here.down)] for enemy, threat in threats.items()}
+        """What it would be spared, for each enemy that it dropped."""
         self._getting_up = max(_GETTING_UP, intent.advance / 2 * intent.restless)
 
         up, down = sum(self._terms.values()) - self._danger
@@ -76,10 +78,6 @@ class Places:
             "getting up again": -self._getting_up * hides,
         }
 
-    def relief(self, index: int) -> dict[Id, float]:
-        """What it would be spared there, for each enemy that it dropped."""
-        return {enemy: self._relief * threat[int(self._is_down), index] for enemy, threat in self._threats.items()}
-
 
 def _lead(ground: Ground, intent: Intent) -> Scores:
     """How many moves too far ahead of the others each cell is. Under a friend's covering fire, none is."""
@@ -87,5 +85,5 @@ def _lead(ground: Ground, intent: Intent) -> Scores:
     if not ground.squad or any(view.world.find(friend, Zone) for friend in standing(view.world, view.side)):
         return np.zeros(len(ground.cells))
     theirs = sum(to_go.item(y, x) for x, y in ground.squad) / len(ground.squad)
-    ahead = (theirs - to_go[ground.at]) / view.rules.speed(ground.victims[ground.actor])
+    ahead: Scores = (theirs - ground.pick(to_go)) / view.rules.speed(ground.victims[ground.actor])
     return np.maximum(ahead - _FAIR_LEAD, 0)

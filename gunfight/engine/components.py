@@ -17,6 +17,10 @@ class Side(Record):
     name: str
     control: Control
 
+    @property
+    def fights(self) -> bool:
+        return self.control is not Control.CIVILIAN
+
 
 class Shaken(Record):
     """How many of its two morale checks a side has been through."""
@@ -66,6 +70,10 @@ class Out(Record):
     @property
     def leaves_a_body(self) -> bool:
         return self.how not in ("fled", "escaped")
+
+    @property
+    def is_a_casualty(self) -> bool:
+        return self.leaves_a_body and self.how != "surrendered"
 
 
 class Wounds(Record):

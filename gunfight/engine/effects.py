@@ -27,7 +27,7 @@ from gunfight.engine.components import (
     Zone,
 )
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import endurance_left, thing_left, victim_of
+from gunfight.engine.fighters import conditions_of, endurance_left, thing_left, victim_of
 from gunfight.engine.goals import blame
 from gunfight.engine.world import Id, World
 from gunfight.grid.terrain import Cell
@@ -88,7 +88,7 @@ class Effects:
             case e.Afflicted():
                 self._afflict(result)
             case tree.Cure():
-                held = (world.find(subject, Conditions) or Conditions(())).held
+                held = conditions_of(world, subject)
                 world.put(subject, Conditions(tuple(c for c in held if c.name != result.condition)))
             case tree.Pin() | tree.Fall():
                 self._floor(subject, pinned=isinstance(result, tree.Pin))
@@ -159,7 +159,7 @@ class Effects:
 
     def _afflict(self, afflicted: e.Afflicted) -> None:
         world, fighter = self.world, afflicted.fighter
-        held = (world.find(fighter, Conditions) or Conditions(())).held
+        held = conditions_of(world, fighter)
         turn = world.find(fighter, Turn)
         condition = Condition(afflicted.condition, afflicted.turns, fresh=turn is not None and turn.opening != "duel")
         world.put(fighter, Conditions((*held, condition)))

@@ -3,10 +3,10 @@
 from gunfight.data.record import replace
 from gunfight.engine import goals
 from gunfight.engine.attack.tree import Drop
-from gunfight.engine.components import Position, Turn
+from gunfight.engine.components import Identity, Position, Turn
 from gunfight.engine.events import Ended
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import fighting_sides, standing
+from gunfight.engine.fighters import eyes_of, fighting_sides, standing
 from gunfight.engine.resolution import resolve
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Ending, Id, World
@@ -22,7 +22,7 @@ def end_if_decided(fight: Fight) -> bool:
         _end(fight, away, goals.ESCAPED)
         return True
     left = _sides_left(world)
-    for side in _sides_left(world):
+    for side in left.copy():
         if failed := goals.failure(world, side):
             left.remove(side)
             cause = failed
@@ -53,15 +53,14 @@ def quiet_rounds_left(rules: Rules, world: World) -> int | None:
 
 
 def _sides_left(world: World) -> list[Id]:
-    return [side for side in fighting_sides(world) if standing(world, side)]
+    identities = world.tables[Identity]
+    present = {identities[fighter].side for fighter, _ in world.all(Position)}
+    return [side for side in fighting_sides(world) if side in present]
 
 
 def _nearest_the_objective(world: World) -> Id | None:
     inches = walking_inches(world.board, world.board.marked(OBJECTIVE))
-    nearest = {
-        side: min(inches[world.get(fighter, Position).cell[::-1]] for fighter in standing(world, side))
-        for side in _sides_left(world)
-    }
+    nearest = {side: min(inches[eye.cell[::-1]] for eye in eyes_of(world, side)) for side in _sides_left(world)}
     leaders = [side for side, distance in nearest.items() if distance == min(nearest.values())]
     return leaders[0] if len(leaders) == 1 else None
 

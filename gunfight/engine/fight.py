@@ -13,6 +13,8 @@ from gunfight.engine.ruleset import Rules
 from gunfight.engine.view import View, view_of
 from gunfight.engine.world import Id, World
 
+_PUBLIC = e.RoundBegan, e.Exploded, e.Broken, e.Ended, e.Heard, e.Ruled
+
 
 class Fight:
     """Changed only by `referee.play` and by `rulings`. `log` holds every event so far."""
@@ -27,9 +29,7 @@ class Fight:
     def in_sight(self, side: Id, fighter: Id | None) -> bool:
         if fighter is None:
             return False
-        if side_of(self.world, fighter) == side:
-            return True
-        return fighter in dict(self.world.get(side, Knowledge).in_sight)
+        return side_of(self.world, fighter) == side or fighter in dict(self.world.get(side, Knowledge).in_sight)
 
     def tell(self, event: e.Event) -> None:
         whole = [e.REFEREE]
@@ -46,7 +46,7 @@ class Fight:
         self.log.append(e.Entry(event, (side,)))
 
     def _as_perceived(self, event: e.Event, side: Id) -> e.Event | None:
-        if isinstance(event, e.RoundBegan | e.Exploded | e.Broken | e.Ended | e.Heard | e.Ruled):
+        if isinstance(event, _PUBLIC):
             return event
         if isinstance(event, e.DoorWorked):
             return event if self.in_sight(side, event.by) else replace(event, by=None)

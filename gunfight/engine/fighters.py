@@ -1,14 +1,14 @@
 """Questions about the fighters in a world. They work alike on the true world and on a side's view of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gunfight.engine.attack.tree import THING
 from gunfight.engine.components import (
     Aim,
     Arms,
+    Condition,
     Conditions,
-    Control,
     Identity,
     Out,
     Position,
@@ -35,29 +35,49 @@ def side_of(world: World, fighter: Id) -> Id:
 
 
 def is_civilian(world: World, fighter: Id) -> bool:
-    return world.get(side_of(world, fighter), Side).control is Control.CIVILIAN
+    return not world.get(side_of(world, fighter), Side).fights
 
 
 def hostile(world: World, first: Id, second: Id) -> bool:
     """Every side is against every other, and nobody is against civilians."""
-    if side_of(world, first) == side_of(world, second):
-        return False
-    return not is_civilian(world, first) and not is_civilian(world, second)
+    one, other = side_of(world, first), side_of(world, second)
+    return one != other and world.get(one, Side).fights and world.get(other, Side).fights
 
 
 def fighting_sides(world: World) -> list[Id]:
-    return [entity for entity, side in world.all(Side) if side.control is not Control.CIVILIAN]
+    return [entity for entity, side in world.all(Side) if side.fights]
 
 
 def standing(world: World, side: Id) -> list[Id]:
     """A side's fighters who are still in the fight."""
     identities = world.tables[Identity]
-    return [fighter for fighter in sorted(world.tables.get(Position, ())) if identities[fighter].side == side]
+    return [fighter for fighter in world.tables.get(Position, ()) if identities[fighter].side == side]
+
+
+def enemies_of(world: World, side: Id) -> list[Id]:
+    identities, others = world.tables[Identity], set(fighting_sides(world)) - {side}
+    return [fighter for fighter in world.tables.get(Position, ()) if identities[fighter].side in others]
+
+
+def eyes_of(world: World, side: Id) -> list[Position]:
+    identities = world.tables[Identity]
+    return [position for fighter, position in world.all(Position) if identities[fighter].side == side]
+
+
+def nearest_first(world: World, here: Cell, fighters: Iterable[Id]) -> list[Id]:
+    return sorted(fighters, key=lambda fighter: world.board.feet(here, world.get(fighter, Position).cell))
+
+
+def conditions_of(world: World, fighter: Id) -> tuple[Condition, ...]:
+    conditions = world.find(fighter, Conditions)
+    return conditions.held if conditions else ()
 
 
 def fighter_at(world: World, cell: Cell) -> Id | None:
-    positions = world.tables.get(Position, {})
-    return next((fighter for fighter, position in positions.items() if position.cell == cell), None)
+    for fighter, position in world.all(Position):
+        if position.cell == cell:
+            return fighter
+    return None
 
 
 def sees(world: World, here: Position, there: Position) -> bool:
@@ -66,23 +86,28 @@ def sees(world: World, here: Position, there: Position) -> bool:
 
 def in_sight_of(world: World, eyes: list[Position], others: list[Position]) -> list[bool]:
     """For each of `others`, whether any of `eyes` sees them. Asking pair by pair is quicker only for a few."""
-    if len(eyes) * len(others) <= _FEW_PAIRS:
-        return [any(sees(world, eye, other) for eye in eyes) for other in others]
-    return seen_by_any(world.board, [(eye.cell, eye.down) for eye in eyes], [(at.cell, at.down) for at in others])
+    if len(eyes) * len(others) > _FEW_PAIRS:
+        return seen_by_any(world.board, [(eye.cell, eye.down) for eye in eyes], [(at.cell, at.down) for at in others])
+    seen = [False] * len(others)
+    for eye in eyes:
+        around = outlook(world.board, eye.cell)
+        for index, other in enumerate(others):
+            seen[index] = seen[index] or around.sees(other.cell, down_here=eye.down, down_there=other.down)
+    return seen
 
 
 def within_reach(rules: Rules, world: World, here: Cell, there: Cell) -> bool:
-    steps = max(1, 12 * rules.common.movement.reach_feet // world.board.cell_inches)
-    return steps_apart(here, there) <= steps and outlook(world.board, here).sees(there)
+    return steps_apart(here, there) <= _reach(rules, world) and outlook(world.board, here).sees(there)
 
 
 def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
     """The enemies whom this fighter is in melee with."""
-    here = world.get(fighter, Position).cell
+    (x, y), steps = world.get(fighter, Position).cell, _reach(rules, world)
     return [
         other
         for other, there in world.all(Position)
-        if within_reach(rules, world, here, there.cell) and hostile(world, fighter, other)
+        if other != fighter and abs(there.cell[0] - x) <= steps
+        if within_reach(rules, world, (x, y), there.cell) and hostile(world, fighter, other)
     ]
 
 
@@ -101,16 +126,13 @@ def thing_left(rules: Rules, world: World, cell: Cell) -> int:
 
 
 def victim_of(rules: Rules, world: World, fighter: Id) -> Victim[Any]:
-    conditions, position, unready = (
-        world.find(fighter, Conditions),
-        world.find(fighter, Position),
-        world.find(fighter, Unready),
-    )
+    position, unready = world.find(fighter, Position), world.find(fighter, Unready)
+    conditions = conditions_of(world, fighter)
     return Victim(
         world.get(fighter, rules.sheet_type),
         world.get(fighter, Wounds).taken,
         position is None or position.down,
-        tuple(condition.name for condition in conditions.held) if conditions else (),
+        tuple(condition.name for condition in conditions) if conditions else (),
         unready=unready is not None,
         unaware=unready is not None and unready.unaware,
         waiting=rules.common.turns.order == "shot-clock" and world.find(fighter, Waiting) is not None,
@@ -138,6 +160,11 @@ def figure_of(rules: Rules, world: World, fighter: Id, target: Id | None = None)
 
 def is_surprised(world: World, fighter: Id) -> bool:
     return world.terms.opening == "surprise" and side_of(world, fighter) != fighting_sides(world)[0]
+
+
+def _reach(rules: Rules, world: World) -> int:
+    """In steps."""
+    return 12 * rules.common.movement.reach_feet // world.board.cell_inches or 1
 
 
 def _loot(rules: Rules, world: World, fighter: Id) -> Iterator[Loot]:

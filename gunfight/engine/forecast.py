@@ -13,12 +13,12 @@ from gunfight.engine.commands import Attack, Illegal
 from gunfight.engine.components import Control, Identity, Position, Side, Wounds
 from gunfight.engine.fighters import (
     endurance_left,
+    eyes_of,
     fighter_at,
     figure_of,
     hostile,
     in_sight_of,
     sees,
-    standing,
     thing_left,
 )
 from gunfight.engine.offers import Shape
@@ -121,7 +121,7 @@ def after_walking(view: View, actor: Id, to: Cell) -> View:
     moved = view.copy()
     world = moved.world
     movement.walk(world, actor, movement.route(world, actor, to))
-    eyes = [world.get(fighter, Position) for fighter in standing(world, view.side)]
+    eyes = eyes_of(world, view.side)
     everyone = world.all(Position)
     for (fighter, _), seen in zip(everyone, in_sight_of(world, eyes, [at for _, at in everyone]), strict=True):
         if not seen:

@@ -2,15 +2,23 @@
 
 from gunfight.data.record import replace
 from gunfight.engine.components import Blame, Goal, Out, Position
-from gunfight.engine.fighters import fighting_sides, is_civilian, side_of, standing
+from gunfight.engine.fighters import eyes_of, fighting_sides, is_civilian, side_of, standing
 from gunfight.engine.world import Id, World
 from gunfight.grid.lines import steps_apart
 
 HELD, ESCAPED, SURVIVED, WARD_LOST, DISGRACED = "held", "escaped", "survived", "ward lost", "civilians hurt"
 
 
+_NO_GOAL = Goal()
+
+
 def goal_of(world: World, side: Id) -> Goal:
-    return world.find(side, Goal) or Goal()
+    return world.find(side, Goal) or _NO_GOAL
+
+
+def civilians_hurt(world: World, side: Id) -> tuple[Id, ...]:
+    blamed = world.find(side, Blame)
+    return blamed.civilians if blamed else ()
 
 
 def escaped(world: World, side: Id) -> int:
@@ -24,7 +32,7 @@ def is_an_exit(world: World, fighter: Id) -> bool:
 
 def blame(world: World, attacker: Id, victim: Id) -> None:
     side = side_of(world, attacker)
-    hurt = (world.find(side, Blame) or Blame()).civilians
+    hurt = civilians_hurt(world, side)
     if is_civilian(world, victim) and not is_civilian(world, attacker) and victim not in hurt:
         world.put(side, Blame((*hurt, victim)))
 
@@ -34,11 +42,11 @@ def failure(world: World, side: Id) -> str:
     goal = goal_of(world, side)
     if goal.ward is not None and (out := world.find(goal.ward, Out)) and out.how != ESCAPED:
         return WARD_LOST
-    return DISGRACED if len((world.find(side, Blame) or Blame()).civilians) > goal.spare else ""
+    return DISGRACED if len(civilians_hurt(world, side)) > goal.spare else ""
 
 
 def got_out(world: World) -> Id | None:
-    return next((s for s in fighting_sides(world) if 0 < goal_of(world, s).escape <= escaped(world, s)), None)
+    return next((side for side, goal in world.all(Goal) if 0 < goal.escape <= escaped(world, side)), None)
 
 
 def close_round(world: World) -> tuple[Id, str] | None:
@@ -59,7 +67,5 @@ def _holders(world: World, goal: Goal) -> list[Id]:
     return [
         side
         for side in fighting_sides(world)
-        if any(
-            steps_apart(world.get(f, Position).cell, cell) <= 1 for f in standing(world, side) for cell in goal.place
-        )
+        if any(steps_apart(eye.cell, cell) <= 1 for eye in eyes_of(world, side) for cell in goal.place)
     ]

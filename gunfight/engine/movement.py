@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gunfight.data.record import replace
 from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Aim, Found, Out, Position, Trained, Turn, Zone
+from gunfight.engine.components import Aim, Found, Identity, Out, Position, Trained, Turn, Zone
 from gunfight.engine.fighters import fighter_at, side_of, victim_of
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.suppression import zone_cells
@@ -17,8 +17,8 @@ _CRAWL_COST = 2
 
 
 def routes_of(world: World, actor: Id) -> Routes:
-    side = side_of(world, actor)
-    barred = tuple(position.cell for other, position in world.all(Position) if side_of(world, other) != side)
+    side, identities = side_of(world, actor), world.tables[Identity]
+    barred = [position.cell for other, position in world.all(Position) if identities[other].side != side]
     inches = world.get(actor, Turn).inches // _pace(world, actor)
     start = world.get(actor, Position).cell
     # Leaving out those too far off to matter lets the search be remembered.
@@ -30,11 +30,7 @@ def reachable(world: World, actor: Id) -> dict[Cell, int]:
     """Every cell that a move could end on, the fighter's own included, with its cost in inches."""
     taken = {position.cell for fighter, position in world.all(Position) if fighter != actor}
     pace = _pace(world, actor)
-    return {
-        cell: inches * pace
-        for cell, inches in routes_of(world, actor).inches.items()
-        if cell not in taken and world.board[cell].standable
-    }
+    return {cell: inches * pace for cell, inches in routes_of(world, actor).stops.items() if cell not in taken}
 
 
 def route(world: World, actor: Id, to: Cell) -> tuple[Cell, ...]:

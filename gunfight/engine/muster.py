@@ -2,7 +2,7 @@
 
 from gunfight.data.record import Record
 from gunfight.dice.source import DiceSource
-from gunfight.engine.components import Arms, Control, Frozen, Goal, Identity, Knowledge, Position, Side, Unready, Wounds
+from gunfight.engine.components import Arms, Frozen, Goal, Identity, Knowledge, Position, Side, Unready, Wounds
 from gunfight.engine.fight import Fight
 from gunfight.engine.fighters import is_civilian, is_surprised
 from gunfight.engine.perception import look
@@ -41,7 +41,7 @@ def open_fight(muster: Muster, dice: DiceSource) -> Fight:
     fighter = len(muster.squads)
     for side, squad in enumerate(muster.squads):
         world.put(side, squad.side)
-        if squad.side.control is not Control.CIVILIAN:
+        if squad.side.fights:
             world.put(side, Knowledge(), squad.goal)
         for recruit in squad.recruits:
             world.put(fighter, Identity(recruit.name, side), recruit.position, recruit.sheet, recruit.arms, Wounds())

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import field
 
-from gunfight.data.record import Record
+from gunfight.data.record import Record, replace
 from gunfight.engine.attack.tree import Step
 from gunfight.engine.components import Arms, Turn, Weapon
 from gunfight.engine.world import Id
@@ -86,6 +86,10 @@ class Figure(Record, Generic[Sheet]):
     @property
     def as_victim(self) -> Victim[Sheet]:
         return Victim(self.sheet, self.wounds, self.down, self.conditions)
+
+    def holding(self, gun: Weapon) -> "Figure[Sheet]":
+        """With this in place of the weapon in hand, and so with no aim."""
+        return replace(self, arms=self.arms.replacing(self.arms.in_hand, gun), aim=0)
 
 
 class Bystander(Record, Generic[Sheet]):

@@ -1,10 +1,22 @@
 """Keeping each side's knowledge up to date with what its fighters see and hear."""
 
 from gunfight.data.record import replace
-from gunfight.engine.components import Arms, Contact, Found, Knowledge, Noise, Out, Overwatch, Position, Unready, Wounds
+from gunfight.engine.components import (
+    Arms,
+    Contact,
+    Found,
+    Identity,
+    Knowledge,
+    Noise,
+    Out,
+    Overwatch,
+    Position,
+    Unready,
+    Wounds,
+)
 from gunfight.engine.events import FoundFallen, Heard, LostSight, Sighted
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import in_sight_of, sees, side_of, standing
+from gunfight.engine.fighters import eyes_of, in_sight_of, sees, side_of
 from gunfight.engine.offers import Shape
 from gunfight.engine.plan import Plan
 from gunfight.engine.world import Id, World
@@ -18,7 +30,7 @@ _NOISE_ROUNDS = 2
 def look(fight: Fight) -> None:
     """Call after anything that could change who sees whom."""
     for side, knowledge in fight.world.all(Knowledge):
-        eyes = [fight.world.get(fighter, Position) for fighter in standing(fight.world, side)]
+        eyes = eyes_of(fight.world, side)
         knowledge = _notice_fallen(fight, side, knowledge, eyes)
         fight.world.put(side, _notice_fighters(fight, side, knowledge, eyes))
 
@@ -87,12 +99,13 @@ def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Po
 
 
 def _seen(world: World, side: Id, eyes: list[Position]) -> dict[Id, Cell]:
-    others = [(fighter, at) for fighter, at in world.all(Position) if side_of(world, fighter) != side]
-    in_line = in_sight_of(world, eyes, [at for _, at in others])
+    identities = world.tables[Identity]
+    others = {fighter: at for fighter, at in world.all(Position) if identities[fighter].side != side}
+    in_line = in_sight_of(world, eyes, list(others.values()))
     found = [fighter for fighter, finders in world.all(Found) if side in finders.by]
     return {
         fighter: at.cell
-        for (fighter, at), seen in zip(others, in_line, strict=True)
+        for (fighter, at), seen in zip(others.items(), in_line, strict=True)
         if seen or fighter in found or not world.terms.fog
     }
 
@@ -105,8 +118,9 @@ def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:
 
 def _searched(world: World, contact: Contact, eyes: list[Position]) -> Contact:
     place = contact.position
-    if not contact.cold and any(steps_apart(e.cell, place.cell) <= 1 and sees(world, e, place) for e in eyes):
-        return replace(contact, cold=True)
+    for eye in () if contact.cold else eyes:
+        if steps_apart(eye.cell, place.cell) <= 1 and sees(world, eye, place):
+            return replace(contact, cold=True)
     return contact
 
 

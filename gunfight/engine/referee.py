@@ -9,7 +9,7 @@ from gunfight.engine.commands import Act, Attack, Command, Draw, EndTurn, Move, 
 from gunfight.engine.components import Aim, Arms, Condition, Conditions, DuelPick, Found, Overwatch, Position, Trained
 from gunfight.engine.events import Acted, DoorWorked, Entry, Sighted, StanceChanged, Stepped, Watching
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import hostile, side_of
+from gunfight.engine.fighters import conditions_of, hostile, side_of
 from gunfight.engine.goals import is_an_exit
 from gunfight.engine.offers import UNARMED, ActionKind, Loadout
 from gunfight.engine.perception import look
@@ -30,7 +30,7 @@ def play(fight: Fight, command: Command) -> list[Entry]:
     check(view, command)
     match command:
         case Move():
-            _move(fight, actor, movement.route(view.world, actor, command.to))
+            _move(fight, view, command)
         case SetStance():
             _set_stance(fight, command)
         case WorkDoor():
@@ -57,10 +57,10 @@ def play(fight: Fight, command: Command) -> list[Entry]:
     return fight.log[already:]
 
 
-def _move(fight: Fight, actor: Id, path: tuple[Cell, ...]) -> None:
+def _move(fight: Fight, view: View, command: Move) -> None:
     """It stops short at a new sighting of an enemy, or on coming under fire."""
-    world, side = fight.world, side_of(fight.world, actor)
-    for stride in list(movement.strides(fight.view(side).world, actor, path)):
+    world, side, actor = fight.world, view.side, command.actor
+    for stride in movement.strides(view.world, actor, movement.route(view.world, actor, command.to)):
         if _bumps(fight, actor, stride):
             return
         already = len(fight.log)
@@ -114,7 +114,7 @@ def _draws_fire(fight: Fight, mover: Id) -> bool:
 def _act(fight: Fight, view: View, command: Act) -> None:
     world, actor, action = fight.world, command.actor, action_for(view, command)
     after, target = action.after, command.target if action.kind is ActionKind.AIM else None
-    held = (world.find(actor, Conditions) or Conditions(())).held
+    held = conditions_of(world, actor)
     gained = [Condition(name, None, chosen=True) for name in after.conditions if all(name != c.name for c in held)]
     world.put(actor, after.turn, after.arms, Conditions((*(c for c in held if c.name in after.conditions), *gained)))
     if action.kind is not ActionKind.DEFEND:

@@ -2,11 +2,11 @@
 
 from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Step
-from gunfight.engine.components import Aim, Knowledge, Position, Trained, Turn
+from gunfight.engine.components import Aim, Knowledge, Trained, Turn
 from gunfight.engine.effects import Effects
 from gunfight.engine.events import Attacked
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import standing
+from gunfight.engine.fighters import eyes_of
 from gunfight.engine.perception import hear, look
 from gunfight.engine.plan import Plan
 from gunfight.engine.world import Id
@@ -60,6 +60,5 @@ def _witnesses(fight: Fight, plan: Plan) -> tuple[Id, ...]:
     return tuple(
         side
         for side, _ in world.all(Knowledge)
-        if fight.in_sight(side, plan.declared.actor)
-        or any(world.get(fighter, Position).cell in plan.area for fighter in standing(world, side))
+        if fight.in_sight(side, plan.declared.actor) or any(eye.cell in plan.area for eye in eyes_of(world, side))
     )

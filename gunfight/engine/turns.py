@@ -3,7 +3,6 @@
 from gunfight.data.record import replace
 from gunfight.engine.components import (
     Aim,
-    Conditions,
     Initiative,
     Out,
     Overwatch,
@@ -19,7 +18,7 @@ from gunfight.engine.effects import spend_shots
 from gunfight.engine.ending import end_if_decided, end_if_stalled
 from gunfight.engine.events import Reacted, RoundBegan, TurnBegan
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import fighting_sides, side_of, standing, victim_of
+from gunfight.engine.fighters import conditions_of, fighting_sides, side_of, standing, victim_of
 from gunfight.engine.initiative import roll_initiative
 from gunfight.engine.offers import LATE
 from gunfight.engine.perception import forget_old_noises
@@ -103,6 +102,5 @@ def _begin_turns(fight: Fight) -> None:
 
 
 def _place(world: World, fighter: Id) -> tuple[int, ...]:
-    conditions = world.find(fighter, Conditions)
-    late = conditions is not None and any(condition.name == LATE for condition in conditions.held)
+    late = any(condition.name == LATE for condition in conditions_of(world, fighter))
     return not late, *world.get(fighter, Initiative).totals, -side_of(world, fighter)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from gunfight.data.record import Record, replace
-from gunfight.engine.attack.tree import THING
 from gunfight.engine.components import (
     Aim,
     Arms,
@@ -27,13 +26,14 @@ from gunfight.engine.components import (
     Zone,
 )
 from gunfight.engine.events import REFEREE
-from gunfight.engine.fighters import fighting_sides, is_civilian, side_of, standing
+from gunfight.engine.fighters import enemies_of, eyes_of, fighting_sides, is_civilian, side_of
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
 from gunfight.grid.board import Mask
 from gunfight.grid.outlook import outlook
 
-_PUBLIC_IN_SIGHT = Position, Wounds, Arms, Conditions, Overwatch, Aim, Trained, Waiting, Turn, Unready
+_PUBLIC = {Side, Goal, Scars}
+_PUBLIC_IN_SIGHT: tuple[type, ...] = Position, Wounds, Conditions, Overwatch, Aim, Trained, Waiting, Turn, Unready
 
 
 class View(Record):
@@ -58,7 +58,7 @@ class View(Record):
     @property
     def enemies(self) -> list[Id]:
         """Those in sight."""
-        return [fighter for fighter, _ in self.world.all(Position) if self.is_enemy(fighter)]
+        return enemies_of(self.world, self.home)
 
     def is_own(self, fighter: Id) -> bool:
         return side_of(self.world, fighter) == self.home
@@ -70,8 +70,7 @@ class View(Record):
         """The cells where this side would see someone who was up, or someone who was down."""
         board = self.world.board
         lit = np.full((board.height, board.width), self.revealed)
-        for fighter in standing(self.world, self.side):
-            eye = self.world.get(fighter, Position)
+        for eye in eyes_of(self.world, self.side):
             lit |= outlook(board, eye.cell).seen(down_here=eye.down, down_there=down_there)
         return lit
 
@@ -93,28 +92,27 @@ def view_of(rules: Rules, world: World, side: Id) -> View:
     if side == REFEREE:
         return revealed_view(rules, world, side)
     knowledge = world.get(side, Knowledge)
-    own = [fighter for fighter, identity in world.all(Identity) if identity.side == side]
-    in_sight = own + [fighter for fighter, _ in knowledge.in_sight]
-    met = [*own, *knowledge.met]
-    known = World(world.board, world.terms, world.clock, {Side: dict(world.tables[Side])})
-
-    def share(fighters: list[Id], *kinds: type) -> None:
-        for kind in kinds:
-            table = world.tables.get(kind, {})
-            if shared := {fighter: table[fighter] for fighter in fighters if fighter in table}:
-                known.tables.setdefault(kind, {}).update(shared)
-
-    share(met, Identity, rules.sheet_type)
-    # A place on a shot clock would tell what someone out of sight is doing.
-    share(in_sight if rules.common.turns.order == "shot-clock" else met, Initiative)
-    share(in_sight, *_PUBLIC_IN_SIGHT)
-    share([*own, *knowledge.fallen], Out, Arms)
-    share([THING], Scars)
-    share(list(world.tables[Side]), Goal)
-    share([side], Blame)
+    own = {fighter for fighter, identity in world.tables[Identity].items() if identity.side == side}
+    in_sight, met, fallen = own.union(dict(knowledge.in_sight)), own.union(knowledge.met), own.union(knowledge.fallen)
+    shown = dict.fromkeys(_PUBLIC_IN_SIGHT, in_sight) | {
+        Identity: met,
+        rules.sheet_type: met,
+        # A place on a shot clock would tell what someone out of sight is doing.
+        Initiative: in_sight if rules.common.turns.order == "shot-clock" else met,
+        Out: fallen,
+        Arms: in_sight | fallen,
+        Blame: {side},
+    }
+    known = World(world.board, world.terms, world.clock)
+    for kind, table in world.tables.items():
+        whose = shown.get(kind, ())
+        if kind in _PUBLIC or (whose and table.keys() <= whose):
+            known.tables[kind] = table.copy()
+        elif whose and (part := {entity: component for entity, component in table.items() if entity in whose}):
+            known.tables[kind] = part
     for fighter in knowledge.fallen:
         # Whether an enemy on the ground is bleeding, or has stopped, cannot be told from afar.
-        if (out := known.get(fighter, Out)).how not in ("fled", "surrendered", "escaped"):
+        if (out := known.get(fighter, Out)).is_a_casualty:
             known.put(fighter, Out("out", out.cell))
     for contact in knowledge.contacts:
         known.put(contact.fighter, contact.wounds, contact.arms)

@@ -41,6 +41,7 @@ class World:
     terms: Terms
     clock: Clock = field(default_factory=Clock)
     tables: dict[type, dict[Id, Any]] = field(default_factory=dict)
+    """Each is kept in id order, so that play never depends on the order in which things happened."""
 
     def get(self, entity: Id, kind: type[C]) -> C:
         component: C = self.tables[kind][entity]
@@ -51,13 +52,16 @@ class World:
         return table.get(entity) if table else None
 
     def all(self, kind: type[C]) -> list[tuple[Id, C]]:
-        """In id order, so that play never depends on the order in which things happened."""
         table = self.tables.get(kind)
-        return sorted(table.items()) if table else []
+        return list(table.items()) if table else []
 
     def put(self, entity: Id, *components: object) -> None:
         for component in components:
-            self.tables.setdefault(type(component), {})[entity] = component
+            table = self.tables.setdefault(type(component), {})
+            if entity in table or not table or entity > next(reversed(table)):
+                table[entity] = component
+            else:
+                self.tables[type(component)] = dict(sorted([*table.items(), (entity, component)]))
 
     def remove(self, entity: Id, *kinds: type) -> None:
         for kind in kinds:
@@ -67,4 +71,4 @@ class World:
                 del self.tables[kind]
 
     def copy(self) -> "World":
-        return World(self.board, self.terms, self.clock, {kind: dict(t) for kind, t in self.tables.items()})
+        return World(self.board, self.terms, self.clock, {kind: t.copy() for kind, t in self.tables.items()})

@@ -8,7 +8,6 @@ import numpy as np
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug
 from gunfight.data.tables import read_table
-from gunfight.engine.components import Control
 from gunfight.files.deployment import deploy
 from gunfight.files.folders import locate, named_files
 from gunfight.files.kinds import expect_kind, kind_of
@@ -43,7 +42,7 @@ def open_battlefield(name: str) -> Scenario:
 def checked(scenario: Scenario) -> Scenario:
     """Raises a `FileMistake` if it cannot be deployed, or has a side that no enemy could ever meet."""
     muster = deploy(scenario).muster
-    board, squads = muster.board, [squad for squad in muster.squads if squad.side.control is not Control.CIVILIAN]
+    board, squads = muster.board, [squad for squad in muster.squads if squad.side.fights]
     grounds = [walking_inches(board, tuple(r.position.cell for r in squad.recruits)) < UNREACHABLE for squad in squads]
     met = {
         side

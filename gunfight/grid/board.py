@@ -1,9 +1,11 @@
 """A map as it stands at one moment, and a home for whatever is worked out from it."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import wraps
 from math import isqrt
 from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,26 +20,17 @@ Field = NDArray[np.signedinteger[Any]]
 _KEPT_BOARDS, _KEPT_CELLS = 16, 10_000
 _KEPT_BYTES, _MORE_BYTES_A_CELL = 5_000_000, 1300
 
-_boards: dict[tuple[tuple[str, ...], int], "Board"] = {}
+_boards = WeakValueDictionary[tuple[tuple[str, ...], int], "Board"]()
+_remembering: OrderedDict["Board", None] = OrderedDict()
 
 
 class Board:
-    """Never changes: opening a door gives another board. Make one with `board_of`."""
+    """Never changes: opening a door gives another board. `board_of` makes one for each map, so equal is identical."""
 
     def __init__(self, rows: tuple[str, ...], cell_inches: int) -> None:
         self.rows, self.cell_inches = rows, cell_inches
         self.width, self.height = len(rows[0]), len(rows)
-        self.versions_kept = min(max(1, _KEPT_CELLS // (self.width * self.height)), _KEPT_BOARDS)
-        self.forget()
-
-    def forget(self) -> None:
         self.memo = Memo(_KEPT_BYTES + _MORE_BYTES_A_CELL * self.width * self.height)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and (self.rows, self.cell_inches) == (other.rows, other.cell_inches)
-
-    def __hash__(self) -> int:
-        return hash(self.rows)
 
     def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[Any, ...]]:
         return board_of, (self.rows, self.cell_inches)
@@ -79,13 +72,7 @@ class Board:
 
 
 def board_of(rows: tuple[str, ...], cell_inches: int = 60) -> Board:
-    """The board for these rows, with its caches if it was met lately."""
-    key = rows, cell_inches
-    board = _boards.pop(key, None) or Board(rows, cell_inches)
-    while len(_boards) >= board.versions_kept:
-        _boards.pop(next(iter(_boards))).forget()
-    _boards[key] = board
-    return board
+    return _boards.setdefault((rows, cell_inches), Board(rows, cell_inches))
 
 
 def cells_of(mask: Mask) -> tuple[Cell, ...]:
@@ -102,20 +89,21 @@ def per_board(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[
 
     @wraps(work)
     def remembered(board: Board, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        memo, key = board.memo, (work, args)
         try:
-            if args:
-                memo.results.move_to_end(key)
-            result: R = (memo.results if args else memo.whole)[key]
+            result: R = board.memo[work, args]
         except KeyError:
-            result = work(board, *args, **kwargs)
-            if args:
-                memo.keep(key, result)
-            else:
-                memo.whole[key] = result
+            _make_room_for(board)
+            # Those about the whole board are few, and always wanted.
+            board.memo.keep((work, args), result := work(board, *args, **kwargs), for_good=not args)
         return result
 
     return remembered
+
+
+def _make_room_for(board: Board) -> None:
+    _remembering[board] = _remembering.pop(board, None)
+    while len(_remembering) > min(max(1, _KEPT_CELLS // (board.width * board.height)), _KEPT_BOARDS):
+        _remembering.popitem(last=False)[0].memo.forget()
 
 
 @per_board

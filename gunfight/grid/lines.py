@@ -82,4 +82,5 @@ def low_screen(board: Board, hider: Cell, shooter: Cell) -> Cell | None:
 
 
 def steps_apart(first: Cell, second: Cell) -> int:
-    return max(abs(first[0] - second[0]), abs(first[1] - second[1]))
+    across, down = abs(first[0] - second[0]), abs(first[1] - second[1])
+    return across if across > down else down

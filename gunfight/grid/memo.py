@@ -1,27 +1,28 @@
 """A cache that is bounded in bytes, since a result about a map is as big as the map."""
 
-from collections import OrderedDict
+from collections import deque
 from collections.abc import Hashable
 from typing import Any
 
 _SMALL_RESULT_BYTES = 600
 
 
-class Memo:
-    """Results by what they answer. Past its room, those that have gone longest unused are forgotten."""
+class Memo(dict[Hashable, Any]):
+    """Results by what they answer. Past its room, the oldest are forgotten, unless they were kept for good."""
 
     def __init__(self, room: int) -> None:
-        self.results: OrderedDict[Hashable, Any] = OrderedDict()
-        self.room = room
-        self.whole: dict[Hashable, Any] = {}
-        """Those about the whole board, which are few and always wanted."""
+        self._room, self._used, self._sizes = room, 0, deque[tuple[Hashable, int]]()
 
-    def keep(self, key: Hashable, result: object) -> None:
-        self.results[key] = result
-        self.room -= _size_of(result)
-        while self.room < 0 and self.results:
-            self.room += _size_of(self.results.popitem(last=False)[1])
+    def keep(self, key: Hashable, result: object, *, for_good: bool) -> None:
+        self[key] = result
+        if not for_good:
+            self._sizes.append((key, size := _SMALL_RESULT_BYTES + getattr(result, "nbytes", 0)))
+            self._used += size
+        while self._used > self._room and self._sizes:
+            oldest, size = self._sizes.popleft()
+            self.pop(oldest, None)
+            self._used -= size
 
-
-def _size_of(result: object) -> int:
-    return _SMALL_RESULT_BYTES + getattr(result, "nbytes", 0)
+    def forget(self) -> None:
+        self.clear()
+        self._used, self._sizes = 0, deque()

@@ -1,6 +1,7 @@
 """Walking. Costs are in inches, so that a diagonal step on any size of cell is a whole number."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Any
 
@@ -15,18 +16,14 @@ UNREACHABLE = 1_000_000_000
 
 _SLOWED = 2
 """For a climb, and for slow going."""
-_BYTES_A_ROUTE = 200
 
 
 class Routes(Record, eq=False):
     """The cheapest way to every cell within reach."""
 
-    inches: dict[Cell, int]
+    stops: dict[Cell, int]
+    """The cost in inches of each cell that a move can end on."""
     came_from: dict[Cell, Cell]
-
-    @property
-    def nbytes(self) -> int:
-        return _BYTES_A_ROUTE * len(self.inches)
 
     def to(self, goal: Cell) -> tuple[Cell, ...]:
         """The cells entered, in order."""
@@ -37,7 +34,7 @@ class Routes(Record, eq=False):
         return tuple(reversed(path))
 
 
-@per_board
+@lru_cache(maxsize=256)
 def routes(board: Board, start: Cell, most_inches: int, barred: tuple[Cell, ...]) -> Routes:
     inches, came_from, frontier = {start: 0}, dict[Cell, Cell](), [(0, start)]
     while frontier:
@@ -49,7 +46,7 @@ def routes(board: Board, start: Cell, most_inches: int, barred: tuple[Cell, ...]
             if total < inches.get(step, most_inches + 1) and step not in barred:
                 inches[step], came_from[step] = total, cell
                 heappush(frontier, (total, step))
-    return Routes(inches, came_from)
+    return Routes({cell: cost for cell, cost in inches.items() if board[cell].standable}, came_from)
 
 
 @per_board

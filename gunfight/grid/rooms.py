@@ -20,11 +20,11 @@ class Room(Record, eq=False):
 
 def rooms_at(board: Board, cell: Cell) -> list[Room]:
     """None in the open, one on a room's floor, and up to two in a doorway."""
-    return _rooms_by_cell(board).get(cell, [])
+    return rooms_by_cell(board).get(cell, [])
 
 
 @per_board
-def _rooms_by_cell(board: Board) -> dict[Cell, list[Room]]:
+def rooms_by_cell(board: Board) -> dict[Cell, list[Room]]:
     rooms: dict[Cell, list[Room]] = {}
     met: set[Cell] = set()
     for y in range(board.height):

@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 from time import perf_counter
 from weakref import finalize
 
-from gunfight.engine.components import Control, Side
+from gunfight.engine.components import Side
 from gunfight.grid.terrain import Cell
 from gunfight.lab.batch import Batch, Variant
 from gunfight.lab.estimates import Mean
@@ -71,7 +71,7 @@ class Findings:
         """Raises a `Mistake` for a batch that could not be run."""
         matches = [batch.match(variant, batch.seeds.start) for variant in batch.variants]
         sides = matches[0].saved.fight.world.all(Side)
-        self.sides = [side.name for _, side in sides if side.control is not Control.CIVILIAN]
+        self.sides = [side.name for _, side in sides if side.fights]
         self.batch, self.fights, self.seconds, self._started = batch, 0, 0.0, perf_counter()
         self.totals = [Totals(variant) for variant in batch.variants]
         self._spool = TemporaryFile()  # noqa: SIM115 - it lasts as long as the findings

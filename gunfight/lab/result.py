@@ -40,7 +40,7 @@ class Result(Record):
 def result_of(seed: int, world: World, events: list[e.Event]) -> Result:
     ending, names = world.clock.ending, {side: about.name for side, about in world.all(Side)}
     assert ending is not None
-    fallen = {fighter: out.cell for fighter, out in world.all(Out) if out.how not in ("fled", "surrendered", "escaped")}
+    fallen = {fighter: out.cell for fighter, out in world.all(Out) if out.is_a_casualty}
     harms = [(h.by, h.fighter, h.amount) for h in events if isinstance(h, e.Harmed) and h.rule != "bleeding"]
     unmeant = [(victim, amount) for by, victim, amount in harms if by is not None and not hostile(world, by, victim)]
     return Result(

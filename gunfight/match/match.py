@@ -26,7 +26,7 @@ HUMAN = "human"
 
 def seating(deployment: Deployment, ai: Sequence[str], *, watch: bool = False, hot_seat: bool = False) -> list[str]:
     """Who plays each side that fights. `ai` gives levels in order, and the last serves for the rest."""
-    controls = [squad.side.control for squad in deployment.muster.squads if squad.side.control is not Control.CIVILIAN]
+    controls = [squad.side.control for squad in deployment.muster.squads if squad.side.fights]
     human = [hot_seat or (control is Control.HUMAN and not watch) for control in controls]
     if len(ai) > max(1, human.count(False)):
         raise Mistake(f"--ai gives {len(ai)} levels, but the AI plays {human.count(False)} of this fight's sides")
@@ -52,7 +52,7 @@ class Match:
     def seated(cls, deployment: Deployment, seed: int, players: Sequence[str], *, fog: bool = True) -> "Match":
         """`players` holds `HUMAN`, or an AI level, for each side that fights."""
         muster = deployment.muster
-        sides = [side for side, squad in enumerate(muster.squads) if squad.side.control is not Control.CIVILIAN]
+        sides = [side for side, squad in enumerate(muster.squads) if squad.side.fights]
         squads, memories = list(muster.squads), {}
         for side, player in zip(sides, players, strict=True):
             control = Control.HUMAN if player == HUMAN else Control.AI
@@ -93,7 +93,7 @@ class Match:
 
     @property
     def players(self) -> list[str]:
-        sides = (side for side, about in self._fight.world.all(Side) if about.control is not Control.CIVILIAN)
+        sides = (side for side, about in self._fight.world.all(Side) if about.fights)
         return [self.saved.memories[side].level if side in self._minds else HUMAN for side in sides]
 
     @property

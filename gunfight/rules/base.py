@@ -26,6 +26,8 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     columns: ClassVar[Mapping[str, tuple[str, ...]]]
     """For each table of its figures that the rule book prints, the fields that get a column."""
 
+    __hash__ = object.__hash__
+
     def __init__(self, name: str, figures: F, base: Callable[[], F]) -> None:
         """`base` gives the figures without house rules."""
         self.name, self.figures, self._base = name, figures, base

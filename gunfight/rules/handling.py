@@ -40,10 +40,6 @@ def turn_after_shots(figure: Figure[Any], mode: Mode, shots: int) -> Turn:
     return replace(turn, inches=0, actions=int(more), attacks=turn.attacks + shots, mode=mode.name, settled=True)
 
 
-def holding(figure: Figure[Any], gun: Weapon) -> Figure[Any]:
-    return replace(figure, arms=figure.arms.replacing(figure.arms.in_hand, gun), aim=0)
-
-
 def draws(figures: Figures, figure: Figure[Any]) -> Iterator[Action]:
     """Free, and listed from the one after the gun in hand, so that always taking the first goes round them all."""
     arms = figure.arms
@@ -77,7 +73,7 @@ def reloads(figure: Figure[Any], capacity: int, *, turns: int = 1, most: int | N
             after = replace(after, loaded=after.loaded + rounds, spare=after.spare - rounds, loading=0)
             if most:
                 deed = f"loads {counted(rounds, kind)} into the {gun.name}"
-        yield Action(name, ActionKind.RELOAD, deed, holding(figure, after), refusal)
+        yield Action(name, ActionKind.RELOAD, deed, figure.holding(after), refusal)
 
 
 def second_move(figure: Figure[Any], inches: int, refusal: str = "") -> Action:

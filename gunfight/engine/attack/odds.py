@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
-from gunfight.data.record import Record
+from gunfight.data.record import Record, replace
 from gunfight.dice.distribution import NEGLIGIBLE, Chances, Distribution, add, constant, convolve
 from gunfight.dice.expression import Dice, distribution
 from gunfight.dice.swerve import Swerve, swerve_by_omen
@@ -29,6 +28,7 @@ from gunfight.engine.attack.tree import (
     Volley,
     children,
     recall,
+    subjects,
 )
 
 TARGET = -2
@@ -36,11 +36,19 @@ TARGET = -2
 
 _STRUCK, _DROPPED, _PINNED, _JAMMED, _STOPPED, _ENDLESS, _STUNNED = (1 << bit for bit in range(7))
 
-_Fate = dict[int, Chances]
-"""For each combination of flags, the chance of each amount of damage from zero up."""
+
+class _Fate(dict[int, Chances]):
+    """For each combination of flags, the chance of each amount of damage from zero up.
+
+    It is compared by identity. Equal steps give the very same one, so whatever is made from it is cached too.
+    """
+
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
 
 _CERTAIN = np.ones(1)
-_NOTHING: _Fate = {0: _CERTAIN}
+_NOTHING = _Fate({0: _CERTAIN})
+_FELT, _ENDS_A_VOLLEY = (Harm, Pin, Drop), (Jam, Stop)
 
 
 class Odds(Record, eq=False):
@@ -57,7 +65,7 @@ class Odds(Record, eq=False):
     """Mean damage, counting no more than it takes to drop the fighter."""
 
 
-class _Whose(NamedTuple):
+class _Whose(Record):
     """Whose odds are wanted, and whether the step in hand happens to them."""
 
     fighter: int
@@ -65,10 +73,16 @@ class _Whose(NamedTuple):
     is_subject: bool
 
 
-@lru_cache(maxsize=2048)
+_ANYONE = _Whose(TARGET, False, False), _Whose(TARGET, False, True)
+
+
 def odds(step: Step, endurance: int, fighter: int = TARGET, target: int = TARGET, shooter: int = SHOOTER) -> Odds:
     """What `step` does to `fighter`, who drops after `endurance` more damage."""
-    fate = _fate(step, _Whose(fighter, fighter == shooter, fighter == target), ())
+    return _summed_up(_fate(step, _Whose(fighter, fighter == shooter, fighter == target), ()), endurance)
+
+
+@lru_cache(maxsize=2048)
+def _summed_up(fate: _Fate, endurance: int) -> Odds:
     damage = reduce(add, fate.values())
     standing = reduce(add, (c[:endurance] for flags, c in fate.items() if not flags & _DROPPED), np.zeros(1))
     fallen = sum(float(c[0 if flags & _DROPPED else endurance :].sum()) for flags, c in fate.items())
@@ -104,39 +118,47 @@ def _share(yes: float, no: float) -> float:
 
 
 def _fate(step: Step | None, whose: _Whose, keeps: Keeps) -> _Fate:
+    if step is None:
+        return _NOTHING
+    # A step that names nobody is the same whoever it happens to.
+    return _solved(step, whose if subjects(step) else _ANYONE[whose.is_subject], keeps)
+
+
+@lru_cache(maxsize=8192)
+def _solved(step: Step, whose: _Whose, keeps: Keeps) -> _Fate:
     match step:
-        case Roll():
-            return _roll(step, whose, keeps) if _matters(step, whose) else _NOTHING
-        case Harm():
-            return _harm(step, whose, keeps)
         case Each():
-            return reduce(_both, (_fate(part, whose, keeps) for part in step.steps), _NOTHING)
+            return reduce(_both, [_fate(part, whose, keeps) for part in step.steps], _NOTHING)
         case On():
             return _fate(step.step, _within(step, whose), keeps)
         case Volley():
             return _volley(step, whose, keeps)
+        case Roll():
+            return _roll(step, whose, keeps) if _matters(step, whose) else _NOTHING
+        case Harm():
+            return _harm(step, whose, keeps)
         case Stop():
-            return {_STOPPED: _CERTAIN}
+            return _Fate({_STOPPED: _CERTAIN})
         case Jam():
-            return {_STOPPED | _JAMMED: _CERTAIN}
+            return _Fate({_STOPPED | _JAMMED: _CERTAIN})
         case Pin() if whose.is_subject:
-            return {_PINNED: _CERTAIN}
+            return _Fate({_PINNED: _CERTAIN})
         case Inflict(stuns=True) if whose.is_subject:
-            return {_STUNNED: _CERTAIN}
+            return _Fate({_STUNNED: _CERTAIN})
         case Drop() if whose.is_subject:
-            return {_DROPPED: _CERTAIN}
+            return _Fate({_DROPPED: _CERTAIN})
     return _NOTHING
 
 
 def _within(on: On, whose: _Whose) -> _Whose:
-    return whose._replace(is_subject=whose.is_shooter if on.subject == SHOOTER else on.subject == whose.fighter)
+    return replace(whose, is_subject=whose.is_shooter if on.subject == SHOOTER else on.subject == whose.fighter)
 
 
 @lru_cache(maxsize=8192)
 def _matters(step: Step | None, whose: _Whose) -> bool:
     """Whether a step can change this fighter's odds. Most of a critical table cannot, for a bystander."""
-    felt = isinstance(step, Harm | Pin | Drop) or (isinstance(step, Inflict) and step.stuns)
-    if isinstance(step, Jam | Stop) or (whose.is_subject and felt):
+    felt = isinstance(step, _FELT) or (isinstance(step, Inflict) and step.stuns)
+    if isinstance(step, _ENDS_A_VOLLEY) or (whose.is_subject and felt):
         return True
     inner = _within(step, whose) if isinstance(step, On) else whose
     return any(_matters(child, inner) for child in children(step))
@@ -170,7 +192,6 @@ def chance_of_success(roll: Roll, keeps: Keeps) -> float:
     )
 
 
-@lru_cache(maxsize=8192)
 def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
     bonus, branches = roll.bonus + recall(roll.plus, keeps), list[tuple[float, _Fate]]()
     for outcome, faces in stretches(roll, keeps):
@@ -187,7 +208,6 @@ def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
     return _mix(branches)
 
 
-@lru_cache(maxsize=8192)
 def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
     rolled = distribution(*harm.dice)
     return _harm_of(harm, Distribution(rolled.lowest + recall(harm.plus, keeps), rolled.chances), whose)
@@ -197,31 +217,41 @@ def _harm_of(harm: Harm, rolled: Distribution, whose: _Whose) -> _Fate:
     amounts = np.bincount(harm.settle(rolled.results), rolled.chances).astype(np.float64)
     flags = _STRUCK * harm.strikes | _ENDLESS * any(dice.exploding for dice in harm.dice)
     if not _matters(harm.then, whose):
-        return {flags: amounts} if whose.is_subject else _NOTHING
+        return _Fate({flags: amounts}) if whose.is_subject else _NOTHING
     branches = []
     for amount in np.flatnonzero(amounts).tolist():
-        struck = {flags: np.eye(1, amount + 1, amount)[0]} if whose.is_subject else _NOTHING
+        struck = _Fate({flags: np.eye(1, amount + 1, amount)[0]}) if whose.is_subject else _NOTHING
         branches.append((float(amounts[amount]), _both(struck, _fate(harm.then, whose, ((DAMAGE, amount),)))))
     return _mix(branches)
 
 
 def _volley(volley: Volley, whose: _Whose, keeps: Keeps) -> _Fate:
     firing, endings = _NOTHING, []
-    for index, shot in enumerate(volley.shots):
-        firing = _both(firing, _fate(shot.step, whose, keeps))
-        last = index == len(volley.shots) - 1
-        ended = [(1.0, {flags & ~_STOPPED: c}) for flags, c in firing.items() if last or flags & _STOPPED]
-        if ended:
-            after = _fate(volley.aftermath[index], whose, keeps) if volley.aftermath else _NOTHING
-            endings.append((1.0, _both(_mix(ended), after)))
-            firing = {flags: c for flags, c in firing.items() if not flags & _STOPPED}
+    for shot, aftermath in zip_longest(volley.shots, volley.aftermath):
+        stopped, firing = _by_stopping(_both(firing, _fate(shot.step, whose, keeps)))
+        if stopped:
+            endings.append((1.0, _both(stopped, _fate(aftermath, whose, keeps))))
+    if firing:
+        endings.append((1.0, _both(firing, _fate(aftermath, whose, keeps))))
     return _mix(endings)
+
+
+def _by_stopping(fate: _Fate) -> tuple[_Fate | None, _Fate]:
+    """The part that ends the volley, and the part that goes on."""
+    if not (stopped := {flags & ~_STOPPED: chances for flags, chances in fate.items() if flags & _STOPPED}):
+        return None, fate
+    return _Fate(stopped), _Fate({flags: chances for flags, chances in fate.items() if not flags & _STOPPED})
 
 
 def _both(first: _Fate, second: _Fate) -> _Fate:
     if first is _NOTHING or second is _NOTHING:
         return second if first is _NOTHING else first
-    both: _Fate = {}
+    return _convolved(first, second)
+
+
+@lru_cache(maxsize=2048)
+def _convolved(first: _Fate, second: _Fate) -> _Fate:
+    both = _Fate()
     for flags, chances in first.items():
         for more_flags, more_chances in second.items():
             _pour(both, flags | more_flags, convolve(chances, more_chances))
@@ -231,7 +261,7 @@ def _both(first: _Fate, second: _Fate) -> _Fate:
 def _mix(branches: list[tuple[float, _Fate]]) -> _Fate:
     if len(branches) == 1 or all(fate is _NOTHING for _, fate in branches):
         return branches[0][1]
-    mixed: _Fate = {}
+    mixed = _Fate()
     for chance, fate in branches:
         for flags, chances in fate.items():
             _pour(mixed, flags, chance * chances)

@@ -146,7 +146,7 @@ class Volley(Record):
 
     @property
     def bullets(self) -> int:
-        return sum(shot.bullets for shot in self.shots)
+        return sum([shot.bullets for shot in self.shots])
 
 
 class Stop(Record):
@@ -234,8 +234,8 @@ def at_least(number: int) -> Span:
 
 
 def each(*steps: Step | None) -> Step:
-    present = tuple(step for step in steps if step is not None)
-    return present[0] if len(present) == 1 else Each(present)
+    present = [step for step in steps if step is not None]
+    return present[0] if len(present) == 1 else Each(tuple(present))
 
 
 def chance(rule: str, percent: int, then: Step | None, otherwise: Step | None = None) -> Roll:
@@ -264,7 +264,7 @@ def bullets_in(step: Step) -> int:
     return sum(shot.cost for shot in step.shots) if isinstance(step, Volley) else 0
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def subjects(step: Step | None) -> frozenset[int]:
     """Everyone whom an `On` names, anywhere in the tree."""
     named = frozenset([step.subject] if isinstance(step, On) else [])

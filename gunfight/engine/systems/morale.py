@@ -1,11 +1,11 @@
 """Morale: checked at a side's first loss and at half its strength, and never for a human's side."""
 
 from gunfight.engine.attack.tree import Drop
-from gunfight.engine.components import Control, Identity, Out, Position, Shaken, Side
+from gunfight.engine.components import Control, Out, Position, Shaken, Side
 from gunfight.engine.events import Reacted
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import hostile, sees, standing, victim_of
-from gunfight.engine.goals import escaped
+from gunfight.engine.fighters import hostile, sees, side_of, standing, victim_of
+from gunfight.engine.goals import ESCAPED, escaped
 from gunfight.engine.resolution import resolve
 from gunfight.engine.world import Id
 
@@ -14,7 +14,7 @@ def check_morale(fight: Fight) -> None:
     world = fight.world
     if not fight.rules.common.morale.enabled or not world.all(Out):
         return
-    for side, _ in filter(lambda pair: pair[1].control is Control.AI, world.all(Side)):
+    for side in [side for side, about in world.all(Side) if about.control is Control.AI]:
         # Those who run can bring their side down to half, and so bring on the second check.
         while (due := _checks_due(fight, side)) > (world.find(side, Shaken) or Shaken(0)).checks:
             world.put(side, Shaken(due))
@@ -25,9 +25,11 @@ def check_morale(fight: Fight) -> None:
 
 
 def _checks_due(fight: Fight, side: Id) -> int:
-    strength = sum(identity.side == side for _, identity in fight.world.all(Identity))
-    left = len(standing(fight.world, side)) + escaped(fight.world, side)
-    return (left < strength) + (2 * left <= strength)
+    world = fight.world
+    lost = len([fighter for fighter, out in world.all(Out) if side_of(world, fighter) == side and out.how != ESCAPED])
+    if not lost:
+        return 0
+    return 2 if lost >= len(standing(world, side)) + escaped(world, side) else 1
 
 
 def _breaks(fight: Fight, fighter: Id) -> Drop:

@@ -1,7 +1,7 @@
 """Shots that take in more than their target: buckshot, autofire on a square, shot skipped off the floor."""
 
 from gunfight.engine.components import Position
-from gunfight.engine.fighters import sees
+from gunfight.engine.fighters import nearest_first, sees
 from gunfight.engine.plan import Declared
 from gunfight.engine.systems.penetration import is_exposed
 from gunfight.engine.world import Id
@@ -26,17 +26,15 @@ def spread_cells(attack: Declared, path: tuple[Cell, ...]) -> tuple[Cell, ...]:
 def crowd(attack: Declared, area: tuple[Cell, ...], target: Id | None) -> list[Id]:
     """Those in the spread whom it can reach, nearest first."""
     spread, world = attack.mode.spread, attack.world
+    if spread is None:
+        return []
 
     def is_caught(position: Position) -> bool:
-        if spread is None or (spread.over != "sight" and position.cell not in area):
+        if spread.over != "sight" and position.cell not in area:
             return False
         if spread.over == "line":
             return is_exposed(attack, position)
         return sees(world, Position(attack.at) if spread.over == "circle" else attack.position, position)
 
-    caught = [
-        (fighter, position.cell) for fighter, position in attack.others if fighter != target and is_caught(position)
-    ]
-    return [
-        fighter for fighter, cell in sorted(caught, key=lambda pair: world.board.feet(attack.position.cell, pair[1]))
-    ]
+    caught = (fighter for fighter, position in attack.others if fighter != target and is_caught(position))
+    return nearest_first(world, attack.position.cell, caught)

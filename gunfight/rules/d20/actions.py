@@ -8,7 +8,7 @@ from gunfight.engine.offers import Action, ActionKind, Figure
 from gunfight.rules.d20.figures import D20Figures
 from gunfight.rules.d20.modes import is_partial, is_trained, no_full_round, turn_after
 from gunfight.rules.d20.sheet import D20Sheet
-from gunfight.rules.handling import draws, holding, reloads, second_move
+from gunfight.rules.handling import draws, reloads, second_move
 from gunfight.rules.rolls import save
 
 _SILENCER, _STOWED = "silencer", "stowed-silencer"
@@ -35,10 +35,10 @@ def _clear(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Action]:
         yield Action("clear", ActionKind.CLEAR, deed, figure, step=Fault(""))
     elif gun.loading + 1 < jams.untrained_turns:
         deed += f": turn {gun.loading + 1} of {jams.untrained_turns}"
-        yield Action("clear", ActionKind.CLEAR, deed, holding(figure, replace(gun, loading=gun.loading + 1)))
+        yield Action("clear", ActionKind.CLEAR, deed, figure.holding(replace(gun, loading=gun.loading + 1)))
     else:
         check = save("clear", jams.untrained_dc, None, Fault(""), modifiers(("intelligence", sheet.intelligence)))
-        yield Action("clear", ActionKind.CLEAR, deed, holding(figure, replace(gun, loading=0)), step=check)
+        yield Action("clear", ActionKind.CLEAR, deed, figure.holding(replace(gun, loading=0)), step=check)
 
 
 def _silencer(figure: Figure[D20Sheet]) -> Iterator[Action]:
@@ -49,4 +49,4 @@ def _silencer(figure: Figure[D20Sheet]) -> Iterator[Action]:
     ):
         if now in gun.fittings:
             fittings = tuple(then if fitting == now else fitting for fitting in gun.fittings)
-            yield Action(name, ActionKind.OTHER, deed, holding(figure, replace(gun, fittings=fittings)))
+            yield Action(name, ActionKind.OTHER, deed, figure.holding(replace(gun, fittings=fittings)))

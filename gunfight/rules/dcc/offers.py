@@ -9,7 +9,7 @@ from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import ANY_RANGE, Action, ActionKind, Band, Figure, Mode, Shape, Spread
 from gunfight.rules.dcc.figures import DccFigures, DccWeapon
 from gunfight.rules.dcc.sheet import DccSheet
-from gunfight.rules.handling import busy, cannot_fire, draws, holding, reloads, second_move, strike_mode, throw_mode
+from gunfight.rules.handling import busy, cannot_fire, draws, reloads, second_move, strike_mode, throw_mode
 
 _MENDING = {
     "flung away": ("dropped", "fetches the {}"),
@@ -41,7 +41,7 @@ def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, in
     if row.kind == "gun" and figures.optional.aim:
         # Aim serves the first attack after it, so the count of attacks starts again.
         turn = replace(spent, inches=0, attacks=spent.attacks if spent.opening else 0)
-        after = replace(holding(figure, replace(gun, loading=0)), turn=turn, aim=1)
+        after = replace(figure.holding(replace(gun, loading=0)), turn=turn, aim=1)
         yield Action("aim", ActionKind.AIM, "takes aim", after, refusal)
     if row.is_firearm:
         powder, by_hand = row.feed == "powder", row.feed == "loose" and "speed-loader" not in gun.fittings
@@ -54,7 +54,7 @@ def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, in
             "clear", ActionKind.CLEAR, deed.format(gun.name), replace(figure, turn=spent), refusal, Fault(fault)
         )
     yield from draws(figures, figure)
-    yield second_move(holding(figure, replace(gun, loading=0)), inches)
+    yield second_move(figure.holding(replace(gun, loading=0)), inches)
 
 
 def after_an_action(turn: Turn) -> Turn:

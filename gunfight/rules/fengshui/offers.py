@@ -9,7 +9,7 @@ from gunfight.engine.components import Arms, Turn
 from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape, Spread
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
-from gunfight.rules.handling import busy, cannot_fire, draws, holding, reloads, strike_mode, throw_mode
+from gunfight.rules.handling import busy, cannot_fire, draws, reloads, strike_mode, throw_mode
 
 BOTH_GUNS, CARNAGE, ONE_MOOK = "both-guns", "carnage", "one-mook"
 
@@ -112,7 +112,7 @@ def _clear(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Action:
     bonuses = modifiers(("guns", figure.sheet.guns), ("impaired", impairment(figures, figure.wounds)))
     check = Roll("clear", RollKind.SAVE, Swerve(), outcomes, bonuses, figures.weapons[gun.name].damage)
     if "borrowed" in gun.fittings:
-        figure = holding(figure, replace(gun, fittings=tuple(name for name in gun.fittings if name != "tuned")))
+        figure = figure.holding(replace(gun, fittings=tuple(name for name in gun.fittings if name != "tuned")))
     return Action("clear", ActionKind.CLEAR, f"works at the jammed {gun.name}", figure, busy(figure.turn), check)
 
 

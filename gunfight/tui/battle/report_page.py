@@ -1,9 +1,10 @@
 """The after-action report."""
 
 from gunfight.data.names import counted
-from gunfight.engine.components import Arms, Blame, Conditions, Identity, Out, Side
+from gunfight.engine.components import Arms, Identity, Out, Side
 from gunfight.engine.events import REFEREE
-from gunfight.engine.fighters import fighting_sides, health_left
+from gunfight.engine.fighters import conditions_of, fighting_sides, health_left
+from gunfight.engine.goals import civilians_hurt
 from gunfight.engine.world import Id
 from gunfight.match.match import Match
 from gunfight.match.rematch import score
@@ -74,12 +75,12 @@ class ReportPage(Page[str]):
             rows.append(
                 [Span(fitted(name, name_width)), Span(fitted(f" {state}", _STATE_WIDTH), ink), Span("".join(cells))]
             )
-            held = (world.find(fighter, Conditions) or Conditions(())).held
+            held = conditions_of(world, fighter)
             lasting = dict.fromkeys(spoken(c.name) for c in held if c.turns is None and not c.chosen)
             lasting |= {
                 f"{spoken(gun.name)} {gun.fault}": None for gun in world.get(fighter, Arms).weapons if gun.fault
             }
             rows += wrapped(", ".join(lasting), width, "warn", indent="  ")
-        if hurt := (world.find(side, Blame) or Blame()).civilians:
+        if hurt := civilians_hurt(world, side):
             rows += wrapped(f"{counted(len(hurt), 'civilian')} hurt", width, "bad", indent="  ")
         return rows

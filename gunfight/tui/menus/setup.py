@@ -1,7 +1,6 @@
 """What the forms that start a fight have in common: the rules, who plays each side, and the picture."""
 
 from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES
-from gunfight.engine.components import Control
 from gunfight.files.deployment import Deployment, deploy
 from gunfight.files.house_rules import load_rules, rules_names
 from gunfight.files.scenarios import Scenario
@@ -52,7 +51,7 @@ class Setup(Form):
 
     def match(self) -> Match:
         deployment = self.deployment()
-        sides = range(sum(squad.side.control is not Control.CIVILIAN for squad in deployment.muster.squads))
+        sides = range(sum(squad.side.fights for squad in deployment.muster.squads))
         players = [HUMAN if self.values[f"side {side}"] == HUMAN else self.values["Enemy"] for side in sides]
         fog = players.count(HUMAN) < 2 or self.values.get("Table") != "open"
         return Match.seated(deployment, fresh_seed(), players, fog=fog)
