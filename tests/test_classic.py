@@ -10,6 +10,7 @@ from arena import ask as ask_under
 from gunfight.data.errors import Mistake
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Position
+from gunfight.grid.board import cells_of
 from gunfight.grid.terrain import Cover
 from gunfight.lab.firing_range import roll_trials
 
@@ -202,7 +203,7 @@ class TestFullAuto:
         arena = classic(" ".join(rows), A=armed("machine-gun"))
         arena.attack("A", "Z", "auto", dice=[2, 2, 5])
         arena.until("A")
-        area = arena.forecast("A", (0, 0), "suppress").plan.area
+        area = cells_of(arena.forecast("A", (0, 0), "suppress").plan.area)
         assert max(x for x, _ in area) == 20
         assert [y for x, y in area if x == 19] == [2, 3, 4]
 

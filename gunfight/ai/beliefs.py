@@ -4,7 +4,7 @@ import numpy as np
 
 from gunfight.data.record import Record
 from gunfight.engine.components import Arms, Contact, Goal, Position
-from gunfight.engine.fighters import eyes_of, in_sight_of, is_civilian, nearest_first
+from gunfight.engine.fighters import is_civilian, nearest_first
 from gunfight.engine.forecast import SOMEONE, put_stranger
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
@@ -44,7 +44,7 @@ class Guesser:
     def __init__(self, view: View, actor: Id) -> None:
         self.view, self.actor = view.copy(), actor
         self.enemies = dict.fromkeys(view.enemies, 1.0)
-        board, self._eyes = view.world.board, eyes_of(view.world, view.side)
+        board = view.world.board
         self.hidden: Mask = ~view.lit(down_there=True) & board.layer("standable") & ~board.layer("opaque")
         for _, position in view.world.all(Position):
             self.hidden[position.cell[::-1]] = False
@@ -88,6 +88,5 @@ class Guesser:
                 return False
             cell = board.cell_at(int(inches.argmin()))
         self.hidden[cell[::-1]] = False
-        must_be_down = in_sight_of(self.view.world, self._eyes, [Position(cell)])[0]
-        self.view.world.put(fighter, Position(cell, down=last.down or must_be_down))
+        self.view.world.put(fighter, Position(cell, down=last.down or self.view.would_see(Position(cell))))
         return True

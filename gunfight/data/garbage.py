@@ -2,7 +2,7 @@
 
 import gc
 
-_OBJECTS_A_COLLECTION = 100_000
+_OBJECTS_A_COLLECTION = 250_000
 
 
 def collect_seldom() -> None:

@@ -105,7 +105,7 @@ def forecast_blind(view: View, command: Attack) -> Forecast:
     else:
         fighter, cell = SOMEONE, hideouts[0]
         put_stranger(imagined, SOMEONE, like=command.actor)
-    down = bool(view.lit()[cell[::-1]]) or (bool(remembered) and remembered[0].position.down)
+    down = view.would_see(Position(cell)) or (bool(remembered) and remembered[0].position.down)
     imagined.world.put(fighter, Position(cell, down))
     return Forecast(imagined, command, plan_attack(view.rules, imagined.world, command), supposed=fighter)
 
@@ -161,8 +161,8 @@ def _worth(chances: Odds | None) -> tuple[float, float]:
 
 
 def _hideouts(view: View, plan: Plan) -> Iterator[Cell]:
-    world, searched = view.world, view.lit(down_there=True)
+    world = view.world
     for cell in plan.bounce or (plan.declared.at,):
         empty = fighter_at(world, cell) is None and not world.board[cell].opaque
-        if empty and world.board[cell].standable and not searched[cell[::-1]]:
+        if empty and world.board[cell].standable and not view.would_see(Position(cell, down=True)):
             yield cell

@@ -10,6 +10,7 @@ from gunfight.engine.fighters import hostile, side_of, victim_of
 from gunfight.engine.offers import BOUNCED, Bullet, Bystander, Figure, Mode, Situation, Unaimed
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
+from gunfight.grid.board import Mask
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.outlook import Outlook, outlook
 from gunfight.grid.rooms import Room
@@ -82,7 +83,7 @@ class RoomFire(Record):
     ricochets: int = 0
 
 
-class Plan(Record):
+class Plan(Record, eq=False):
     declared: Declared
     step: Step
     turn: Turn
@@ -91,7 +92,7 @@ class Plan(Record):
     """Whom the aimed rolls are against. A cone, a grenade and a shot at an empty cell have nobody."""
     path: tuple[Cell, ...] = ()
     bounce: tuple[Cell, ...] = ()
-    area: tuple[Cell, ...] = ()
+    area: Mask | None = None
     """The cone, the blast, or the arc that automatic fire puts at risk."""
     room: RoomFire | None = None
     zone: Zone | None = None

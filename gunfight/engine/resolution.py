@@ -60,5 +60,6 @@ def _witnesses(fight: Fight, plan: Plan) -> tuple[Id, ...]:
     return tuple(
         side
         for side, _ in world.all(Knowledge)
-        if fight.in_sight(side, plan.declared.actor) or any(eye.cell in plan.area for eye in eyes_of(world, side))
+        if fight.in_sight(side, plan.declared.actor)
+        or (plan.area is not None and any(plan.area[eye.cell[::-1]] for eye in eyes_of(world, side)))
     )

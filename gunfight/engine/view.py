@@ -26,7 +26,7 @@ from gunfight.engine.components import (
     Zone,
 )
 from gunfight.engine.events import REFEREE
-from gunfight.engine.fighters import enemies_of, eyes_of, fighting_sides, is_civilian, side_of
+from gunfight.engine.fighters import enemies_of, eyes_of, fighting_sides, is_civilian, sees, side_of
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
 from gunfight.grid.board import Mask
@@ -73,6 +73,9 @@ class View(Record):
         for eye in eyes_of(self.world, self.side):
             lit |= outlook(board, eye.cell).seen(down_here=eye.down, down_there=down_there)
         return lit
+
+    def would_see(self, someone: Position) -> bool:
+        return self.revealed or any(sees(self.world, eye, someone) for eye in eyes_of(self.world, self.side))
 
     def copy(self) -> "View":
         """One whose world may be changed, to try something out."""

@@ -4,9 +4,10 @@ from typing import Any, get_args
 
 from msgspec import convert, to_builtins
 
+from gunfight.data.record import Record
 from gunfight.engine.components import COMPONENTS
 from gunfight.engine.events import Entry, Event
-from gunfight.engine.world import Clock, World
+from gunfight.engine.world import Clock, Id, World
 from gunfight.grid.board import board_of
 
 Plain = dict[str, Any]
@@ -14,29 +15,48 @@ Plain = dict[str, Any]
 _EVENTS = {kind.__name__: kind for kind in get_args(Event)}
 
 
-def changes(before: World | None, after: World) -> Plain:
+class Changes(Record):
+    clock: Clock
+    components: dict[type, dict[Id, Any]]
+    """None stands for one that was taken away."""
+    rows: tuple[str, ...] = ()
+    """The map, if it changed."""
+
+    def apply_to(self, world: World) -> None:
+        world.clock = self.clock
+        if self.rows:
+            world.board = board_of(self.rows, world.board.cell_inches)
+        for kind, table in self.components.items():
+            for entity, component in table.items():
+                if component is None:
+                    world.remove(entity, kind)
+                else:
+                    world.put(entity, component)
+
+
+def changes(before: World | None, after: World) -> Changes:
     """With no world before, the whole of it."""
     old, tables = before.tables if before else {}, {}
     for kind in old | after.tables:
         was, now = old.get(kind, {}), after.tables.get(kind, {})
-        changed = {str(entity): dump(now[entity]) for entity in now if was.get(entity) != now[entity]}
-        if changed := changed | {str(entity): None for entity in was if entity not in now}:
-            tables[kind.__name__] = changed
-    rows = {} if before and before.board == after.board else {"rows": after.board.rows}
-    return {"clock": dump(after.clock), "components": tables} | rows
+        if was != now:
+            tables[kind] = {entity: now.get(entity) for entity in was | now if was.get(entity) != now.get(entity)}
+    return Changes(after.clock, tables, () if before and before.board is after.board else after.board.rows)
 
 
-def apply_changes(world: World, changed: Plain, sheet_type: type) -> None:
+def dump_changes(changed: Changes) -> Plain:
+    plain = {"clock": changed.clock, "components": {kind.__name__: table for kind, table in changed.components.items()}}
+    dumped: Plain = dump(plain | {"rows": changed.rows} if changed.rows else plain)
+    return dumped
+
+
+def load_changes(plain: Plain, sheet_type: type) -> Changes:
     kinds = {kind.__name__: kind for kind in (*COMPONENTS, sheet_type)}
-    world.clock = load(Clock, changed["clock"])
-    if "rows" in changed:
-        world.board = board_of(tuple(changed["rows"]), world.board.cell_inches)
-    for name, table in changed["components"].items():
-        for entity, component in table.items():
-            if component is None:
-                world.remove(int(entity), kinds[name])
-            else:
-                world.put(int(entity), load(kinds[name], component))
+    components = {
+        kinds[name]: {int(entity): None if one is None else load(kinds[name], one) for entity, one in table.items()}
+        for name, table in plain["components"].items()
+    }
+    return Changes(load(Clock, plain["clock"]), components, tuple(plain.get("rows", ())))
 
 
 def dump_entry(entry: Entry) -> list[Any]:

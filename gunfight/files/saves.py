@@ -17,7 +17,17 @@ from gunfight.dice.source import SeededDice
 from gunfight.engine.fight import Fight
 from gunfight.engine.world import Id, Terms, World
 from gunfight.files.atomic import write_atomically
-from gunfight.files.records import Plain, apply_changes, changes, dump, dump_entry, load, load_entry
+from gunfight.files.records import (
+    Changes,
+    Plain,
+    changes,
+    dump,
+    dump_changes,
+    dump_entry,
+    load,
+    load_changes,
+    load_entry,
+)
 from gunfight.files.scenarios import Scenario, scenario_from
 from gunfight.rules.registry import RulesSpec, base_spec
 
@@ -36,7 +46,7 @@ class Moment(Record):
 
     entries: int
     """How long the log was after it."""
-    changes: Plain
+    changes: Changes
     why: tuple[str, ...] = ()
     """The AI's best options, if it gave the command."""
 
@@ -72,10 +82,10 @@ def write_save(path: Path, saved: Saved) -> None:
         "seed": str(saved.seed),
         "dice_drawn": fight.dice.drawn,
         "terms": dump(fight.world.terms),
-        "world": changes(None, fight.world),
+        "world": dump_changes(changes(None, fight.world)),
         "ai": {str(side): dump(memory) for side, memory in saved.memories.items()},
         "events": [dump_entry(entry) for entry in fight.log],
-        "moments": [(moment.entries, moment.changes, moment.why) for moment in saved.moments],
+        "moments": [(moment.entries, dump_changes(moment.changes), moment.why) for moment in saved.moments],
         "caught_up": {str(side): length for side, length in saved.caught_up.items()},
         "series": saved.series and dump(saved.series),
         "refereed": saved.refereed,
@@ -105,7 +115,7 @@ def _saved_from(body: dict[str, Any], path: Path) -> Saved:
     spec = _spec(body["rules"])
     scenario, rules = scenario_from(body["scenario"], path, _spec(body["own_rules"])), spec.build(str(path))
     world = World(scenario.map.board, load(Terms, body["terms"]))
-    apply_changes(world, body["world"], rules.sheet_type)
+    load_changes(body["world"], rules.sheet_type).apply_to(world)
     seed = int(body["seed"])
     fight = Fight(rules, world, SeededDice(seed, drawn=body["dice_drawn"]))
     fight.log = [load_entry(entry) for entry in body["events"]]
@@ -116,7 +126,7 @@ def _saved_from(body: dict[str, Any], path: Path) -> Saved:
         spec,
         fight,
         {int(side): load(Memory, memory) for side, memory in body["ai"].items()},
-        [Moment(entries, changed, tuple(why)) for entries, changed, why in body["moments"]],
+        [Moment(end, load_changes(changed, rules.sheet_type), tuple(why)) for end, changed, why in body["moments"]],
         {int(side): length for side, length in body["caught_up"].items()},
         body["series"] and load(Series, body["series"]),
         body["refereed"],

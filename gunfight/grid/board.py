@@ -1,7 +1,7 @@
 """A map as it stands at one moment, and a home for whatever is worked out from it."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from math import isqrt
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -78,6 +78,13 @@ def board_of(rows: tuple[str, ...], cell_inches: int = 60) -> Board:
 def cells_of(mask: Mask) -> tuple[Cell, ...]:
     ys, xs = np.nonzero(mask)
     return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def mask_of(board: Board, cells: Iterable[Cell]) -> Mask:
+    mask = np.zeros((board.height, board.width), np.bool_)
+    for x, y in cells:
+        mask[y, x] = True
+    return mask
 
 
 P = ParamSpec("P")

@@ -4,7 +4,6 @@ from gunfight.engine.events import REFEREE, Event, told_to
 from gunfight.engine.fighters import fighting_sides
 from gunfight.engine.view import View, view_of
 from gunfight.engine.world import Id, World
-from gunfight.files.records import apply_changes
 from gunfight.files.saves import Saved
 from gunfight.match.lines import Tone
 from gunfight.match.story import story
@@ -16,7 +15,7 @@ class Replay:
         self.worlds: list[World] = []
         world = World(saved.scenario.map.board, saved.fight.world.terms)
         for moment in saved.moments:
-            apply_changes(world, moment.changes, saved.fight.rules.sheet_type)
+            moment.changes.apply_to(world)
             self.worlds.append(world.copy())
 
     @property

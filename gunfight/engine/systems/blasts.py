@@ -1,7 +1,10 @@
 """Grenades, and fuel drums that burst like them."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
+
+import numpy as np
 
 from gunfight.engine.attack.tree import Explode, On, Shot, Step, Volley, each, table
 from gunfight.engine.commands import Illegal
@@ -11,7 +14,7 @@ from gunfight.engine.offers import Blasted, Bystander, Situation
 from gunfight.engine.plan import Declared, Plan
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.world import Id, World
-from gunfight.grid.board import Board, cells_of, per_board
+from gunfight.grid.board import Board, Mask, cells_of, per_board
 from gunfight.grid.lines import fly, ray
 from gunfight.grid.outlook import outlook
 from gunfight.grid.templates import blast
@@ -94,10 +97,9 @@ class Blasts:
         ]
 
 
-def blast_cells(rules: Rules, world: World, center: Cell, weapon: str) -> tuple[Cell, ...]:
+def blast_cells(rules: Rules, world: World, center: Cell, weapon: str) -> Mask:
     chain = _chain(world.board, rules, center, weapon)
-    areas = (cells_of(blast(world.board, cell, rules.blast_feet(bursting))) for cell, bursting in chain)
-    return tuple(dict.fromkeys(cell for area in areas for cell in area))
+    return reduce(np.logical_or, (blast(world.board, cell, rules.blast_feet(bursting)) for cell, bursting in chain))
 
 
 @per_board

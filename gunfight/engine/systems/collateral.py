@@ -1,6 +1,7 @@
 """Collateral damage: bullets that find someone other than their target."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from gunfight.data.names import counted
 from gunfight.engine.attack.tree import On, Step, chance, each, table
@@ -35,6 +36,7 @@ def collateral(attack: Declared, path: tuple[Cell, ...], bullets: int, spared: C
     return each(*checks) if checks else None
 
 
+@lru_cache(maxsize=1024)
 def some_attacks(rule: str, one: Step, die: int, bullets: int) -> Step:
     """A die's worth of attacks, but never more than there were bullets."""
     counts = [min(face, bullets) for face in range(1, die + 1)]

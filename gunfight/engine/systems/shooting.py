@@ -13,6 +13,7 @@ from gunfight.engine.systems.collateral import stray
 from gunfight.engine.systems.spray import plan_gunfire
 from gunfight.engine.systems.spread import crowd, spread_cells
 from gunfight.engine.world import Id
+from gunfight.grid.board import mask_of
 from gunfight.grid.bounces import Bounce
 from gunfight.grid.lines import Flight
 from gunfight.grid.terrain import Cover
@@ -52,7 +53,7 @@ def _at_a_cell(attack: Declared, flight: Flight) -> Plan:
     plan = plan_gunfire(attack, volleys, flight.cells, target=target, lands=lands, spared=named.intersection(caught))
     # Only what the terrain alone shows may be announced: the rest would give away someone hiding.
     announced = ("penetration",) if flight.pierced else ()
-    return replace(plan, rules=announced, remark=remark, area=area or plan.area)
+    return replace(plan, rules=announced, remark=remark, area=mask_of(board, area) if area else plan.area)
 
 
 def _situation(attack: Declared, flight: Flight, target: Id | None, caught: list[Id]) -> Situation[Any]:

@@ -9,7 +9,6 @@ from gunfight.engine.plan import Declared, Plan
 from gunfight.engine.systems.collateral import arc_at_risk, collateral
 from gunfight.engine.systems.ricochet import counting_bullets, ricochets, room_fire
 from gunfight.engine.world import Id
-from gunfight.grid.board import cells_of
 from gunfight.grid.terrain import Cell
 
 
@@ -40,7 +39,7 @@ def plan_gunfire(
         earlier += counts[-1]
     turn = counting_bullets(attack.rules.after_attack(attack.figure, attack.mode, attack.shots), room, bullets)
     swept = arc_at_risk(attack, max(volley.bullets for volley in volleys))
-    return Plan(attack, each(*whole), turn, target, path, area=() if swept is None else cells_of(swept), room=room)
+    return Plan(attack, each(*whole), turn, target, path, area=swept, room=room)
 
 
 def _can_stop(volley: Volley) -> bool:

@@ -9,7 +9,7 @@ from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems import penetration
 from gunfight.engine.systems.spray import plan_gunfire
 from gunfight.engine.world import Id, World
-from gunfight.grid.board import Board, Mask, cells_of
+from gunfight.grid.board import Board, Mask
 from gunfight.grid.outlook import outlook
 from gunfight.grid.templates import cone
 
@@ -34,7 +34,7 @@ def plan_cone(attack: Declared) -> Plan:
     )
     return replace(
         plan,
-        area=cells_of(zone_cells(world.board, zone)),
+        area=zone_cells(world.board, zone),
         zone=replace(zone, checked=tuple(caught)) if rules.common.suppression.lingers else None,
     )
 

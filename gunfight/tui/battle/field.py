@@ -39,7 +39,7 @@ class Field(Widget):
         super().__init__()
         self.map = MapView()
         self.head, self.foot = Panel("header", "on bar"), Panel("footer", "on bar")
-        self.card, self.roster = Panel("card"), Panel("roster")
+        self.card, self.roster = Panel("card", ruled=True), Panel("roster", ruled=True)
         self.order, self.tail = Panel("order"), Panel("log")
         self._listed: object = None
 
@@ -58,13 +58,13 @@ class Field(Widget):
         self.roster.styles.width = _ROSTER
 
     def show(self, tableau: Tableau) -> None:
-        desk, scenery, width = tableau.desk, tableau.scenery, self.size.width
+        desk, scenery, width = tableau.desk, tableau.scenery, self.outer_size.width
         self.head.show([bars.header(desk.view, tableau.title, width)])
         self.map.draw(scenery, desk_marks(desk, scenery), desk.cursor)
-        card = side_card(desk, scenery.tokens, tableau.briefing, max(self.card.size.width, _LEAST_CARD))
-        self.card.show(card.rows(self.card.size.height))
+        columns, lines = self.card.room
+        self.card.show(side_card(desk, scenery.tokens, tableau.briefing, max(columns, _LEAST_CARD)).rows(lines))
         # These do not follow the cursor.
-        if self._listed != (listed := (scenery, self.size, self.roster.size)):
+        if self._listed != (listed := (scenery, self.outer_size, self.roster.room)):
             self._listed = listed
             self._show_fighters(desk, scenery)
         self._show_log(tableau.lines, tableau.notice)
@@ -77,13 +77,13 @@ class Field(Widget):
 
     def _show_fighters(self, desk: Desk, scenery: Scenery) -> None:
         if self.roster.display:
-            known = roster(desk.view, scenery.tokens, desk.fighter, max(self.roster.size.width, _LEAST_CARD))
-            self.roster.show(known.rows(self.roster.size.height))
-        self.order.show([bars.turn_order(desk.view, scenery.tokens, self.size.width)])
+            columns, lines = self.roster.room
+            self.roster.show(roster(desk.view, scenery.tokens, desk.fighter, max(columns, _LEAST_CARD)).rows(lines))
+        self.order.show([bars.turn_order(desk.view, scenery.tokens, self.outer_size.width)])
 
     def _show_log(self, lines: list[Line], notice: list[Row]) -> None:
-        height = self.tail.size.height - len(notice)
-        tail = log_tail(lines, self.size.width, height)
+        height = self.tail.outer_size.height - len(notice)
+        tail = log_tail(lines, self.outer_size.width, height)
         self.tail.show([*tail, *[[]] * (height - len(tail)), *notice])
 
 

@@ -38,7 +38,7 @@ class MapView(Panel):
 
     def paint(self, board: Board, row_at: Callable[[int], Row], marks: Marks, focus: Cell, banner: str = "") -> None:
         self._look_at(board, focus)
-        (left, top), columns, lines = self._corner, self.size.width // 2, self.size.height
+        (left, top), (columns, lines) = self._corner, self._window
         first = max(left, 0)
         rows = [row_at(y)[first : left + columns] if 0 <= y < board.height else [] for y in range(top, top + lines)]
         for (x, y), look in marks.items():
@@ -46,7 +46,7 @@ class MapView(Panel):
                 rows[y - top][x - first] = look
         rows = [[Span("  " * (first - left)), *row] for row in rows]
         if banner and rows:
-            rows[max(0, focus[1] - top - 3) % len(rows)] = [Span(banner.center(self.size.width), "bold on-key on key")]
+            rows[max(0, focus[1] - top - 3) % len(rows)] = [Span(banner.center(self.room[0]), "bold on-key on key")]
         self.show(rows)
 
     def cell_at(self, column: int, line: int) -> Cell:
@@ -64,15 +64,21 @@ class MapView(Panel):
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self.post_message(self.Scrolled((2, 0) if event.shift else (0, 2)))
 
+    @property
+    def _window(self) -> tuple[int, int]:
+        """In cells."""
+        columns, lines = self.room
+        return columns // 2, lines
+
     def _look_at(self, board: Board, focus: Cell) -> None:
         self._board_size = board.width, board.height
-        left = _follow(self._corner[0], focus[0], self.size.width // 2, board.width)
-        self._corner = left, _follow(self._corner[1], focus[1], self.size.height, board.height)
+        left = _follow(self._corner[0], focus[0], self._window[0], board.width)
+        self._corner = left, _follow(self._corner[1], focus[1], self._window[1], board.height)
 
     def _out_of_frame(self, scenery: Scenery) -> Marks:
         """An arrow at the edge for each enemy in sight who is outside the window."""
         (left, top), tokens, marks = self._corner, scenery.tokens, {}
-        columns, lines = self.size.width // 2, self.size.height
+        columns, lines = self._window
         for fighter, position in scenery.view.world.all(Position):
             x, y = position.cell
             edge = min(max(x, left), left + columns - 1), min(max(y, top), top + lines - 1)

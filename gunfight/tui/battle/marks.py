@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from gunfight.engine.components import Position
 from gunfight.engine.offers import Shape
 from gunfight.engine.plan import Plan
+from gunfight.grid.board import cells_of
 from gunfight.grid.lines import fly
 from gunfight.grid.terrain import Cell
 from gunfight.tui.battle.desk import Desk
@@ -16,6 +17,7 @@ Marks = dict[Cell, Span]
 
 BLOCKED = Span("╳╳", "bold token on enemy-paper")
 AREA = Span("░░", "dim warn on fire-paper")
+_ARC = Span("∷ ", "dim warn on fire-paper")
 ROOM = Span("✶ ", "civilian on room-paper")
 
 
@@ -58,7 +60,8 @@ def line_glyph(start: Cell, end: Cell) -> str:
 def _draw_attack(marks: Marks, scenery: Scenery, plan: Plan) -> None:
     attack = plan.declared
     # The arc of automatic fire is wide and only a risk, so it is tinted and not filled.
-    _draw(marks, scenery, plan.area, Span("∷ ", "dim warn on fire-paper") if _is_an_arc(plan) else AREA)
+    if plan.area is not None:
+        _draw(marks, scenery, cells_of(plan.area), _ARC if _is_an_arc(plan) else AREA)
     if plan.room and plan.room.hard:
         _draw(marks, scenery, plan.room.room.cells, ROOM)
     if attack.mode.shape is Shape.CONE:

@@ -51,7 +51,7 @@ class Editor(Workbench):
 
     def compose(self) -> ComposeResult:
         yield Panel("header", "on bar")
-        yield Horizontal(Canvas(), Panel("palette"), id="form")
+        yield Horizontal(Canvas(), Panel("palette", ruled=True), id="form")
         yield from (Panel("status"), Panel("footer", "on bar"))
 
     def on_mount(self) -> None:
@@ -104,7 +104,7 @@ class Editor(Workbench):
         panels["header"].show(
             [[Span(f" {name}", "bold bright"), Span(about + " · not saved" * draft.changed, "quiet")]]
         )
-        panels["palette"].show(palette(self.pen.tool, self.pen.glyph, *panels["palette"].size))
+        panels["palette"].show(palette(self.pen.tool, self.pen.glyph, *panels["palette"].room))
         said = self._message if self._message.text else self._status()
         panels["status"].show(wrapped(said.text, self.size.width - 1, said.ink, indent=" "))
         panels["footer"].show([key_bar(FOOTER, self.size.width)])

@@ -12,8 +12,10 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from gunfight.tui.parts.text import Row
+from gunfight.tui.parts.text import Row, Span, width_of
 from gunfight.tui.parts.theme import style_of
+
+_TEXT, _INK = attrgetter("text"), attrgetter("ink")
 
 
 class Panel(Widget):
@@ -25,33 +27,60 @@ class Panel(Widget):
 
         choice: str
 
-    def __init__(self, name: str, paper: str = "") -> None:
+    def __init__(self, name: str, paper: str = "", *, ruled: bool = False) -> None:
+        """A ruled one has a line down its left."""
         super().__init__(id=name)
         self.rows: list[Row] = []
-        self._paper = paper
+        self._paper, self._rule = paper, [Span("│ ", "faint")] if ruled else []
+        self._drawn_for, self._strips = ("", 0), dict[int, Strip]()
+
+    @property
+    def room(self) -> tuple[int, int]:
+        """The columns and lines that its rows have."""
+        width, height = self.outer_size
+        return width - width_of(self._rule), height
 
     def show(self, rows: list[Row]) -> None:
         changed = [y for y, (old, new) in enumerate(zip_longest(self.rows, rows)) if old != new]
-        self.rows = rows
+        self.rows, width = rows, self.outer_size.width
+        for y in changed:
+            self._strips.pop(y, None)
         if changed:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
 
-    def render_line(self, y: int) -> Strip:
-        theme, spans = self.app.theme, self.rows[y] if y < len(self.rows) else []
-        segments = [
-            Segment("".join([span.text for span in run]), style_of(f"{self._paper} {ink}", theme))
-            for ink, run in groupby(spans, attrgetter("ink"))
-        ]
-        return Strip(segments).adjust_cell_length(self.size.width, style_of(self._paper, theme))
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Spans hold their own colors. Textual's styling of each line would take a fifth of a cursor move."""
+        theme, width = self.app.theme, self.outer_size.width
+        if self._drawn_for != (theme, width):
+            self._drawn_for, self._strips = (theme, width), {}
+        for y in crop.line_range:
+            if y not in self._strips:
+                self._strips[y] = _strip(self._spans(y), width, self._paper, theme)
+        strips = [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
+        for line_filter in self.get_line_filters():
+            strips = [strip.apply_filter(line_filter, self.background_colors[1]) for strip in strips]
+        return strips
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if at is None or at.y >= len(self.rows):
+        if at is None:
             return
         column = 0
-        for span in self.rows[at.y]:
+        for span in self._spans(at.y):
             column += cell_len(span.text)
             if at.x < column:
                 if span.click:
                     self.post_message(self.Chosen(span.click))
                 return
+
+    def _spans(self, y: int) -> Row:
+        return self._rule + self.rows[y] if y < len(self.rows) else self._rule
+
+
+def _strip(spans: Row, width: int, paper: str, theme: str) -> Strip:
+    """At least `width` long."""
+    runs = [("".join(map(_TEXT, run)), ink) for ink, run in groupby(spans, _INK)]
+    filled = cell_len("".join([text for text, _ in runs]))
+    if filled < width:
+        runs.append((" " * (width - filled), ""))
+    return Strip([Segment(text, style_of(ink, theme, paper)) for text, ink in runs], max(filled, width))

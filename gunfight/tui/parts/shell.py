@@ -7,7 +7,7 @@ from typing import Any, ClassVar, cast
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
-from textual.filter import LineFilter
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.screen import Screen
 
 from gunfight.files.preferences import Preferences, save_preferences
@@ -39,7 +39,9 @@ class Shell(App[None]):
         self.theme = preferences.theme
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii] * (self._ascii_only or self.preferences.ascii)]
+        # No theme has an ANSI color, so there is none to translate.
+        filters = [usual for usual in super().get_line_filters() if not isinstance(usual, ANSIToTruecolor)]
+        return [*filters, self._ascii] if self._ascii_only or self.preferences.ascii else filters
 
     def back_to_the_menu(self) -> None:
         """It is the first screen above Textual's own. A fight started from a workbench goes back there instead."""

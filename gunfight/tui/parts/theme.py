@@ -92,10 +92,10 @@ _DIMMED = 0.52
 
 
 @lru_cache(maxsize=2048)
-def style_of(ink: str, theme: str) -> Style:
+def style_of(ink: str, theme: str, paper: str = "") -> Style:
     """`ink` reads like "bold friend on bar". A color after "dim" is darkened toward the unlit ground."""
     colors = next(known.variables for known in THEMES if known.name == theme)
-    words = [colors.get(word, word) for word in ink.split()]
+    words = [colors.get(word, word) for word in f"{paper} {ink}".split()]
     if "dim" in words:
         words.pop(at := words.index("dim"))
         words[at] = _blend(words[at], colors["unlit"])
