@@ -6,7 +6,8 @@ first. Everyone is level 3 with a pistol unless told otherwise.
 
 from pathlib import Path
 
-from gunfight.dice.source import ScriptedDice
+from scripted import ScriptedDice
+
 from gunfight.engine import events as e
 from gunfight.engine import referee
 from gunfight.engine.commands import Act, Attack, EndTurn, Move, SetStance, Watch

@@ -1,4 +1,7 @@
+import asyncio
 import dataclasses
+import pkgutil
+import threading
 
 import pytest
 from arena import armed, deployment, only
@@ -13,7 +16,7 @@ from gunfight.files.preferences import load_preferences
 from gunfight.grid.terrain import TERRAIN
 from gunfight.match.autosave import last_unfinished
 from gunfight.match.match import Match
-from gunfight.tui.battle.scenery import LOOKS, STEEL
+from gunfight.tui.parts.terrain import LOOKS, STEEL
 
 
 def scene(grid, rules="standard", opening="surprise", title="arena", **more):
@@ -322,3 +325,32 @@ async def test_the_book_opens_from_the_log_and_is_searched_by_typing():
         assert "Nothing in the book" in await player.text()
         await player.press(*["backspace"] * 6, *"ak-47")
         assert "damage 2d8" in await player.text()
+
+
+@pytest.mark.parametrize(
+    ("work", "key"),
+    [
+        ("gunfight.ai.levels.choose", "E"),
+        ("gunfight.match.autosave.Autosave.keep", "E"),
+        ("gunfight.tui.battle.asides.advice", "i"),
+    ],
+)
+async def test_the_screen_answers_while_the_ai_thinks_plays_or_gives_a_hint(work, key, monkeypatch):
+    begun, let_go, real = threading.Event(), threading.Event(), pkgutil.resolve_name(work)
+
+    def held_up(*arguments):
+        if threading.current_thread() is not threading.main_thread():
+            begun.set()
+            let_go.wait()
+        return real(*arguments)
+
+    async with playing(scene("A....#....Z")) as player:
+        await player.press("E", "E")
+        monkeypatch.setattr(work, held_up)
+        try:
+            await player.pilot.press(key)
+            assert await asyncio.to_thread(begun.wait, 30)
+            await player.pilot.press("?")
+            assert "Cover is whatever" in await player.text()
+        finally:
+            let_go.set()

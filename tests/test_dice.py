@@ -1,9 +1,10 @@
 import icepool
 import numpy as np
 import pytest
+from scripted import ScriptedDice
 
 from gunfight.dice.expression import Dice, distribution, parse_dice
-from gunfight.dice.source import ScriptedDice, SeededDice
+from gunfight.dice.source import SeededDice
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import icepool
 import pytest
 from arena import Arena, armed, named, only
 from arena import ask as ask_under
+from scripted import ScriptedDice
 
-from gunfight.dice.source import ScriptedDice
 from gunfight.dice.swerve import Swerve, swerve_by_omen
 from gunfight.engine import events as e
 from gunfight.engine.commands import Draw, Illegal

@@ -149,13 +149,13 @@ def test_range_is_between_centers_and_rounded_up():
     ],
 )
 def test_what_steps_cost(grid, goal, feet):
-    assert routes(board(grid), (0, 0), 600, ()).inches[goal] == 12 * feet
+    assert routes(board(grid), (0, 0), 600, ()).stops[goal] == 12 * feet
 
 
 @pytest.mark.parametrize("grid", [".# #.", ".:. .!."])
 def test_there_is_no_way_between_diagonal_walls_or_through_a_slit(grid):
     field = board(grid)
-    assert (field.width - 1, 1) not in routes(field, (0, 0), 6000, ()).inches
+    assert (field.width - 1, 1) not in routes(field, (0, 0), 6000, ()).stops
 
 
 def test_an_arc_includes_its_edges():
@@ -214,7 +214,14 @@ def test_sight_between_crowds_agrees_with_each_outlook(seed):
 @given(seed=st.integers(0, 1000))
 def test_the_wave_over_a_whole_map_agrees_with_the_search_from_one_cell(seed):
     board = generate("town", seed, 30, 20)
-    inches, found = walking_inches(board, ((0, 0),)), routes(board, (0, 0), 10**6, ()).inches
-    assert {cell: inches[cell[::-1]] for cell in cells_of(inches < UNREACHABLE)} == found
+    inches, found = walking_inches(board, ((0, 0),)), routes(board, (0, 0), 10**6, ()).stops
+    assert {cell: inches[cell[::-1]] for cell in cells_of((inches < UNREACHABLE) & board.layer("standable"))} == found
     steps = pairwise([(0, 0), *way(board, (0, 0), (29, 19))])
     assert sum(step_inches(board, *step) for step in steps) == found[29, 19]
+
+
+def test_only_the_latest_maps_keep_what_was_worked_out_even_if_older_ones_are_still_in_use():
+    boards = [generate("town", seed) for seed in range(40)]
+    for held in boards:
+        assert outlook(held, (0, 0)) is outlook(held, (0, 0))
+    assert [bool(held.memo) for held in boards] == [False] * 24 + [True] * 16

@@ -7,7 +7,7 @@ from gunfight.engine.events import told_to
 from gunfight.files.house_rules import builtin_rules
 from gunfight.match.match import HUMAN, Match
 from gunfight.match.story import story
-from gunfight.tui.battle.hand_over import Curtain, Recap
+from gunfight.tui.battle.pages.hand_over import Curtain, Recap
 
 WALLED = """
     A...#...Z

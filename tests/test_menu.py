@@ -33,6 +33,19 @@ async def test_a_scenario_is_played_to_its_report_and_then_again_under_other_rul
         assert (player.match.saved.spec.name, player.match.saved.seed) == ("standard", seed)
 
 
+async def test_a_rematch_offers_every_house_rules_file_however_many_there_are(home):
+    (home / "rules").mkdir(parents=True)
+    for number in range(6):
+        (home / "rules" / f"club-{number}.toml").write_text('extends = "osr"')
+    match = watched("high-noon", None, 1, "greedy")
+    match.play_out()
+    async with playing(match) as player:
+        await player.press("o", "0")
+        assert "5 club-5" in await player.text()
+        await player.press("5")
+        assert player.match.saved.spec.name == "club-5"
+
+
 async def test_a_skirmish_of_three_sides_with_an_edited_kit_is_played_to_its_end():
     async with playing() as player:
         await player.choose("Quick skirmish")

@@ -103,5 +103,5 @@ async def test_rewinding_takes_back_a_roll_and_the_new_line_has_new_dice():
         assert world_of(player.match) == before
         await player.press("tab", "enter")
         assert player.match.events() != first
-        await player.press("!", "7", "E", "E", "!", "8", "1")
+        await player.press("!", "7", "E", "E", "!", "8", "3")
         assert len(player.match.saved.moments) == len(last_unfinished()[0].saved.moments) == 1

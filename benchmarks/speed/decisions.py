@@ -3,7 +3,7 @@
 from statistics import mean
 from time import perf_counter
 
-from measuring import megabytes, slow_end, town
+from measuring import slow_end, town, watching_memory
 
 from gunfight.files.deployment import deploy
 from gunfight.files.scenarios import load_scenario
@@ -11,8 +11,8 @@ from gunfight.match.match import Match
 
 
 def whole_fights(deployment, level, fights):
-    """The time of each decision, and the most memory in use."""
-    times, most = [], 0
+    """The time of each decision."""
+    times = []
     for seed in range(fights):
         match = Match.seated(deployment, seed, [level] * 2)
         while not match.ending:
@@ -20,15 +20,15 @@ def whole_fights(deployment, level, fights):
             command = match.think()
             times.append(1000 * (perf_counter() - started))
             match.play(command)
-            most = max(most, megabytes())
-    return times, most
+    return times
 
 
 def rows():
-    small = mean(whole_fights(deploy(load_scenario("crossroads")), "veteran", 10)[0])
-    times, most = whole_fights(town(80, 60, 40), "veteran", 1)
+    small = mean(whole_fights(deploy(load_scenario("crossroads")), "veteran", 10))
+    with watching_memory() as memory:
+        times = whole_fights(town(80, 60, 40), "veteran", 1)
     work, large = "A `veteran` decision, 40 a side on 80x60", mean(times)
     yield work, f"{large:.1f} ms", f"`crossroads`, {small:.1f} ms", f"{large / small:.1f} times as long", "15"
-    yield "Memory in that fight", f"{most:.0f} MB", "", "", "200 MB"
-    times, _ = whole_fights(town(80, 40, 8), "elite", 5)
+    yield "Memory in that fight", f"{max(memory):.0f} MB", "", "", "200 MB"
+    times = whole_fights(town(80, 40, 8), "elite", 5)
     yield "An `elite` decision, 8 a side on 80x40, 95th percentile", f"{slow_end(times):.0f} ms", "", "", "100 ms"

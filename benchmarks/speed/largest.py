@@ -3,7 +3,7 @@
 import asyncio
 from time import perf_counter
 
-from measuring import megabytes, slow_end, town
+from measuring import slow_end, town, watching_memory
 from terminal import cost_of_key, running
 from textual.events import Key
 
@@ -21,7 +21,7 @@ TICK = 0.02
 async def measure():
     started = perf_counter()
     match = Match.start(town(MOST_CELLS_A_SIDE, MOST_CELLS_A_SIDE, MOST_FIGHTERS // 2), 0)
-    screen, moves, turns, stalls, memory = BattleScreen(match), [], [], [], []
+    screen, moves, turns, stalls = BattleScreen(match), [], [], []
     async with running(app := GunfightApp(Preferences(animation="off"), lambda: screen), (120, 36)) as pilot:
         await pilot.pause()
         opening = perf_counter() - started
@@ -31,21 +31,21 @@ async def measure():
                 asleep = perf_counter()
                 await asyncio.sleep(TICK)
                 stalls.append(perf_counter() - asleep - TICK)
-                memory.append(megabytes())
                 if not screen.pace.busy:
                     break
             turns.append(perf_counter() - started)
             await asyncio.sleep(1)
             moves += [await cost_of_key(app, key) for key in ("right", "down", "left", "up") * 3]
             app.post_message(Key("E", "E"))
-    return opening, slow_end(moves), max(turns), max(stalls), max(memory)
+    return opening, slow_end(moves), max(turns), max(stalls)
 
 
 def rows():
-    opening, move, turn, stall, memory = asyncio.run(measure())
+    with watching_memory() as memory:
+        opening, move, turn, stall = asyncio.run(measure())
     size = f"{MOST_FIGHTERS} fighters on {MOST_CELLS_A_SIDE}x{MOST_CELLS_A_SIDE}"
     yield f"{size}: making the map and opening the fight", f"{opening:.1f} s", "", "", ""
     yield "There, a cursor move at the 95th percentile", f"{move:.0f} ms", "", "", ""
     yield f"There, the AI's longest turn in {ROUNDS} rounds", f"{turn:.0f} s", "", "", ""
     yield "There, the longest that the screen did not answer", f"{1000 * stall:.0f} ms", "", "", ""
-    yield "There, memory", f"{memory:.0f} MB", "", "", "500 MB"
+    yield "There, memory", f"{max(memory):.0f} MB", "", "", "500 MB"

@@ -1,6 +1,8 @@
 """Clocks, gauges and battlefields that the parts share."""
 
+from contextlib import contextmanager
 from statistics import median, quantiles
+from threading import Event, Thread
 from time import perf_counter
 
 import psutil
@@ -32,8 +34,18 @@ def slow_end(times):
     return quantiles(times, n=20)[-1]
 
 
-def megabytes():
-    return psutil.Process().memory_info().rss / 1e6
+@contextmanager
+def watching_memory():
+    """Yields readings in megabytes. A thread takes them, so that a peak within one call is not missed."""
+    process, readings, done = psutil.Process(), [], Event()
+
+    def watch():
+        while not done.wait(0.01):
+            readings.append(process.memory_info().rss / 1e6)
+
+    Thread(target=watch, daemon=True).start()
+    yield readings
+    done.set()
 
 
 def town(width, height, a_side):

@@ -29,13 +29,16 @@ def explain(view: View, actor: Id, options: Iterable[Option]) -> tuple[str, ...]
 
 def _steps(view: View, actor: Id, option: Option) -> Iterator[str]:
     world, deed = view.world, option.deed
-    moves = option.cell != world.get(actor, Position).cell
-    yield from filter(None, [option.first, f"move to {option.cell[0]},{option.cell[1]}" * moves])
+    if option.first:
+        yield option.first
+    if option.cell != world.get(actor, Position).cell:
+        yield f"move to {option.cell[0]},{option.cell[1]}"
     match deed:
         case Attack():
             target = fighter_at(world, deed.at)
             mark = f"{deed.at[0]},{deed.at[1]}" if target is None else world.get(target, Identity).name
-            yield f"{deed.mode.replace('-', ' ')}{f' ×{deed.shots}' * ((deed.shots or 1) > 1)} at {mark}"
+            count = "" if deed.shots in (None, 1) else f" ×{deed.shots}"
+            yield f"{deed.mode.replace('-', ' ')}{count} at {mark}"
         case Act():
             yield deed.action + ("" if deed.target is None else f" at {world.get(deed.target, Identity).name}")
         case Watch():

@@ -1,5 +1,6 @@
 """`rookie`, `veteran` and `elite`: places and deeds, weighed by the true odds and what the side has seen and heard."""
 
+from collections.abc import Callable
 from functools import partial
 
 from gunfight.ai import chores
@@ -19,7 +20,7 @@ from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance
 from gunfight.engine.components import Position, Turn
 from gunfight.engine.fighters import figure_of
-from gunfight.engine.offers import ActionKind
+from gunfight.engine.offers import Action, ActionKind
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 
@@ -48,11 +49,8 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     best = options[0]
     mind.reasons = partial(explain, view, actor, options)
     if here.down and not refusal(view, get_up := SetStance(actor, down=False)):
-        options += (
-            risen := _after(
-                "get up", replace(thinker, rising=True), _up(view, actor), beliefs, _up(beliefs.view, actor)
-            )
-        )
+        risen = _after("get up", partial(_get_up, actor), view, beliefs, replace(thinker, rising=True))
+        options += risen
         if risen[0].rank > best.rank and not (risen[0].hide and risen[0].cell == here.cell):
             if actor not in memory.risen:
                 memory.risen.append(actor)
@@ -60,9 +58,9 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     may_run = isinstance(best.deed, EndTurn) and not settled and not here.down
     for run in view.rules.actions(figure_of(view.rules, view.world, actor)) if may_run else ():
         if run.kind is ActionKind.RUN and not run.refusal:
-            spent = run.after.turn
-            farther = _after("run", thinker, _with(view, actor, spent), beliefs, _with(beliefs.view, actor, spent))
-            options += (farther := [option.plus({"giving up the action": -_WORTH_RUNNING}) for option in farther])
+            farther = _after("run", partial(_run, actor, run), view, beliefs, thinker)
+            farther = [option.plus({"giving up the action": -_WORTH_RUNNING}) for option in farther]
+            options += farther
             if farther[0].rank > best.rank:
                 return Act(actor, run.name)
     memory.placed[actor] = best.cell, turn.actions, len(view.enemies)
@@ -85,18 +83,17 @@ def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:
     return beliefs
 
 
-def _after(first: str, thinker: Thinker, view: View, beliefs: Beliefs, believed: View) -> list[Option]:
-    options = Options(view, replace(beliefs, view=believed), thinker, may_move=True).weighed()
+def _after(first: str, do: Callable[[View], None], view: View, beliefs: Beliefs, thinker: Thinker) -> list[Option]:
+    """The options that there would be once something had been done, in what is seen and in what is believed."""
+    do(seen := view.copy())
+    do(believed := beliefs.view.copy())
+    options = Options(seen, replace(beliefs, view=believed), thinker, may_move=True).weighed()
     return [replace(option, first=first) for option in options]
 
 
-def _up(view: View, actor: Id) -> View:
-    risen = view.copy()
-    movement.set_stance(view.rules, risen.world, actor, down=False)
-    return risen
+def _get_up(actor: Id, view: View) -> None:
+    movement.set_stance(view.rules, view.world, actor, down=False)
 
 
-def _with(view: View, actor: Id, turn: Turn) -> View:
-    changed = view.copy()
-    changed.world.put(actor, turn)
-    return changed
+def _run(actor: Id, run: Action, view: View) -> None:
+    view.world.put(actor, run.after.turn)

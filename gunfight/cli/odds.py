@@ -157,6 +157,5 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
     for record in records:
         named = ", ".join(f"{modifier['name']} {modifier['value']:+}" for modifier in record["modifiers"])
         guard = ", ".join(f"{part['name']} {part['value']:+}" for part in record["defenses"])
-        if guard:
-            named += f"{'; ' * bool(named)}on the number to reach, {guard}"
+        named = "; ".join(filter(None, [named, guard and f"on the number to reach, {guard}"]))
         typer.echo(f"{record['rules']}: {named or 'no modifiers'}; {counted(record['bullets'], 'round')} spent")

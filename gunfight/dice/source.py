@@ -1,6 +1,5 @@
 """Where the faces of dice come from."""
 
-from collections.abc import Iterable
 from typing import Protocol
 
 from numpy.random import PCG64
@@ -28,19 +27,3 @@ class SeededDice:
             self._batch = self._bits.random_raw(_BATCH).tolist()[::-1]
         self.drawn += 1
         return (self._batch.pop() * sides >> 64) + 1
-
-
-class ScriptedDice:
-    """Faces given in advance, for pinning a rule down."""
-
-    def __init__(self, faces: Iterable[int] = ()) -> None:
-        self.left = list(faces)
-        self.drawn = 0
-
-    def face(self, sides: int) -> int:
-        if not self.left:
-            raise LookupError(f"the script has no face left for a d{sides}")
-        if not 1 <= self.left[0] <= sides:
-            raise ValueError(f"a d{sides} cannot show {self.left[0]}")
-        self.drawn += 1
-        return self.left.pop(0)

@@ -11,7 +11,7 @@ from gunfight.engine.world import Id
 def count_down(fight: Fight, fighter: Id) -> None:
     if not (conditions := fight.world.find(fighter, Conditions)):
         return
-    older = [replace(c, turns=c.turns and c.turns - (not c.fresh), fresh=False) for c in conditions.held]
+    older = [replace(c, turns=c.turns if c.fresh or not c.turns else c.turns - 1, fresh=False) for c in conditions.held]
     lasting = tuple(c for c in older if c.turns is None or c.turns > 0)
     fight.world.put(fighter, Conditions(lasting))
     for name in dict.fromkeys(c.name for c in older if c.turns == 0):

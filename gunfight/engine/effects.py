@@ -118,7 +118,7 @@ class Effects:
     def _spend(self, shot: tree.Shot) -> None:
         arms = self.world.get(self.attacker, Arms)
         weapon = arms.weapons[shot.weapon]
-        muffled = weapon.muffled + shot.bullets * ("silencer" in weapon.fittings)
+        muffled = weapon.muffled + (shot.bullets if "silencer" in weapon.fittings else 0)
         fired = replace(weapon, loaded=max(0, weapon.loaded - shot.cost), muffled=muffled)
         self.world.put(self.attacker, arms.replacing(shot.weapon, fired))
         self._interrupt(self.attacker)

@@ -7,7 +7,6 @@ from typing import Any
 from gunfight.data.errors import FileMistake
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, read_table
-from gunfight.engine.components import Control
 from gunfight.files.battlefields import checked
 from gunfight.files.house_rules import rules_from
 from gunfight.files.kinds import kind_of
@@ -48,7 +47,7 @@ def _contents(table: Table, path: Path) -> str:
             return f"a map of {board.width}x{board.height} cells"
         case "scenario":
             scenario = checked(scenario_from(table, path))
-            sizes = (len(side.fighter) for side in scenario.written.side if side.control is not Control.CIVILIAN)
+            sizes = (len(side.fighter) for side in scenario.written.side if side.fights)
             return f"a scenario of {' against '.join(map(str, sizes))}, under {scenario.rules.name}"
         case "house-rules file":
             return f"house rules over {rules_from(table, path).lineage[-2]}"

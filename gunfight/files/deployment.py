@@ -56,9 +56,8 @@ class _Deployer:
         if self.problems:
             raise FileMistake(self.source, self.problems)
         own_goals = any(side.goal.hold or side.goal.escape or side.goal.survive for side in written.side)
-        objective = (not own_goals if written.objective is None else written.objective) and bool(
-            self.board.marked(OBJECTIVE)
-        )
+        wanted = not own_goals if written.objective is None else written.objective
+        objective = wanted and bool(self.board.marked(OBJECTIVE))
         terms = Terms(written.round_limit, objective, written.opening.removeprefix("normal"))
         swaps = [
             f"The {kit} stands in for the {own}." if kit else f"These rules have no {own}."
@@ -82,19 +81,14 @@ class _Deployer:
                 self.problems.append((f"side[{number}].name", f"{name!r} is another side's name too"))
             glyph = str(fighting if armed else number)
             free = (cell for cell in self.board.marked(glyph) if cell not in claimed and cell not in self.taken)
-            recruits = []
+            recruits, usual = [], _DEFAULT_WEAPONS if armed else ()
             for index, entry in enumerate(side.fighter, 1):
                 place, called = f"side[{number}].fighter[{index}]", entry.name or f"{name} {index}"
                 cell = self.cell(entry.at or next(free, None), called, glyph, place)
                 sheet = self.sheet(entry, place)
-                weapons = self.weapons(
-                    _DEFAULT_WEAPONS * armed if entry.weapons is None else entry.weapons, sheet, place
-                )
-                recruits.append(
-                    Recruit(
-                        called, Position(cell, entry.down), sheet, arms_for(self.rules, sheet, weapons), entry.frozen
-                    )
-                )
+                weapons = self.weapons(usual if entry.weapons is None else entry.weapons, sheet, place)
+                arms = arms_for(self.rules, sheet, weapons)
+                recruits.append(Recruit(called, Position(cell, entry.down), sheet, arms, entry.frozen))
             if side.personality not in personalities():
                 self.problems.append(
                     (f"side[{number}].personality", unknown("personality", side.personality, personalities()))

@@ -26,6 +26,9 @@ MOST_SIDES = 4
 Score = Annotated[int, Field(ge=1, le=30)]
 
 
+_OrItsName = BeforeValidator(lambda weapon: {"name": weapon} if isinstance(weapon, str) else weapon)
+
+
 class WeaponEntry(Model):
     name: Name
     reloads: Annotated[int, Field(ge=0, le=100)] | None = None
@@ -56,16 +59,7 @@ class FighterEntry(KitEntry):
     at: tuple[int, int] | None = None
     down: bool = False
     frozen: bool = False
-    weapons: (
-        Annotated[
-            tuple[
-                Annotated[WeaponEntry, BeforeValidator(lambda w: {"name": w} if isinstance(w, str) else w)],
-                ...,
-            ],
-            Field(max_length=12),
-        ]
-        | None
-    ) = None
+    weapons: Annotated[tuple[Annotated[WeaponEntry, _OrItsName], ...], Field(max_length=12)] | None = None
     stats: dict[str, Table] = Field({}, alias="(a ruleset's name)")
 
     @model_validator(mode="before")
@@ -97,6 +91,10 @@ class SideEntry(Model):
     personality: Name = USUAL_PERSONALITY
     goal: GoalEntry = GoalEntry()
     fighter: Annotated[tuple[FighterEntry, ...], Field(min_length=1)]
+
+    @property
+    def fights(self) -> bool:
+        return self.control is not Control.CIVILIAN
 
 
 class ScenarioFile(Model):
@@ -134,7 +132,7 @@ def scenario_from(table: Table, path: Path, rules: RulesSpec | None = None) -> S
     fighters = sum(len(side.fighter) for side in written.side)
     if fighters > MOST_FIGHTERS:
         raise FileMistake(str(path), [("side", f"has {fighters} fighters, which is over the limit of {MOST_FIGHTERS}")])
-    if not 2 <= sum(side.control is not Control.CIVILIAN for side in written.side) <= MOST_SIDES:
+    if not 2 <= sum(side.fights for side in written.side) <= MOST_SIDES:
         raise FileMistake(str(path), [("side", f"should list from 2 to {MOST_SIDES} sides, civilians apart")])
     field = map_named_in(path, written.map)
     whole = table | {"name": written.name or title_of(path), "map": field.table}

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from secrets import token_hex
 from typing import Literal
@@ -23,7 +23,8 @@ def file_stem(name: str) -> str:
 
 
 def named_path(shelf: Shelf, name: str, suffix: str = ".json") -> Path:
-    paths = (user_folder() / shelf / f"{file_stem(name)}{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
+    endings = chain([suffix], (f"-{number}{suffix}" for number in count(2)))
+    paths = (user_folder() / shelf / f"{file_stem(name)}{ending}" for ending in endings)
     return next(path for path in paths if not path.exists())
 
 

@@ -27,27 +27,23 @@ class SightTable:
         self._recipe = recipe = recipe_for(self._width, self._height)
         words = recipe.words
         self._rows = rows = np.empty((recipe.rows, words), np.uint64)
-        # The same rows, but only from origins that are themselves clear: the second half of a longer line.
-        onward = np.empty((recipe.rows, 1 + 2 * words), np.uint64)
-        windows = sliding_window_view(onward, words, axis=1)
-        clear = self._pack(~opaque)
-
-        def publish(made: slice) -> None:
-            onward[made, 1 : words + 1] = from_clear = rows[made] & clear
-            onward[made, words + 1 :] = from_clear >> _ONE
-            onward[made, 0] = from_clear[:, -1] << _ONE  # For the one backward shift: a step west.
-
-        starts = self._starting_rows()
+        starts, clear = self._starting_rows(), self._pack(~opaque)
         rows[: len(starts)] = starts
-        publish(slice(len(starts)))
+        twice = np.empty((max(len(batch.first) for batch in recipe.batches), 1 + 2 * words), np.uint64)
+        windows, places = sliding_window_view(twice, words, axis=1), np.arange(len(twice))
         for batch in recipe.batches:
+            first, second = rows.take(batch.first, axis=0), rows.take(batch.second, axis=0)
             if isinstance(batch, Join):
-                second = windows[batch.second, batch.word_shift]
-                second >>= batch.bit_shift
-                np.bitwise_and(rows.take(batch.first, axis=0), second, out=rows[batch.made])
+                count = len(second)
+                second &= clear  # The second part of a line starts from a cell that must itself be clear.
+                twice[:count, 0] = second[:, -1] << _ONE  # For the one backward shift: a step west.
+                twice[:count, 1 : words + 1] = second
+                np.right_shift(second, _ONE, out=twice[:count, words + 1 :])
+                shifted = windows[places[:count], batch.word_shift]
+                shifted >>= batch.bit_shift
+                np.bitwise_and(first, shifted, out=rows[batch.made])
             else:
-                np.bitwise_or(rows[batch.first], rows[batch.second], out=rows[batch.made])
-            publish(batch.made)
+                np.bitwise_or(first, second, out=rows[batch.made])
 
     def visible_from(self, origin: Cell) -> Mask:
         """Every cell that a line from `origin` reaches, the first opaque one included, indexed [y, x]."""

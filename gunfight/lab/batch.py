@@ -62,9 +62,7 @@ def variants_of(specs: Sequence[RulesSpec], settings: Sequence[str]) -> tuple[Va
     swept = sweeps[0] if sweeps else [""]
     if len(specs) * len(swept) > _MOST_VARIANTS:
         raise Mistake(f"that is {len(specs) * len(swept)} sets of rules to compare; the limit is {_MOST_VARIANTS}")
-    return tuple(
-        Variant(with_settings(spec, [*fixed, *([one] if one else [])]), one) for spec in specs for one in swept
-    )
+    return tuple(Variant(with_settings(spec, [*fixed, one] if one else fixed), one) for spec in specs for one in swept)
 
 
 def all_cores() -> int:

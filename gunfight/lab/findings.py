@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from os import SEEK_END
 from tempfile import TemporaryFile
 from time import perf_counter
 from weakref import finalize
@@ -78,6 +79,7 @@ class Findings:
         finalize(self, self._spool.close)
 
     def add(self, results: tuple[Result, ...]) -> None:
+        self._spool.seek(0, SEEK_END)  # An export that failed may have stopped reading part of the way.
         pickle.dump(results, self._spool)
         for totals, result in zip(self.totals, results, strict=True):
             totals.add(result, results[0], self.sides[0])

@@ -10,7 +10,7 @@ from gunfight.engine.offers import Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.match.lines import Line, Narrator, Tone
-from gunfight.match.wording import listed, spoken
+from gunfight.match.wording import coordinates, listed, spoken
 
 Result: TypeAlias = (
     e.Rolled | e.Harmed | e.Pinned | e.Faulted | e.Afflicted | e.Exploded | e.Spent | e.Dropped | e.Battered | e.Broken
@@ -95,7 +95,7 @@ class Exchange(Narrator):
                 spent = sum(result.bullets for result in self.results if isinstance(result, e.Spent))
                 first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
                 named = [m.name for r in rolls for m in (*r.modifiers, *getattr(r, "defenses", ()))]
-                rules = (*attack.rules, *(["suppression"] if attack.shape is Shape.CONE else []))
+                rules = (*attack.rules, "suppression") if attack.shape is Shape.CONE else attack.rules
                 yield self._line(self._attack(attack, rolls), rolls, rules, named, first)
             case e.Reacted(rule="morale") if rolls:
                 held = [self.name(f) for f in dict.fromkeys(roll.fighter for roll in rolls) if not self._fell(f)]
@@ -107,13 +107,14 @@ class Exchange(Narrator):
                 text = f"{self.subject(fighter)} {'bleeds' if hurt else 'stops bleeding'}."
                 yield Line(text, Tone.QUIET, self.dice(rolls), self.rules("bleeding"))
             case e.Heard(near=(x, y)):
-                yield self._line(f"Gunfire from near {x},{y}{f' hits {hurt}{self._for(rolls)}' * bool(hurt)}.", rolls)
+                hits = f" hits {hurt}{self._for(rolls)}" if hurt else ""
+                yield self._line(f"Gunfire from near {x},{y}{hits}.", rolls)
             case None if hurt:
                 yield self._line(f"A shot from nowhere hits {hurt}{self._for(rolls)}.", rolls)
 
     def _attack(self, attack: e.Attacked, rolls: list[_Roll]) -> str:
         who = self.subject(attack.fighter) + (", on overwatch," if "overwatch" in attack.rules else "")
-        place, used = f"{attack.at[0]},{attack.at[1]}", [roll.rule for roll in rolls]
+        place, used = coordinates(attack.at), [roll.rule for roll in rolls]
         if attack.shape is Shape.CONE:
             return f"{who} lays suppressing fire toward {place}."
         easy = next((roll for roll in rolls if isinstance(roll, e.Rolled) and roll.rule == "throw"), None)

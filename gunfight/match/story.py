@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gunfight.data.names import counted
 from gunfight.engine import events as e
 from gunfight.engine import goals
 from gunfight.engine.components import Identity, Side
@@ -11,7 +12,7 @@ from gunfight.engine.offers import ActionKind
 from gunfight.engine.view import View
 from gunfight.match.exchange import Exchange, Result
 from gunfight.match.lines import Line, Narrator, Tone
-from gunfight.match.wording import listed, spoken
+from gunfight.match.wording import coordinates, listed, spoken, those_that_hold
 
 _DRAWS = {
     LAST_STANDING: "nobody is left",
@@ -49,12 +50,12 @@ def verdict(view: View, winner: int | None, cause: str) -> str:
 def goal_in_words(view: View, side: int) -> list[str]:
     goal = goals.goal_of(view.world, side)
     ward = view.world.find(goal.ward, Identity) if goal.ward is not None else None
-    return [
-        *([f"hold ◆ {goal.held}/{goal.hold}"] if goal.hold else []),
-        *([f"out at ◆ {goals.escaped(view.world, side)}/{goal.escape}"] if goal.escape else []),
-        *([f"last {goal.survive} rounds"] if goal.survive else []),
-        *([f"keep {ward.name if ward else 'their ward'} alive"] if goal.ward is not None else []),
-    ]
+    return those_that_hold(
+        (goal.hold, f"hold ◆ {goal.held}/{goal.hold}"),
+        (goal.escape, f"out at ◆ {goals.escaped(view.world, side)}/{goal.escape}"),
+        (goal.survive, f"last {counted(goal.survive, 'round')}"),
+        (goal.ward is not None, f"keep {ward.name if ward else 'their ward'} alive"),
+    )
 
 
 @dataclass
@@ -99,7 +100,8 @@ class _Teller(Narrator):
                 title = round_title(self.view, event.round).capitalize()
                 return Line(title, Tone.HEADING, self.dice(rolls), self.rules("initiative") if rolls else ())
             case e.Drew():
-                text = f"{self.subject(event.fighter)} picks the {event.pick}{', and is outguessed' * event.beaten}."
+                outcome = ", and is outguessed" if event.beaten else ""
+                text = f"{self.subject(event.fighter)} picks the {event.pick}{outcome}."
                 return Line(text, Tone.NOTICE, self.dice(rolls), self.rules("duel", "formal duel", "stare down"))
             case e.Stepped():
                 x, y = next(step.cell for step in reversed(events) if isinstance(step, e.Stepped))
@@ -109,7 +111,7 @@ class _Teller(Narrator):
             case e.DoorWorked():
                 verb = "opens" if event.opened else "shuts"
                 text = f"A door {verb}" if event.by is None else f"{self.subject(event.by)} {verb} the door"
-                return Line(f"{text} at {event.door[0]},{event.door[1]}.", Tone.QUIET)
+                return Line(f"{text} at {coordinates(event.door)}.", Tone.QUIET)
             case e.Sighted():
                 seen = [s.fighter for s in events if isinstance(s, e.Sighted) and self.view.is_enemy(s.fighter)]
                 names = [self.name(fighter) for fighter in dict.fromkeys(seen)]

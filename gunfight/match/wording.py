@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifiers, RollKind
+from gunfight.engine.attack.tree import Harm, Modifiers, Roll, RollKind
 from gunfight.engine.events import Harmed, Rolled
+from gunfight.grid.terrain import Cell
 
 
 def percent(chance: float, places: int = 0) -> str:
@@ -18,6 +19,14 @@ def percent(chance: float, places: int = 0) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def those_that_hold(*phrases: tuple[object, str]) -> list[str]:
+    return [phrase for holds, phrase in phrases if holds]
+
+
+def coordinates(cell: Cell) -> str:
+    return f"{cell[0]},{cell[1]}"
 
 
 def spoken(name: str) -> str:
@@ -34,8 +43,8 @@ def die_name(dice: object) -> str:
 
 def roll_in_full(roll: Rolled, name: str) -> str:
     dice = f"{die_name(roll.dice)} rolls {_faces(roll.faces, roll.dice)}" if roll.dice else f"the same {roll.total}"
-    total = f"{_added(roll.modifiers)} = {roll.total}" if roll.modifiers or len(roll.faces) > 1 else ""
-    against = f"against {roll.against}" + (f" ({_added(roll.defenses).removeprefix(', ')})" if roll.defenses else "")
+    total = f"{added(roll.modifiers)} = {roll.total}" if roll.modifiers or len(roll.faces) > 1 else ""
+    against = f"against {roll.against}" + (f" ({added(roll.defenses).removeprefix(', ')})" if roll.defenses else "")
     match roll.kind:
         case RollKind.ATTACK:
             what = roll.rule if roll.fighter == roll.by else f"{roll.rule} at {name}"
@@ -50,9 +59,19 @@ def roll_in_full(roll: Rolled, name: str) -> str:
 
 
 def harm_in_full(harm: Harmed, name: str) -> str:
-    after = ", halved" * harm.halved + (f", less {harm.soak} for armor" if harm.soak else "")
+    after = lessened(harm) + (" for armor" if harm.soak else "")
     rolled = f" rolls {_faces(harm.faces)}" if harm.faces else ""
-    return f"damage to {name}: ({damage_dice(harm.dice) or 0}){rolled}{_added(harm.modifiers)}{after} = {harm.amount}"
+    return f"damage to {name}: ({damage_dice(harm.dice) or 0}){rolled}{added(harm.modifiers)}{after} = {harm.amount}"
+
+
+def lessened(harm: Harm | Harmed) -> str:
+    return ", halved" * harm.halved + (f", less {harm.soak}" if harm.soak else "")
+
+
+def parts_of(roll: Roll) -> list[tuple[str, str, bool]]:
+    """Each modifier's name, its figure, and whether it helps the attacker."""
+    own = [(part.name, f"{part.value:+}", part.value > 0) for part in roll.modifiers]
+    return own + [(part.name, f"vs {part.value:+}", part.value < 0) for part in roll.defenses]
 
 
 def _faces(faces: tuple[int, ...], dice: object = None) -> str:
@@ -61,5 +80,5 @@ def _faces(faces: tuple[int, ...], dice: object = None) -> str:
     return "".join(f"{face:+}" for face in faces).removeprefix("+")
 
 
-def _added(modifiers: Modifiers) -> str:
+def added(modifiers: Modifiers) -> str:
     return "".join(f", {modifier.name} {modifier.value:+}" for modifier in modifiers)

@@ -4,6 +4,8 @@ import random
 
 from playing import deployed, watched
 from screens import playing
+from textual.command import CommandPalette
+from textual.events import MouseScrollDown, MouseScrollUp
 
 from gunfight.files.draft import Draft
 from gunfight.files.folders import named_files
@@ -19,11 +21,15 @@ from gunfight.tui.lab.range_form import RangeForm
 from gunfight.tui.menus.duel import DuelForm
 from gunfight.tui.menus.main import Menu
 from gunfight.tui.menus.skirmish import SkirmishForm
+from gunfight.tui.parts.page import Page
 
 MOVES = ["up", "down", "left", "right", "enter", "tab", "space"]
 OTHERS = ["escape", "backspace", "delete", "home", "end", "pageup", "pagedown", "shift+tab", "shift+left", "shift+down"]
 KEYS = [*MOVES * 6, *OTHERS, *"abcdefghijklmnoprstuvwxyz1234567890DEHKLMRSUP!?+-[]:=/é"]
 SIZES = (1, 1), (30, 8), (80, 24), (80, 24), (80, 24), (120, 36), (200, 60)
+
+PATIENCE = 12
+"""Inputs, after which a page is soon left. One that takes every key as text would otherwise hold on to them."""
 
 
 def any_fight(chance):
@@ -34,6 +40,14 @@ def replay(chance):
     match = watched("crossroads", chance.choice(builtin_rules()), chance.randrange(1000), "rookie", "greedy")
     match.play_out()
     return ReplayScreen(match.saved)
+
+
+def dice_by_hand(chance):
+    """In a duel or face to face, so that there is soon something to roll."""
+    scenario = deployed(chance.choice(["high-noon", "teahouse"]), chance.choice(builtin_rules()))
+    battle = BattleScreen(Match.refereed(scenario, chance.randrange(1000)))
+    battle.tools.by_hand = True
+    return battle
 
 
 def lesson(chance):
@@ -49,6 +63,7 @@ STARTS = {
     "watching": lambda chance: BattleScreen(Match.start(any_fight(chance), chance.randrange(1000), watch=True)),
     "hot-seat": lambda chance: BattleScreen(Match.seated(any_fight(chance), chance.randrange(1000), [HUMAN] * 2)),
     "referee": lambda chance: BattleScreen(Match.refereed(any_fight(chance), chance.randrange(1000))),
+    "dice": dice_by_hand,
     "replay": replay,
     "lesson": lesson,
     "editor": lambda chance: Editor(chance.choice([Draft(), Draft.named("the-witness"), Draft.named("bunker")])),
@@ -65,14 +80,28 @@ async def fumble(start, seed, most):
     chance, screens = random.Random(f"{start} {seed}"), []
     async with playing(animation=not seed % 4, ascii_only=not seed % 5) as player:
         app, pilot = player.app, player.pilot
+
+        def anywhere():
+            return chance.randrange(app.size.width), chance.randrange(app.size.height)
+
         await app.push_screen(STARTS[start](chance))
         while len(screens) < most and not app._exit:
             screens.append(type(app.screen).__name__)
             luck = chance.random()
-            if luck < 0.03:
+            lingers = isinstance(app.screen, Page | CommandPalette) and screens[-PATIENCE:] == screens[-1:] * PATIENCE
+            if lingers and luck < 0.5:
+                await pilot.press("escape")
+            elif luck < 0.03:
                 await pilot.resize_terminal(*chance.choice(SIZES))
             elif luck < 0.12:
-                await pilot.click(offset=(chance.randrange(app.size.width), chance.randrange(app.size.height)))
+                await pilot.click(offset=anywhere())
+            elif luck < 0.14:
+                for drag in pilot.mouse_down, pilot.hover, pilot.mouse_up:
+                    await drag(offset=anywhere())
+            elif luck < 0.16:
+                wheel = chance.choice([MouseScrollUp, MouseScrollDown])
+                app.post_message(wheel(None, *anywhere(), 0, 0, 0, chance.random() < 0.5, False, False))
+                await pilot.pause()
             else:
                 await pilot.press(chance.choice(KEYS))
     assert app.return_code in (None, 0)

@@ -28,13 +28,6 @@ class Control(Record):
         return {"enter": "Enter", "tab": "Tab", "escape": "Esc", "space": "Space"}.get(self.keys[0], self.keys[0])
 
 
-STEPS = {
-    "left": (-1, 0), "h": (-1, 0), "right": (1, 0), "l": (1, 0),
-    "up": (0, -1), "k": (0, -1), "down": (0, 1), "j": (0, 1),
-    "shift+left": (-5, 0), "shift+right": (5, 0), "shift+up": (0, -5), "shift+down": (0, 5),
-}  # fmt: skip
-
-
 def _legal(make: Use) -> Callable[[Desk], bool]:
     def offered(desk: Desk) -> bool:
         try:

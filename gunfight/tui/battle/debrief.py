@@ -9,9 +9,9 @@ from gunfight.engine.world import Id
 from gunfight.files.house_rules import load_rules, rules_names
 from gunfight.match.match import Match
 from gunfight.match.rematch import rematch
+from gunfight.tui.battle.pages.report import ReportPage
 from gunfight.tui.battle.replay_screen import ReplayScreen
-from gunfight.tui.battle.report_page import ReportPage
-from gunfight.tui.parts.pages import Pick
+from gunfight.tui.parts.questions import Pick
 
 _CONTROLS = {"m": "menu", "L": "log"}
 
@@ -39,8 +39,7 @@ class Debrief:
     def _ask_for_other_rules(self) -> None:
         names = [name for name in rules_names() if name != self._match.saved.spec.name]
 
-        def chosen(index: int | None) -> None:
-            if index is not None:
-                self._fight(lambda: rematch(self._match, spec=load_rules(names[index])))
+        def chosen(index: int) -> None:
+            self._fight(lambda: rematch(self._match, spec=load_rules(names[index])))
 
-        self._app.push_screen(Pick("The same fight, under", [(name, "") for name in names]), chosen)
+        Pick("The same fight, under", [(name, "") for name in names]).ask(self._app, chosen)

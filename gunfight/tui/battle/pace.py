@@ -12,6 +12,8 @@ class Pace:
     def __init__(self) -> None:
         self.busy = False
         """Whether an animation or the AI is still running."""
+        self.halted = False
+        """Whether a pause has taken hold. Until it has, the AI may still be changing the fight."""
         self.surprised = False
         self.hurry, self._running = asyncio.Event(), asyncio.Event()
         self._running.set()
@@ -22,13 +24,13 @@ class Pace:
         return not self._running.is_set()
 
     def begin(self, *, surprised: bool) -> None:
-        self.busy, self.surprised = True, surprised
+        self.busy, self.halted, self.surprised = True, False, surprised
         self.hurry.clear()
 
     def finish(self) -> None:
         if self.surprised:
             self._deaf_until = monotonic() + REFLEX_SECONDS
-        self.busy = self.surprised = False
+        self.busy = self.surprised = self.halted = False
 
     def was_typed_ahead(self, when: float) -> bool:
         return when < self._deaf_until
@@ -40,7 +42,9 @@ class Pace:
             self._running.clear()
 
     async def unpaused(self) -> None:
+        self.halted = self.paused
         await self._running.wait()
+        self.halted = False
 
     async def linger(self, seconds: float) -> None:
         with suppress(TimeoutError):

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from textual.screen import Screen
-
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.engine import rulings
@@ -19,18 +17,16 @@ from gunfight.files.deployment import arms_for
 from gunfight.files.skirmish import USUAL_LEVEL
 from gunfight.match.replay import Replay
 from gunfight.match.story import round_title
-from gunfight.tui.battle.seat import Seat
-from gunfight.tui.parts.pages import Ask, Pick
+from gunfight.tui.battle.turn_taking import TurnTaking
+from gunfight.tui.parts.questions import Ask, Pick
 
 Deed = Callable[[], Command | None]
 
-_MOST_ROUNDS = 9
-
 
 class RefereeTools:
-    def __init__(self, seat: Seat, screen: Screen[None], attempt: Callable[[Deed], None]) -> None:
+    def __init__(self, battle: TurnTaking, attempt: Callable[[Deed], None]) -> None:
         """`attempt` carries out a deed, and shows what came of it."""
-        self._seat, self._screen, self._attempt = seat, screen, attempt
+        self._seat, self._battle, self._attempt = battle.seat, battle, attempt
         self.by_hand = False
         self.carried: Id | None = None
 
@@ -76,7 +72,7 @@ class RefereeTools:
 
     def _pick(self, title: str, deeds: Sequence[tuple[str, Deed]]) -> None:
         page = Pick(title, [(name, "") for name, _ in deeds])
-        self._screen.app.push_screen(page, lambda index: None if index is None else self._attempt(deeds[index][1]))
+        page.ask(self._battle.app, lambda index: self._attempt(deeds[index][1]))
 
     def _rule(self, ruling: Callable[..., None], *about: object) -> None:
         self._seat.match.rule(lambda fight: ruling(fight, *about))
@@ -94,10 +90,10 @@ class RefereeTools:
     def _pick_up(self) -> None:
         self.carried = self._pointed()
 
-    def _ask_the_ai(self) -> Command:
+    def _ask_the_ai(self) -> None:
         if self._seat.match.ending:
             raise Illegal("The fight is over.")
-        return self._seat.match.think()
+        self._battle.consult(self._seat.match.think, lambda command: self._attempt(lambda: command))
 
     def _ask_for_arms(self, usual: str, sheet: object, then: Callable[[Arms], None]) -> None:
         rules = self._fight.rules
@@ -109,7 +105,7 @@ class RefereeTools:
             then(arms_for(rules, sheet, [rules.weapon(Loadout(name), sheet) for name in names]))
 
         page = Ask("Carrying what?", usual, f"With commas between: {', '.join(rules.stand_ins)}.")
-        self._screen.app.push_screen(page, lambda text: None if text is None else self._attempt(partial(arm, text)))
+        page.ask(self._battle.app, lambda text: self._attempt(partial(arm, text)))
 
     def _ask_to_rearm(self) -> None:
         fighter, world = self._pointed(), self._fight.world
@@ -132,7 +128,7 @@ class RefereeTools:
         match, starts = self._seat.match, dict[int, int]()
         for moment, world in enumerate(Replay(match.saved).worlds):
             starts.setdefault(world.clock.round, moment)
-        rounds = list(starts.items())[-_MOST_ROUNDS:]
+        rounds = reversed(starts.items())
         self._pick(
             "Rewind to",
             [(round_title(self._seat.desk.view, n).capitalize(), partial(match.rewind, at)) for n, at in rounds],

@@ -10,13 +10,14 @@ from gunfight.files.shelf import named_path
 from gunfight.match.replay import Replay, transcript
 from gunfight.match.story import story
 from gunfight.tui.battle.desk import Desk
-from gunfight.tui.battle.field import Tableau
-from gunfight.tui.battle.log_page import LogPage
-from gunfight.tui.battle.map_view import MapView
-from gunfight.tui.battle.scenery import Scenery
+from gunfight.tui.battle.field.layout import Tableau
+from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.pages.log import LogPage
 from gunfight.tui.battle.stage import Stage
-from gunfight.tui.parts.pages import Notice, key_of
+from gunfight.tui.parts.keys import key_of
+from gunfight.tui.parts.map_view import MapView
 from gunfight.tui.parts.panel import Panel
+from gunfight.tui.parts.questions import Notice
 from gunfight.tui.parts.text import Span, key_bar, wrapped
 
 _KEYS = [
@@ -44,7 +45,7 @@ class ReplayScreen(Stage):
         super().__init__(saved.fight.world.board)
         self.replay = Replay(saved)
         self.desk = Desk(self.replay.view, passive=True)
-        self._notice = ""
+        self._scenery, self._notice = Scenery(self.desk.view), ""
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
@@ -73,7 +74,7 @@ class ReplayScreen(Stage):
             case "up" | "k" | "down" | "j":
                 replay.skip_round(-1 if key in ("up", "k") else 1)
             case "home" | "end":
-                replay.seek(len(replay.worlds) * (key == "end"))
+                replay.seek(len(replay.worlds) if key == "end" else 0)
             case _ if key.startswith("seek:") or (len(key) == 1 and key in "0123456789"):
                 replay.seek(int(key[5:]) if key[1:] else len(replay.worlds) * int(key) // 9)
             case "v":
@@ -98,6 +99,7 @@ class ReplayScreen(Stage):
     def redraw(self) -> None:
         replay, view, width = self.replay, self.replay.view, self.size.width
         self.desk.update(view)
+        self._scenery = Scenery(view)
         eyes = "everything" if replay.side == REFEREE else f"what {view.world.get(replay.side, Side).name} saw"
         last, room = len(replay.worlds) - 1, max(2, width - len(eyes) - 4)
         marks = [last * place // (room - 1) for place in range(room)]
@@ -106,7 +108,7 @@ class ReplayScreen(Stage):
         ]
         notice = wrapped(self._notice, width, "warn", indent=" ") or [[Span(" "), *line, Span(f" {eyes}", "friend")]]
         lines, title = story(view, replay.events()), f"Replay: {replay.saved.title}"
-        self.field.show(Tableau(self.desk, Scenery(view), title, lines, notice, key_bar(_KEYS, width)))
+        self.field.show(Tableau(self.desk, self._scenery, title, lines, notice, key_bar(_KEYS, width)))
 
     def _advance(self, *, once: bool) -> None:
         self.pace.begin(surprised=False)
@@ -120,7 +122,7 @@ class ReplayScreen(Stage):
         while True:
             if not once:
                 replay.step(1)
-            if focus := await self.show_frames(self.desk.view, replay.view, replay.events(replay.at - 1)):
+            if focus := await self.show_frames(self._scenery, replay.view, replay.events(replay.at - 1)):
                 self.desk.point_at(focus)
             self.redraw()
             if once or replay.at == len(replay.worlds) - 1:

@@ -8,8 +8,8 @@ from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
 from gunfight.match.story import story
 from gunfight.tui.battle.desk import Desk
-from gunfight.tui.battle.overlays import OVERLAYS
-from gunfight.tui.battle.scenery import Scenery
+from gunfight.tui.battle.field.overlays import OVERLAYS
+from gunfight.tui.battle.field.scenery import Scenery
 
 
 class Seat:
@@ -35,7 +35,7 @@ class Seat:
     @property
     def farewell(self) -> str:
         kept = self.autosave is not None and self.autosave.holds_a_fight
-        return self.trouble or "The fight is saved. 'gunfight resume' goes on with it." * kept
+        return self.trouble or ("The fight is saved. 'gunfight resume' goes on with it." if kept else "")
 
     def sit(self, player: int) -> None:
         """A new desk, since where the last player left the cursor is a secret too."""
@@ -51,6 +51,8 @@ class Seat:
         # The AI would give the same commands again, so a save after each of hundreds would only slow it.
         if given_by_hand or self.match.awaits_human or self.match.ending or self.match.round != round_before:
             self.keep()
+        if self.match.saved.fight.world.board is not self.desk.view.world.board:
+            self.match.view(self.player).lit()  # Sight on a large map is slow, and the AI's turn has its own thread.
         return seen
 
     def is_a_surprise(self, seen: list[Event]) -> bool:

@@ -7,10 +7,10 @@ from gunfight.engine.events import Event
 from gunfight.engine.view import View
 from gunfight.grid.board import Board
 from gunfight.grid.terrain import Cell
-from gunfight.tui.battle.field import Field
+from gunfight.tui.battle.field.layout import Field
+from gunfight.tui.battle.field.playback import Playback
+from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.pace import Pace
-from gunfight.tui.battle.playback import Playback
-from gunfight.tui.battle.scenery import Scenery
 from gunfight.tui.parts.shell import shell_of
 
 _SLOWNESS = {"off": 0, "fast": 0.45, "normal": 1, "slow": 2}
@@ -31,12 +31,12 @@ class Stage(Screen[None]):
         self.field.arrange_for(*self.size, *self._board_size)
         self.call_after_refresh(self.redraw)
 
-    async def show_frames(self, before: View, after: View, seen: list[Event]) -> Cell | None:
+    async def show_frames(self, before: Scenery, after: View, seen: list[Event]) -> Cell | None:
         """Returns where the action was, if there was any to see."""
         slowness, focus = _SLOWNESS[shell_of(self).preferences.animation], None
         if not slowness or not seen:
             return None
-        scenery = Scenery(before)
+        scenery = before.bare()
         for frame in Playback(scenery, after).frames(seen):
             if self.pace.hurry.is_set():
                 break

@@ -1,6 +1,10 @@
 """The battle between the player's commands: animations, the AI's turns, and handing over the keyboard."""
 
 import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
 from textual import work
 
@@ -8,20 +12,37 @@ from gunfight.engine.components import Side
 from gunfight.engine.events import Drew, Event, RoundBegan
 from gunfight.match.lines import Tone
 from gunfight.match.story import story
-from gunfight.tui.battle.hand_over import Curtain, Recap
+from gunfight.tui.battle.pages.hand_over import Curtain, Recap
 from gunfight.tui.battle.seat import Seat
 from gunfight.tui.battle.stage import Stage
+
+T = TypeVar("T")
+# Just the one, so that a thought that was called off never runs beside the next.
+_AI_THREAD = ThreadPoolExecutor(1)
+
+
+async def _off_screen(work: Callable[[], T]) -> T:
+    return await asyncio.wrap_future(_AI_THREAD.submit(work))
 
 
 class TurnTaking(Stage):
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat.desk.view.world.board)
-        self.seat = seat
+        self.seat, self.message = seat, ""
         self.leaving: asyncio.Event | None = None
         """While there is one, a hot-seat player is having a last look at what they did."""
 
     def turn_opened(self) -> None:
         """The fight is at rest: a human has a choice to make, or it is over."""
+
+    def say(self, message: str) -> None:
+        self.message = message
+        self.redraw()
+
+    def consult(self, thought: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Ask the AI something without holding up the screen. Another key calls it off."""
+        self.pace.begin(surprised=False)
+        self._consult(thought, then)
 
     def unfold(self, seen: list[Event], *, last_look: bool = False) -> None:
         self.pace.begin(surprised=self.seat.is_a_surprise(seen) or not self.seat.is_seated)
@@ -29,13 +50,19 @@ class TurnTaking(Stage):
 
     def heeds(self, when: float) -> bool:
         """Any key skips an animation. It counts as well only if nothing has surprised the player."""
-        if self.pace.busy and not self.pace.paused:
+        if self.pace.busy and not self.pace.halted:
             self.pace.hurry.set()
             if self.pace.surprised:
                 return False
             self.workers.cancel_node(self)
             self._settle()
         return not self.pace.was_typed_ahead(when)
+
+    @work(exclusive=True)
+    async def _consult(self, thought: Callable[[], T], then: Callable[[T], object]) -> None:
+        answer = await _off_screen(thought)
+        self.pace.finish()
+        then(answer)
 
     @work(exclusive=True)
     async def _play_on(self, seen: list[Event], last_look: bool) -> None:
@@ -51,13 +78,18 @@ class TurnTaking(Stage):
             await self.pace.unpaused()
             if not match.humans:
                 self.pace.hurry.clear()
-            seen = seat.play(await asyncio.to_thread(match.think))
+            seen = await self._let_the_ai_play()
             if is_stale := bool(seen) and not match.has_secrets:
                 await self._show(seen)
         if not match.ending and not (seat.has_the_turn and seat.is_seated):
             await self._hand_over()
         self._settle()
         self.turn_opened()
+
+    async def _let_the_ai_play(self) -> list[Event]:
+        """In two steps, so that a command is not played in a fight that was left while it was being thought of."""
+        command = await _off_screen(self.seat.match.think)
+        return await _off_screen(partial(self.seat.play, command))
 
     async def _wait_to_leave(self) -> None:
         self.leaving = asyncio.Event()
@@ -73,7 +105,7 @@ class TurnTaking(Stage):
             await self.app.push_screen(curtain, lambda _: lifted.set())
             self.redraw()
             while not match.ending and not match.awaits_human:
-                seat.play(await asyncio.to_thread(match.think))
+                await self._let_the_ai_play()
         name = match.view(match.acting).world.get(match.acting, Side).name
         if hidden:
             if match.ending:
@@ -90,7 +122,7 @@ class TurnTaking(Stage):
 
     async def _show(self, seen: list[Event]) -> None:
         seat = self.seat
-        focus = await self.show_frames(seat.desk.view, seat.match.view(seat.player), seen)
+        focus = await self.show_frames(seat.scenery, seat.match.view(seat.player), seen)
         if focus and not seat.has_the_turn:
             seat.desk.point_at(focus)
         if seat.match.humans and any(isinstance(event, Drew) for event in seen):

@@ -10,9 +10,8 @@ from gunfight.grid.board import Board, cells_of
 from gunfight.grid.outlook import outlook
 from gunfight.grid.rooms import rooms_at
 from gunfight.grid.terrain import DEPLOYMENT, TERRAIN, Cell
-from gunfight.tui.battle.map_view import MapView
-from gunfight.tui.battle.marks import Marks
-from gunfight.tui.battle.scenery import LOOKS, STEEL
+from gunfight.tui.parts.map_view import MapView, Marks
+from gunfight.tui.parts.terrain import terrain_look
 from gunfight.tui.parts.text import Span
 
 _COVERS = [
@@ -24,7 +23,7 @@ _COVERS = [
 
 
 def look_of(glyph: str, paper: str = "lit") -> Span:
-    look = Span(f"{glyph} ", "quiet") if glyph in DEPLOYMENT else LOOKS.get(TERRAIN[glyph].name, STEEL)
+    look = Span(f"{glyph} ", "quiet") if glyph in DEPLOYMENT else terrain_look(TERRAIN[glyph].name)
     return Span(look.text, f"{look.ink} on {paper}")
 
 

@@ -3,8 +3,8 @@
 from gunfight.ai.personality import USUAL_PERSONALITY, personalities
 from gunfight.files.draft import Draft, is_civilian
 from gunfight.files.house_rules import DEFAULT_RULES, rules_names
-from gunfight.tui.battle.picture import picture
 from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.parts.picture import picture
 from gunfight.tui.parts.text import Row
 
 _NONE = "none"

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from gunfight.files.draft import Draft
 from gunfight.files.folders import named_files
-from gunfight.tui.battle.picture import picture
 from gunfight.tui.editor.screen import Editor
 from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.parts.picture import picture
 from gunfight.tui.parts.text import Row
 
 _BLANK = "a blank map"

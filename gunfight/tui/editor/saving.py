@@ -10,7 +10,7 @@ from gunfight.data.names import slug
 from gunfight.files.draft import Draft
 from gunfight.files.folders import Kind, is_bundled, named_files, user_folder
 from gunfight.files.shelf import file_stem
-from gunfight.tui.parts.pages import Ask, Confirm
+from gunfight.tui.parts.questions import Ask, Confirm
 
 
 class Saver:

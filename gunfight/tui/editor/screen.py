@@ -22,7 +22,6 @@ from gunfight.lab.batch import Batch, Variant
 from gunfight.lab.findings import Findings
 from gunfight.match.match import Match
 from gunfight.match.rematch import fresh_seed
-from gunfight.tui.battle.controls import STEPS
 from gunfight.tui.battle.screen import BattleScreen
 from gunfight.tui.editor.canvas import Canvas, look_of, room_words, sight_marks
 from gunfight.tui.editor.goals_form import GoalsForm
@@ -31,8 +30,9 @@ from gunfight.tui.editor.pen import Pen
 from gunfight.tui.editor.saving import Saver
 from gunfight.tui.lab.batch_page import BatchPage
 from gunfight.tui.menus.kit import KitForm
-from gunfight.tui.parts.pages import Ask, Notice, key_of
+from gunfight.tui.parts.keys import STEPS, key_of
 from gunfight.tui.parts.panel import Panel
+from gunfight.tui.parts.questions import Ask, Notice
 from gunfight.tui.parts.shell import Workbench, shell_of
 from gunfight.tui.parts.text import Span, key_bar, wrapped
 
@@ -101,9 +101,8 @@ class Editor(Workbench):
         self.query_one(Canvas).paint(board, lambda y: [*map(look_of, board.rows[y])], marks, self.pen.cursor)
         kind, name = "scenario" if draft.is_scenario else "map", draft.table.get("name") or title_of(draft.source)
         about = f" · {kind} · {board.width}x{board.height} · {self.pen.cursor[0]},{self.pen.cursor[1]}"
-        panels["header"].show(
-            [[Span(f" {name}", "bold bright"), Span(about + " · not saved" * draft.changed, "quiet")]]
-        )
+        about += " · not saved" if draft.changed else ""
+        panels["header"].show([[Span(f" {name}", "bold bright"), Span(about, "quiet")]])
         panels["palette"].show(palette(self.pen.tool, self.pen.glyph, *panels["palette"].room))
         said = self._message if self._message.text else self._status()
         panels["status"].show(wrapped(said.text, self.size.width - 1, said.ink, indent=" "))
@@ -171,7 +170,7 @@ class Editor(Workbench):
             "m": lambda: self.pen.carry(self._pointed()),
             "x": lambda: draft.dismiss(self._pointed()),
             "g": lambda: push(GoalsForm(draft)),
-            "z": lambda: push(Ask("New size", about=f"It is {board.width}x{board.height}."), self._resize),
+            "z": lambda: Ask("New size", about=f"It is {board.width}x{board.height}.").ask(self.app, self._resize),
             "v": self._toggle_sight,
             "u": partial(draft.step, -1),
             "U": partial(draft.step, 1),

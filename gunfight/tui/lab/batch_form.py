@@ -29,7 +29,9 @@ class BatchForm(ScenariosForm):
 
     def start(self) -> None:
         values, change = self.values, self.values.get("Change", "").strip()
-        specs = [self.deployment().spec, *map(load_rules, filter(_NOTHING.__ne__, [values["Against"]]))]
+        specs = [self.deployment().spec]
+        if values["Against"] != _NOTHING:
+            specs.append(load_rules(values["Against"]))
         variants = variants_of(specs, [change] if change else [])
         if change and not variants[0].swept:
             variants = (*map(Variant, specs), *(Variant(variant.spec, change) for variant in variants))

@@ -14,9 +14,10 @@ from gunfight.lab.batch import all_cores, run_batch
 from gunfight.lab.exports import as_csv, as_markdown, as_records
 from gunfight.lab.findings import Findings, Totals
 from gunfight.lab.report import Section, fallen_map, heat, laid_out, sections
-from gunfight.tui.battle.picture import picture
 from gunfight.tui.battle.replay_screen import ReplayScreen
-from gunfight.tui.parts.pages import Ask, Page
+from gunfight.tui.parts.page import Page
+from gunfight.tui.parts.picture import picture
+from gunfight.tui.parts.questions import Ask
 from gunfight.tui.parts.text import Row, Span, clipped, gauge, row, wrapped
 
 _SECONDS_A_FRAME = 0.25

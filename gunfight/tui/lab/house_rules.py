@@ -9,7 +9,7 @@ from gunfight.files.folders import named_files, user_folder
 from gunfight.files.house_rules import RulesSpec, differences, load_rules, parent_of, rules_names
 from gunfight.files.rules_draft import RulesDraft
 from gunfight.tui.parts.form import Form, Item
-from gunfight.tui.parts.pages import Ask
+from gunfight.tui.parts.questions import Ask
 from gunfight.tui.parts.text import Row, row, wrapped
 
 _NEW = "a new one"
@@ -66,7 +66,7 @@ class KeysForm(Form):
         return _difference(self._draft.spec, width)
 
     def _ask(self, page: Ask, deed: Callable[[str], object]) -> None:
-        self.app.push_screen(page, lambda text: None if text is None else self.attempt(partial(deed, text)))
+        page.ask(self.app, lambda text: self.attempt(partial(deed, text)))
 
     def _change(self, key: str, value: object) -> None:
         draft = self._draft

@@ -69,7 +69,8 @@ class RangeForm(Form):
         return rows
 
     def _rulesets(self) -> Iterator[Rules]:
-        for name in [*builtin_rules(), *filter(_NO_OTHER.__ne__, [self.values["Also"]])]:
+        also = self.values["Also"]
+        for name in builtin_rules() if also == _NO_OTHER else [*builtin_rules(), also]:
             with suppress(Mistake):  # `changed` has said what is wrong with it.
                 yield self._rules(name)
 

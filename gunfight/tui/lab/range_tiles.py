@@ -9,7 +9,7 @@ from gunfight.engine.attack.odds import Odds
 from gunfight.engine.ruleset import Rules
 from gunfight.lab.charts import columns, damage_bars
 from gunfight.lab.firing_range import Answer, Question, answer
-from gunfight.match.wording import die_name, percent
+from gunfight.match.wording import die_name, parts_of, percent
 from gunfight.tui.parts.text import Row, Span, clipped, row, spread, wrapped
 
 VIEWS = {
@@ -45,9 +45,8 @@ def _card(shot: Answer, width: int) -> list[Row]:
     rows = [spread(row(name), row(figure, "bold bright"), width) for name, figure in figures]
     for roll in shot.headline.rolls[:1]:
         rows.append(row(clipped(f"{die_name(roll.dice)} vs {roll.against}", width)))
-        parts = [(part.name, f" {part.value:+}", part.value > 0) for part in roll.modifiers]
-        parts += [(part.name, f" vs {part.value:+}", part.value < 0) for part in roll.defenses]
-        rows += [spread(row(f" {a}", "quiet"), row(b, "good" if helps else "bad"), width) for a, b, helps in parts]
+        for name, value, helps in parts_of(roll):
+            rows.append(spread(row(f" {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), width))
     return [*rows, row(clipped(counted(shot.bullets, "bullet"), width), "quiet")]
 
 

@@ -6,7 +6,7 @@ from gunfight.engine.ruleset import Rules
 from gunfight.lab.firing_range import Question, answer, roll_once
 from gunfight.match.rematch import fresh_seed
 from gunfight.match.wording import harm_in_full, roll_in_full, spoken
-from gunfight.tui.parts.pages import Page
+from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row, wrapped
 

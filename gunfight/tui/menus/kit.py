@@ -56,10 +56,9 @@ class KitForm(Form):
     def preview(self, width: int, height: int) -> list[Row]:
         rows = [row()]
         for fighter in self._fighters:
-            kit = [
-                *map(_name_of, fighter.get("weapons", ["pistol"])),
-                *filter(_NONE.__ne__, [fighter.get("armor", _NONE)]),
-            ]
+            kit = [*map(_name_of, fighter.get("weapons", ["pistol"]))]
+            if fighter.get("armor", _NONE) != _NONE:
+                kit.append(fighter["armor"])
             ink = "bold bright" if fighter is self._fighter else "quiet"
             rows += wrapped(f"{fighter.get('name', '')}: {', '.join(kit)}", width, ink, indent=" ", hang="  ")
         return rows

@@ -1,6 +1,7 @@
 """The menu."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from textual.screen import Screen
@@ -42,36 +43,22 @@ class Menu(Form):
         def opens(label: str, screen: Callable[[], Screen[None]], about: str) -> Item:
             return Item(label, run=lambda: self.app.push_screen(screen()), about=about, verb="open")
 
-        unfinished = [
-            opens("Continue", lambda: BattleScreen(*last_unfinished()), "Go on with the last unfinished fight.")
-        ]
-        return [
-            *unfinished * bool(newest_first("autosaves")),
-            opens(
-                "Scenarios", ScenariosForm, "Set pieces, each built round one idea. New here? Try the tutorial first."
-            ),
-            opens(
-                "Tutorial",
-                _first_lesson,
-                "Five minutes: moving, cover, the shot card, aiming, suppression and ricochets.",
-            ),
+        saves = partial(ShelfForm, "Saved fights", ("autosaves", "saves"), self._resume)
+        replays = partial(ShelfForm, "Replays", ("replays",), self._replay)
+        items = [
+            opens("Continue", lambda: BattleScreen(*last_unfinished()), "Go on with the last unfinished fight."),
+            opens("Scenarios", ScenariosForm, "Set pieces, each built round one idea. New here? Try the tutorial."),
+            opens("Tutorial", _tutorial, "Five minutes: moving, cover, the shot card, aim, suppression and ricochets."),
             opens("Quick skirmish", SkirmishForm, "Up to four sides on any map, or on a new one."),
             opens("Duel", DuelForm, "Face off against a friend or the AI, for the best of three or five."),
             opens("Lab", _lab, "Change a rule, and see what it does: odds, batches, house rules and a referee's seat."),
             opens("Editor", _editor, "Draw a map, place fighters, set goals, and try it at once."),
-            opens(
-                "Saved fights",
-                lambda: ShelfForm("Saved fights", ("autosaves", "saves"), self._resume),
-                "Unfinished and named.",
-            ),
-            opens(
-                "Replays",
-                lambda: ShelfForm("Replays", ("replays",), self._replay),
-                "Every fight that was played to its end.",
-            ),
+            opens("Saved fights", saves, "Unfinished and named."),
+            opens("Replays", replays, "Every fight that was played to its end."),
             opens("Settings", lambda: SettingsForm(shell_of(self).preferences), "Animation, theme, ASCII and hints."),
             Item("Quit", run=self.app.exit),
         ]
+        return items if newest_first("autosaves") else items[1:]
 
     def preview(self, width: int, height: int) -> list[Row]:
         rows = [
@@ -108,6 +95,6 @@ def _editor() -> Screen[None]:
     return OpenForm()
 
 
-def _first_lesson() -> BattleScreen:
+def _tutorial() -> BattleScreen:
     coach = Coach()
     return BattleScreen(coach.lesson.start(), coach=coach)

@@ -1,7 +1,6 @@
 """Choosing a scenario."""
 
 from gunfight.data.errors import Mistake
-from gunfight.engine.components import Control
 from gunfight.files.battlefields import open_battlefield
 from gunfight.files.folders import named_files
 from gunfight.files.scenarios import Scenario
@@ -28,7 +27,7 @@ class ScenariosForm(Setup):
             scenario = self.scenario()
         except Mistake:
             return items  # The preview says what is wrong with it.
-        sides = [side for side in scenario.written.side if side.control is not Control.CIVILIAN]
+        sides = [side for side in scenario.written.side if side.fights]
         seats = self.seats([side.name or f"Side {number}" for number, side in enumerate(sides, 1)])
         return [*items, self.rules_item(scenario.rules.name), *seats, Item("Start", run=self.start)]
 

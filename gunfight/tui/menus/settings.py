@@ -5,8 +5,8 @@ from typing import get_args
 from gunfight.files.deployment import deploy
 from gunfight.files.preferences import Animation, Preferences, ThemeName
 from gunfight.files.scenarios import load_scenario
-from gunfight.tui.battle.picture import picture, starting_marks
 from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.parts.picture import picture, starting_marks
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row
 

@@ -6,9 +6,9 @@ from gunfight.files.house_rules import load_rules, rules_names
 from gunfight.files.scenarios import Scenario
 from gunfight.match.match import HUMAN, Match
 from gunfight.match.rematch import fresh_seed
-from gunfight.tui.battle.picture import picture, starting_marks
 from gunfight.tui.battle.screen import BattleScreen
 from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.parts.picture import picture, starting_marks
 from gunfight.tui.parts.text import Row
 
 _AI = "AI"

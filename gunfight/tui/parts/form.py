@@ -10,7 +10,7 @@ from textual.screen import Screen
 
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record
-from gunfight.tui.parts.pages import key_of, typed
+from gunfight.tui.parts.keys import key_of, typed
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span, fitted, key_bar, wrapped
 
@@ -62,14 +62,10 @@ class Form(Screen[None]):
     def current(self) -> Item:
         return self._items[self.at]
 
-    def value(self, name: str, options: Sequence[str]) -> str:
-        """A value that is no longer on offer gives way to the first that is."""
-        if self.values.get(name) not in options:
-            self.values[name] = options[0]
-        return self.values[name]
-
     def choice(self, label: str, options: Sequence[str], about: str = "", key: str = "") -> Item:
-        self.value(key or label, options)
+        """A value that is no longer on offer gives way to the first that is."""
+        if self.values.get(key or label) not in options:
+            self.values[key or label] = options[0]
         return Item(label, options, about=about, key=key)
 
     def showing(self, label: str, value: object, options: Sequence[str], about: str = "", key: str = "") -> Item:
@@ -83,7 +79,7 @@ class Form(Screen[None]):
         yield from (Panel("note"), Panel("footer", "on bar"))
 
     def on_resize(self) -> None:
-        self.query_one("#items").styles.width = self.WIDTH + 6 * (self.size.width >= 100)
+        self.query_one("#items").styles.width = self.WIDTH + (6 if self.size.width >= 100 else 0)
         self.query_one("#note").styles.height = self.NOTE_ROWS
         self.call_after_refresh(self.redraw)
 
@@ -158,7 +154,8 @@ class Form(Screen[None]):
         panels["note"].show(note)
         panels["header"].show([[Span(f" {self.heading}", "bold bright")]])
         button = self.current if self.current.run else next((item for item in self._items if item.run), None)
-        keys = [("↑↓", "choose", ""), *([("←→", "change", "")] if self.current.options else [])]
+        keys = [("↑↓", "choose", "")]
+        keys += [("←→", "change", "")] if self.current.options else []
         keys += [("Enter", button.verb or button.label.lower(), "")] if button else []
         panels["footer"].show([key_bar([*keys, ("Esc", "back", "back")], self.size.width)])
 
@@ -170,10 +167,8 @@ class Form(Screen[None]):
                 pointer,
                 Span(fitted(item.label, width - 1), ink or ("friend" if item.run else "bold quiet"), f"at:{index}"),
             ]
-        label, room = (
-            Span(fitted(item.label, self.LABEL_WIDTH), ink or "quiet", f"at:{index}"),
-            width - self.LABEL_WIDTH - 3,
-        )
+        label = Span(fitted(item.label, self.LABEL_WIDTH), ink or "quiet", f"at:{index}")
+        room = width - self.LABEL_WIDTH - 3
         if item.typed:
             text = self.values.get(item.name, "") + ("_" if index == self.at else "")
             return [pointer, label, Span(" " + fitted(text[-max(room, 1) :], room + 1), ink, f"at:{index}")]
@@ -190,9 +185,8 @@ class Form(Screen[None]):
     def _turn(self, step: int) -> None:
         item = self.current
         if item.options and step:
-            self.values[item.name] = item.options[
-                (item.options.index(self.values[item.name]) + step) % len(item.options)
-            ]
+            at = item.options.index(self.values[item.name]) + step
+            self.values[item.name] = item.options[at % len(item.options)]
             self.attempt(lambda: self.changed(item.name))
         else:
             self.redraw()

@@ -12,7 +12,7 @@ from textual.screen import Screen
 
 from gunfight.files.preferences import Preferences, save_preferences
 from gunfight.tui.parts.ascii_filter import AsciiFilter
-from gunfight.tui.parts.pages import Confirm
+from gunfight.tui.parts.questions import Confirm
 from gunfight.tui.parts.theme import THEMES
 
 

@@ -55,7 +55,8 @@ def key_bar(keys: Iterable[tuple[str, str, str]], width: int) -> Row:
     spans: Row = []
     for key, does, click in keys:
         button = [Span(f" {key}", "bold key", click), Span(f" {does} ", "", click)]
-        spans += button * (width_of(spans + button) <= width + 1)
+        if width_of(spans + button) <= width + 1:
+            spans += button
     return spans
 
 

@@ -6,13 +6,14 @@ from gunfight.engine.fighters import fighting_sides
 from gunfight.engine.goals import goal_of
 from gunfight.engine.offers import Shape
 from gunfight.match.story import goal_in_words
-from gunfight.match.wording import spoken
+from gunfight.match.wording import spoken, those_that_hold
 from gunfight.tui.battle.controls import CONTROLS
 from gunfight.tui.battle.desk import Desk
-from gunfight.tui.battle.marks import AREA, BLOCKED, ROOM
+from gunfight.tui.battle.field.marks import AREA, BLOCKED, ROOM
+from gunfight.tui.battle.field.scenery import NOISE, REACH, ZONE
 from gunfight.tui.battle.previews import Try
-from gunfight.tui.battle.scenery import LOOKS, NOISE, REACH, STEEL, ZONE
-from gunfight.tui.parts.pages import Page
+from gunfight.tui.parts.page import Page
+from gunfight.tui.parts.terrain import terrain_look
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
 
 _TURN = (
@@ -63,11 +64,8 @@ class HelpPage(Page[None]):
             return []
         plan = shot.forecast.plan
         names = [step.rule for step in walk(plan.step, shot.forecast.mark) if isinstance(step, Roll | Harm)]
-        names += [
-            *plan.rules,
-            *(["ricochet"] if plan.room else []),
-            *(["suppression"] if shot.mode.shape is Shape.CONE else []),
-        ]
+        names += plan.rules
+        names += those_that_hold((plan.room, "ricochet"), (shot.mode.shape is Shape.CONE, "suppression"))
         for fighter in shot.forecast.affected:
             names += [step.rule for step in walk(plan.step, fighter) if isinstance(step, Roll)]
         names += [part.name for roll in shot.forecast.headline.rolls[:1] for part in roll.modifiers + roll.defenses]
@@ -77,7 +75,7 @@ class HelpPage(Page[None]):
         view = self._desk.view
         quiet = view.rules.common.turns.quiet_rounds
         objective = f" Once shots are fired, {quiet} rounds without damage end it for the side nearest the objective."
-        ends = f"The last side standing wins.{objective * view.world.terms.objective}"
+        ends = f"The last side standing wins.{objective if view.world.terms.objective else ''}"
         goals = [(about.name, goal_in_words(view, side)) for side, about in view.world.all(Side)]
         aims = [f"{name} must: {', '.join(words)}." for name, words in goals if words]
         spare = f"A side that hurts more than {goal_of(view.world, view.home).spare} civilians loses."
@@ -97,7 +95,7 @@ class HelpPage(Page[None]):
     def _legend(self, width: int) -> list[Row]:
         board = self._desk.view.world.board
         names = sorted(set(board.layer("name").ravel().tolist()))
-        entries = _MARKS + [(LOOKS.get(name, STEEL), spoken(name)) for name in names]
+        entries = _MARKS + [(terrain_look(name), spoken(name)) for name in names]
         across = max(1, width // _LEGEND_WIDTH)
         cells = [[look, Span(fitted(f" {name}", _LEGEND_WIDTH - 2))] for look, name in entries]
         return [

@@ -1,6 +1,6 @@
 """The one-line bars: the header, the turn order and the footer."""
 
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from gunfight.data.names import counted
 from gunfight.engine.commands import WorkDoor
@@ -12,8 +12,8 @@ from gunfight.engine.view import View
 from gunfight.match.story import goal_in_words, round_title
 from gunfight.tui.battle.controls import BY_NAME, CONTROLS, Control
 from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Choose, Try, Walk
-from gunfight.tui.battle.tokens import Tokens
 from gunfight.tui.parts.text import Row, Span, clipped, spread, width_of
 
 _VERBS = {Shape.SHOT: "fire", Shape.CONE: "suppress", Shape.THROW: "throw", Shape.MELEE: "strike"}
@@ -34,34 +34,26 @@ def header(view: View, title: str, width: int) -> Row:
 def turn_order(view: View, tokens: Tokens, width: int) -> Row:
     """Those who are known of, first to act first. Whoever may act now is marked."""
     world = view.world
-    fighters = [(order.totals, f) for f, order in world.all(Initiative) if not world.find(f, Out)]
-    groups = [
-        [f for _, f in group]
-        for _, group in groupby(sorted(fighters, key=lambda p: p[0], reverse=True), lambda p: p[0])
-    ]
+    places = {fighter: order.totals for fighter, order in world.all(Initiative) if not world.find(fighter, Out)}
+    groups = [list(equals) for _, equals in groupby(sorted(places, key=places.__getitem__, reverse=True), places.get)]
     countdown = _countdown(view)
     for short in (False, True):
         spans = [Span("─", "faint")]
         for group in groups:
             if view.rules.common.turns.order == "shot-clock":
-                spans.append(Span(f" {max(0, world.get(group[0], Initiative).totals[0])}:", "key"))
+                spans.append(Span(f" {max(0, places[group[0]][0])}:", "key"))
             for fighter in group:
                 acting = bool(world.find(fighter, Turn))
                 name = tokens.label(fighter) if short else world.get(fighter, Identity).name
                 ink = f"{'bold' if acting else 'dim'} {tokens.role(fighter)}"
-                spans.append(
-                    Span(
-                        f" {'▸' * acting}{name}",
-                        ink,
-                        f"fighter:{fighter}" if world.find(fighter, Position) else "",
-                    )
-                )
+                click = f"fighter:{fighter}" if world.find(fighter, Position) else ""
+                spans.append(Span(f" ▸{name}" if acting else f" {name}", ink, click))
             spans.append(Span(" ─", "faint"))
         if width_of(spans + countdown) <= width:
             break
-    while len(spans) > 1 and width_of(spans + countdown) > width:
-        spans.pop()
-    return spread(spans, countdown, width, "faint", "─")
+    room = width - width_of(countdown)
+    fitting = sum(end <= room for end in accumulate(width_of([span]) for span in spans))
+    return spread(spans[: fitting or 1], countdown, width, "faint", "─")
 
 
 def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
@@ -74,7 +66,8 @@ def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
     buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(desk)) else []
     labels = {"down": "up" if desk.here.down else "down"}
     buttons += [_button(control, labels.get(control.name, "")) for control in CONTROLS if control.offered(desk)]
-    buttons.insert(min(3, len(buttons)), _button(BY_NAME["undo"]) * can_undo)
+    if can_undo:
+        buttons.insert(3, _button(BY_NAME["undo"]))
     spans: Row = []
     for button in [*buttons, _button(BY_NAME["overlay"]), _button(BY_NAME["log"])]:
         if width_of(spans + button + always) <= width:
@@ -104,7 +97,7 @@ def _countdown(view: View) -> Row:
     """The player's own goal, or else the enemy's, or else how long the quiet can last."""
     for side in sorted(fighting_sides(view.world), key=lambda side: side != view.home):
         if words := goal_in_words(view, side):
-            return [Span(f" {'they must ' * (side != view.home)}{', '.join(words)} ", "key")]
+            return [Span(f" {'' if side == view.home else 'they must '}{', '.join(words)} ", "key")]
     left = quiet_rounds_left(view.rules, view.world)
     if left is None or view.world.clock.ending or left > view.rules.common.turns.quiet_rounds:
         return []

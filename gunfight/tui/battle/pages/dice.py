@@ -10,8 +10,8 @@ from gunfight.engine.events import Harmed, Rolled
 from gunfight.engine.view import View
 from gunfight.match.dice_by_hand import HandRolled
 from gunfight.match.lines import Narrator
-from gunfight.match.wording import damage_dice, die_name
-from gunfight.tui.parts.pages import Page
+from gunfight.match.wording import added, damage_dice, die_name
+from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, wrapped
 
 
@@ -36,16 +36,10 @@ class DicePage(Page[Mapping[int, int]]):
             self.dismiss(None if key == "escape" else rolled.faces)
             return
         try:
-            if key == "enter":
-                if typed:
-                    rolled.type_face(int(typed))
-                else:
-                    rolled.roll()
+            if key == "enter" and typed:
+                rolled.type_face(int(typed))
             else:
-                if key == "c":
-                    rolled.force_critical()
-                else:
-                    rolled.force_fumble()
+                {"enter": rolled.roll, "c": rolled.force_critical, "f": rolled.force_fumble}[key]()
         except Illegal as why:
             self._trouble = str(why)
         self.redraw()
@@ -65,11 +59,9 @@ class DicePage(Page[Mapping[int, int]]):
         return [*rows, [], prompt, *wrapped(self._trouble, width, "bad")][-height:]
 
     def _asked(self, roll: Rolled | Harmed) -> str:
-        added = "".join(f", {modifier.name} {modifier.value:+}" for modifier in roll.modifiers)
-        name = self._narrator.name(roll.fighter)
+        name, more = self._narrator.name(roll.fighter), added(roll.modifiers)
         if isinstance(roll, Harmed):
-            return f"Next, damage to {name}: {damage_dice(roll.dice)}{added}"
-        target = {RollKind.TABLE: "", RollKind.CHANCE: f", for a {roll.against}% chance"}
-        return f"Next, {roll.rule} ({name}): {die_name(roll.dice)}{added}" + target.get(
-            roll.kind, f", against {roll.against}"
-        )
+            return f"Next, damage to {name}: {damage_dice(roll.dice)}{more}"
+        targets = {RollKind.TABLE: "", RollKind.CHANCE: f", for a {roll.against}% chance"}
+        target = targets.get(roll.kind, f", against {roll.against}")
+        return f"Next, {roll.rule} ({name}): {die_name(roll.dice)}{more}{target}"

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from gunfight.engine.components import Position
 from gunfight.grid.board import Board
 from gunfight.grid.terrain import Cell
-from gunfight.tui.battle.marks import Marks
-from gunfight.tui.battle.scenery import Scenery
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span
 
+Marks = dict[Cell, Span]
 _MARGIN = 3
 
 
@@ -31,10 +29,6 @@ class MapView(Panel):
         self._corner = 0, 0
         """The board's cell at the top left. It is negative when the board is smaller than the window."""
         self._board_size = 0, 0
-
-    def draw(self, scenery: Scenery, marks: Marks, focus: Cell, banner: str = "") -> None:
-        self._look_at(scenery.board, focus)
-        self.paint(scenery.board, scenery.row, self._out_of_frame(scenery) | marks, focus, banner)
 
     def paint(self, board: Board, row_at: Callable[[int], Row], marks: Marks, focus: Cell, banner: str = "") -> None:
         self._look_at(board, focus)
@@ -74,18 +68,6 @@ class MapView(Panel):
         self._board_size = board.width, board.height
         left = _follow(self._corner[0], focus[0], self._window[0], board.width)
         self._corner = left, _follow(self._corner[1], focus[1], self._window[1], board.height)
-
-    def _out_of_frame(self, scenery: Scenery) -> Marks:
-        """An arrow at the edge for each enemy in sight who is outside the window."""
-        (left, top), tokens, marks = self._corner, scenery.tokens, {}
-        columns, lines = self._window
-        for fighter, position in scenery.view.world.all(Position):
-            x, y = position.cell
-            edge = min(max(x, left), left + columns - 1), min(max(y, top), top + lines - 1)
-            if edge != (x, y) and tokens.role(fighter) == "enemy":
-                arrow = "◄" if x < edge[0] else "►" if x > edge[0] else "▲" if y < edge[1] else "▼"
-                marks[edge] = Span(tokens.label(fighter)[-1] + arrow, "bold enemy on bar")
-        return marks
 
 
 def _follow(start: int, focus: int, window: int, board: int) -> int:

@@ -12,10 +12,10 @@ from gunfight.engine.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.forecast import Forecast
 from gunfight.engine.offers import Shape
 from gunfight.lab.charts import damage_bars
-from gunfight.match.wording import damage_dice, die_name, percent, spoken
+from gunfight.match.wording import added, damage_dice, die_name, lessened, parts_of, percent, spoken, those_that_hold
 from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, try_attack
-from gunfight.tui.battle.tokens import Tokens
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, fitted, row, spread
 
@@ -59,8 +59,9 @@ def _heading(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
         return
     card.add(spread([Span("at "), tokens.named(mark)], feet, card.width))
     victim = victim_of(rules, world, mark)
-    state = [f"{health_left(rules, world, mark)} hp", rules.summary(victim), *(["down"] if victim.down else [])]
-    state += [*(["unaware"] if victim.unaware else []), *map(spoken, dict.fromkeys(victim.conditions))]
+    state = [f"{health_left(rules, world, mark)} hp", rules.summary(victim)]
+    state += those_that_hold((victim.down, "down"), (victim.unaware, "unaware"))
+    state += map(spoken, dict.fromkeys(victim.conditions))
     card.say(", ".join(state), "quiet", Need.USEFUL)
 
 
@@ -96,14 +97,8 @@ def _roll(card: Card, forecast: Forecast) -> None:
     if headline.rolls:
         first = headline.rolls[0]
         card.say(_needs(headline.rolls, card.width), hang="  ", click=f"book:{first.rule}")
-        parts = [(part.name, f"{part.value:+}", part.value > 0) for part in first.modifiers]
-        parts += [
-            (roll.rule, f"+{die_name(roll.dice)}", True)
-            for roll in headline.path
-            if first.plus and roll.keep == first.plus.name
-        ]
-        parts += [(part.name, f"vs {part.value:+}", part.value < 0) for part in first.defenses]
-        for name, value, helps in parts:
+        dice = [roll for roll in headline.path if first.plus and roll.keep == first.plus.name]
+        for name, value, helps in [(roll.rule, f"+{die_name(roll.dice)}", True) for roll in dice] + parts_of(first):
             spans = spread(row(f"  {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), min(card.width, 26))
             card.add([replace(span, click=f"book:{name}") for span in spans])
     for chance, what in ((odds.jam, "to jam"), (odds.stun, "to stun")) if odds else ():
@@ -130,8 +125,7 @@ def _needed(roll: Roll) -> str:
 def _damage(card: Card, forecast: Forecast) -> None:
     harm, odds = forecast.headline.harm, forecast.odds
     if harm and (dice := _dice_of(harm, forecast.headline.path)):
-        more = "".join(f", {modifier.name} {modifier.value:+}" for modifier in harm.modifiers)
-        more += ", halved" * harm.halved + (f", less {harm.soak}" if harm.soak else "")
+        more = added(harm.modifiers) + lessened(harm)
         if any(isinstance(step, Drop) for step in walk(harm.then)):
             more += ", and a save or die"
         card.say(f"damage {dice}{more}", need=Need.USEFUL, hang="  ")
@@ -143,8 +137,8 @@ def _damage(card: Card, forecast: Forecast) -> None:
 def _dice_of(harm: Harm, path: tuple[Roll, ...]) -> str:
     """What it adds from an earlier roll is named by that roll's dice, or as the margin."""
     kept = [roll for roll in path if harm.plus and roll.keep == harm.plus.name]
-    added = ["margin" if roll.kind is RollKind.ATTACK else str(roll.dice) for roll in kept]
-    return " + ".join(filter(lambda part: part not in ("", "0"), [damage_dice(harm.dice), *added]))
+    more = ["margin" if roll.kind is RollKind.ATTACK else str(roll.dice) for roll in kept]
+    return " + ".join(filter(lambda part: part not in ("", "0"), [damage_dice(harm.dice), *more]))
 
 
 def _curve(card: Card, desk: Desk, shot: Try) -> None:
@@ -200,19 +194,16 @@ def _others(card: Card, forecast: Forecast) -> None:
     slight = slight if slight[1:] else []
     for fighter, odds in sorted(forecast.affected.items(), key=lambda pair: (pair[0] not in friends, -pair[1].hit)):
         if fighter in friends and fighter not in slight:
-            card.add(
-                spread(
-                    row(f"! {tokens.name(fighter)}", "bold bad"),
-                    row(f" {percent(odds.hit)} to be hit", "bold bad"),
-                    card.width,
-                )
-            )
+            card.add(_at_risk(card, f"! {tokens.name(fighter)}", odds, "bold bad"))
         elif fighter != forecast.mark and fighter not in friends and 100 * odds.hit > _SLIGHT_RISK:
-            chance = row(f" {percent(odds.hit)} to be hit", "quiet")
-            card.add(spread(row(f"+ {tokens.name(fighter)}", "quiet"), chance, card.width), Need.USEFUL)
+            card.add(_at_risk(card, f"+ {tokens.name(fighter)}", odds, "quiet"), Need.USEFUL)
     if slight:
         card.say(f"! {len(slight)} friends, up to {percent(max(friends[friend].hit for friend in slight))}", "bad")
     if any(odds.pin for odds in forecast.affected.values()):
         card.say("pins everyone exposed in it", "quiet", Need.EXTRA)
     if attack.mode.shape is Shape.CONE and forecast.plan.zone:
         card.say("lasts until your next turn", "quiet", Need.EXTRA)
+
+
+def _at_risk(card: Card, who: str, odds: Odds, ink: str) -> Row:
+    return spread(row(who, ink), row(f" {percent(odds.hit)} to be hit", ink), card.width)

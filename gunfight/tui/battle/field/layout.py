@@ -6,15 +6,15 @@ from textual.widget import Widget
 
 from gunfight.data.record import Record
 from gunfight.match.lines import Line
-from gunfight.tui.battle import bars
 from gunfight.tui.battle.desk import Desk
-from gunfight.tui.battle.log_page import log_tail
-from gunfight.tui.battle.map_view import MapView
-from gunfight.tui.battle.marks import desk_marks
-from gunfight.tui.battle.overlays import Overlay
-from gunfight.tui.battle.roster import roster
-from gunfight.tui.battle.scenery import Scenery
-from gunfight.tui.battle.side_card import side_card
+from gunfight.tui.battle.field import bars
+from gunfight.tui.battle.field.battle_map import BattleMap
+from gunfight.tui.battle.field.marks import desk_marks
+from gunfight.tui.battle.field.overlays import Overlay
+from gunfight.tui.battle.field.roster import roster
+from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.field.side_card import side_card
+from gunfight.tui.battle.pages.log import log_tail
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span, wrapped
 
@@ -37,7 +37,7 @@ class Tableau(Record):
 class Field(Widget):
     def __init__(self) -> None:
         super().__init__()
-        self.map = MapView()
+        self.map = BattleMap()
         self.head, self.foot = Panel("header", "on bar"), Panel("footer", "on bar")
         self.card, self.roster = Panel("card", ruled=True), Panel("roster", ruled=True)
         self.order, self.tail = Panel("order"), Panel("log")

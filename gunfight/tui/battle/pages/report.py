@@ -11,8 +11,8 @@ from gunfight.match.rematch import score
 from gunfight.match.story import verdict
 from gunfight.match.tally import tallies
 from gunfight.match.wording import spoken
-from gunfight.tui.battle.tokens import Tokens
-from gunfight.tui.parts.pages import Page
+from gunfight.tui.battle.field.tokens import Tokens
+from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
 
 _COLUMNS = "bullets", "hits", "luck", "damage", "friendly", "taken"

@@ -10,9 +10,10 @@ from gunfight.engine.view import View
 from gunfight.grid.board import cells_of
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import NEIGHBORS, Cell
-from gunfight.tui.battle.marks import Marks, line_glyph
-from gunfight.tui.battle.scenery import NOISE, Scenery
-from gunfight.tui.battle.tokens import Tokens
+from gunfight.tui.battle.field.marks import line_glyph
+from gunfight.tui.battle.field.scenery import NOISE, Scenery
+from gunfight.tui.battle.field.tokens import Tokens
+from gunfight.tui.parts.map_view import Marks
 from gunfight.tui.parts.text import Span
 
 _STEP, _BULLET, _BEAT, _RESULT = 0.06, 0.035, 0.25, 0.5
@@ -31,13 +32,14 @@ class Frame(Record):
 
 class Playback:
     def __init__(self, before: Scenery, after: View) -> None:
-        self.board, self.after = before.board, Tokens(after)
+        self.board, self.after = after.world.board, Tokens(after)
         fighters = before.view.world.all(Position)
         self.pieces = {fighter: (at.cell, before.tokens.token(fighter)) for fighter, at in fighters}
 
     def frames(self, events: list[e.Event]) -> Iterator[Frame]:
         damage: dict[int, int] = {}
         sparks: Marks = {}
+        standoff = iter(_STANDOFF)
         for event in events:
             match event:
                 case e.Stepped() | e.Sighted():
@@ -47,11 +49,9 @@ class Playback:
                         yield self._frame({}, event.cell, _STEP)
                 case e.Drew() if event.fighter in self.pieces:
                     cell, name = self.pieces[event.fighter][0], self.after.world.get(event.fighter, Identity).name
-                    for words in _STANDOFF if event is next(x for x in events if isinstance(x, e.Drew)) else ():
+                    pick = f"{name}: {event.pick}, outguessed!" if event.beaten else f"{name}: {event.pick}"
+                    for words in (*standoff, pick):
                         yield replace(self._frame({}, cell, _SUSPENSE), banner=words)
-                    yield replace(
-                        self._frame({}, cell, _SUSPENSE), banner=f"{name}: {event.pick}{', outguessed!' * event.beaten}"
-                    )
                 case e.LostSight():
                     self.pieces.pop(event.fighter, None)
                 case e.Attacked():

@@ -3,8 +3,8 @@
 from gunfight.data.record import replace
 from gunfight.engine.components import Identity, Out, Position, Side
 from gunfight.engine.view import View
-from gunfight.tui.battle.side_card import gun, health, orders
-from gunfight.tui.battle.tokens import Tokens
+from gunfight.tui.battle.field.side_card import gun, health, orders
+from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Span, fitted, row, spread
 
@@ -15,7 +15,7 @@ def roster(view: View, tokens: Tokens, chosen: int | None, width: int) -> Card:
         members = [fighter for fighter, identity in world.all(Identity) if identity.side == side]
         if members:
             card.add(row(fitted(about.name, width), "bold quiet"))
-        for fighter in sorted(members, key=lambda f: tokens.label(f).zfill(2) * (tokens.role(f) == "enemy")):
+        for fighter in sorted(members, key=lambda f: tokens.label(f).zfill(2) if tokens.role(f) == "enemy" else ""):
             name = f" {world.get(fighter, Identity).name}"
             if out := world.find(fighter, Out):
                 card.add(spread(row(f"† {name}", "faint"), row(out.how, "faint"), width), Need.USEFUL)

@@ -3,18 +3,18 @@
 from gunfight.data.names import counted
 from gunfight.engine.commands import REAL_RISK, WorkDoor
 from gunfight.engine.components import Aim, Arms, Identity, Out, Overwatch, Position, Turn, Zone
-from gunfight.engine.fighters import fighter_at, health_left, victim_of
+from gunfight.engine.fighters import fighter_at, health_left, nearest_first, victim_of
 from gunfight.engine.forecast import after_walking, best_shot
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
-from gunfight.match.wording import percent, spoken
+from gunfight.match.wording import coordinates, percent, spoken, those_that_hold
 from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.field.shot_card import add_shot
+from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, Walk
-from gunfight.tui.battle.shot_card import add_shot
-from gunfight.tui.battle.tokens import Tokens
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, gauge, row, spread
 
@@ -53,52 +53,40 @@ def health(view: View, fighter: Id, width: int = 8) -> Row:
 
 def gun(view: View, fighter: Id, width: int) -> Row:
     weapon = view.world.get(fighter, Arms).held
-    capacity = view.rules.capacity(weapon)
-    ink = "bad" if not weapon.loaded else "warn" if 3 * weapon.loaded <= capacity else ""
-    rounds = [Span(f" {weapon.loaded}/{capacity}", ink), Span(f" +{weapon.rounds - weapon.loaded}", "quiet")]
-    return spread(
-        row(spoken(weapon.name)), row(f" {weapon.fault}", "bad") if weapon.fault else rounds * bool(capacity), width
-    )
+    capacity, state = view.rules.capacity(weapon), row()
+    if weapon.fault:
+        state = row(f" {weapon.fault}", "bad")
+    elif capacity:
+        ink = "bad" if not weapon.loaded else "warn" if 3 * weapon.loaded <= capacity else ""
+        state = [Span(f" {weapon.loaded}/{capacity}", ink), Span(f" +{weapon.rounds - weapon.loaded}", "quiet")]
+    return spread(row(spoken(weapon.name)), state, width)
 
 
 def orders(view: View, fighter: Id) -> list[str]:
     """Stance, standing orders and conditions."""
     world = view.world
     victim, aim = victim_of(view.rules, world, fighter), world.find(fighter, Aim)
-    words = ["down" if victim.down else "up", *map(spoken, dict.fromkeys(victim.conditions))]
-    if victim.unaware:
-        words.append("unaware")
-    words += [f"aiming at {world.get(aim.target, Identity).name}"] if aim else []
-    return (
-        words
-        + (["on overwatch"] if world.find(fighter, Overwatch) else [])
-        + (["suppressing"] if world.find(fighter, Zone) else [])
+    state = ["down" if victim.down else "up", *map(spoken, dict.fromkeys(victim.conditions))]
+    return state + those_that_hold(
+        (victim.unaware, "unaware"),
+        (aim, f"aiming at {aim and world.get(aim.target, Identity).name}"),
+        (world.find(fighter, Overwatch), "on overwatch"),
+        (world.find(fighter, Zone), "suppressing"),
     )
 
 
 def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     card.add(spread([tokens.named(fighter)], health(view, fighter), card.width))
     card.add(gun(view, fighter, card.width))
-    turn = view.world.find(fighter, Turn)
-    left = (
-        [
-            f"{turn.inches / 12:g} ft left",
-            *(["no action"] if not turn.actions else []),
-            *([f"{turn.actions} actions"] if turn.actions > 1 else []),
-        ]
-        if turn
-        else []
-    )
-    card.say(", ".join([*left, *orders(view, fighter)]), "quiet", Need.USEFUL)
+    state = orders(view, fighter)
+    if turn := view.world.find(fighter, Turn):
+        actions = those_that_hold((not turn.actions, "no action"), (turn.actions > 1, f"{turn.actions} actions"))
+        state = [f"{turn.inches / 12:g} ft left", *actions, *state]
+    card.say(", ".join(state), "quiet", Need.USEFUL)
     arms = view.world.get(fighter, Arms)
-    carried = [spoken(w.name) for w in arms.weapons if w is not arms.held and (w.loaded or w.spare)]
-    extras = [*filter(None, [arms.held.ammo]), *map(spoken, dict.fromkeys(arms.held.fittings))]
-    if carried or extras:
-        card.say(
-            "; ".join(filter(None, [", ".join(extras), ("also " if carried else "") + ", ".join(carried)])),
-            "quiet",
-            Need.TRIVIA,
-        )
+    carried = ", ".join(spoken(w.name) for w in arms.weapons if w is not arms.held and (w.loaded or w.spare))
+    extras = ", ".join(filter(None, [arms.held.ammo, *map(spoken, dict.fromkeys(arms.held.fittings))]))
+    card.say("; ".join(those_that_hold((extras, extras), (carried, f"also {carried}"))), "quiet", Need.TRIVIA)
 
 
 def _walk(card: Card, view: View, tokens: Tokens, walk: Walk) -> None:
@@ -122,7 +110,7 @@ def _walk(card: Card, view: View, tokens: Tokens, walk: Walk) -> None:
 def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
     """The best shot from where the fighter is in `view`, and what could be fired back."""
     world, here = view.world, view.world.get(actor, Position).cell
-    enemies = sorted(view.enemies, key=lambda enemy: world.board.feet(here, world.get(enemy, Position).cell))
+    enemies = nearest_first(world, here, view.enemies)
     if not enemies:
         card.say(
             "No enemy would be in sight." if world.get(actor, Turn).walked else "No enemy is in sight.",
@@ -131,13 +119,8 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
         return
     heading = row("hit drop", "quiet")
     if (shot := best_shot(view, actor, enemies[:_MOST_TARGETS])) and shot.odds and shot.mark is not None:
-        card.add(
-            spread(
-                row(f"best: {spoken(shot.command.mode)}" + (f" ×{shot.command.shots}" if shot.command.shots else "")),
-                heading,
-                card.width,
-            )
-        )
+        count = f" ×{shot.command.shots}" if shot.command.shots else ""
+        card.add(spread(row(f"best: {spoken(shot.command.mode)}{count}"), heading, card.width))
         chances = row(f" {percent(shot.odds.hit):>4} {percent(shot.odds.drop):>4}", "good")
         card.add(spread([Span(" "), tokens.named(shot.mark)], chances, card.width))
         if shot.endangers(REAL_RISK):
@@ -160,9 +143,9 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
 
 def _ground(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
     terrain = view.world.board[cell]
-    card.add(spread(row(terrain.name, "bold"), row(f"{cell[0]},{cell[1]}", "quiet"), card.width))
+    card.add(spread(row(terrain.name, "bold"), row(coordinates(cell), "quiet"), card.width))
     stops = "any bullet" if terrain.stops == STOPS_EVERYTHING else f"as much as {terrain.stops} in of wood"
-    facts = [
+    facts = those_that_hold(
         (terrain.opaque, "blocks sight"),
         (terrain.cover, f"{terrain.cover.word} cover to those behind it"),
         (terrain.low, "hides someone who is down"),
@@ -171,10 +154,9 @@ def _ground(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
         (terrain.bursts, "bursts like a grenade"),
         (terrain.walk == "climb", "can be climbed over"),
         (terrain.walk == "slow", "slow going"),
-    ]
-    for holds, fact in facts:
-        if holds:
-            card.say(fact, "quiet", Need.USEFUL, hang="  ")
+    )
+    for fact in facts:
+        card.say(fact, "quiet", Need.USEFUL, hang="  ")
     card.gap()
     for contact in view.knowledge.contacts:
         if contact.position.cell == cell and not contact.cold:

@@ -5,7 +5,7 @@ from gunfight.engine.book import ORIGINS, Entry
 from gunfight.engine.ruleset import Rules
 from gunfight.match.lines import Line, Tone
 from gunfight.tui.parts.book_page import BookPage
-from gunfight.tui.parts.pages import Page
+from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
 
 INKS = {

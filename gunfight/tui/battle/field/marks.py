@@ -9,11 +9,10 @@ from gunfight.grid.board import cells_of
 from gunfight.grid.lines import fly
 from gunfight.grid.terrain import Cell
 from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.previews import Try, Walk
-from gunfight.tui.battle.scenery import Scenery
+from gunfight.tui.parts.map_view import Marks
 from gunfight.tui.parts.text import Span
-
-Marks = dict[Cell, Span]
 
 BLOCKED = Span("╳╳", "bold token on enemy-paper")
 AREA = Span("░░", "dim warn on fire-paper")

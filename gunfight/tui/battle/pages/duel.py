@@ -4,7 +4,7 @@ from gunfight.engine.components import Arms, Identity
 from gunfight.engine.systems.duel import BEATS, DIVE, QUICK, STEADY
 from gunfight.match.wording import spoken
 from gunfight.tui.battle.desk import Desk
-from gunfight.tui.parts.pages import Pick
+from gunfight.tui.parts.questions import Pick
 
 _ABOUT = {
     QUICK: "The better of two rolls to draw.",

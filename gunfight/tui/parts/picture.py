@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from gunfight.engine.components import Control
 from gunfight.engine.muster import Muster
 from gunfight.grid.board import Board
 from gunfight.grid.terrain import TERRAIN, Cell
-from gunfight.tui.battle.scenery import LOOKS, STEEL
+from gunfight.tui.parts.terrain import terrain_look
 from gunfight.tui.parts.text import Row, Span
 
 
@@ -16,7 +15,7 @@ def picture(board: Board, width: int, height: int, marks: Mapping[Cell, Span] | 
 
     def look(left: int, top: int) -> Span:
         block = (TERRAIN[glyph] for row in board.rows[top : top + stride] for glyph in row[left : left + stride])
-        return LOOKS.get(max(block, key=lambda terrain: (terrain.wall, terrain.cover)).name, STEEL)
+        return terrain_look(max(block, key=lambda terrain: (terrain.wall, terrain.cover)).name)
 
     looks = ([look(x, y) for x in range(0, board.width, stride)] for y in range(0, board.height, stride))
     rows = [[Span(look.text, f"{look.ink} on lit") for look in row] for row in looks]
@@ -29,7 +28,7 @@ def picture(board: Board, width: int, height: int, marks: Mapping[Cell, Span] | 
 def starting_marks(muster: Muster) -> dict[Cell, Span]:
     marks = {}
     for side, squad in enumerate(muster.squads):
-        civilian = squad.side.control is Control.CIVILIAN
+        civilian = not squad.side.fights
         role = "civilian" if civilian else "enemy" if side else "friend"
         for recruit in squad.recruits:
             label = "c" if civilian else str(side + 1)

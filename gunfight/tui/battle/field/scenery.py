@@ -1,5 +1,7 @@
 """The layer of the map that does not follow the cursor: terrain, light, zones, memories and an overlay."""
 
+from copy import copy
+
 import numpy as np
 
 from gunfight.engine.components import Goal, Out, Zone
@@ -8,31 +10,11 @@ from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
-from gunfight.tui.battle.overlays import NOTHING, Overlay
-from gunfight.tui.battle.tokens import Tokens
+from gunfight.tui.battle.field.overlays import NOTHING, Overlay
+from gunfight.tui.battle.field.tokens import Tokens
+from gunfight.tui.parts.terrain import terrain_look
 from gunfight.tui.parts.text import Row, Span
 
-LOOKS = {
-    "floor": Span("· ", "floor"),
-    "objective": Span("◆ ", "key"),
-    "stone wall": Span("██", "stone"),
-    "concrete wall": Span("██", "steel"),
-    "brick wall": Span("▓▓", "brick"),
-    "wooden wall": Span("▒▒", "wood"),
-    "closed door": Span("▐▌", "wood"),
-    "open door": Span("╱ ", "wood"),
-    "doorway": Span("_ ", "wood"),
-    "window": Span("┄┄", "glass"),
-    "firing slit": Span("╪╪", "stone"),
-    "crate": Span("▤▤", "wood"),
-    "low wall": Span("▄▄", "sand"),
-    "table": Span("╥╥", "wood"),
-    "car": Span("▟▙", "steel"),
-    "fuel drum": Span("()", "drum"),
-    "brush": Span("ψψ", "leaf"),
-    "rough ground": Span("≈≈", "water"),
-}
-STEEL = Span("▓▓", "steel")
 REACH = Span("∙ ", "friend on reach")
 ZONE = Span("∷ ", "bad on zone-paper")
 NOISE = Span("!?", "bold warn on unlit")
@@ -58,6 +40,12 @@ class Scenery:
         self._places = {cell for _, goal in world.all(Goal) for cell in goal.place}
         self._rows: dict[int, Row] = {}
 
+    def bare(self) -> "Scenery":
+        """With no reach or overlay. It is not made afresh, since the map that it shows may have been forgotten."""
+        bare = copy(self)
+        bare.overlay, bare._reach, bare._rows = None, {}, {}
+        return bare
+
     def row(self, y: int) -> Row:
         if y not in self._rows:
             self._rows[y] = [self._marks.get((x, y)) or self._ground((x, y)) for x in range(self.board.width)]
@@ -71,7 +59,7 @@ class Scenery:
         x, y = cell
         terrain = self.board[cell]
         name = "objective" if cell in self._places else terrain.name
-        look = LOOKS.get(name, STEEL)
+        look = terrain_look(name)
         if self.overlay and terrain.standable and not terrain.opaque and self.overlay.cells[y, x] != NOTHING:
             return self.overlay.keys[int(self.overlay.cells[y, x])][0]
         if name == "floor":

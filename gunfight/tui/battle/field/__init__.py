@@ -1,0 +1,1 @@
+"""What the battle draws: the map and its layers, the cards beside it, and the bars."""
