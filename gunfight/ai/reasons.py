@@ -19,9 +19,9 @@ def explain(view: View, actor: Id, options: Iterable[Option]) -> tuple[str, ...]
         best.setdefault(", then ".join(_steps(view, actor, option)), option)
     lines = [f"{view.world.get(actor, Identity).name}'s best options. 100 points is one fighter's whole endurance."]
     for number, (plan, option) in enumerate(list(best.items())[:_SHOWN], 1):
-        terms = [f"{name} {100 * worth:+.0f}" for name, worth in option.terms.items() if round(100 * worth)]
+        terms = [f"{name} {round(100 * worth):+}" for name, worth in option.terms.items() if round(100 * worth)]
         lines += [
-            f"{number}. {plan[0].upper()}{plan[1:]}: {100 * option.score:+.0f}",
+            f"{number}. {plan[0].upper()}{plan[1:]}: {round(100 * option.score):+}",
             f" {', '.join(terms) or 'no gain'}",
         ]
     return tuple(lines)

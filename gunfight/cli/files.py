@@ -54,11 +54,7 @@ def list_names(as_json: AsJson = False) -> None:
     from gunfight.files.folders import named_files, user_folder
     from gunfight.files.house_rules import rules_names
 
-    names = {
-        "rules": rules_names(),
-        "scenarios": list(named_files("scenarios")),
-        "maps": list(named_files("maps")),
-    }
+    names = {"rules": rules_names(), "scenarios": list(named_files("scenarios")), "maps": list(named_files("maps"))}
     if as_json:
         print_json(names)
         return

@@ -73,10 +73,7 @@ class _Planner:
         row_of = np.full((2 * self.height - 1, 2 * self.width - 1), _NEVER)
         dx, dy = np.array([(0, 0), *row_by_offset]).T
         for sign in (1, -1):
-            row_of[sign * dy + self.height - 1, sign * dx + self.width - 1] = [
-                _ALWAYS,
-                *row_by_offset.values(),
-            ]
+            row_of[sign * dy + self.height - 1, sign * dx + self.width - 1] = [_ALWAYS, *row_by_offset.values()]
         return Recipe(self.words, self.rows, self.batches, row_of)
 
     def fits(self, dx: int, dy: int) -> bool:

@@ -90,10 +90,7 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
         (fire_of(mode), fire.bonus),
         pull.penalty,
         ("aim", aim * figures.aim.bonus),
-        (
-            "concealed draw",
-            figures.concealed_draw.bonus * (shooter.first_round and is_readied(figures, shooter)),
-        ),
+        ("concealed draw", figures.concealed_draw.bonus * (shooter.first_round and is_readied(figures, shooter))),
         range_to_hit,
         _cover(figures, target, situation.cover),
         ("in melee", figures.melee.engaged * situation.engaged),
@@ -124,13 +121,8 @@ def _strike(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step | None:
     sheet, target = situation.shooter.sheet, situation.target
     if target is None:
         return None
-    hit = _wound(
-        figures,
-        "strike",
-        _row(figures, situation).damage,
-        target,
-        modifiers(("strength", sheet.str_to_damage)),
-    )
+    strength = modifiers(("strength", sheet.str_to_damage))
+    hit = _wound(figures, "strike", _row(figures, situation).damage, target, strength)
     bonuses = modifiers(("attack", sheet.attack), ("strength", sheet.str_to_hit))
     return to_hit("strike", bonuses, armor_class(target), replace(hit, soak=0))
 

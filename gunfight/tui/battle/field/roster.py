@@ -20,10 +20,7 @@ def roster(view: View, tokens: Tokens, chosen: int | None, width: int) -> Card:
             if out := world.find(fighter, Out):
                 card.add(spread(row(f"† {name}", "faint"), row(out.how, "faint"), width), Need.USEFUL)
             elif not world.find(fighter, Position):
-                left = [
-                    Span(f"{tokens.label(fighter)}?"[-2:], f"{tokens.role(fighter)} on bar"),
-                    Span(name, "quiet"),
-                ]
+                left = [Span(f"{tokens.label(fighter)}?"[-2:], f"{tokens.role(fighter)} on bar"), Span(name, "quiet")]
                 card.add(spread(left, row("unseen", "quiet"), width), Need.USEFUL)
             else:
                 left = [tokens.token(fighter, chosen=fighter == chosen), Span(name, tokens.role(fighter))]

@@ -112,10 +112,7 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
     world, here = view.world, view.world.get(actor, Position).cell
     enemies = nearest_first(world, here, view.enemies)
     if not enemies:
-        card.say(
-            "No enemy would be in sight." if world.get(actor, Turn).walked else "No enemy is in sight.",
-            "quiet",
-        )
+        card.say("No enemy would be in sight." if world.get(actor, Turn).walked else "No enemy is in sight.", "quiet")
         return
     heading = row("hit drop", "quiet")
     if (shot := best_shot(view, actor, enemies[:_MOST_TARGETS])) and shot.odds and shot.mark is not None:
@@ -135,10 +132,7 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
         chances = row(f" {percent(odds.hit):>4} {percent(odds.drop):>4}", "bad")
         card.add(spread([Span(" "), tokens.named(enemy)], chances, card.width), Need.USEFUL)
         cover = outlook(world.board, world.get(enemy, Position).cell).cover(here)
-        card.add(
-            row(f"   you have {cover.word if cover else 'no'} cover", "quiet" if cover else "warn"),
-            Need.EXTRA,
-        )
+        card.add(row(f"   you have {cover.word if cover else 'no'} cover", "quiet" if cover else "warn"), Need.EXTRA)
 
 
 def _ground(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
