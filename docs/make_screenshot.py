@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gunfight.engine.forecast import best_shot
+from gunfight.engine.best_shot import best_shot
 from gunfight.files.deployment import deploy
 from gunfight.files.preferences import Preferences
 from gunfight.files.scenarios import load_scenario

@@ -12,7 +12,7 @@ from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.terrain import Cover
-from gunfight.lab.firing_range import roll_trials
+from gunfight.lab.trials import roll_trials
 
 ask = partial(ask_under, "classic")
 classic = partial(Arena, rules="classic")

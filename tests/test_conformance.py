@@ -19,11 +19,12 @@ from gunfight.ai.player import Memory, Mind
 from gunfight.dice.source import SeededDice
 from gunfight.engine import events as e
 from gunfight.engine import referee
+from gunfight.engine.best_shot import best_shot
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Attack, EndTurn, Illegal, Move
 from gunfight.engine.components import Identity, Position, Turn
 from gunfight.engine.fighters import figure_of
-from gunfight.engine.forecast import after_walking, best_shot, forecast
+from gunfight.engine.forecast import after_walking, forecast
 from gunfight.engine.movement import route, strides
 from gunfight.engine.muster import open_fight
 from gunfight.engine.offers import Shape

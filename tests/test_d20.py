@@ -13,7 +13,7 @@ from gunfight.engine.attack.tree import THING
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Turn, Unready
 from gunfight.grid.terrain import Cover
-from gunfight.lab.firing_range import roll_trials
+from gunfight.lab.trials import roll_trials
 
 ask = partial(ask_under, "d20")
 d20 = partial(Arena, rules="d20")

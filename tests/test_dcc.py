@@ -11,7 +11,7 @@ from gunfight.engine import events as e
 from gunfight.engine.commands import Draw, Illegal
 from gunfight.engine.components import Position, Turn
 from gunfight.grid.terrain import Cover
-from gunfight.lab.firing_range import roll_trials
+from gunfight.lab.trials import roll_trials
 
 ask = partial(ask_under, "dcc")
 dcc = partial(Arena, rules="dcc")

@@ -9,7 +9,7 @@ from gunfight.engine import events as e
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import Aim, Conditions, Zone
 from gunfight.grid.terrain import Cover
-from gunfight.lab.firing_range import roll_trials
+from gunfight.lab.trials import roll_trials
 
 LANE = "A...Z"
 TOUGH = {"osr": {"hp": 200}}

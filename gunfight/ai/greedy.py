@@ -2,11 +2,11 @@
 
 from gunfight.ai.player import Mind
 from gunfight.ai.searching import waypoint
+from gunfight.engine.best_shot import best_shot
 from gunfight.engine.choices import refusal
 from gunfight.engine.commands import Act, Command, EndTurn, Move, SetStance
 from gunfight.engine.components import Position, Turn, Weapon
 from gunfight.engine.fighters import figure_of
-from gunfight.engine.forecast import best_shot
 from gunfight.engine.movement import reachable
 from gunfight.engine.offers import ActionKind
 from gunfight.engine.ruleset import can_fire

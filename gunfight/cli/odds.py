@@ -40,7 +40,8 @@ def odds(
     """Compare the exact odds of an attack across rulesets."""
     from gunfight.files.house_rules import builtin_rules, load_rules, with_settings_where_known
     from gunfight.grid.terrain import Cover
-    from gunfight.lab.firing_range import Question, best_turn, roll_trials
+    from gunfight.lab.firing_range import Question, best_turn
+    from gunfight.lab.trials import roll_trials
     from gunfight.rules.kit import AMMO, FITTINGS
 
     specs = [load_rules(name) for name in rules or builtin_rules()]

@@ -1,27 +1,23 @@
 """What a side can tell about a command before giving it. Everything here comes from the view alone."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 
-from gunfight.data.record import Record, replace
+from gunfight.data.record import Record
 from gunfight.engine import movement
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import TARGET, Odds, odds
-from gunfight.engine.attack.tree import SHOOTER, THING, each, subjects
-from gunfight.engine.commands import Attack, Illegal
+from gunfight.engine.attack.tree import SHOOTER, THING, subjects
+from gunfight.engine.commands import Attack
 from gunfight.engine.components import Control, Identity, Position, Side, Wounds
 from gunfight.engine.fighters import (
     endurance_left,
     eyes_of,
     fighter_at,
-    figure_of,
     hostile,
     in_sight_of,
-    sees,
     thing_left,
 )
-from gunfight.engine.offers import Shape
 from gunfight.engine.plan import Plan
 from gunfight.engine.planning import plan_attack
 from gunfight.engine.view import View
@@ -127,37 +123,6 @@ def after_walking(view: View, actor: Id, to: Cell) -> View:
         if not seen:
             world.remove(fighter, Position)
     return moved
-
-
-def best_shot(view: View, shooter: Id, targets: list[Id]) -> Forecast | None:
-    """The direct attack with the highest mean damage, from where the shooter is."""
-    world, shots = view.world, []
-    here = world.get(shooter, Position)
-    for mode in view.rules.modes(figure_of(view.rules, world, shooter)):
-        for target in targets if mode.shape in (Shape.SHOT, Shape.MELEE) and not mode.refusal else ():
-            if sees(world, here, there := world.get(target, Position)):
-                with suppress(Illegal):
-                    usual = forecast(view, Attack(shooter, mode.name, there.cell))
-                    count = _best_count(usual, target)
-                    shots.append(usual if count == mode.usual else forecast(view, replace(usual.command, shots=count)))
-    return max(shots, key=lambda shot: _worth(shot.odds), default=None)
-
-
-def _best_count(shot: Forecast, target: Id) -> int:
-    """Judged off the map, which is quick, and differs only by what ricochets add."""
-    attack = shot.plan.declared
-    if not attack.mode.counts:
-        return attack.shots
-    situation, left = attack.situation(target), shot.endurance(target)
-    return max(
-        attack.mode.counts,
-        key=lambda count: _worth(odds(each(*attack.rules.attack(replace(situation, shots=count))), left)),
-    )
-
-
-def _worth(chances: Odds | None) -> tuple[float, float]:
-    """The chance to drop decides against those who take no damage, and only fall or do not."""
-    return (round(chances.mean_damage, 6), round(chances.drop, 6)) if chances else (0, 0)
 
 
 def _hideouts(view: View, plan: Plan) -> Iterator[Cell]:

@@ -10,13 +10,10 @@ from gunfight.data.model import check
 from gunfight.data.names import unknown
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table
-from gunfight.dice.source import SeededDice
 from gunfight.engine.attack.headline import Headline, headline
-from gunfight.engine.attack.odds import TARGET, Odds, odds
-from gunfight.engine.attack.rolling import roll_out
-from gunfight.engine.attack.tree import SHOOTER, Drop, Shot, Step, Volley, bullets_in, each
+from gunfight.engine.attack.odds import Odds, odds
+from gunfight.engine.attack.tree import Shot, Step, Volley, bullets_in, each
 from gunfight.engine.commands import Illegal
-from gunfight.engine.events import Harmed, Rolled
 from gunfight.engine.offers import ActionKind, Blasted, Figure, Loadout, Mode, Shape, Situation, Victim
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.blasts import thrown
@@ -66,21 +63,6 @@ class Answer(Record):
         return bullets_in(self.step)
 
 
-class Pull(Record):
-    """One pull of the trigger."""
-
-    hit: bool
-    drop: bool
-    damage: int
-    rolls: tuple[Rolled | Harmed, ...]
-
-
-class Counted(Record):
-    hit: float
-    drop: float
-    mean_damage: float
-
-
 def answer(rules: Rules, question: Question) -> Answer:
     figure, victim = _shooter(rules, question), Victim(_sheet(rules, question.target, "--target"))
     if question.mode == _RICOCHET:
@@ -124,28 +106,6 @@ def modes_of(rules: Rules, weapon: str) -> list[str]:
     if weapon not in rules.stand_ins:
         return []
     return [*(mode.name for mode in _own_modes(rules, _shooter(rules, Question(weapon)))[1:]), _RICOCHET, _SNIPE]
-
-
-def roll_once(answer: Answer, seed: int) -> Pull:
-    return _pull(answer, SeededDice(seed))
-
-
-def roll_trials(answer: Answer, trials: int, seed: int) -> Counted:
-    """Counted by the code that rolls in play."""
-    dice, hits, drops, total = SeededDice(seed), 0, 0, 0
-    for _ in range(trials):
-        pull = _pull(answer, dice)
-        hits, drops, total = hits + pull.hit, drops + pull.drop, total + pull.damage
-    return Counted(hits / trials, drops / trials, total / trials)
-
-
-def _pull(answer: Answer, dice: SeededDice) -> Pull:
-    results = [result for who, result in roll_out(answer.step, dice, SHOOTER, TARGET) if who == TARGET]
-    harms = [result for result in results if isinstance(result, Harmed)]
-    damage = sum(harm.amount for harm in harms)
-    drop = damage >= answer.endurance or any(isinstance(result, Drop) for result in results)
-    rolls = tuple(result for result in results if isinstance(result, Rolled | Harmed))
-    return Pull(any(harm.strikes for harm in harms), drop, damage, rolls)
 
 
 def _answer(rules: Rules, situation: Situation[Any]) -> Answer:

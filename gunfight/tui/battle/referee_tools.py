@@ -16,7 +16,7 @@ from gunfight.engine.world import Id
 from gunfight.files.deployment import arms_for
 from gunfight.files.skirmish import USUAL_LEVEL
 from gunfight.match.replay import Replay
-from gunfight.match.story import round_title
+from gunfight.match.standing import round_title
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.questions import Ask, Pick
 

@@ -3,7 +3,8 @@
 from gunfight.data.errors import Mistake
 from gunfight.engine.events import Harmed, Rolled
 from gunfight.engine.ruleset import Rules
-from gunfight.lab.firing_range import Question, answer, roll_once
+from gunfight.lab.firing_range import Question, answer
+from gunfight.lab.trials import roll_once
 from gunfight.match.rematch import fresh_seed
 from gunfight.match.wording import harm_in_full, roll_in_full, spoken
 from gunfight.tui.parts.page import Page

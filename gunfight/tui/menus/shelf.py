@@ -9,7 +9,7 @@ from pathlib import Path
 from gunfight.engine.events import REFEREE
 from gunfight.files.saves import Saved, read_save
 from gunfight.files.shelf import Shelf, newest_first
-from gunfight.match.story import round_title, verdict
+from gunfight.match.standing import round_title, verdict
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.picture import picture
 from gunfight.tui.parts.text import Row

@@ -9,7 +9,7 @@ from gunfight.engine.ending import quiet_rounds_left
 from gunfight.engine.fighters import fighting_sides
 from gunfight.engine.offers import Shape
 from gunfight.engine.view import View
-from gunfight.match.story import goal_in_words, round_title
+from gunfight.match.standing import goal_in_words, round_title
 from gunfight.tui.battle.controls import BY_NAME, CONTROLS, Control
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.tokens import Tokens

@@ -1,10 +1,11 @@
 """The side panel: the chosen fighter, and then whatever the cursor is on."""
 
 from gunfight.data.names import counted
+from gunfight.engine.best_shot import best_shot
 from gunfight.engine.commands import REAL_RISK, WorkDoor
 from gunfight.engine.components import Aim, Arms, Identity, Out, Overwatch, Position, Turn, Zone
 from gunfight.engine.fighters import fighter_at, health_left, nearest_first, victim_of
-from gunfight.engine.forecast import after_walking, best_shot
+from gunfight.engine.forecast import after_walking
 from gunfight.engine.systems.suppression import zone_cells
 from gunfight.engine.view import View
 from gunfight.engine.world import Id

@@ -5,7 +5,7 @@ from gunfight.engine.components import Side
 from gunfight.engine.fighters import fighting_sides
 from gunfight.engine.goals import goal_of
 from gunfight.engine.offers import Shape
-from gunfight.match.story import goal_in_words
+from gunfight.match.standing import goal_in_words
 from gunfight.match.wording import spoken, those_that_hold
 from gunfight.tui.battle.controls import CONTROLS
 from gunfight.tui.battle.desk import Desk

@@ -8,7 +8,7 @@ from gunfight.engine.goals import civilians_hurt
 from gunfight.engine.world import Id
 from gunfight.match.match import Match
 from gunfight.match.rematch import score
-from gunfight.match.story import verdict
+from gunfight.match.standing import verdict
 from gunfight.match.tally import tallies
 from gunfight.match.wording import spoken
 from gunfight.tui.battle.field.tokens import Tokens
@@ -50,13 +50,14 @@ class ReportPage(Page[str]):
         rows += wrapped(f"{saved.title} under {view.rules.name}, seed {saved.seed}: {length}.", width, "quiet")
         for side, _ in world.all(Side):
             rows += [row(), *self._side(side, width)]
+        rows += wrapped("Luck is hits less the hits that the odds promised.", width, "quiet")
         rows += [row(), row("Who hit whom, for how much", "bold quiet")]
         for fighter, who in world.all(Identity):
             hit = [
                 f"{world.get(victim, Identity).name} {sum_}" for victim, sum_ in self._counts[fighter].victims.items()
             ]
             rows += wrapped(f"{who.name}: {', '.join(hit)}", width, hang="  ") if hit else []
-        return [*rows, *wrapped("Luck is hits less the hits that the odds promised.", width, "quiet")]
+        return rows
 
     def _side(self, side: Id, width: int) -> list[Row]:
         view, world = self._view, self._view.world
