@@ -11,6 +11,7 @@ from screens import playing
 from textual import events
 
 from gunfight.engine import events as e
+from gunfight.engine.commands import EndTurn, SetStance
 from gunfight.engine.components import Position
 from gunfight.files.preferences import load_preferences
 from gunfight.grid.terrain import TERRAIN
@@ -354,3 +355,21 @@ async def test_the_screen_answers_while_the_ai_thinks_plays_or_gives_a_hint(work
             assert "Cover is whatever" in await player.text()
         finally:
             let_go.set()
+
+
+async def test_ending_the_turn_in_the_middle_of_ones_own_animation_lets_the_ai_move_only_once():
+    async with playing(deployed("crossroads"), seed=1, animation=True) as player:
+        player.app.post_message(events.Key("d", "d"))
+        while not player.battle.pace.busy:
+            await asyncio.sleep(0.001)
+        await asyncio.sleep(0.02)
+        player.app.post_message(events.Key("E", "E"))
+        await player.until("round 2")
+        await player.settle()
+        hurried = player.match
+    unhurried = Match.start(deployed("crossroads"), 1)
+    unhurried.play_out()
+    for command in SetStance(ruth := unhurried.view(0).ready[0], True), *map(EndTurn, range(ruth, ruth + 4)):
+        unhurried.play(command)
+    unhurried.play_out()
+    assert hurried.events() == unhurried.events()

@@ -1,11 +1,12 @@
 """Random keys, clicks and resizes, from each of the screens."""
 
+import asyncio
 import random
 
 from playing import deployed, watched
 from screens import playing
 from textual.command import CommandPalette
-from textual.events import MouseScrollDown, MouseScrollUp
+from textual.events import Key, MouseScrollDown, MouseScrollUp
 
 from gunfight.files.draft import Draft
 from gunfight.files.folders import named_files
@@ -26,6 +27,7 @@ from gunfight.tui.parts.page import Page
 MOVES = ["up", "down", "left", "right", "enter", "tab", "space"]
 OTHERS = ["escape", "backspace", "delete", "home", "end", "pageup", "pagedown", "shift+tab", "shift+left", "shift+down"]
 KEYS = [*MOVES * 6, *OTHERS, *"abcdefghijklmnoprstuvwxyz1234567890DEHKLMRSUP!?+-[]:=/é"]
+HASTY = [*"deEEoui", "enter", "tab", "escape", "space"]
 SIZES = (1, 1), (30, 8), (80, 24), (80, 24), (80, 24), (120, 36), (200, 60)
 
 PATIENCE = 12
@@ -78,7 +80,7 @@ STARTS = {
 async def fumble(start, seed, most):
     """Returns the name of the screen that took each input. It stops early only if one of them quits the game."""
     chance, screens = random.Random(f"{start} {seed}"), []
-    async with playing(animation=not seed % 4, ascii_only=not seed % 5) as player:
+    async with playing(animation=not seed % 3, ascii_only=not seed % 5) as player:
         app, pilot = player.app, player.pilot
 
         def anywhere():
@@ -102,6 +104,11 @@ async def fumble(start, seed, most):
                 wheel = chance.choice([MouseScrollUp, MouseScrollDown])
                 app.post_message(wheel(None, *anywhere(), 0, 0, 0, chance.random() < 0.5, False, False))
                 await pilot.pause()
+            elif luck < 0.3:
+                # Pilot waits for the screen to settle after each key, and a quick player does not.
+                key = chance.choice(HASTY)
+                app.post_message(Key(key, key if len(key) == 1 else None))
+                await asyncio.sleep(chance.choice([0, 0.005, 0.05]))
             else:
                 await pilot.press(chance.choice(KEYS))
     assert app.return_code in (None, 0)

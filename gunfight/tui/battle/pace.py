@@ -47,5 +47,7 @@ class Pace:
         self.halted = False
 
     async def linger(self, seconds: float) -> None:
+        # Not `wait_for`: under Python 3.11 it swallows a cancellation that comes together with the hurry.
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.hurry.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await self.hurry.wait()
