@@ -290,6 +290,11 @@ def test_fumble_two_endangers_everyone_and_ten_a_friend():
     assert fumble(11, [1, 12]).get("A", Position).down
 
 
+def test_picking_the_friend_whom_a_fumble_hits_is_not_told_as_a_second_fumble():
+    lines = [line for line in fumble(10, [2, 8], "ABD..Z").text() if line.startswith("A fumble")]
+    assert lines == ["A fumble: it glances into a friend."]
+
+
 def test_black_powder_fires_its_ramrod():
     musket = armed("musket")
     assert fumble(2, [50, 10, 1, 1], A=musket).wounds("Z") == 12

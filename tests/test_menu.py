@@ -29,6 +29,9 @@ async def test_a_scenario_is_played_to_its_report_and_then_again_under_other_rul
         await player.play_to_the_end()
         report, seed = await player.text(), player.match.saved.seed
         assert all(words in report for words in ("under osr", "luck", "friendly", "Who hit whom"))
+        for key in "op":
+            await player.press(key, "escape")
+            assert "Who hit whom" in await player.text()
         await player.press("o", "1")
         assert (player.match.saved.spec.name, player.match.saved.seed) == ("standard", seed)
 

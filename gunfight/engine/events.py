@@ -15,6 +15,7 @@ from gunfight.grid.terrain import Cell
 
 REFEREE = -1
 """The audience that is told everything, as it truly was."""
+ONE_OF_THEM = "one of them"
 
 
 class RoundBegan(Record):
@@ -107,6 +108,13 @@ class Rolled(Record):
     defenses: Modifiers = ()
     chance: float | None = None
     """Of success, for an attack roll."""
+
+    @property
+    def is_a_critical_or_fumble(self) -> bool:
+        """As against the dice that such a result goes on to roll: how long a wound lasts, or whom it hits."""
+        if self.kind is RollKind.TABLE and self.rule in ("critical", "fumble"):
+            return not self.outcome.isdigit() and self.outcome != ONE_OF_THEM
+        return self.kind is RollKind.ATTACK and self.rule == "critical" and self.success
 
 
 class Harmed(Record):

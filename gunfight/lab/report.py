@@ -88,7 +88,7 @@ def _results(findings: Findings, totals: Totals) -> Section:
         "weapons": each(totals.weapons),
     }
     title = f"{findings.batch.scenario.name} under {totals.variant.label}: {counted(fights, 'fight')}"
-    return Section(title, "95% intervals are in brackets. From 'fallen' down, means a fight.", rows)
+    return Section(title, "95% intervals are in brackets. From 'fallen' on, each is a mean per fight.", rows)
 
 
 def _comparison(findings: Findings, totals: Totals) -> Section:

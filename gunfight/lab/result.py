@@ -75,9 +75,7 @@ def _rules_in(event: e.Event) -> Iterator[str]:
             yield "objects"
         case e.Harmed(rule="cook off"):
             yield event.rule
-        case e.Rolled(rule="critical", kind=RollKind.ATTACK, success=True):
-            yield event.rule
-        case e.Rolled(rule="critical" | "fumble", kind=RollKind.TABLE) if not event.outcome.isdigit():
+        case e.Rolled(is_a_critical_or_fumble=True):
             yield event.rule
         case e.Rolled(rule="penetration"):
             yield event.rule

@@ -139,11 +139,10 @@ class Exchange(Narrator):
                 return Line("A fuel drum bursts.", Tone.NOTICE, rules=self.rules("blast"))
             case e.Exploded(center=(x, y)):
                 return Line(f"The grenade goes off at {x},{y}.", Tone.NOTICE, rules=self.rules("blast"))
-            case e.Rolled(rule="critical", kind=RollKind.ATTACK, success=True):
-                return Line("A critical hit.", Tone.NOTICE, self.dice([result]), self.rules("critical"))
-            case e.Rolled(rule="critical" | "fumble", kind=RollKind.TABLE) if not result.outcome.isdigit():
+            case e.Rolled(is_a_critical_or_fumble=True):
                 what = "A critical hit" if result.rule == "critical" else "A fumble"
-                return Line(f"{what}: {result.outcome}.", Tone.NOTICE, self.dice([result]), self.rules(result.rule))
+                text = f"{what}: {result.outcome}." if result.kind is RollKind.TABLE else f"{what}."
+                return Line(text, Tone.NOTICE, self.dice([result]), self.rules(result.rule))
             case e.Battered() if result.harm.amount:
                 text = f"The {result.thing} takes {result.harm.amount}."
                 return Line(text, Tone.QUIET, self.dice([result.harm], result.thing), self.rules("objects"))

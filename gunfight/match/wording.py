@@ -12,6 +12,8 @@ from gunfight.grid.terrain import Cell
 def percent(chance: float, places: int = 0) -> str:
     """0% and 100% are kept for certainties."""
     least = 10.0 ** -(2 + places)
+    if least < chance < 1 - least:
+        chance = round(chance, 9)  # The same chance, reached two ways, must not round two ways.
     if 0 < chance < least:
         return f"<{least:.{places}%}"
     return f">{1 - least:.{places}%}" if 1 - least < chance < 1 else f"{chance:.{places}%}"
@@ -59,9 +61,15 @@ def roll_in_full(roll: Rolled, name: str) -> str:
 
 
 def harm_in_full(harm: Harmed, name: str) -> str:
-    after = lessened(harm) + (" for armor" if harm.soak else "")
-    rolled = f" rolls {_faces(harm.faces)}" if harm.faces else ""
-    return f"damage to {name}: ({damage_dice(harm.dice) or 0}){rolled}{added(harm.modifiers)}{after} = {harm.amount}"
+    parts = added(harm.modifiers) + lessened(harm) + (" for armor" if harm.soak else "")
+    if harm.faces:
+        bonus = sum(dice.bonus for dice in harm.dice)
+        parts = f" rolls {_faces(harm.faces)}{f', {bonus:+}' if bonus else ''}{parts}"
+    if harm.faces or any(dice.bonus for dice in harm.dice):
+        parts = f"({damage_dice(harm.dice)}){parts}"
+    elif not harm.modifiers:
+        return f"a hit on {name}, with no damage to roll"
+    return f"damage to {name}: {parts.removeprefix(', ')} = {harm.amount}"
 
 
 def lessened(harm: Harm | Harmed) -> str:

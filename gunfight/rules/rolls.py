@@ -21,6 +21,7 @@ from gunfight.engine.attack.tree import (
     table,
     total,
 )
+from gunfight.engine.events import ONE_OF_THEM
 from gunfight.engine.offers import Mode, Situation
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.collateral import some_attacks
@@ -73,7 +74,7 @@ def morale_check(score: int, breaks: Step) -> Roll:
 
 def one_of(rule: str, steps: Sequence[Step]) -> Step | None:
     """Picked at random, with no die when there is no choice."""
-    return table(rule, [("one of them", step) for step in steps]) if steps[1:] else next(iter(steps), None)
+    return table(rule, [(ONE_OF_THEM, step) for step in steps]) if steps[1:] else next(iter(steps), None)
 
 
 def scythe(rules: Rules, situation: Situation[Any], bullets: int) -> Roll:

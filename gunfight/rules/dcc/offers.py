@@ -85,9 +85,9 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
 
 def _unfit(gun: Weapon, row: DccWeapon, turn: Turn) -> str:
     if row.emplaced and turn.walked:
-        return f"The {gun.name} is emplaced, and cannot fire in a turn that it is moved."
+        return f"The {gun.called} is emplaced, and cannot fire in a turn that it is moved."
     if turn.opening == "duel" and not row.duels:
-        return f"Nobody duels with the {gun.name}."
+        return f"Nobody duels with the {gun.called}."
     return "There is time for one shot only." if turn.opening and turn.attacks else ""
 
 

@@ -7,7 +7,7 @@ from gunfight.ai.levels import advice
 from gunfight.files.saves import write_save
 from gunfight.files.shelf import named_path
 from gunfight.match.wording import spoken
-from gunfight.tui.battle.controls import CONTROLS
+from gunfight.tui.battle.controls import BY_NAME, CONTROLS
 from gunfight.tui.battle.pages.help import HelpPage
 from gunfight.tui.battle.pages.log import LogPage
 from gunfight.tui.battle.turn_taking import TurnTaking
@@ -52,7 +52,8 @@ class Asides:
         desk, preferences = self._seat.desk, shell_of(self._battle).preferences
         entries: list[Entry] = [(c.key, c.help, partial(self._use, c.name)) for c in CONTROLS if c.help]
         for action in desk.view.rules.actions(desk.figure) if desk.fighter is not None else ():
-            entries.append(("", spoken(action.name), partial(self._use, "action", action.name)))
+            if action.name not in BY_NAME:
+                entries.append(("", spoken(action.name), partial(self._use, "action", action.name)))
         animation, hints = "normal" if preferences.animation == "off" else "off", not preferences.hints
         entries.append(("", f"animation: {animation}", partial(self.prefer, animation=animation)))
         return [*entries, ("", f"hints: {'on' if hints else 'off'}", partial(self.prefer, hints=hints))]

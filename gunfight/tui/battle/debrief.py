@@ -18,13 +18,19 @@ _CONTROLS = {"m": "menu", "L": "log"}
 
 class Debrief:
     def __init__(
-        self, app: App[object], match: Match, use: Callable[[str], None], fight: Callable[[Callable[[], Match]], None]
+        self,
+        app: App[object],
+        match: Match,
+        viewer: Id,
+        use: Callable[[str], None],
+        fight: Callable[[Callable[[], Match]], None],
     ) -> None:
         """`use` carries out one of the battle's controls. `fight` sets up a match, and plays it or says why not."""
         self._app, self._match, self._use, self._fight = app, match, use, fight
+        self._viewer = viewer
 
-    def open(self, viewer: Id) -> None:
-        self._app.push_screen(ReportPage(self._match, viewer), self._go_on)
+    def open(self) -> None:
+        self._app.push_screen(ReportPage(self._match, self._viewer), self._go_on)
 
     def _go_on(self, key: str | None) -> None:
         if key in ("r", "s"):
@@ -32,14 +38,17 @@ class Debrief:
         elif key == "o":
             self._ask_for_other_rules()
         elif key == "p":
-            self._app.push_screen(ReplayScreen(self._match.saved))
+            self._app.push_screen(ReplayScreen(self._match.saved), lambda _: self.open())
         elif key in _CONTROLS:
             self._use(_CONTROLS[key])
 
     def _ask_for_other_rules(self) -> None:
         names = [name for name in rules_names() if name != self._match.saved.spec.name]
 
-        def chosen(index: int) -> None:
-            self._fight(lambda: rematch(self._match, spec=load_rules(names[index])))
+        def chosen(index: int | None) -> None:
+            if index is None:
+                self.open()
+            else:
+                self._fight(lambda: rematch(self._match, spec=load_rules(names[index])))
 
-        Pick("The same fight, under", [(name, "") for name in names]).ask(self._app, chosen)
+        self._app.push_screen(Pick("The same fight, under", [(name, "") for name in names]), chosen)

@@ -29,6 +29,7 @@ from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.shell import shell_of
 
 _ANY_TIME = "quit", "help", "log", "pause", "overlay", "line", "book", "menu", "why"
+_NEEDS_A_PAUSE = "save", "commands", "house rules"
 
 
 class BattleScreen(TurnTaking):
@@ -94,9 +95,13 @@ class BattleScreen(TurnTaking):
         if not seat.is_seated:
             self.field.blank()
             return
-        notice = notice_rows(self.message or seat.trouble, seat.scenery.overlay, self.advice(), width)
+        trouble, advice = self.message or seat.trouble, self.advice()
+        notice = notice_rows(trouble, seat.scenery.overlay, advice, width)
+        if trouble and self.coach:
+            notice = notice[:1] + notice_rows("", None, advice, width)
         watching = not seat.match.humans and not seat.match.ending
-        footer = bars.footer(desk, width, watching=watching, can_undo=seat.match.can_undo)
+        space = ("go on" if self.pace.paused else "pause") if watching else ""
+        footer = bars.footer(desk, width, space=space, can_undo=seat.match.can_undo)
         self.field.show(Tableau(desk, seat.scenery, seat.match.saved.title, seat.lines, notice, footer, seat.briefing))
 
     def advice(self) -> str:
@@ -169,6 +174,8 @@ class BattleScreen(TurnTaking):
             self.leaving.set()
         elif (name in _ANY_TIME and self.seat.is_seated) or self.heeds(when):
             self.use(name, which)
+        elif name in _NEEDS_A_PAUSE and not self.seat.match.humans and not self.pace.paused:
+            self.say("Pause first, with Space.")
 
     def _nudge(self, step: tuple[int, int]) -> None:
         desk, self.message = self.seat.desk, ""
@@ -180,7 +187,7 @@ class BattleScreen(TurnTaking):
         if shell_of(self).preferences.hints and match.humans:
             self.asides.prefer(hints=False)
         viewer = self.seat.player if len(match.humans) == 1 else REFEREE
-        Debrief(self.app, match, self.use, self._fight_again).open(viewer)
+        Debrief(self.app, match, viewer, self.use, self._fight_again).open()
 
     def _fight_again(self, another: Callable[[], Match]) -> None:
         try:

@@ -39,6 +39,8 @@ class Seat:
 
     def sit(self, player: int) -> None:
         """A new desk, since where the last player left the cursor is a secret too."""
+        if player != self.match.humans[0]:
+            self.briefing = ""  # It is written to the first side.
         self.player, self.is_seated, self.desk = player, True, Desk(self.match.view(player))
         self.look()
 

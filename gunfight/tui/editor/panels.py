@@ -33,11 +33,14 @@ HELP = (
 
 def palette(tool: str, glyph: str, width: int, height: int) -> list[Row]:
     tools = [Span(f" {name}", "bold key" if name == tool else "quiet", key) for key, name in TOOLS.items()]
-    room = max(1, height - 1)
-    top = max(0, min(GLYPHS.index(glyph) - room // 2, len(GLYPHS) - room))
+    # It turns by whole pages, so that a row stays under the mouse that chose it.
+    room = len(GLYPHS) if height > len(GLYPHS) else max(1, height - 2)
+    top = GLYPHS.index(glyph) // room * room
     rows = [tools]
     for other in GLYPHS[top : top + room]:
         name, click = f"side {other} starts" if other in DEPLOYMENT else TERRAIN[other].name, f"glyph:{other}"
         label = Span(fitted(f" {name}", width - 3), "bold bright on bar" if other == glyph else "", click)
         rows.append([Span("▸" if other == glyph else " ", "key", click), replace(look_of(other), click=click), label])
+    if room < len(GLYPHS):
+        rows.append([Span("    more…", "key", f"glyph:{(GLYPHS[top + room :] or GLYPHS)[0]}")])
     return rows

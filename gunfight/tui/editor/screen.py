@@ -116,7 +116,10 @@ class Editor(Workbench):
             try:
                 self.draft.scenario()
             except Mistake as mistake:
-                self._problem = str(mistake).splitlines()[0].split(": ", 1)[-1]
+                sides = sum(not is_civilian(side) for side in self.draft.sides)
+                lonely = f"press {sides + 1} to place a fighter of side {sides + 1}."
+                detail = str(mistake).splitlines()[0].split(": ", 1)[-1]
+                self._problem = lonely if self.draft.is_scenario and sides < 2 else detail
 
     def _token(self, side: int) -> Span:
         civilians = [is_civilian(other) for other in self.draft.sides]

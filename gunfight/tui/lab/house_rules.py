@@ -21,7 +21,7 @@ class HouseRulesForm(Form):
 
     def items(self) -> list[Item]:
         own = [name for name, path in named_files("rules").items() if path.is_relative_to(user_folder())]
-        items = [self.choice("File", [_NEW, *own], f"They are kept in {user_folder() / 'rules'}")]
+        items = [self.choice("File", [*own, _NEW], f"They are kept in {user_folder() / 'rules'}")]
         if self.values["File"] == _NEW:
             items += [Item("Name", typed=True), self.choice("Extends", rules_names(), "The rules to start from.")]
         return [*items, Item("Edit", run=self._edit)]

@@ -56,12 +56,12 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
     return spread(spans[: fitting or 1], countdown, width, "faint", "─")
 
 
-def footer(desk: Desk, width: int, *, watching: bool, can_undo: bool) -> Row:
+def footer(desk: Desk, width: int, *, space: str, can_undo: bool) -> Row:
+    """`space` is what that key would do, in a fight that is being watched."""
     if desk.fighter is None or desk.is_duel:
-        names = (["pause"] if watching else []) + ["log", "overlay", "menu", "quit"]
-        report = _button(BY_NAME["go"], "report") if desk.view.world.clock.ending else []
-        report = _button(BY_NAME["go"], "draw") if desk.is_duel else report
-        return [*report, *(span for name in names for span in _button(BY_NAME[name]))]
+        enter = "draw" if desk.is_duel else "report" if desk.view.world.clock.ending else ""
+        keys = {"go": enter, "pause": space} | {name: name for name in ("log", "overlay", "menu", "quit")}
+        return [span for name, label in keys.items() if label for span in _button(BY_NAME[name], label)]
     always = _button(BY_NAME["end"]) + _button(BY_NAME["commands"], "more")
     buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(desk)) else []
     labels = {"down": "up" if desk.here.down else "down"}

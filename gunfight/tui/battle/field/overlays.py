@@ -32,7 +32,7 @@ class Overlay(Record):
 def range_bands(desk: Desk) -> Overlay:
     board = desk.view.world.board
     if desk.fighter is None:
-        return Overlay("Range: it is not your turn", [], np.full((board.height, board.width), NOTHING))
+        return Overlay("Range: no fighter is chosen", [], np.full((board.height, board.width), NOTHING))
     around, bands = outlook(board, desk.here.cell), desk.mode.bands
     band = np.searchsorted([band.feet for band in bands], around.feet)
     cells = np.where(around.seen(down_here=desk.here.down) & (band < len(bands)), band, NOTHING)
