@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -11,6 +12,7 @@ from gunfight.files.saves import read_save
 from gunfight.files.shelf import file_stem, newest_first
 from gunfight.match.autosave import Autosave, last_unfinished
 from gunfight.match.replay import Replay
+from gunfight.tui.battle.replay_screen import ReplayScreen
 
 
 def kept(seed=0, commands=3):
@@ -98,3 +100,15 @@ def test_a_replay_shows_each_side_what_it_saw_at_the_time(rules):
 
 def filled(tables):
     return {kind: table for kind, table in tables.items() if table}
+
+
+async def test_a_replay_can_be_stepped_through_faster_than_it_is_drawn():
+    match = watched("crossroads", None, 1, "greedy")
+    match.play_out()
+    async with playing(animation=True) as player:
+        await player.app.push_screen(screen := ReplayScreen(match.saved))
+        await player.pilot.press("v")
+        while screen.replay.at < len(screen.replay.worlds) - 1:
+            screen.press("right")
+            await asyncio.sleep(0.001)
+        await player.until("Victory to")

@@ -27,7 +27,7 @@ from gunfight.tui.parts.page import Page
 MOVES = ["up", "down", "left", "right", "enter", "tab", "space"]
 OTHERS = ["escape", "backspace", "delete", "home", "end", "pageup", "pagedown", "shift+tab", "shift+left", "shift+down"]
 KEYS = [*MOVES * 6, *OTHERS, *"abcdefghijklmnoprstuvwxyz1234567890DEHKLMRSUP!?+-[]:=/é"]
-HASTY = [*"deEEoui", "enter", "tab", "escape", "space"]
+HASTY = [*"deEEoui", "enter", "tab", "escape", "space", "right"]
 SIZES = (1, 1), (30, 8), (80, 24), (80, 24), (80, 24), (120, 36), (200, 60)
 
 PATIENCE = 12
@@ -45,10 +45,11 @@ def replay(chance):
 
 
 def dice_by_hand(chance):
-    """In a duel or face to face, so that there is soon something to roll."""
-    scenario = deployed(chance.choice(["high-noon", "teahouse"]), chance.choice(builtin_rules()))
+    """With the cursor on an enemy, so that there is soon something to roll."""
+    scenario = deployed(chance.choice(["teahouse", "market-day", "the-ford"]), chance.choice(builtin_rules()))
     battle = BattleScreen(Match.refereed(scenario, chance.randrange(1000)))
     battle.tools.by_hand = True
+    battle.seat.desk.next_target()
     return battle
 
 

@@ -111,6 +111,7 @@ class ReplayScreen(Stage):
         self.field.show(Tableau(self.desk, self._scenery, title, lines, notice, key_bar(_KEYS, width)))
 
     def _advance(self, *, once: bool) -> None:
+        self.redraw()  # The last step's frames may have been cut short, and the next start from what is drawn.
         self.pace.begin(surprised=False)
         if once:
             self.replay.step(1)
