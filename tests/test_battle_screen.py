@@ -373,3 +373,10 @@ async def test_ending_the_turn_in_the_middle_of_ones_own_animation_lets_the_ai_m
         unhurried.play(command)
     unhurried.play_out()
     assert hurried.events() == unhurried.events()
+
+
+@pytest.mark.parametrize("size", [(1, 1), (80, 2), (3, 24)])
+async def test_the_palette_can_be_paged_through_in_a_terminal_too_small_to_show_it(size):
+    async with playing(scene("A...Z"), size) as player:
+        await player.press(":", "down", "pagedown", "pageup", "escape")
+        assert player.app.screen is player.battle
