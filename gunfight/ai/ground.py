@@ -86,7 +86,8 @@ class Ground:
         """What ricochets would do to an enemy in a hard room."""
         for room in rooms_at(self.world.board, self.world.get(enemy, Position).cell)[:1]:
             if worth := _ricochets(self.rules, self._facing(enemy), self.victims[enemy], room, self.personality):
-                return np.where(self.pick(overlooking(self.world.board, room)), self.beliefs.prize(enemy) * worth, 0)
+                scores: Scores = self.beliefs.prize(enemy) * worth * self.pick(overlooking(self.world.board, room))
+                return scores
         return np.zeros(len(self.cells))
 
     def ambush(self) -> tuple[Scores, list[str]]:
