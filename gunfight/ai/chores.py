@@ -79,9 +79,10 @@ def _if_worth_it(beliefs: Beliefs, deed: Act, terms: Terms) -> list[Option]:
 
 
 def _nearest(beliefs: Beliefs, actor: Id) -> _Mark | None:
-    for feet, enemy in _by_range(beliefs, actor)[:1]:
-        return _Mark(replace(victim_of(beliefs.view.rules, beliefs.view.world, enemy), wounds=0, down=False), feet)
-    return None
+    if not beliefs.enemies:
+        return None
+    feet, enemy = _by_range(beliefs, actor)[0]
+    return _Mark(replace(victim_of(beliefs.view.rules, beliefs.view.world, enemy), wounds=0, down=False), feet)
 
 
 def _punch(rules: Rules, figure: Figure[Any], mark: _Mark, weights: Personality) -> float:

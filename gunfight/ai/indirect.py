@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gunfight.ai.beliefs import Beliefs
 from gunfight.engine.commands import Attack
 from gunfight.engine.components import Position, Weapon
-from gunfight.engine.fighters import figure_of
+from gunfight.engine.fighters import figure_of, sees
 from gunfight.engine.offers import Mode, Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
@@ -58,7 +58,7 @@ def _marks(view: View, mode: Mode, weapon: Weapon, here: Position, there: Positi
             feet = view.rules.blast_feet(common.throwing.drums_burst_as)
             drums = blast(board, there.cell, feet) & around.clear & (board.layer("bursts") != "")
             yield from _nearest(board, cells_of(drums), there)
-        if not around.sees(there.cell, down_here=here.down, down_there=there.down):
+        if not sees(view.world, here, there):
             yield from _round_cover(view, view.rules.bullet(weapon).pierces, here, there)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gunfight.ai.option import Option
+from gunfight.data.names import coordinates, spoken
 from gunfight.engine.commands import Act, Attack, Watch
 from gunfight.engine.components import Identity, Position
 from gunfight.engine.fighters import fighter_at
@@ -32,13 +33,13 @@ def _steps(view: View, actor: Id, option: Option) -> Iterator[str]:
     if option.first:
         yield option.first
     if option.cell != world.get(actor, Position).cell:
-        yield f"move to {option.cell[0]},{option.cell[1]}"
+        yield f"move to {coordinates(option.cell)}"
     match deed:
         case Attack():
             target = fighter_at(world, deed.at)
-            mark = f"{deed.at[0]},{deed.at[1]}" if target is None else world.get(target, Identity).name
+            mark = coordinates(deed.at) if target is None else world.get(target, Identity).name
             count = "" if deed.shots in (None, 1) else f" ×{deed.shots}"
-            yield f"{deed.mode.replace('-', ' ')}{count} at {mark}"
+            yield f"{spoken(deed.mode)}{count} at {mark}"
         case Act():
             yield deed.action + ("" if deed.target is None else f" at {world.get(deed.target, Identity).name}")
         case Watch():

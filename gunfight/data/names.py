@@ -1,4 +1,4 @@
-"""Names match in any letter case, with spaces, hyphens or underscores."""
+"""Names, as they are typed and as they are said."""
 
 import re
 import unicodedata
@@ -9,7 +9,16 @@ _MOST_LISTED = 14
 
 
 def slug(name: str, joiner: str = "-") -> str:
+    """Names match in any letter case, with spaces, hyphens or underscores."""
     return re.sub(r"[\s_-]+", joiner, unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def spoken(name: str) -> str:
+    return name.replace("-", " ")
+
+
+def coordinates(cell: tuple[int, int]) -> str:
+    return f"{cell[0]},{cell[1]}"
 
 
 def counted(count: int, thing: str) -> str:

@@ -96,10 +96,6 @@ class Weapon(Record):
     """Rounds fired through its silencer."""
 
     @property
-    def called(self) -> str:
-        return self.name.replace("-", " ")
-
-    @property
     def rounds(self) -> int:
         return self.loaded + self.spare + sum(rounds for _, rounds in self.other_ammo)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from gunfight.data.names import coordinates
 from gunfight.data.record import replace
 from gunfight.engine.commands import Illegal
 from gunfight.engine.components import (
@@ -37,7 +38,7 @@ def move(fight: Fight, fighter: Id, to: Cell) -> None:
     _check_free(world, to)
     world.put(fighter, replace(world.get(fighter, Position), cell=to))
     world.remove(fighter, Aim, Trained, Zone)
-    _announce(fight, f"The referee moves {_name(world, fighter)} to {to[0]},{to[1]}.")
+    _announce(fight, f"The referee moves {_name(world, fighter)} to {coordinates(to)}.")
 
 
 def heal(fight: Fight, fighter: Id) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from gunfight.data.names import counted
+from gunfight.data.names import coordinates, counted, spoken
 from gunfight.engine import events as e
 from gunfight.engine.attack.tree import RollKind
 from gunfight.engine.offers import Shape
 from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.match.lines import Line, Narrator, Tone
-from gunfight.match.wording import coordinates, listed, spoken
+from gunfight.match.wording import listed
 
 Result: TypeAlias = (
     e.Rolled | e.Harmed | e.Pinned | e.Faulted | e.Afflicted | e.Exploded | e.Spent | e.Dropped | e.Battered | e.Broken

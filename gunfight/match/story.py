@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gunfight.data.names import coordinates, spoken
 from gunfight.engine import events as e
 from gunfight.engine.offers import ActionKind
 from gunfight.engine.view import View
 from gunfight.match.exchange import Exchange, Result
 from gunfight.match.lines import Line, Narrator, Tone
 from gunfight.match.standing import round_title, verdict
-from gunfight.match.wording import coordinates, listed, spoken
+from gunfight.match.wording import listed
 
 
 def story(view: View, events: list[e.Event]) -> list[Line]:

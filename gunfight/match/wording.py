@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from gunfight.dice.expression import Dice
 from gunfight.engine.attack.tree import Harm, Modifiers, Roll, RollKind
 from gunfight.engine.events import Harmed, Rolled
-from gunfight.grid.terrain import Cell
 
 
 def percent(chance: float, places: int = 0) -> str:
@@ -25,14 +24,6 @@ def listed(names: Sequence[str]) -> str:
 
 def those_that_hold(*phrases: tuple[object, str]) -> list[str]:
     return [phrase for holds, phrase in phrases if holds]
-
-
-def coordinates(cell: Cell) -> str:
-    return f"{cell[0]},{cell[1]}"
-
-
-def spoken(name: str) -> str:
-    return name.replace("-", " ")
 
 
 def damage_dice(pool: Iterable[Dice]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from gunfight.data.names import counted
+from gunfight.data.names import counted, spoken
 from gunfight.data.record import replace
 from gunfight.engine.components import Turn, Weapon
 from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
@@ -21,11 +21,11 @@ def busy(turn: Turn, mode: str = "") -> str:
 
 def cannot_fire(gun: Weapon, rounds: int = 1) -> str:
     if gun.fault:
-        return f"The {gun.called} is {gun.fault}."
+        return f"The {spoken(gun.name)} is {gun.fault}."
     if gun.loading:
-        return f"The {gun.called} is half reloaded."
+        return f"The {spoken(gun.name)} is half reloaded."
     if rounds and not gun.loaded:
-        return f"The {gun.called} is empty."
+        return f"The {spoken(gun.name)} is empty."
     return f"That takes {rounds} rounds, and {gun.loaded} are loaded." if gun.loaded < rounds else ""
 
 
@@ -57,11 +57,11 @@ def reloads(figure: Figure[Any], capacity: int, *, turns: int = 1, most: int | N
     gun = figure.arms.held
     for ammo, spare in ((gun.ammo, gun.spare), *gun.other_ammo):
         changing = ammo != gun.ammo
-        refusal = busy(figure.turn) or (f"The {gun.called} is {gun.fault}." if gun.fault else "")
+        refusal = busy(figure.turn) or (f"The {spoken(gun.name)} is {gun.fault}." if gun.fault else "")
         if gun.loaded >= capacity and not changing:
-            refusal = refusal or f"The {gun.called} is full."
+            refusal = refusal or f"The {spoken(gun.name)} is full."
         elif not spare:
-            refusal = refusal or f"There are no more rounds for the {gun.called}."
+            refusal = refusal or f"There are no more rounds for the {spoken(gun.name)}."
         name, deed, kind = "reload", f"reloads the {gun.name}", "round"
         if changing:
             name, deed, kind = f"reload {ammo}", f"{deed} with {ammo}", f"{ammo} round"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gunfight.data.names import spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.components import Turn, Weapon
@@ -112,4 +113,4 @@ def _bands(figures: D20Figures, gun: Weapon, shots: int) -> tuple[Band, ...]:
 def _unmounted(figures: D20Figures, figure: Figure[D20Sheet], row: D20Weapon) -> str:
     on_tripod = "tripod" in figure.arms.held.fittings and not has_moved(figures, figure)
     needs_one = row.mounted and not on_tripod and figure.sheet.size == "medium"
-    return f"The {figure.arms.held.called} fires only from a tripod that has not been moved." if needs_one else ""
+    return f"The {spoken(figure.arms.held.name)} fires only from a tripod that has not been moved." if needs_one else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gunfight.data.names import spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.attack.tree import Fault
@@ -85,9 +86,9 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
 
 def _unfit(gun: Weapon, row: DccWeapon, turn: Turn) -> str:
     if row.emplaced and turn.walked:
-        return f"The {gun.called} is emplaced, and cannot fire in a turn that it is moved."
+        return f"The {spoken(gun.name)} is emplaced, and cannot fire in a turn that it is moved."
     if turn.opening == "duel" and not row.duels:
-        return f"Nobody duels with the {gun.called}."
+        return f"Nobody duels with the {spoken(gun.name)}."
     return "There is time for one shot only." if turn.opening and turn.attacks else ""
 
 

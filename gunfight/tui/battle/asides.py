@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from gunfight.ai.levels import advice
+from gunfight.data.names import spoken
 from gunfight.files.saves import write_save
 from gunfight.files.shelf import named_path
-from gunfight.match.wording import spoken
 from gunfight.tui.battle.controls import BY_NAME, CONTROLS
 from gunfight.tui.battle.pages.help import HelpPage
 from gunfight.tui.battle.pages.log import LogPage

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from gunfight.data.names import spoken
 from gunfight.engine.commands import REAL_RISK, Attack, Command, Draw, EndTurn
 from gunfight.engine.events import REFEREE
 from gunfight.engine.forecast import forecast
 from gunfight.engine.offers import Action
 from gunfight.engine.systems.duel import BEATS
 from gunfight.match.dice_by_hand import HandRolled
-from gunfight.match.wording import percent, spoken
+from gunfight.match.wording import percent
 from gunfight.tui.battle.pages.dice import DicePage
 from gunfight.tui.battle.pages.duel import duel_page
 from gunfight.tui.battle.referee_tools import RefereeTools

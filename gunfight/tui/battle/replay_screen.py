@@ -62,6 +62,8 @@ class ReplayScreen(Stage):
         replay, playing, self._notice = self.replay, self.pace.busy, ""
         self.workers.cancel_node(self)
         self.pace.finish()
+        if playing:
+            self.redraw()  # The last step's frames were cut short, and the next start from what is drawn.
         match key:
             case "right" | "l" | "enter":
                 self._advance(once=True)
@@ -111,7 +113,6 @@ class ReplayScreen(Stage):
         self.field.show(Tableau(self.desk, self._scenery, title, lines, notice, key_bar(_KEYS, width)))
 
     def _advance(self, *, once: bool) -> None:
-        self.redraw()  # The last step's frames may have been cut short, and the next start from what is drawn.
         self.pace.begin(surprised=False)
         if once:
             self.replay.step(1)

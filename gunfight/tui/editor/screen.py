@@ -11,6 +11,7 @@ from textual.containers import Horizontal
 
 from gunfight.ai.levels import DEFAULT_LEVEL
 from gunfight.data.errors import Mistake
+from gunfight.data.names import coordinates
 from gunfight.engine.offers import Kit, Loadout
 from gunfight.engine.ruleset import Rules
 from gunfight.files.deployment import deploy
@@ -100,7 +101,7 @@ class Editor(Workbench):
         marks[self.pen.cursor] = Span(under, "bold reverse key on page")
         self.query_one(Canvas).paint(board, lambda y: [*map(look_of, board.rows[y])], marks, self.pen.cursor)
         kind, name = "scenario" if draft.is_scenario else "map", draft.table.get("name") or title_of(draft.source)
-        about = f" · {kind} · {board.width}x{board.height} · {self.pen.cursor[0]},{self.pen.cursor[1]}"
+        about = f" · {kind} · {board.width}x{board.height} · {coordinates(self.pen.cursor)}"
         about += " · not saved" if draft.changed else ""
         panels["header"].show([[Span(f" {name}", "bold bright"), Span(about, "quiet")]])
         panels["palette"].show(palette(self.pen.tool, self.pen.glyph, *panels["palette"].room))
@@ -214,9 +215,9 @@ class Editor(Workbench):
 
         self.app.push_screen(KitForm([kit], self._rules()), keep)
 
-    def _resize(self, written: str | None) -> None:
+    def _resize(self, written: str) -> None:
         def resize() -> None:
-            if not (size := re.fullmatch(r"(\d{1,6})\D+(\d{1,6})", written or "")):
+            if not (size := re.fullmatch(r"(\d{1,6})\D+(\d{1,6})", written)):
                 raise Mistake("Give a width and a height, such as 40x26.")
             self.draft.resize(int(size[1]), int(size[2]))
 

@@ -1,12 +1,13 @@
 """Pulling the trigger on the firing range: the dice of each ruleset, as they fall."""
 
 from gunfight.data.errors import Mistake
+from gunfight.data.names import spoken
 from gunfight.engine.events import Harmed, Rolled
 from gunfight.engine.ruleset import Rules
 from gunfight.lab.firing_range import Question, answer
 from gunfight.lab.trials import roll_once
 from gunfight.match.rematch import fresh_seed
-from gunfight.match.wording import harm_in_full, roll_in_full, spoken
+from gunfight.match.wording import harm_in_full, roll_in_full
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row, wrapped

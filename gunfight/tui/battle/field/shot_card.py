@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from gunfight.data.names import counted
+from gunfight.data.names import counted, spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs
@@ -12,7 +12,7 @@ from gunfight.engine.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.forecast import Forecast
 from gunfight.engine.offers import Shape
 from gunfight.lab.charts import damage_bars
-from gunfight.match.wording import added, damage_dice, die_name, lessened, parts_of, percent, spoken, those_that_hold
+from gunfight.match.wording import added, damage_dice, die_name, lessened, parts_of, percent, those_that_hold
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, try_attack

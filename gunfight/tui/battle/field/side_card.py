@@ -1,6 +1,6 @@
 """The side panel: the chosen fighter, and then whatever the cursor is on."""
 
-from gunfight.data.names import counted
+from gunfight.data.names import coordinates, counted, spoken
 from gunfight.engine.best_shot import best_shot
 from gunfight.engine.commands import REAL_RISK, WorkDoor
 from gunfight.engine.components import Aim, Arms, Identity, Out, Overwatch, Position, Turn, Zone
@@ -11,7 +11,7 @@ from gunfight.engine.view import View
 from gunfight.engine.world import Id
 from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
-from gunfight.match.wording import coordinates, percent, spoken, those_that_hold
+from gunfight.match.wording import percent, those_that_hold
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.shot_card import add_shot
 from gunfight.tui.battle.field.tokens import Tokens

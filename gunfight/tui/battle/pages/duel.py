@@ -1,8 +1,8 @@
 """A duelist's secret pick."""
 
+from gunfight.data.names import spoken
 from gunfight.engine.components import Arms, Identity
 from gunfight.engine.systems.duel import BEATS, DIVE, QUICK, STEADY
-from gunfight.match.wording import spoken
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.parts.questions import Pick
 

@@ -1,12 +1,13 @@
 """Help for what is on the screen: this fight, this map, this shot, and the keys."""
 
+from gunfight.data.names import spoken
 from gunfight.engine.attack.tree import Harm, Roll, walk
 from gunfight.engine.components import Side
 from gunfight.engine.fighters import fighting_sides
 from gunfight.engine.goals import goal_of
 from gunfight.engine.offers import Shape
 from gunfight.match.standing import goal_in_words
-from gunfight.match.wording import spoken, those_that_hold
+from gunfight.match.wording import those_that_hold
 from gunfight.tui.battle.controls import CONTROLS
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.marks import AREA, BLOCKED, ROOM

@@ -1,6 +1,6 @@
 """The after-action report."""
 
-from gunfight.data.names import counted
+from gunfight.data.names import counted, spoken
 from gunfight.engine.components import Arms, Identity, Out, Side
 from gunfight.engine.events import REFEREE
 from gunfight.engine.fighters import conditions_of, fighting_sides, health_left
@@ -10,7 +10,6 @@ from gunfight.match.match import Match
 from gunfight.match.rematch import score
 from gunfight.match.standing import verdict
 from gunfight.match.tally import tallies
-from gunfight.match.wording import spoken
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
