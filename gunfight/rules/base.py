@@ -37,8 +37,12 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
         return self.figures
 
     @cached_property
+    def base_figures(self) -> F:
+        return self._base()
+
+    @cached_property
     def book(self) -> Book:
-        return make_book(type(self).__module__.rpartition(".")[0], self.figures, self._base(), self.columns)
+        return make_book(type(self).__module__.rpartition(".")[0], self.figures, self.base_figures, self.columns)
 
     @property
     def stand_ins(self) -> Mapping[str, str]:

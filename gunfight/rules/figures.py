@@ -1,7 +1,7 @@
 """What every ruleset's figures have in common, beyond the shared systems: tables of weapons and armor."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -18,11 +18,27 @@ T = TypeVar("T")
 ByLevel = Annotated[tuple[T, ...], Field(min_length=1)]
 Speed = Annotated[int, Field(ge=5, le=200)]
 
+Unused = dict[str, str]
+"""Keys that can have no effect, each with the reason."""
+
+ONLY_GUNS = "it counts only for a gun"
+ONE_THROW = "grenades are thrown one at a time"
+ARMS_LENGTH = "every melee weapon reaches as far as movement.reach_feet"
+NO_LONG_RELOADS = "no reload takes more than one turn under these rules"
+
+
+def because(reason: str, *keys: str) -> Unused:
+    return dict.fromkeys(keys, reason)
+
 
 class Row(Model):
     """A row of a table in the rule book."""
 
     origin: Literal["article", "base game", "ours", "house"] = "house"
+
+    def unused(self) -> Unused:
+        """The fields that mean nothing in a row like this one. The book leaves them out."""
+        return {}
 
 
 class WeaponRow(Row):
@@ -32,6 +48,12 @@ class WeaponRow(Row):
     arc: Degrees = 90
     blast: Count = 15
     stand_in: Annotated[KitWeapon, AnyCase] | None = None
+
+    def unused(self) -> Unused:
+        unused = {} if self.kind == "gun" else because(ONLY_GUNS, "capacity", "pierces", "arc")
+        if self.kind != "grenade":
+            unused["blast"] = "only a grenade has a blast"
+        return unused
 
 
 class CoverFigures(Model):
@@ -64,6 +86,16 @@ class Throwing(settings.Throwing):
 class Figures(settings.Common):
     armors: Mapping[Name, Row]
     weapons: Mapping[Name, WeaponRow]
+
+    def row_tables(self) -> dict[str, Mapping[Any, Row]]:
+        """The tables that are made of rows, such as the weapons."""
+        return {name: table for name, table in self if isinstance(table, Mapping)}
+
+    def unused(self) -> Unused:
+        """The dotted keys, outside the rows, that mean nothing under these rules."""
+        if self.turns.order == "shot-clock":
+            return {"turns.reroll": "on a shot clock, initiative is always rolled again"}
+        return {}
 
     @model_validator(mode="after")
     def _drums_can_burst(self) -> Self:

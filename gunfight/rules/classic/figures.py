@@ -9,7 +9,20 @@ from gunfight.dice.expression import WrittenDice
 from gunfight.engine import settings
 from gunfight.engine.settings import Few
 from gunfight.rules import figures
-from gunfight.rules.figures import ByLevel, CoverFigures, Figures, Row, Speed, WeaponRow
+from gunfight.rules.figures import (
+    ARMS_LENGTH,
+    NO_LONG_RELOADS,
+    ONE_THROW,
+    ONLY_GUNS,
+    ByLevel,
+    CoverFigures,
+    Figures,
+    Row,
+    Speed,
+    Unused,
+    WeaponRow,
+    because,
+)
 
 UNARMORED = 9
 
@@ -85,6 +98,18 @@ class ClassicWeapon(WeaponRow):
     rifled: bool = True
     smokeless: bool = True
 
+    def unused(self) -> Unused:
+        unused = super().unused()
+        if self.kind != "gun":
+            unused |= because(ONLY_GUNS, "burst", "auto", "rifled", "smokeless")
+        elif self.auto:
+            unused["rapid"] = "a gun with full auto fires no single shots"
+        if self.kind == "grenade":
+            unused |= {"rapid": ONE_THROW, "wound": "armor is no help against a blast"}
+        if self.kind == "melee":
+            unused["range"] = ARMS_LENGTH
+        return unused
+
     @model_validator(mode="after")
     def _ranges_ascend(self) -> Self:
         if list(self.range) != sorted(self.range):
@@ -105,6 +130,12 @@ class ClassicFigures(Figures):
     unaimed: Unaimed
     armors: dict[Name, Armor]
     weapons: dict[Name, ClassicWeapon]
+
+    def unused(self) -> Unused:
+        return super().unused() | {
+            "turns.unbroken_reloads": NO_LONG_RELOADS,
+            "throwing.scatter_feet": "grenades do not scatter under these rules",
+        }
 
 
 class Stats(Model):

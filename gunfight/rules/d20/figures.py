@@ -11,7 +11,20 @@ from gunfight.dice.expression import WrittenDice
 from gunfight.engine import settings
 from gunfight.engine.settings import Degrees, Few
 from gunfight.rules import figures
-from gunfight.rules.figures import Die, Figures, MoraleSave, Rounds, Row, Speed, WeaponRow
+from gunfight.rules.figures import (
+    ARMS_LENGTH,
+    ONE_THROW,
+    ONLY_GUNS,
+    Die,
+    Figures,
+    MoraleSave,
+    Rounds,
+    Row,
+    Speed,
+    Unused,
+    WeaponRow,
+    because,
+)
 
 Feat = Literal["pistol-use", "rifle-use", "automatic-weapon-use", "precise-shot"]
 
@@ -103,6 +116,9 @@ class Era(Row):
     bursts: Percent = 0
     antique: bool = False
 
+    def unused(self) -> Unused:
+        return {"bursts": "an antique bursts as jams.antique_hurts says"} if self.antique else {}
+
 
 class SpecialRounds(Model):
     ap: Count
@@ -175,6 +191,23 @@ class D20Weapon(WeaponRow):
     threat: Annotated[int, Field(ge=2, le=20)] = 20
     multiplier: Annotated[int, Field(ge=1, le=6)] = 3
     text: Prose = ""
+
+    def unused(self) -> Unused:
+        unused = super().unused()
+        if self.kind != "gun":
+            unused |= because(ONLY_GUNS, "shot", "feat", "calibre", "sonic", "kick", "reload", "era", "belt", "mounted")
+            if self.damage:
+                unused["dumdum"] = ONLY_GUNS
+        elif not self.strength:
+            unused["kick"] = "it hurts only those below the gun's strength, and this gun has none"
+        if self.kind == "gun" and self.shot:
+            unused["increment"] = "a shotgun's ranges are in the shot table"
+            unused["sonic"] = "a shotgun fires no explosive rounds"
+        if self.kind == "grenade":
+            unused |= {"rate": ONE_THROW} | because("a blast is never a critical hit", "threat", "multiplier")
+        if self.kind == "melee":
+            unused["increment"] = ARMS_LENGTH
+        return unused
 
     @model_validator(mode="after")
     def _does_damage(self) -> Self:

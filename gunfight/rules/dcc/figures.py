@@ -10,6 +10,9 @@ from gunfight.dice.expression import WrittenDice, fixed
 from gunfight.engine.settings import Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
+    ARMS_LENGTH,
+    ONE_THROW,
+    ONLY_GUNS,
     ByLevel,
     Cone,
     CoverFigures,
@@ -20,7 +23,9 @@ from gunfight.rules.figures import (
     Row,
     Speed,
     Unaimed,
+    Unused,
     WeaponRow,
+    because,
 )
 
 Steps = Annotated[int, Field(ge=0, le=12)]
@@ -111,6 +116,14 @@ class Condition(Row):
     """It ends with the first attack that it changes."""
     fatal: bool = False
 
+    def unused(self) -> Unused:
+        unused = {}
+        if not (self.attack or self.ac):
+            unused["once"] = "it counts only for a condition that changes attack or ac"
+        if self.turns is None:
+            unused["fatal"] = "it kills when its turns run out, and this condition has none"
+        return unused
+
 
 class Critical(Row):
     text: Prose = ""
@@ -126,6 +139,12 @@ class Critical(Row):
     plus_level: bool = False
     fails: Name | None = None
 
+    def unused(self) -> Unused:
+        unused = {} if self.fails else because("there is no save unless the row has fails", "dc", "plus_level")
+        if "{}" not in self.lasting:
+            unused["lasting_die"] = "its roll goes where lasting has {}, and this row has no such place"
+        return unused
+
 
 class Fumble(Row):
     text: Prose = ""
@@ -139,6 +158,16 @@ class Fumble(Row):
     plus_level: bool = False
     agility_dc: Bonus | None = None
     ramrod: bool = False
+
+    def unused(self) -> Unused:
+        unused = {}
+        if self.avoid != "reflex":
+            unused |= because('it counts only with avoid = "reflex"', "dc", "plus_level")
+        if self.weapon_damage:
+            unused["damage"] = "weapon_damage takes its place"
+        if self.hurts == "ally":
+            unused |= because("a fumble that hurts an ally spares the shooter", "fault", "condition", "agility_dc")
+        return unused
 
 
 class Armor(Row):
@@ -178,8 +207,41 @@ class DccWeapon(WeaponRow):
         return self.kind == "gun" and self.feed != "quiver"
 
     @property
+    def is_powered(self) -> bool:
+        return self.is_firearm and self.cells is not None
+
+    @property
     def ranges(self) -> tuple[int, ...]:
         return tuple(self.range[0] * times for times in (1, 2, 3)) if len(self.range) == 1 else self.range
+
+    def unused(self) -> Unused:
+        unused = super().unused()
+        if self.kind == "gun":
+            return unused | self._unused_by_a_gun()
+        unused |= because(ONLY_GUNS, "automatic", "feed", "cells", "solid", "settings")
+        if self.thrown:
+            del unused["pierces"], unused["arc"]
+        elif self.kind == "melee":
+            unused |= {"range": ARMS_LENGTH, "duels": "only what is fired or hurled is used in a duel"}
+        else:
+            unused |= {"backstab": "a blast is never a backstab", "duels": "nobody duels with a grenade"}
+        if self.kind == "grenade":
+            unused["rate"] = ONE_THROW
+        return unused
+
+    def _unused_by_a_gun(self) -> Unused:
+        unused = {}
+        if self.is_firearm:
+            unused["backstab"] = "nobody backstabs with a firearm"
+        if not self.is_powered:
+            unused |= because("it counts only for a firearm with cells", "solid")
+        if not self.is_firearm:
+            unused["cells"] = "a quiver holds no cells"
+        if self.is_powered:
+            unused["capacity"] = "cells takes its place"
+        if self.settings and not self.automatic:
+            unused["damage"] = "each of its settings has its own damage"
+        return unused
 
     @model_validator(mode="after")
     def _ranges_ascend(self) -> Self:

@@ -9,7 +9,20 @@ from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Pos
 from gunfight.engine import settings
 from gunfight.engine.settings import Few
 from gunfight.rules import figures
-from gunfight.rules.figures import ByLevel, Cone, CoverFigures, Figures, Row, Speed, Unaimed, WeaponRow
+from gunfight.rules.figures import (
+    NO_LONG_RELOADS,
+    ONLY_GUNS,
+    ByLevel,
+    Cone,
+    CoverFigures,
+    Figures,
+    Row,
+    Speed,
+    Unaimed,
+    Unused,
+    WeaponRow,
+    because,
+)
 
 Schtick = Literal[
     "fast-draw", "lightning-reload", "gunsmith", "signature-weapon", "eagle-eye",
@@ -93,6 +106,12 @@ class FengShuiWeapon(WeaponRow):
     one_handed: bool = False
     unreliable: bool = False
 
+    def unused(self) -> Unused:
+        unused = super().unused()
+        if self.kind != "gun":
+            unused |= because(ONLY_GUNS, "concealment", "reload", "loose", "automatic", "one_handed", "unreliable")
+        return unused
+
 
 class FengShuiFigures(Figures):
     suppression: Cone
@@ -110,6 +129,9 @@ class FengShuiFigures(Figures):
     schticks: Schticks
     armors: dict[Name, Armor]
     weapons: dict[Name, FengShuiWeapon]
+
+    def unused(self) -> Unused:
+        return super().unused() | {"turns.unbroken_reloads": NO_LONG_RELOADS}
 
 
 _AsPicks = BeforeValidator(lambda named: Counter(map(str, named)) if isinstance(named, list) else named)

@@ -8,6 +8,9 @@ from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
 from gunfight.dice.expression import WrittenDice
 from gunfight.engine.settings import Few
 from gunfight.rules.figures import (
+    ARMS_LENGTH,
+    ONE_THROW,
+    ONLY_GUNS,
     ByLevel,
     Cone,
     CoverFigures,
@@ -17,7 +20,9 @@ from gunfight.rules.figures import (
     Speed,
     Throwing,
     Unaimed,
+    Unused,
     WeaponRow,
+    because,
 )
 
 
@@ -106,6 +111,20 @@ class OsrWeapon(WeaponRow):
     @property
     def fires(self) -> list[str]:
         return [fire for fire, has in (("single", True), ("burst", self.burst), ("auto", self.auto)) if has]
+
+    @property
+    def is_a_handgun(self) -> bool:
+        return self.kind == "gun" and self.one_handed
+
+    def unused(self) -> Unused:
+        unused = super().unused()
+        if self.kind != "gun":
+            unused |= because(ONLY_GUNS, "burst", "auto", "feed", "hammer", "one_handed")
+        if self.kind == "grenade":
+            unused["rate"] = ONE_THROW
+        if self.kind == "melee":
+            unused["range"] = ARMS_LENGTH
+        return unused
 
     @model_validator(mode="after")
     def _ranges_ascend(self) -> Self:
