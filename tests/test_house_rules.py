@@ -84,3 +84,57 @@ async def test_a_fight_reads_its_rules_again_and_a_mistake_leaves_the_old_ones(m
         assert player.desk.view.world.get(player.desk.actor, Arms).held.loaded == 2
         assert not player.desk.view.rules.common.morale.enabled
     assert read_save(newest_first("autosaves")[0]).spec.table["fighter"]["hp"] == [50]
+
+
+class TestRows:
+    @pytest.mark.parametrize(
+        ("rules", "row", "meant"),
+        [
+            ("osr", "weapons.revolvr", "revolver"),
+            ("osr", "weapons.shotgnu", "shotgun"),
+            ("standard", "weapons.machinegun", "machine-gun"),
+            ("classic", "armors.vesst", "vest"),
+            ("dcc", "classes.theif", "thief"),
+            ("dcc", "conditions.stunner", "stunned"),
+            ("gunsmith", "weapons.deringer", "derringer"),
+        ],
+    )
+    def test_a_new_row_one_slip_from_an_old_one_is_refused(self, mine, rules, row, meant):
+        mine.write_text(f'extends = "{rules}"\n[{row}]\norigin = "house"')
+        for ran in gunfight("check", mine), gunfight(f"rules {rules} --set {row}.origin=house"):
+            assert ran.status == 2
+            assert f"{row}: there is no such row; did you mean '{meant}'?" in ran.err
+
+    @pytest.mark.parametrize("row", ["armors.kevlar", "armors.vest2", "criticals.26", "fumbles.15"])
+    def test_other_new_rows_need_no_mark(self, mine, row):
+        mine.write_text(f'extends = "dcc"\n[{row}]\norigin = "house"')
+        assert flattened(load_rules(str(mine)).table)[f"{row}.origin"] == "house"
+
+    def test_a_close_name_can_be_meant(self, mine):
+        mine.write_text('extends = "osr"\n[armors.vent]\nnew = true\nac = 2')
+        by_settings = with_settings(load_rules("osr"), ["armors.vent.ac=2", "armors.vent.new=true"])
+        assert load_rules(str(mine)).table["armors"]["vent"] == by_settings.table["armors"]["vent"] == {"ac": 2}
+
+    def test_a_mark_is_true_or_false(self):
+        assert "armors.vest.replace: should be" in gunfight("rules osr --set armors.vest.replace=7").err
+
+    def test_a_merged_row_says_what_it_kept_and_a_replaced_one_keeps_nothing(self, mine):
+        mine.write_text('extends = "dcc"\n[criticals.16]\ntext = "a graze"\n')
+        assert 'criticals.16 keeps damage = "2d6", prone = true\n' in gunfight("rules --diff", mine).out
+        mine.write_text(mine.read_text() + "replace = true")
+        assert load_rules(str(mine)).table["criticals"]["16"] == {"text": "a graze"}
+        assert "criticals.16.prone = nothing (was true)" in gunfight("rules --diff", mine).out
+        assert load_rules("dcc").table["criticals"]["16"]["prone"]
+
+    @pytest.mark.parametrize(
+        "rules",
+        [
+            *builtin_rules(),
+            "gunsmith",
+            "dcc --set armors.hive.new=true --set fumbles.6.replace=true --set fumbles.6.text=click",
+        ],
+    )
+    def test_every_key_as_it_is_printed_loads_as_the_same_rules(self, mine, rules):
+        mine.write_text(printed := gunfight(f"rules --toml {rules}").out, "utf-8")
+        assert "[weapons.pistol]" in printed
+        assert gunfight("rules --toml", mine).out == printed

@@ -22,15 +22,17 @@ def rules(
     """Print a ruleset's rule book and tables."""
     from gunfight.engine.book import ORIGINS
     from gunfight.files.house_rules import as_toml, differences, load_rules, parent_of, with_settings
+    from gunfight.files.rows import kept
 
     spec = with_settings(load_rules(name), settings or [])
     if diff:
         changes = differences(parent := parent_of(spec), spec)
         typer.echo(f"{spec.name}, against {parent.name}:" + (" no difference" if not changes else ""))
-        typer.echo("".join(f"  {change}\n" for change in changes), nl=False)
+        for line in (*changes, *kept(parent.table, spec.table)):
+            typer.echo(f"  {line}")
         return
     if toml:
-        typer.echo(as_toml(spec.lineage[0], spec.table), nl=False)
+        typer.echo(as_toml(spec), nl=False)
         return
     book = spec.build().book
     typer.echo(f"{spec.name}\n{book.credit}\n")

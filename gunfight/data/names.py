@@ -13,6 +13,20 @@ def slug(name: str, joiner: str = "-") -> str:
     return re.sub(r"[\s_-]+", joiner, unicodedata.normalize("NFKC", name).strip().casefold())
 
 
+def one_slip_apart(first: str, second: str) -> bool:
+    """Whether one letter added, dropped or changed, or two neighbors swapped, would make two names the same.
+
+    Spaces, hyphens and underscores do not count.
+    """
+    first, second = slug(first, ""), slug(second, "")
+    while first and second and first[0] == second[0]:
+        first, second = first[1:], second[1:]
+    changed = first[1:] == second[1:]
+    added_or_dropped = first[1:] == second or first == second[1:]
+    swapped = first[:2] == second[:2][::-1] and first[2:] == second[2:]
+    return changed or added_or_dropped or swapped
+
+
 def spoken(name: str) -> str:
     return name.replace("-", " ")
 

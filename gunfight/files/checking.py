@@ -64,6 +64,6 @@ def _take_out(table: Table, place: str) -> bool:
         for step in steps:
             holder = holder[int(step) - 1 if isinstance(holder, list) else slug(step, "_")]
         needed = key in ("grid", "map", "side", "fighter", "extends", "rules", "at", "control")
-        return not needed and isinstance(holder, dict) and holder.pop(key, None) is not None
+        return not needed and isinstance(holder, dict) and holder.pop(slug(key, "_"), None) is not None
     except (LookupError, TypeError, ValueError):
         return False

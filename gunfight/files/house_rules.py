@@ -1,6 +1,7 @@
 """House rules: a file that `extends` a ruleset, and holds only what differs."""
 
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 
 from gunfight.data.errors import FileMistake, Mistake
@@ -9,6 +10,7 @@ from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
 from gunfight.files.folders import locate, named_files
 from gunfight.files.kinds import expect_kind
+from gunfight.files.rows import holds_rows, laid_over, marked, slips
 from gunfight.rules.registry import BASES, base_spec
 from gunfight.rules.registry import RulesSpec as RulesSpec
 
@@ -52,7 +54,8 @@ def rules_from(table: Table, path: Path, through: tuple[Path, ...] = ()) -> Rule
         raise FileMistake(str(path), [*strays, ("extends", 'should name a ruleset, as in extends = "osr"')])
     parent = rules_named_in(path, "extends", parent_name, (*through, path.resolve()))
     source = DEFAULT_RULES if path == named_files("rules")[DEFAULT_RULES] else str(path.resolve())
-    spec = RulesSpec((*parent.lineage, slug(path.stem)), overlay(parent.table, changes), source)
+    _refuse_slips(parent, changes, str(path))
+    spec = RulesSpec((*parent.lineage, slug(path.stem)), laid_over(parent.table, changes, str(path)), source)
     spec.build(str(path))
     return spec
 
@@ -66,15 +69,22 @@ def rules_named_in(path: Path, key: str, name: str, through: tuple[Path, ...] = 
         raise FileMistake(str(path), [(key, str(missing))]) from missing
 
 
-def with_settings(spec: RulesSpec, settings: Sequence[str]) -> RulesSpec:
-    """Lay `--set KEY=VALUE` over a ruleset."""
-    table = spec.table
-    for setting in settings:
-        table = overlay(table, parse_setting(setting))
-    changed = replace(spec, table=table, settings=(*spec.settings, *settings))
-    if settings:
-        changed.build(f"--set (under {spec.name})")
+def with_settings(spec: RulesSpec, settings: Sequence[str], *, from_a_save: bool = False) -> RulesSpec:
+    """Lay `--set KEY=VALUE` over a ruleset. Those that a fight was saved with are past mending, so slips pass."""
+    if not settings:
+        return spec
+    source = f"--set (under {spec.name})"
+    changes: Table = reduce(overlay, map(parse_setting, settings))
+    if not from_a_save:
+        _refuse_slips(spec, changes, source)
+    changed = replace(spec, table=laid_over(spec.table, changes, source), settings=(*spec.settings, *settings))
+    changed.build(source)
     return changed
+
+
+def _refuse_slips(spec: RulesSpec, changes: Table, source: str) -> None:
+    if problems := list(slips(spec.table, changes, source)):
+        raise FileMistake(source, problems)
 
 
 def with_settings_where_known(specs: list[RulesSpec], settings: Sequence[str], *, strict: bool) -> list[RulesSpec]:
@@ -104,13 +114,12 @@ def parent_of(spec: RulesSpec) -> RulesSpec:
     return rules_named_in(path, "extends", read_table(path)["extends"])
 
 
-def as_toml(extends: str, changes: Table) -> str:
-    """A house-rules file. The rows of a table are named with hyphens, as everywhere else."""
+def as_toml(spec: RulesSpec) -> str:
+    """Every figure, as a house-rules file. The rows of a table are named with hyphens, as everywhere else."""
     import tomlkit  # Only writing needs it, and it is slow to import.
 
-    def with_hyphens(table: Table) -> Table:
-        of_rows = all(isinstance(value, dict) for value in table.values())
-        return {slug(key) if of_rows else key: value for key, value in table.items()}
-
-    tables = {key: with_hyphens(value) if isinstance(value, dict) else value for key, value in changes.items()}
-    return tomlkit.dumps({"extends": extends} | tables)
+    base = spec.lineage[0]
+    document: Table = {"extends": base}
+    for title, table in marked(base_spec(base).table, spec.table).items():
+        document[title] = {slug(name): row for name, row in table.items()} if holds_rows(table) else table
+    return tomlkit.dumps(document)

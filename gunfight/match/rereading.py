@@ -16,7 +16,7 @@ def reread_rules(match: Match) -> None:
     saved, old = match.saved, match.saved.spec
     if old.source in ("", DEFAULT_RULES):
         raise Mistake(f"{old.name} is built in. To change it, play under a house-rules file that extends it")
-    spec = with_settings(load_rules(old.source), old.settings)
+    spec = with_settings(load_rules(old.source), old.settings, from_a_save=True)
     if spec.lineage[0] != old.lineage[0]:
         raise Mistake(f"this fight began under {old.lineage[0]}, and cannot go on under {spec.lineage[0]}")
     changes = [str(difference) for difference in differences(old, spec)]
