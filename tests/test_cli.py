@@ -96,7 +96,7 @@ def test_list_as_json():
         ("odds pistol --rules osr --mode auto", "unknown mode 'auto'"),
         ("odds pistol --rules osr --shots 3", "at most 2"),
         ("odds pistol --target hitpoints=3", "--target: unknown key"),
-        ("odds pistol --target hp=0", "--target: hp: should be greater"),
+        ("odds pistol --target hp=0", "--target: hp: should be at least 1"),
         ("odds pistol --cover wall", "unknown cover"),
         ("odds pistol --set aim.bonsu=3", "did you mean 'bonus'?"),
         ("odds pistol --set aim", "KEY=VALUE"),

@@ -66,7 +66,7 @@ async def test_the_screen_writes_a_file_and_shows_the_difference():
         await player.press("enter", *"aim", "space", *"bonus", "down", "enter", "9", "enter")
         assert "aim.bonus = 9 (was 4)" in await player.text()
         await player.press("enter", "x", "enter")
-        assert "should be a valid integer" in await player.text()
+        assert "should be a whole number" in await player.text()
     assert load_rules("my-rules").table["aim"]["bonus"] == 9
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gunfight.data.errors import Mistake
+from gunfight.data.errors import Mistake, harmless
 
 MOST_SEED = 2**64 - 1
 
@@ -35,7 +35,7 @@ def print_columns(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> 
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (text.ljust(widths[i]) if i in left else text.rjust(widths[i]) for i, text in enumerate(row))
-        typer.echo("  ".join(cells).rstrip())
+        typer.echo(harmless("  ".join(cells).rstrip()))
 
 
 def write_file(path: Path, text: Iterable[str]) -> None:

@@ -9,7 +9,36 @@ from pydantic_core import ErrorDetails
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.names import slug, unknown
-from gunfight.data.tables import Table
+from gunfight.data.tables import Table, as_written
+
+_LONGEST_TITLE = 60
+
+# What each of pydantic's kinds of error asks for, in a user's words. The braces are filled from the error.
+_EXPECTED = {
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+    "dict_type": "a table",
+    "enum": "{expected}",
+    "finite_number": "an ordinary number",
+    "float_parsing": "a number",
+    "float_type": "a number",
+    "frozen_set_type": "a list",
+    "greater_than": "more than {gt}",
+    "greater_than_equal": "at least {ge}",
+    "int_from_float": "a whole number",
+    "int_parsing": "a whole number",
+    "int_parsing_size": "a smaller number",
+    "int_type": "a whole number",
+    "less_than": "less than {lt}",
+    "less_than_equal": "at most {le}",
+    "list_type": "a list",
+    "literal_error": "{expected}",
+    "model_type": "a table",
+    "string_too_long": "at most {max_length} characters long",
+    "string_too_short": "at least {min_length} characters long",
+    "string_type": "text in quotes",
+    "tuple_type": "a list",
+}
 
 
 class Model(BaseModel):
@@ -23,9 +52,11 @@ def _printable(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def _filled(text: str) -> str:
+def _fit_for_a_title(text: str) -> str:
     if not text:
         raise ValueError("should not be blank")
+    if len(text) > _LONGEST_TITLE:
+        raise ValueError(f"should have at most {_LONGEST_TITLE} characters, not {len(text)}")
     return text
 
 
@@ -35,7 +66,7 @@ Several = BeforeValidator(
 )
 """A list of names may also be written `a+b`, or `none`, as on the command line."""
 Prose = Annotated[str, AfterValidator(_printable)]
-Title = Annotated[Prose, Field(max_length=60), AfterValidator(_filled)]
+Title = Annotated[Prose, AfterValidator(_fit_for_a_title)]
 Name = Annotated[Title, AnyCase]
 Bonus = Annotated[int, Field(ge=-100, le=100)]
 Count = Annotated[int, Field(ge=0, le=10_000)]
@@ -57,8 +88,8 @@ def check(model: type[M], table: Table, source: str, within: str = "") -> M:
 
 
 def _place(within: str, path: tuple[int | str, ...]) -> str:
-    """People count the entries of a list from one."""
-    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path)
+    """People count the entries of a list from one. Pydantic adds a step to say that the fault is in a key."""
+    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path if step != "[key]")
     return (within + "".join(steps)).removeprefix(".")
 
 
@@ -71,13 +102,19 @@ def _problem(model: type[BaseModel], detail: ErrorDetails) -> str:
             return "is required"
         case "value_error":
             return detail["msg"].removeprefix("Value error, ")
-        case "model_type" | "dict_type":
-            expected = "should be a table"
-        case "tuple_type" | "list_type":
-            expected = "should be a list"
-        case _:
-            expected = detail["msg"].removeprefix("Input ").partition(", unable")[0]
-    return f"{expected}, not {detail['input']!r:.60}"
+        case "too_long":
+            return f"should list at most {detail['ctx']['max_length']}, not {len(detail['input'])}"
+        case "too_short":
+            return f"should list at least {detail['ctx']['min_length']}, not {len(detail['input'])}"
+        case kind if kind in _EXPECTED:
+            return f"should be {_EXPECTED[kind].format_map(detail.get('ctx', {}))}, not {_quoted(detail['input'])}"
+    return f"cannot be {_quoted(detail['input'])}"
+
+
+def _quoted(value: object) -> str:
+    if isinstance(value, dict):
+        return "a table"
+    return (repr(value) if isinstance(value, str) else as_written(value))[:60]
 
 
 def _keys_at(model: type[BaseModel], path: list[int | str]) -> list[str]:
