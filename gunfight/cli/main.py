@@ -1,11 +1,15 @@
 """The `gunfight` command."""
 
+import os
 import sys
+from contextlib import suppress
+from io import TextIOWrapper
+from typing import Annotated, NoReturn
 
 import typer
 
 from gunfight.cli import files, making, odds, play, rules, sim
-from gunfight.data.errors import Mistake
+from gunfight.data.errors import Mistake, harmless
 from gunfight.data.garbage import collect_seldom
 
 app = typer.Typer(
@@ -21,8 +25,19 @@ app.command("import")(making.import_file)
 app.command("list")(files.list_names)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"gunfight {version('gunfight')}")
+        raise typer.Exit
+
+
+Version = Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")]
+
+
 @app.callback(invoke_without_command=True)
-def _bare(context: typer.Context, ascii_only: play.Ascii = False) -> None:
+def _bare(context: typer.Context, ascii_only: play.Ascii = False, version: Version = False) -> None:
     if context.invoked_subcommand is None:
         play.run_screens(ascii_only=ascii_only)
     context.default_map = {str(context.invoked_subcommand): {"ascii_only": ascii_only}}
@@ -30,8 +45,32 @@ def _bare(context: typer.Context, ascii_only: play.Ascii = False) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     collect_seldom()
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The output's encoding may lack a name's letters.
     try:
+        _refuse_terminal_codes(sys.argv[1:] if arguments is None else arguments)
         app(arguments, prog_name="gunfight")
     except Mistake as mistake:
-        print(mistake, file=sys.stderr)
-        sys.exit(2)
+        _fail(str(mistake))
+    except OSError as error:
+        _fail(harmless(f"{error.filename or 'gunfight could not finish'}: {error.strerror or error}"))
+
+
+def _refuse_terminal_codes(arguments: list[str]) -> None:
+    """Typer's own messages repeat an argument as it is."""
+    for argument in arguments:
+        words = argument.replace("\t", " ").rstrip("\r\n")
+        if harmless(words) != words:
+            raise Mistake(f"{argument!r} should not hold control characters")
+
+
+def _fail(message: str) -> NoReturn:
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            # Python would try the unwritten text again on its way out, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(2)
