@@ -22,6 +22,15 @@ from gunfight.rules.registry import BASES, RulesSpec, base_spec
 _DEFAULT_WEAPONS = (WeaponEntry(name="pistol"),)
 
 
+class Swap(Record):
+    """Something that the scenario gives a fighter, and that these rules replace or leave out."""
+
+    fighter: str
+    what: str
+    stats_for: str = ""
+    """The ruleset that they were written for, if it is stats that are left out."""
+
+
 class Deployment(Record):
     scenario: Scenario
     briefing: str
@@ -29,6 +38,7 @@ class Deployment(Record):
     muster: Muster
     personalities: tuple[str, ...]
     """By side, for when the AI plays it."""
+    swaps: tuple[Swap, ...]
 
 
 def deploy(scenario: Scenario, spec: RulesSpec | None = None) -> Deployment:
@@ -48,6 +58,7 @@ class _Deployer:
         self.source, self.board = str(scenario.path), scenario.map.board
         self.problems: list[tuple[str, str]] = []
         self.stand_ins: dict[str, str] = {}
+        self.swaps: list[Swap] = []
         self.taken: dict[Cell, str] = {}
 
     def deploy(self) -> Deployment:
@@ -59,13 +70,14 @@ class _Deployer:
         wanted = not own_goals if written.objective is None else written.objective
         objective = wanted and bool(self.board.marked(OBJECTIVE))
         terms = Terms(written.round_limit, objective, written.opening.removeprefix("normal"))
-        swaps = [
+        notes = [
             f"The {kit} stands in for the {own}." if kit else f"These rules have no {own}."
             for own, kit in self.stand_ins.items()
         ]
-        briefing = " ".join([written.briefing, *swaps]).strip()
+        briefing = " ".join([written.briefing, *notes]).strip()
         muster = Muster(self.rules, self.board, terms, squads)
-        return Deployment(self.scenario, briefing, self.spec, muster, tuple(side.personality for side in written.side))
+        temperaments = tuple(side.personality for side in written.side)
+        return Deployment(self.scenario, briefing, self.spec, muster, temperaments, tuple(dict.fromkeys(self.swaps)))
 
     def squads(self) -> Iterator[Squad]:
         sides = self.scenario.written.side
@@ -85,8 +97,8 @@ class _Deployer:
             for index, entry in enumerate(side.fighter, 1):
                 place, called = f"side[{number}].fighter[{index}]", entry.name or f"{name} {index}"
                 cell = self.cell(entry.at or next(free, None), called, glyph, place)
-                sheet = self.sheet(entry, place)
-                weapons = self.weapons(usual if entry.weapons is None else entry.weapons, sheet, place)
+                sheet = self.sheet(entry, called, place)
+                weapons = self.weapons(usual if entry.weapons is None else entry.weapons, sheet, called, place)
                 arms = arms_for(self.rules, sheet, weapons)
                 recruits.append(Recruit(called, Position(cell, entry.down), sheet, arms, entry.frozen))
             if side.personality not in personalities():
@@ -129,10 +141,11 @@ class _Deployer:
         self.problems.append((f"{place}.at", problem))
         return 0, 0
 
-    def sheet(self, entry: FighterEntry, place: str) -> object:
+    def sheet(self, entry: FighterEntry, fighter: str, place: str) -> object:
         if entry.armor not in self.rules.armors:
             if entry.armor in self.scenario.rules.build().armors:
                 self.stand_ins[f"{entry.armor} armor"] = ""
+                self.swaps.append(Swap(fighter, f"the {entry.armor} armor is dropped"))
             else:
                 self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
             entry = entry.model_copy(update={"armor": "none"})
@@ -145,21 +158,31 @@ class _Deployer:
                 _built(name).sheet(replace(entry.kit(stats), armor="none"), self.source, f"{place}.{name}")
             elif name not in self.scenario.rules.lineage:
                 self.problems.append((f"{place}.{name}", unknown("key or ruleset", name, rules_names())))
+            if stats and name not in lineage:
+                self.swaps.append(Swap(fighter, f"the stats for {name} ({', '.join(stats)}) are not used", name))
         stats = reduce(overlay, (entry.stats.get(name, {}) for name in lineage))
         return self.rules.sheet(entry.kit(stats), self.source, place)
 
-    def weapons(self, entries: tuple[WeaponEntry, ...], sheet: object, place: str) -> list[Weapon]:
+    def weapons(self, entries: tuple[WeaponEntry, ...], sheet: object, fighter: str, place: str) -> list[Weapon]:
         weapons = []
         for index, entry in enumerate(entries, 1):
             name = self.local_name(entry.name, where := f"{place}.weapons[{index}]")
+            if not name:
+                continue
+            if name != entry.name:
+                self.swaps.append(Swap(fighter, f"the {name} stands in for the {entry.name}"))
+            loadout = entry.loadout(name)
             try:
-                weapons += [self.rules.weapon(entry.loadout(name), sheet)] if name else []
+                weapon = self.rules.weapon(loadout, sheet)
             except ValueError as unfit:
                 if self.spec.lineage[0] == self.scenario.rules.lineage[0]:
                     self.problems.append((where, str(unfit)))
-                elif name:
-                    # It was armed for other rules, which are the ones to say whether that was a mistake.
-                    weapons.append(self.rules.weapon(Loadout(name, entry.reloads), sheet))
+                    continue
+                # It was armed for other rules, which are the ones to say whether that was a mistake.
+                weapon = self.rules.weapon(Loadout(name, entry.reloads), sheet)
+            if lost := [extra for extra in _extras(loadout) if extra not in _extras(weapon)]:
+                self.swaps.append(Swap(fighter, f"the {name} goes without its {', '.join(lost)}"))
+            weapons.append(weapon)
         return weapons
 
     def local_name(self, name: str, place: str) -> str | None:
@@ -174,6 +197,11 @@ class _Deployer:
         else:
             return self.stand_ins.setdefault(name, elsewhere[name])
         return None
+
+
+def _extras(weapon: Loadout | Weapon) -> list[str]:
+    kinds = dict.fromkeys([weapon.ammo, *(kind for kind, _ in weapon.other_ammo)])
+    return [*(f"{kind} ammunition" for kind in kinds if kind), *weapon.fittings]
 
 
 def _built(name: str) -> Rules:

@@ -1,23 +1,19 @@
 """Many fights of one scenario, with the AI on every side, under one set of rules or several."""
 
 import os
-import sys
 import tomllib
-from collections import deque
 from collections.abc import Generator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import redirect_stderr
-from multiprocessing import get_context
-from signal import SIG_IGN, SIGINT, signal
+from functools import cached_property
+from threading import Event
 
 from gunfight.data.errors import Mistake
-from gunfight.data.garbage import collect_seldom
 from gunfight.data.record import Record, replace
+from gunfight.engine import referee
 from gunfight.files.deployment import Deployment, deploy
 from gunfight.files.house_rules import with_settings
 from gunfight.files.scenarios import Scenario
 from gunfight.lab.result import Result, result_of
+from gunfight.lab.workers import in_workers
 from gunfight.match.match import Match
 from gunfight.rules.registry import RulesSpec
 
@@ -26,10 +22,6 @@ MOST_JOBS = 60
 
 _MOST_VARIANTS = 24
 _FEWEST_FOR_A_WORKER = 8
-_QUEUED_FOR_A_WORKER = 8
-
-_deployed: list[Deployment] = []
-"""In a worker process, the fight under each of the batch's rules."""
 
 
 class Variant(Record):
@@ -69,42 +61,44 @@ def all_cores() -> int:
     return min(os.cpu_count() or 1, MOST_JOBS)
 
 
-def run_batch(batch: Batch, jobs: int) -> Generator[tuple[Result, ...], None, None]:
-    """For each seed in order, a result for each variant: stopping early leaves them all on the same seeds."""
-    deployments = [deploy(batch.scenario, variant.spec) for variant in batch.variants]
-    workers = min(jobs, len(batch.seeds) * len(deployments) // _FEWEST_FOR_A_WORKER)
-    if workers <= 1:
-        yield from (_fight(batch.ai, seed, deployments) for seed in batch.seeds)
+def run_batch(batch: Batch, jobs: int, stop: Event | None = None) -> Generator[tuple[Result, ...], None, None]:
+    """For each seed in order, a result for each variant: stopping early leaves them all on the same seeds.
+
+    Setting `stop` ends it within one of the AI's decisions. Fights that are not over are left out.
+    """
+    stop, fights = stop or Event(), _Fights(batch)
+    workers = min(jobs, len(batch.seeds) * len(batch.variants) // _FEWEST_FOR_A_WORKER)
+    if workers > 1:
+        yield from in_workers(fights.play, batch.seeds, workers, stop)
         return
-    # Starting a pool needs the real standard error, which a running screen has replaced.
-    with redirect_stderr(sys.__stderr__):
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (batch,))
-    queued: deque[Future[tuple[Result, ...]]] = deque()
-    try:
-        for seed in batch.seeds:
-            queued.append(pool.submit(_fight, batch.ai, seed))
-            if len(queued) > workers * _QUEUED_FOR_A_WORKER:
-                yield queued.popleft().result()
-        yield from (future.result() for future in queued)
-    except BrokenProcessPool as broken:
-        raise Mistake("a worker process was ended from outside, perhaps for lack of memory") from broken
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for seed in batch.seeds:
+        results = fights.play(seed, stop)
+        if not results:
+            return
+        yield results
 
 
-def _fight(ai: Sequence[str], seed: int, deployments: Sequence[Deployment] = _deployed) -> tuple[Result, ...]:
-    matches = [Match.start(deployment, seed, ai, watch=True) for deployment in deployments]
-    for match in matches:
-        match.play_out(recorded=False)
-    logs = [match.events() for match in matches]
-    results = (result_of(seed, match.saved.fight.world, log) for match, log in zip(matches, logs, strict=True))
-    return tuple(replace(result, differs=log != logs[0]) for result, log in zip(results, logs, strict=True))
+class _Fights:
+    """Plays a batch's seeds. It deploys on first use, so that it is small when it is sent to a worker."""
 
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
 
-def _start_worker(batch: Batch) -> None:
-    collect_seldom()
-    signal(SIGINT, SIG_IGN)  # Ctrl+C is the parent's to handle.
-    _deployed.extend(deploy(batch.scenario, variant.spec) for variant in batch.variants)
+    @cached_property
+    def deployments(self) -> list[Deployment]:
+        return [deploy(self.batch.scenario, variant.spec) for variant in self.batch.variants]
+
+    def play(self, seed: int, stop: Event | None = None) -> tuple[Result, ...]:
+        """A result for each variant, or none at all if it is stopped."""
+        matches = [Match.start(deployment, seed, self.batch.ai, watch=True) for deployment in self.deployments]
+        for match in matches:
+            while not match.ending:
+                if stop and stop.is_set():
+                    return ()
+                referee.play(match.saved.fight, match.think())
+        logs = [match.events() for match in matches]
+        results = (result_of(seed, match.saved.fight.world, log) for match, log in zip(matches, logs, strict=True))
+        return tuple(replace(result, differs=log != logs[0]) for result, log in zip(results, logs, strict=True))
 
 
 def _values(setting: str) -> list[str]:

@@ -4,12 +4,13 @@ import csv
 import re
 from collections.abc import Iterator
 from io import StringIO
+from math import isfinite
 from statistics import median
 from typing import Any
 
 from msgspec.structs import asdict
 
-from gunfight.lab.estimates import share
+from gunfight.lab.estimates import Estimate, share
 from gunfight.lab.findings import MEASURES, Findings, Totals
 from gunfight.lab.report import fallen_map, sections
 
@@ -44,31 +45,34 @@ def as_markdown(findings: Findings) -> str:
     blocks = [f"# {_escaped(batch.scenario.name)}", f"{_escaped(method)}."]
     for section in [*sections(findings), *(fallen_map(findings, totals) for totals in findings.totals)]:
         rows = (f"- **{_escaped(label)}**: {_escaped(', '.join(phrases))}" for label, phrases in section.rows.items())
+        notes = (f"- {_escaped(note)}" for note in section.notes)
         # Indented, a block has no fence that a name could close.
         plot = (f"    {line}" for line in section.plot)
-        blocks += [f"## {_escaped(section.title)}", _escaped(section.verdict), "\n".join(rows), "\n".join(plot)]
+        blocks += [f"## {_escaped(section.title)}", _escaped(section.verdict)]
+        blocks += ["\n".join(lines) for lines in (notes, rows, plot)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _record(findings: Findings, totals: Totals) -> dict[str, Any]:
     fights, lengths = findings.fights, totals.lengths
     changes = {
-        name: asdict(mean.estimate) | {"more_than_noise": mean.is_more_than_noise}
-        for name, mean in totals.changes.items()
+        name: _interval(findings.change(totals, name)) | {"more_than_noise": findings.is_more_than_noise(totals, name)}
+        for name in totals.changes
     }
     return {
+        "swapped": totals.swaps,
         "rules": totals.variant.spec.name,
         "set": totals.variant.swept or None,
         "fights": fights,
         "wins": {side: totals.winners[side] for side in findings.sides},
-        "win_rates": {side: asdict(share(totals.winners[side], fights)) for side in findings.sides},
+        "win_rates": {side: _interval(share(totals.winners[side], fights)) for side in findings.sides},
         "draws": totals.winners[None],
         "first_wins": totals.first_wins,
         "ended": dict(sorted(totals.ended.items())),
         "rounds": {"median": median(lengths.elements()), "min": min(lengths), "max": max(lengths)},
         "shortest_seed": totals.shortest,
         "longest_seed": totals.longest,
-        "means": {name: asdict(mean.estimate) for name, mean in totals.means.items()},
+        "means": {name: _interval(totals.mean(name)) for name in totals.means},
         "casualties": dict(totals.casualties),
         "seconds": round(findings.seconds / len(findings.totals), 2),
         "fired": dict(sorted(totals.fired.items())),
@@ -76,6 +80,11 @@ def _record(findings: Findings, totals: Totals) -> dict[str, Any]:
         "fell": [{"at": cell, "count": count} for cell, count in sorted(totals.fell.items())],
         "against_first": None if totals is findings.totals[0] else {"fights_changed": totals.differing} | changes,
     }
+
+
+def _interval(estimate: Estimate) -> dict[str, Any]:
+    """JSON has no infinity, so an end that has no bound is null."""
+    return {key: number if isfinite(number) else None for key, number in asdict(estimate).items()}
 
 
 def _csv_row(*cells: object) -> str:

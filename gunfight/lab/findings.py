@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from math import inf
 from os import SEEK_END
 from tempfile import TemporaryFile
 from time import perf_counter
@@ -11,8 +12,9 @@ from weakref import finalize
 from gunfight.engine.components import Side
 from gunfight.grid.terrain import Cell
 from gunfight.lab.batch import Batch, Variant
-from gunfight.lab.estimates import Mean
+from gunfight.lab.estimates import FEWEST_TO_TELL, Estimate, Mean
 from gunfight.lab.result import Result
+from gunfight.lab.swaps import swaps_in
 
 ALWAYS_COUNTED = "aim", "suppression", "ricochet", "collateral"
 
@@ -28,7 +30,9 @@ MEASURES: dict[str, Callable[[Result], int]] = {
 class Totals:
     """Of the fights under one variant."""
 
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, swaps: list[str]) -> None:
+        self.swaps = swaps
+        """What these rules swapped or dropped from the scenario."""
         self.variant, self.first_wins, self.differing = variant, 0, 0
         self.winners: Counter[str | None] = Counter()
         self.ended: Counter[str] = Counter()
@@ -49,6 +53,9 @@ class Totals:
     @property
     def longest(self) -> int:
         return self.seed_of_length[max(self.lengths)]
+
+    def mean(self, measure: str) -> Estimate:
+        return self.means[measure].estimate().within(0, inf)
 
     def add(self, result: Result, baseline: Result, home: str) -> None:
         self.winners[result.winner] += 1
@@ -74,7 +81,7 @@ class Findings:
         sides = matches[0].saved.fight.world.all(Side)
         self.sides = [side.name for _, side in sides if side.fights]
         self.batch, self.fights, self.seconds, self._started = batch, 0, 0.0, perf_counter()
-        self.totals = [Totals(variant) for variant in batch.variants]
+        self.totals = [Totals(variant, swaps_in(batch, variant)) for variant in batch.variants]
         self._spool = TemporaryFile()  # noqa: SIM115 - it lasts as long as the findings
         finalize(self, self._spool.close)
 
@@ -84,6 +91,22 @@ class Findings:
         for totals, result in zip(self.totals, results, strict=True):
             totals.add(result, results[0], self.sides[0])
         self.fights, self.seconds = self.fights + 1, perf_counter() - self._started
+
+    def has_the_first_rules(self, totals: Totals) -> bool:
+        first = self.totals[0]
+        return not totals.differing and totals.variant.spec.table == first.variant.spec.table
+
+    def change(self, totals: Totals, figure: str) -> Estimate:
+        """Against the first variant. The intervals of every figure of every variant hold together 95 times in 100."""
+        if self.has_the_first_rules(totals):
+            return Estimate(0, 0, 0)
+        compared = len(totals.changes) * (len(self.totals) - 1)
+        change = totals.changes[figure].estimate(among=compared)
+        return change.within(-1, 1) if figure == "wins" else change
+
+    def is_more_than_noise(self, totals: Totals, figure: str) -> bool:
+        change = self.change(totals, figure)
+        return self.fights >= FEWEST_TO_TELL and not change.low <= 0 <= change.high
 
     def every_fight(self) -> Iterator[tuple[Variant, Result]]:
         self._spool.seek(0)

@@ -23,13 +23,20 @@ class Section(Record):
     rows: dict[str, list[str]] = field(default_factory=dict)
     """Each has phrases that should not be broken across lines."""
     plot: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Whole sentences, each to start on a line of its own."""
 
 
-def sections(findings: Findings) -> list[Section]:
-    """What was asked comes first: the comparisons, and then each variant's own figures."""
-    comparisons = [_comparison(findings, totals) for totals in findings.totals[1:]]
-    swept = _plots(findings) if findings.totals[2:] else ()
-    return [*swept, *comparisons, *(_results(findings, totals) for totals in findings.totals)]
+def sections(findings: Findings, *, running: bool = False) -> list[Section]:
+    """What was swapped or dropped, then the comparisons, and then each variant's own figures.
+
+    A batch that is still `running` gets no verdict, since judging it after every fight would raise false alarms.
+    """
+    if not findings.fights:
+        return _swaps(findings)
+    comparisons = [_comparison(findings, totals, running) for totals in findings.totals[1:]]
+    swept = _plots(findings, running) if findings.totals[2:] else ()
+    return [*_swaps(findings), *swept, *comparisons, *(_results(findings, totals) for totals in findings.totals)]
 
 
 def heat(totals: Totals) -> dict[Cell, int]:
@@ -61,6 +68,23 @@ def laid_out(section: Section, width: int) -> list[tuple[str, str]]:
     return lines
 
 
+def _swaps(findings: Findings) -> list[Section]:
+    """The values of a sweep mostly have the same swaps, which are then told once."""
+    alike: dict[tuple[str, ...], list[Totals]] = {}
+    for totals in findings.totals:
+        if totals.swaps:
+            alike.setdefault(tuple(totals.swaps), []).append(totals)
+    told = []
+    for swaps, group in alike.items():
+        others = {totals.variant.spec.name for totals in findings.totals if totals not in group}
+        names = (t.variant.label if t.variant.spec.name in others else t.variant.spec.name for t in group)
+        warning = "A difference below may come from this, and not from the rules." if others else ""
+        told.append(
+            Section(f"Swapped or dropped under {listed(list(dict.fromkeys(names)))}", warning, notes=list(swaps))
+        )
+    return told
+
+
 def _results(findings: Findings, totals: Totals) -> Section:
     fights = findings.fights
 
@@ -71,7 +95,7 @@ def _results(findings: Findings, totals: Totals) -> Section:
     def each(counts: Mapping[str, int]) -> list[str]:
         return [f"{name} {count / fights:.2f}" for name, count in Counter(counts).most_common()]
 
-    means = {name: mean.estimate.value for name, mean in totals.means.items()}
+    means = {name: totals.mean(name).value for name in totals.means}
     rows = {
         "wins": [*(f"{side} {won(totals.winners[side])}" for side in findings.sides), f"draws {totals.winners[None]}"],
         "first": [f"the side with the first turn won {won(totals.first_wins)}"],
@@ -91,11 +115,11 @@ def _results(findings: Findings, totals: Totals) -> Section:
     return Section(title, "95% intervals are in brackets. From 'fallen' on, each is a mean per fight.", rows)
 
 
-def _comparison(findings: Findings, totals: Totals) -> Section:
+def _comparison(findings: Findings, totals: Totals, running: bool) -> Section:
     first, fights = findings.totals[0], findings.fights
     title = f"{totals.variant.label}, against {first.variant.label}"
     if not totals.differing:
-        same = "These are the same rules" if totals.variant.spec.table == first.variant.spec.table else ""
+        same = "These are the same rules" if findings.has_the_first_rules(totals) else ""
         return Section(
             title, f"{same or 'The changed rule never came into play'}: every fight went roll for roll alike."
         )
@@ -104,23 +128,27 @@ def _comparison(findings: Findings, totals: Totals) -> Section:
         return Section(title, f"It takes {FEWEST_TO_TELL} fights to tell a difference from noise. {differing}")
     rows, real = {}, []
     for name, mean in totals.changes.items():
-        label, change = (f"{findings.sides[0]} wins", _points) if name == "wins" else (name, _signed)
+        label, worded = (f"{findings.sides[0]} wins", _points) if name == "wins" else (name, _signed)
         if name == "wins" or mean.squares:
-            rows[label] = [change(mean.estimate) + (", more than noise" if mean.is_more_than_noise else "")]
-            if mean.is_more_than_noise:
+            rows[label] = [worded(findings.change(totals, name))]
+            if not running and findings.is_more_than_noise(totals, name):
+                rows[label].append("more than noise")
                 real.append(f"{label} {'up' if mean.total > 0 else 'down'}")
+    if running:
+        return Section(title, f"The verdict comes when the batch ends. {differing}", rows)
     verdict = f"More than noise: {listed(real)}." if real else "No difference is more than noise."
     return Section(title, f"{verdict} {differing}", rows)
 
 
-def _plots(findings: Findings) -> Iterator[Section]:
+def _plots(findings: Findings, running: bool) -> Iterator[Section]:
     every, home = findings.totals, findings.sides[0]
     one_ruleset = len({totals.variant.spec.name for totals in every}) == 1
     labels = [(one_ruleset and totals.variant.swept) or totals.variant.label for totals in every]
     plotted = {f"{home} wins": [share(totals.winners[home], findings.fights) for totals in every]}
     for name in MEASURES:
-        if name == "rounds" or any(totals.changes[name].is_more_than_noise for totals in every):
-            plotted[name] = [totals.means[name].estimate for totals in every]
+        changed = not running and any(findings.is_more_than_noise(totals, name) for totals in every[1:])
+        if findings.fights > 1 and (name == "rounds" or changed):
+            plotted[name] = [totals.mean(name) for totals in every]
     for number, (name, estimates) in enumerate(plotted.items()):
         bars, low, high = whiskers(estimates, _PLOT_WIDTH)
         form, room = ".1f" if number else ".0%", max(map(len, labels))

@@ -82,7 +82,7 @@ class BatchPage(Page[None]):
             board = findings.batch.scenario.map.board
             rows += wrapped(f"Where fighters fell. {fallen_map(findings, self._totals).verdict}", width)
             return rows + picture(board, width, board.height, marks)
-        for section in sections(findings) if findings.fights else ():
+        for section in sections(findings, running=self.running):
             rows += _section(section, width)
         return rows + [[]] * (height - len(rows))
 
@@ -92,17 +92,14 @@ class BatchPage(Page[None]):
 
     @work(thread=True)
     def _run(self) -> None:
-        app = self.app
+        """On a thread of its own. What it hands over with `call_later` is dropped once the page has gone."""
         try:
-            with closing(run_batch(self.findings.batch, all_cores())) as fights:
+            with closing(run_batch(self.findings.batch, all_cores(), self._stop)) as fights:
                 for results in fights:
-                    if self._stop.is_set():
-                        break
-                    app.call_from_thread(self.findings.add, results)
+                    self.call_later(self.findings.add, results)
         except Mistake as mistake:
             self._notice = f"Stopped: {mistake}."
-        if self.is_attached:
-            app.call_from_thread(self._finish)
+        self.call_later(self._finish)
 
     def _finish(self) -> None:
         self.running, self._keys = False, self._keys | {"escape": ("Esc", "back")}
@@ -119,7 +116,9 @@ class BatchPage(Page[None]):
     @work(exclusive=True, group="replay")
     async def _open(self, seed: int) -> None:
         match = self.findings.batch.match(self._totals.variant, seed)
-        await asyncio.to_thread(match.play_out)
+        # A command at a time, so that leaving the page need not wait for the whole fight.
+        while not match.ending:
+            match.play(await asyncio.to_thread(match.think))
         self.app.push_screen(ReplayScreen(match.saved))
 
     def _export(self) -> None:
@@ -139,5 +138,7 @@ def _paper(level: int) -> str:
 
 def _section(section: Section, width: int) -> list[Row]:
     rows = [[], *wrapped(section.title, width, "bold key"), *wrapped(section.verdict, width)]
+    for note in section.notes:
+        rows += wrapped(note, width, "warn")
     rows += [[Span(label, "quiet"), Span(text, "bright")] for label, text in laid_out(section, width)]
     return rows + [row(line, "friend") for line in section.plot]
