@@ -40,6 +40,10 @@ class Row(Model):
         """The fields that mean nothing in a row like this one. The book leaves them out."""
         return {}
 
+    def gives(self, field: str) -> bool:
+        """Whether a file has given the field, rather than leaving it to its default."""
+        return field in self.model_fields_set
+
 
 class WeaponRow(Row):
     kind: Annotated[Literal["gun", "grenade", "melee"], AnyCase] = "gun"

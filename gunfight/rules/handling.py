@@ -83,20 +83,37 @@ def second_move(figure: Figure[Any], inches: int, refusal: str = "") -> Action:
     return Action("run", ActionKind.RUN, "runs", after, busy(turn) or refusal or moved)
 
 
-def throw_mode(figures: Figures, figure: Figure[Any], refusal: str, bands: tuple[Band, ...] = ()) -> Iterator[Mode]:
+def throw_mode(
+    figures: Figures, figure: Figure[Any], refusal: str, bands_of: Callable[[Weapon], tuple[Band, ...]]
+) -> Iterator[Mode]:
+    """Whatever a grenade's own range bands are, it can be thrown as far as any other."""
     weapons = figure.arms.weapons
     if grenades := [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "grenade"]:
         slot = next((slot for slot in grenades if weapons[slot].loaded), grenades[0])
         refusal = refusal or ("" if weapons[slot].loaded else "No grenades are left.")
-        yield Mode("throw", Shape.THROW, slot, cut(bands, figures.throwing.feet, "throw"), refusal=refusal)
+        bands = cut(bands_of(weapons[slot]), figures.throwing.feet, "throw")
+        yield Mode("throw", Shape.THROW, slot, bands, refusal=refusal)
 
 
-def strike_mode(figures: Figures, figure: Figure[Any], refusal: str, worth: Callable[[Weapon], float]) -> Mode:
-    """With whichever melee weapon is worth most. Everyone has fists."""
+def strike_mode(
+    figures: Figures,
+    figure: Figure[Any],
+    refusal: str,
+    worth: Callable[[Weapon], float],
+    blows: Callable[[Weapon], int] = lambda weapon: 1,
+) -> Mode:
+    """With whichever melee weapon is worth most over all of its blows. Everyone has fists.
+
+    `worth` is that of one blow, and `blows` is how many the weapon can still strike in this turn.
+    """
     weapons = figure.arms.weapons
     blades = [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "melee"]
-    slot = max(blades, key=lambda slot: worth(weapons[slot]))
-    return Mode("strike", Shape.MELEE, slot, (Band("melee", figures.movement.reach_feet),), refusal=refusal)
+    reach = Band("melee", figures.movement.reach_feet)
+    if not blades:  # A house rule has made fists into something else.
+        return Mode("strike", Shape.MELEE, len(weapons) - 1, (reach,), refusal="There is nothing to strike with.")
+    slot = max(blades, key=lambda slot: worth(weapons[slot]) * blows(weapons[slot]))
+    most = max(1, blows(weapons[slot]))
+    return Mode("strike", Shape.MELEE, slot, (reach,), most, most, refusal=refusal)
 
 
 def cut(bands: tuple[Band, ...], feet: int, name: str = "") -> tuple[Band, ...]:

@@ -40,11 +40,11 @@ def to_hit(
     defenses: Modifiers = (),
     dice: Dice = D20,
 ) -> Roll:
-    """A d20 against `ac` and `defenses`, where a natural 1 always misses and a natural 20 always hits."""
+    """A roll against `ac` and `defenses`, where a natural 1 always misses and the top face always hits."""
     outcomes = (
         Outcome("natural 1", miss, faces=(1, 1)),
         Outcome("hit", hit, margin=at_least(0), success=True),
-        Outcome("natural 20", hit, faces=(20, 20), success=True),
+        Outcome(f"natural {dice.sides}", hit, faces=(dice.sides, dice.sides), success=True),
         Outcome("miss", miss),
     )
     return Roll(rule, RollKind.ATTACK, dice, outcomes, modifiers, ac + total(defenses), keep, defenses=defenses)
@@ -86,8 +86,13 @@ def scythe(rules: Rules, situation: Situation[Any], bullets: int) -> Roll:
 
 
 def one_pull(mode: Mode, bullets: int, step: Step | None = None) -> tuple[Volley]:
-    """An attack that is a single pull of the trigger, or a single blow."""
+    """An attack that is a single pull of the trigger."""
     return (Volley((Shot(mode.weapon, bullets, step),)),)
+
+
+def blows(situation: Situation[Any], blow: Step | None) -> tuple[Volley]:
+    """A melee attack, with each of its blows rolled in the same way."""
+    return (Volley((Shot(situation.mode.weapon, 0, blow),) * situation.shots),)
 
 
 def by_level(rows: Sequence[T], level: int) -> T:

@@ -29,7 +29,7 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.classic.figures import UNARMORED, ClassicFigures
 from gunfight.rules.classic.offers import BANDS, is_at_the_arm
 from gunfight.rules.classic.sheet import ClassicSheet
-from gunfight.rules.rolls import classic_modifier, one_pull, save_for_half, to_hit
+from gunfight.rules.rolls import blows, classic_modifier, one_pull, save_for_half, to_hit
 
 _DISADVANTAGE = Dice(2, 20, worst=True)
 
@@ -39,7 +39,7 @@ def attack(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> tuple
     if mode.shape is Shape.CONE:
         return one_pull(mode, row.auto)
     if mode.shape is Shape.MELEE:
-        return one_pull(mode, 0, _aimed(figures, situation, 0))
+        return blows(situation, _aimed(figures, situation, 0))
     if situation.target and situation.feet <= figures.range.least_feet:
         raise Illegal(f"Too close to shoot: the target must be over {figures.range.least_feet} ft away.")
     if mode.name in ("burst", "auto"):

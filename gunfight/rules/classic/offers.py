@@ -8,7 +8,7 @@ from gunfight.dice.expression import distribution
 from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
 from gunfight.rules.classic.figures import ClassicFigures, ClassicWeapon
 from gunfight.rules.classic.sheet import ClassicSheet
-from gunfight.rules.handling import busy, cannot_fire, cut, done_with, draws, reloads, strike_mode, throw_mode
+from gunfight.rules.handling import busy, cannot_fire, done_with, draws, reloads, strike_mode, throw_mode
 
 BANDS = "short", "medium", "long"
 
@@ -18,14 +18,19 @@ def is_at_the_arm(mode: Mode) -> bool:
 
 
 def modes_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Mode]:
-    refusal = busy(figure.turn)
+    turn, refusal = figure.turn, busy(figure.turn)
     if figures.weapons[figure.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, figure)
-    for throw in throw_mode(figures, figure, refusal):
-        grenade = figures.weapons[figure.arms.weapons[throw.weapon].name]
-        yield replace(throw, bands=cut(_bands(grenade), throw.reach, "throw"))
-    strike = strike_mode(figures, figure, refusal, lambda w: distribution(figures.weapons[w.name].damage).mean)
-    yield from (strike, replace(strike, name="arm-strike"))
+    yield from throw_mode(figures, figure, refusal, lambda grenade: _bands(figures.weapons[grenade.name]))
+    strike = strike_mode(
+        figures,
+        figure,
+        refusal,
+        worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
+        blows=lambda weapon: 1 if turn.walked else figures.weapons[weapon.name].rapid - turn.attacks,
+    )
+    for name in ("strike", "arm-strike"):
+        yield replace(strike, name=name, splits=True, refusal=busy(turn, name))
 
 
 def actions_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Action]:

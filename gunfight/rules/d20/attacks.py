@@ -32,7 +32,7 @@ from gunfight.rules.d20.mishaps import natural_one
 from gunfight.rules.d20.modes import FLOOR_SHOT, fires_shot, has_moved, increment, is_trained
 from gunfight.rules.d20.sheet import LAMED, STUNNED, D20Sheet, ability, can_be_sniped, defenses, is_off_guard
 from gunfight.rules.d20.wounds import Round, dice_of
-from gunfight.rules.rolls import one_pull, to_hit
+from gunfight.rules.rolls import blows, one_pull, to_hit
 
 
 def attack(figures: D20Figures, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
@@ -40,7 +40,7 @@ def attack(figures: D20Figures, situation: Situation[D20Sheet]) -> tuple[Volley,
     if mode.shape is Shape.CONE:
         return one_pull(mode, situation.shots, _for_a_jam(natural_one(figures, gun)))
     if mode.shape is Shape.MELEE:
-        return one_pull(mode, 0, _strike(figures, situation))
+        return blows(situation, _strike(figures, situation))
     row = figures.weapons[gun.name]
     weak = row.kick and situation.shooter.sheet.strength < row.strength
     kick = On(SHOOTER, Harm("kick", (fixed(row.kick),), strikes=False)) if weak else None
@@ -65,7 +65,10 @@ def aimed_modifiers(figures: D20Figures, situation: Situation[D20Sheet]) -> Modi
     shooter, gun, shots, rules = situation.shooter, situation.weapon, situation.shots, figures.attack
     sheet, row = shooter.sheet, figures.weapons[gun.name]
     if row.kind != "gun":
-        return modifiers(("attack", sheet.attack), ("dexterity", sheet.dex_to_hit))
+        steps = situation.feet // row.increment if row.gives("increment") else 0
+        far = "range", figures.range.each * steps
+        throw = modifiers(("attack", sheet.attack), ("dexterity", sheet.dex_to_hit), far)
+        return throw + _wielding(figures, sheet, row)
     still = not has_moved(figures, shooter)
     bipod, tripod = (still and name in gun.fittings for name in ("bipod", "tripod"))
     steps = 0 if fires_shot(row, gun) else situation.feet // increment(figures, gun, shots)
@@ -202,7 +205,12 @@ def _strike(figures: D20Figures, situation: Situation[D20Sheet]) -> Step | None:
     bonuses = modifiers(
         ("attack", sheet.attack), ("strength", sheet.str_to_hit), ("prone", -figures.cover.prone * shooter.down)
     )
-    return _roll(figures, blow, bonuses, target, Cover.NONE)
+    return _roll(figures, blow, bonuses + _wielding(figures, sheet, row), target, Cover.NONE)
+
+
+def _wielding(figures: D20Figures, sheet: D20Sheet, row: D20Weapon) -> Modifiers:
+    """What a melee weapon's or a grenade's own row does to the attack."""
+    return modifiers(("weapon", row.bonus), ("too weak", figures.attack.weak * (sheet.strength < row.strength)))
 
 
 def _cartridge(figures: D20Figures, gun: Weapon) -> int:

@@ -6,6 +6,7 @@ from gunfight.engine.components import Weapon
 from gunfight.engine.offers import Blasted
 from gunfight.rules.d20.figures import D20Figures
 from gunfight.rules.d20.sheet import D20Sheet
+from gunfight.rules.d20.wounds import dice_of
 from gunfight.rules.rolls import save
 
 RUINED = "ruined"
@@ -29,8 +30,7 @@ def natural_one(figures: D20Figures, gun: Weapon) -> Step | None:
 
 def blast(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step:
     """Whoever fails the save makes it again, or their ammunition goes off."""
-    dice, reflex = figures.weapons[caught.weapon].damage, modifiers(("reflex", caught.victim.sheet.ref))
-    assert dice is not None
+    dice, reflex = dice_of(figures.weapons[caught.weapon], ""), modifiers(("reflex", caught.victim.sheet.ref))
     cooks = _cook_off(figures, caught)
     failed = each(Harm("blast", (dice,)), cooks and save("cook off", figures.throwing.dc, cooks, modifiers=reflex))
     return save("blast", figures.throwing.dc, failed, Harm("blast", (dice,), halved=1), reflex)

@@ -23,8 +23,14 @@ def modes_for(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
     standard = no_standard_action(figures, figure)
     if figures.weapons[figure.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, figure)
-    yield from throw_mode(figures, figure, standard)
-    yield strike_mode(figures, figure, standard, lambda w: distribution(dice_of(figures.weapons[w.name], "")).mean)
+    yield from throw_mode(figures, figure, standard, lambda grenade: _throwing_bands(figures, grenade))
+    yield strike_mode(
+        figures,
+        figure,
+        standard,
+        worth=lambda weapon: distribution(dice_of(figures.weapons[weapon.name], "")).mean,
+        blows=lambda weapon: 1 if no_full_round(figures, figure) else figures.weapons[weapon.name].rate,
+    )
 
 
 def no_standard_action(figures: D20Figures, figure: Figure[D20Sheet]) -> str:
@@ -99,15 +105,27 @@ def _gun_modes(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
 
 
 def _bands(figures: D20Figures, gun: Weapon, shots: int) -> tuple[Band, ...]:
-    """The first penalty comes at exactly one increment, so each band ends a foot short."""
     row, shot, limit = figures.weapons[gun.name], figures.shot, figures.range.increments
     if fires_shot(row, gun):
         reach = shot.bird_feet if gun.ammo == "birdshot" else shot.cone_feet
         return cut((Band("one mass", shot.close_feet),), reach, "cone")
     step = increment(figures, gun, shots)
-    bands = tuple(Band(f"{figures.range.each * n:+}", (n + 1) * step - 1) for n in range(limit + 1))
+    bands = _increments(figures, step, limit + 1)
     silenced = "silencer" in gun.fittings and row.feat == "rifle"
     return cut(bands, min(limit * step, figures.range.silenced_feet) if silenced else limit * step)
+
+
+def _throwing_bands(figures: D20Figures, grenade: Weapon) -> tuple[Band, ...]:
+    """A grenade takes penalties for range only if its row gives an increment."""
+    row = figures.weapons[grenade.name]
+    if not row.gives("increment"):
+        return ()
+    return _increments(figures, row.increment, figures.throwing.feet // row.increment + 1)
+
+
+def _increments(figures: D20Figures, feet: int, count: int) -> tuple[Band, ...]:
+    """The first penalty comes at exactly one increment, so each band ends a foot short."""
+    return tuple(Band(f"{figures.range.each * n:+}", (n + 1) * feet - 1) for n in range(count))
 
 
 def _unmounted(figures: D20Figures, figure: Figure[D20Sheet], row: D20Weapon) -> str:

@@ -1,7 +1,7 @@
 """The attack rolls of dcc: strings of shots down the dice chain, autofire, energy weapons, missiles and blows."""
 
 from gunfight.data.record import Record, replace
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import D20, Dice
 from gunfight.engine.attack.odds import TARGET
 from gunfight.engine.attack.tree import (
     SHOOTER,
@@ -45,6 +45,18 @@ def attack(figures: DccFigures, situation: Situation[DccSheet]) -> tuple[Volley,
     return (Volley(tuple(Shot(mode.weapon, bullets, step, drain) for step in steps)),)
 
 
+def throw(figures: DccFigures, situation: Situation[DccSheet], hit: Step, miss: Step | None) -> Step:
+    """A grenade takes penalties for range only if its row gives one."""
+    sheet, row = situation.shooter.sheet, figures.weapons[situation.weapon.name]
+    ranges = row.ranges if row.kind == "grenade" and row.gives("range") else ()
+    band = sum(situation.feet > end for end in ranges[:2])
+    wounds = ((name, condition.attack) for name, condition in suffered(figures, situation.shooter.conditions))
+    medium = "medium range", figures.range.medium * (band == 1)
+    bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit), medium, *wounds)
+    die = stepped(D20, -figures.range.long_steps * (band == 2))
+    return with_deed(sheet, to_hit("throw", bonuses, figures.throwing.ac, hit, miss, dice=die))
+
+
 def with_deed(sheet: DccSheet, roll: Roll) -> Roll:
     """A warrior rolls a die in place of an attack bonus."""
     deed = Outcome("", replace(roll, plus=Kept(_DEED)), success=True)
@@ -55,7 +67,7 @@ def setting_of(figures: DccFigures, situation: Situation[DccSheet]) -> Setting:
     """A weapon with no settings has just the one."""
     row = figures.weapons[situation.weapon.name]
     plain = Setting.model_construct(name="", drain=1, damage=row.damage, stun=None, kill=None)
-    return next((setting for setting in row.settings if setting.name == situation.mode.name), plain)
+    return next((setting for setting in row.gun_settings if setting.name == situation.mode.name), plain)
 
 
 def guard(figures: DccFigures, victim: Victim[DccSheet], cover: Cover) -> tuple[Modifiers, Modifiers]:
@@ -182,9 +194,8 @@ class _Attack(Record):
             wound = replace(harm, dice=(dice, replace(dice, count=min(1, dice.count), bonus=0)))
         fortitude = modifiers(("fortitude", victim.sheet.fort))
         if setting.stun is not None:
-            return each(
-                wound, save("stun", setting.stun, tables.inflict(figures, STUNNED, stuns=True), None, fortitude)
-            )
+            stun = tables.inflict(figures, STUNNED, stuns=True)
+            wound = each(wound, save("stun", setting.stun, stun, None, fortitude))
         if setting.kill is not None:
             gone = each(Harm("disintegrate", (), least=0), Drop("dead"))
             return save("disintegrate", setting.kill, gone, wound, fortitude)

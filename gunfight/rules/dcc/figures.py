@@ -117,7 +117,7 @@ class Condition(Row):
     fatal: bool = False
 
     def unused(self) -> Unused:
-        unused = {}
+        unused: Unused = {}
         if not (self.attack or self.ac):
             unused["once"] = "it counts only for a condition that changes attack or ac"
         if self.turns is None:
@@ -160,7 +160,7 @@ class Fumble(Row):
     ramrod: bool = False
 
     def unused(self) -> Unused:
-        unused = {}
+        unused: Unused = {}
         if self.avoid != "reflex":
             unused |= because('it counts only with avoid = "reflex"', "dc", "plus_level")
         if self.weapon_damage:
@@ -211,6 +211,10 @@ class DccWeapon(WeaponRow):
         return self.is_firearm and self.cells is not None
 
     @property
+    def gun_settings(self) -> tuple[Setting, ...]:
+        return self.settings if self.kind == "gun" else ()
+
+    @property
     def ranges(self) -> tuple[int, ...]:
         return tuple(self.range[0] * times for times in (1, 2, 3)) if len(self.range) == 1 else self.range
 
@@ -230,7 +234,7 @@ class DccWeapon(WeaponRow):
         return unused
 
     def _unused_by_a_gun(self) -> Unused:
-        unused = {}
+        unused: Unused = {}
         if self.is_firearm:
             unused["backstab"] = "nobody backstabs with a firearm"
         if not self.is_powered:

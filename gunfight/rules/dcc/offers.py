@@ -20,20 +20,12 @@ _MENDING = {
 
 
 def modes_for(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
-    arms, refusal = figure.arms, busy(figure.turn)
-    if figures.weapons[arms.held.name].kind == "gun":
+    if figures.weapons[figure.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, figure)
-    for slot, weapon in enumerate(arms.weapons):
-        if (row := figures.weapons[weapon.name]).thrown and weapon.loaded:
-            yield Mode("hurl", Shape.SHOT, slot, _bands(row), refusal=refusal)
-            break
-
-    def worth(weapon: Weapon) -> float:
-        row = figures.weapons[weapon.name]
-        return -1 if row.thrown and not weapon.loaded else distribution(row.damage).mean
-
-    yield from throw_mode(figures, figure, refusal)
-    yield strike_mode(figures, figure, refusal, worth)
+    for mode in _hand_modes(figures, figure):
+        weapon = figure.arms.weapons[mode.weapon]
+        unfit = _unfit(weapon, figures.weapons[weapon.name], figure.turn, mode.shape)
+        yield replace(mode, refusal=mode.refusal or unfit)
 
 
 def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, inches: int) -> Iterator[Action]:
@@ -68,15 +60,16 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
     row, unlimited = figures.weapons[gun.name], gun.ammo == "q-cell"
 
     def mode(name: str, rounds: int, most: int = 1) -> Mode:
-        refusal = busy(turn) or _unfit(gun, row, turn) or cannot_fire(gun, 0 if unlimited else rounds)
+        hurried = "There is time for one shot only." if turn.opening and turn.attacks else ""
+        refusal = busy(turn) or _unfit(gun, row, turn, Shape.SHOT) or hurried
+        refusal = refusal or cannot_fire(gun, 0 if unlimited else rounds)
         return Mode(
             name, Shape.SHOT, figure.arms.in_hand, _bands(row), most, most, company=row.is_firearm, refusal=refusal
         )
 
-    if row.settings:
-        yield from (mode(setting.name, setting.drain) for setting in row.settings)
-    else:
-        yield mode("single", 1, 1 if turn.opening else max(1, min(row.rate, gun.loaded)))
+    for name, drain in [(setting.name, setting.drain) for setting in row.settings] or [("single", 1)]:
+        in_the_gun = gun.loaded // drain if drain and not unlimited else row.rate
+        yield mode(name, drain, 1 if turn.opening else max(1, min(row.rate, in_the_gun)))
     if row.automatic:
         yield replace(mode("auto", figures.auto.rounds), spread=Spread("square", figures.auto.feet))
     if row.automatic and figures.suppression.enabled:
@@ -84,12 +77,36 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
         yield replace(cone, shape=Shape.CONE, bands=cone.bands[:1], degrees=figures.suppression.degrees)
 
 
-def _unfit(gun: Weapon, row: DccWeapon, turn: Turn) -> str:
+def _hand_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
+    """Hurling, throwing a grenade and striking, none of which needs the weapon to be drawn first."""
+    refusal = busy(figure.turn)
+    for slot, weapon in enumerate(figure.arms.weapons):
+        if (row := figures.weapons[weapon.name]).thrown and weapon.loaded:
+            yield Mode("hurl", Shape.SHOT, slot, _bands(row), refusal=refusal)
+            break
+
+    def throwing_bands(grenade: Weapon) -> tuple[Band, ...]:
+        row = figures.weapons[grenade.name]
+        return _bands(row) if row.gives("range") else ()
+
+    def worth(weapon: Weapon) -> float:
+        row = figures.weapons[weapon.name]
+        return -1 if row.thrown and not weapon.loaded else distribution(row.damage).mean
+
+    def blows(weapon: Weapon) -> int:
+        return 1 if figure.turn.opening else figures.weapons[weapon.name].rate
+
+    yield from throw_mode(figures, figure, refusal, throwing_bands)
+    yield strike_mode(figures, figure, refusal, worth, blows)
+
+
+def _unfit(weapon: Weapon, row: DccWeapon, turn: Turn, shape: Shape) -> str:
     if row.emplaced and turn.walked:
-        return f"The {spoken(gun.name)} is emplaced, and cannot fire in a turn that it is moved."
-    if turn.opening == "duel" and not row.duels:
-        return f"Nobody duels with the {spoken(gun.name)}."
-    return "There is time for one shot only." if turn.opening and turn.attacks else ""
+        use = "fire" if row.kind == "gun" else "be used"
+        return f"The {spoken(weapon.name)} is emplaced, and cannot {use} in a turn that it is moved."
+    if turn.opening == "duel" and shape is Shape.SHOT and not row.duels:
+        return f"Nobody duels with the {spoken(weapon.name)}."
+    return ""
 
 
 def _bands(row: DccWeapon) -> tuple[Band, ...]:

@@ -44,9 +44,9 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         row = self.figures.weapons[loadout.name]
         if row.thrown:
             return Weapon(loadout.name, loaded=1 + (loadout.reloads or 0))
-        if row.feed == "quiver":
+        if row.kind == "gun" and row.feed == "quiver":
             return Weapon(loadout.name, loaded=row.capacity)
-        if not row.cells:
+        if not row.is_powered:
             return super().weapon(loadout, owner)
         cell = Weapon(loadout.name, ammo=loadout.ammo or _CELLS[0], fittings=loadout.fittings)
         if cell.ammo not in _CELLS or loadout.other_ammo:
@@ -55,8 +55,8 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         return replace(cell, loaded=self.capacity(cell), spare=spares * self.capacity(cell))
 
     def capacity(self, weapon: Weapon) -> int:
-        cells = self.figures.weapons[weapon.name].cells
-        return cells[weapon.ammo != "c-cell"] if cells else super().capacity(weapon)
+        row = self.figures.weapons[weapon.name]
+        return row.cells[weapon.ammo != "c-cell"] if row.cells and row.is_powered else super().capacity(weapon)
 
     def bullet(self, weapon: Weapon) -> Bullet:
         """Beams do not bounce, and bows make no noise."""
@@ -115,10 +115,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         return scythe(self, situation, self.figures.suppression.rounds)
 
     def throw(self, situation: Situation[DccSheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
-        sheet = situation.shooter.sheet
-        wounds = ((name, row.attack) for name, row in suffered(self.figures, situation.shooter.conditions))
-        bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit), *wounds)
-        return attacks.with_deed(sheet, to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide))
+        return attacks.throw(self.figures, situation, lands(False), goes_wide)
 
     @remembered
     def blast(self, caught: Blasted[DccSheet]) -> Step:
@@ -131,14 +128,16 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         """One die of damage, with neither criticals nor fumbles."""
         row, bonus = self.figures.weapons[weapon.name], self.figures.unaimed.named(rule)
         off, defenses = attacks.guard(self.figures, victim, cover)
-        harm = Harm(rule, (row.settings[0].damage if row.settings else row.damage,), least=0)
+        harm = Harm(rule, (row.gun_settings[0].damage if row.gun_settings else row.damage,), least=0)
         return to_hit(rule, modifiers(bonus) + off, victim.sheet.ac, harm, defenses=defenses)
 
     def morale(self, victim: Victim[DccSheet], breaks: Step) -> Step:
         return save("morale", self.figures.morale.dc, breaks, modifiers=modifiers(("will", victim.sheet.will)))
 
     def falls(self, victim: Victim[DccSheet], rule: str, weapon: Weapon) -> Step | None:
-        if rule == "strike" and self.figures.weapons[weapon.name].subdual:
+        row = self.figures.weapons[weapon.name]
+        its_own_doing = rule == "blast" if row.kind == "grenade" else rule in ("strike", "shot", "autofire")
+        if row.subdual and its_own_doing:
             return Drop("unconscious")
         return None if victim.sheet.level else Drop("dead")
 

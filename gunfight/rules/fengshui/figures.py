@@ -106,6 +106,10 @@ class FengShuiWeapon(WeaponRow):
     one_handed: bool = False
     unreliable: bool = False
 
+    @property
+    def is_a_handgun(self) -> bool:
+        return self.kind == "gun" and self.one_handed
+
     def unused(self) -> Unused:
         unused = super().unused()
         if self.kind != "gun":

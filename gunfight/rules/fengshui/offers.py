@@ -22,7 +22,7 @@ def modes_for(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Iterat
     bands = tuple(Band(f"{-n:+}", (n + 1) * stretch - 1) for n in range(figures.attack.most_stretches))
     if figures.weapons[figure.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, figure, bands)
-    yield from throw_mode(figures, figure, refusal, bands)
+    yield from throw_mode(figures, figure, refusal, lambda grenade: bands)
     yield strike_mode(figures, figure, refusal, lambda weapon: figures.weapons[weapon.name].damage)
 
 
@@ -69,7 +69,7 @@ def is_signature(figure: Figure[FengShuiSheet], slot: int) -> bool:
 
 def other_hand(figures: FengShuiFigures, arms: Arms) -> int | None:
     """A second one-handed gun: one that can fire, if there is one."""
-    light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].one_handed]
+    light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].is_a_handgun]
     others = [slot for slot in light if slot != arms.in_hand] if arms.in_hand in light else []
     return min(others, key=lambda slot: bool(cannot_fire(arms.weapons[slot])), default=None)
 

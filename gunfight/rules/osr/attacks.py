@@ -24,7 +24,7 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
 from gunfight.rules.osr.modes import Pull, fire_of, pulls
 from gunfight.rules.osr.sheet import STUNNED, OsrSheet, armor_class
-from gunfight.rules.rolls import one_of, one_pull, save, save_for_half, to_hit, when_at_least
+from gunfight.rules.rolls import blows, one_of, one_pull, save, save_for_half, to_hit, when_at_least
 
 _MISSED = "missed shot"
 
@@ -34,7 +34,7 @@ def attack(figures: OsrFigures, situation: Situation[OsrSheet]) -> tuple[Volley,
     if mode.shape is Shape.CONE:
         return one_pull(mode, figures.suppression.rounds)
     if mode.shape is Shape.MELEE:
-        return one_pull(mode, 0, _strike(figures, situation))
+        return blows(situation, _strike(figures, situation))
     string = pulls(figures, situation.shooter, mode.name)[: situation.shots]
     return tuple(
         Volley((Shot(pull.slot, pull.rounds, _shot(figures, situation, pull, made)),))
@@ -52,7 +52,7 @@ def suppression(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step:
 
 def throw(figures: OsrFigures, situation: Situation[OsrSheet], hit: Step, miss: Step | None) -> Step:
     sheet, row = situation.shooter.sheet, _row(figures, situation)
-    far = _range(figures, row, situation.feet)[0] if row.kind == "gun" else ("", 0)
+    far = _range(figures, row, situation.feet)[0] if row.has_range else ("", 0)
     bonuses = modifiers(("attack", sheet.attack), ("dexterity", sheet.dex_to_hit), far)
     return to_hit("throw", bonuses, figures.throwing.ac, hit, miss)
 
@@ -64,7 +64,7 @@ def blast(figures: OsrFigures, caught: Blasted[OsrSheet]) -> Step:
 
 def is_readied(figures: OsrFigures, figure: Figure[OsrSheet]) -> bool:
     """Whether a concealed draw helps. In a duel, any one-handed gun has been readied."""
-    holstered = figure.turn.opening == "duel" and figures.weapons[figure.arms.held.name].one_handed
+    holstered = figure.turn.opening == "duel" and figures.weapons[figure.arms.held.name].is_a_handgun
     return holstered or (figure.sheet.concealed_draw and not figure.surprised)
 
 

@@ -116,6 +116,11 @@ class OsrWeapon(WeaponRow):
     def is_a_handgun(self) -> bool:
         return self.kind == "gun" and self.one_handed
 
+    @property
+    def has_range(self) -> bool:
+        """A grenade takes penalties for range only if its row gives one."""
+        return self.kind == "gun" or self.gives("range")
+
     def unused(self) -> Unused:
         unused = super().unused()
         if self.kind != "gun":

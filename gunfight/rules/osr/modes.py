@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gunfight.data.record import Record
+from gunfight.data.record import Record, replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.components import Arms
 from gunfight.engine.offers import ANY_RANGE, Band, Figure, Mode, Shape
@@ -30,8 +30,15 @@ def fire_of(mode: str) -> str:
 def modes_for(figures: OsrFigures, figure: Figure[OsrSheet]) -> Iterator[Mode]:
     if (row := figures.weapons[figure.arms.held.name]).kind == "gun":
         yield from _gun_modes(figures, figure, row)
-    yield from throw_mode(figures, figure, busy(figure.turn))
-    yield strike_mode(figures, figure, busy(figure.turn), lambda w: distribution(figures.weapons[w.name].damage).mean)
+    yield from throw_mode(figures, figure, busy(figure.turn), lambda grenade: _bands(figures.weapons[grenade.name]))
+    strike = strike_mode(
+        figures,
+        figure,
+        busy(figure.turn, "strike"),
+        worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
+        blows=lambda weapon: figures.weapons[weapon.name].rate - figure.turn.attacks,
+    )
+    yield replace(strike, splits=True)
 
 
 def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull]:
@@ -54,8 +61,7 @@ def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull
 
 
 def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) -> Iterator[Mode]:
-    arms = figure.arms
-    bands = Band("normal", row.range[0]), Band("far", row.range[1]), Band("beyond far", ANY_RANGE)
+    arms, bands = figure.arms, _bands(row)
     names = [*row.fires, "fan"] if row.hammer else row.fires
     if (off_hand := _off_hand(figures, arms)) is not None:
         other = figures.weapons[arms.weapons[off_hand].name]
@@ -64,7 +70,7 @@ def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) ->
         string = pulls(figures, figure, name)
         rounds = _rounds(figures, row, fire_of(name))
         refusal = busy(figure.turn, name) or cannot_fire(arms.held, rounds)
-        own_bands: tuple[Band, ...] = bands
+        own_bands = bands
         if name == "fan":
             own_bands = cut(bands, figures.fan.feet)
         elif name.startswith(_AKIMBO):
@@ -79,12 +85,18 @@ def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) ->
         yield Mode("suppress", Shape.CONE, arms.in_hand, bands[:1], degrees=cone.degrees, refusal=refusal)
 
 
+def _bands(row: OsrWeapon) -> tuple[Band, ...]:
+    if not row.has_range:
+        return ()
+    return Band("normal", row.range[0]), Band("far", row.range[1]), Band("beyond far", ANY_RANGE)
+
+
 def _rounds(figures: OsrFigures, row: OsrWeapon, fire: str) -> int:
     return {"single": 1, "burst": row.burst, "auto": figures.auto.rounds}[fire]
 
 
 def _off_hand(figures: OsrFigures, arms: Arms) -> int | None:
-    light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].one_handed]
+    light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].is_a_handgun]
     return next((slot for slot in light if slot != arms.in_hand), None) if arms.in_hand in light else None
 
 
