@@ -1,52 +1,59 @@
 """Making a ruleset's book from its own data, so that it follows house rules."""
 
 from collections.abc import Mapping
-from functools import reduce
 from typing import Any
 
 from pydantic import BaseModel
 
-from gunfight.data.tables import packaged_table
+from gunfight.data.tables import Table, packaged_table
 from gunfight.engine.book import ORIGINS, Book, BookTable, Entry
 from gunfight.rules.figures import Figures, Row
+from gunfight.rules.kit import KIT_WEAPONS
+from gunfight.rules.wording import holds, worded
+
+_SWITCHED_OFF = "This rule is switched off."
 
 
 def make_book(package: str, figures: Figures, base: Figures, columns: Mapping[str, tuple[str, ...]]) -> Book:
-    """Whatever reads differently from `base` is marked as a house rule.
-
-    An entry with `when` names a switch, and is left out while that is off.
-    """
+    """Whatever reads differently from `base` is marked as a house rule."""
     own = packaged_table(package, "book.toml")
     credit = own.pop("credit")
     shared = {name: entry for name, entry in packaged_table("gunfight.rules", "book.toml").items() if name not in own}
     entries = []
     for name, entry in (own | shared).items():
-        if "when" not in entry or reduce(getattr, entry["when"].split("."), figures):
-            text, usual = (entry["text"].format_map(dict(some)) for some in (figures, base))
-            entries.append(Entry(name.replace("_", " "), text, entry["origin"] if text == usual else "house"))
+        text, usual = _text(entry, figures), _text(entry, base)
+        if text or usual:
+            origin = entry["origin"] if text == usual else "house"
+            entries.append(Entry(name.replace("_", " "), text or _SWITCHED_OFF, origin))
     tables = (_table(name, getattr(figures, name), getattr(base, name), shown) for name, shown in columns.items())
     return Book(credit, tuple(entries), tuple(tables))
 
 
+def _text(entry: Table, figures: Figures) -> str:
+    """Nothing, for an entry whose `when` does not hold."""
+    return worded(entry["text"], figures) if "when" not in entry or holds(entry["when"], figures) else ""
+
+
 def _table(title: str, rows: Mapping[str, Row], usual: Mapping[str, Row], columns: tuple[str, ...]) -> BookTable:
-    """Anything that a row sets outside its columns goes under "notes"."""
-    cells = []
+    lines = []
     for name, row in rows.items():
-        given = [field for field in type(row).model_fields if field in row.model_fields_set]
-        figures = [
-            _written(getattr(row, column)) if column in given or _applies(row, column) else "" for column in columns
-        ]
-        notes = ", ".join(_note(field, getattr(row, field)) for field in given if field not in (*columns, "origin"))
-        cells.append((str(name), *figures, notes, ORIGINS[row.origin if row == usual.get(name) else "house"]))
-    return BookTable(
-        title.replace("_", " "), ("name", *(c.replace("_", " ") for c in columns), "notes", "from"), tuple(cells)
-    )
+        cells = _cells(name, row, columns)
+        unchanged = name in usual and cells == _cells(name, usual[name], columns)
+        lines.append((str(name), *cells, ORIGINS[usual[name].origin if unchanged else "house"]))
+    headings = (column.replace("_", " ") for column in columns)
+    return BookTable(title.replace("_", " "), ("name", *headings, "notes", "from"), tuple(lines))
 
 
-def _applies(row: Row, column: str) -> bool:
-    """A sword has a default capacity and range, which mean nothing. Nor do those that cells or settings replace."""
-    replaced = getattr(row, {"capacity": "cells", "damage": "settings"}.get(column, ""), None)
-    return getattr(row, "kind", "gun") == "gun" and not replaced
+def _cells(name: str, row: Row, columns: tuple[str, ...]) -> tuple[str, ...]:
+    """Anything that a row sets outside its columns goes under "notes". What can have no effect is left out."""
+    hidden = {*row.unused(), "origin"}
+    if name in KIT_WEAPONS:
+        hidden.add("stand_in")
+    given = [field for field in type(row).model_fields if row.gives(field) and field not in hidden]
+    # A weapon's defaults are those of a gun, so other kinds show only what they give.
+    shown = set(columns) - hidden if getattr(row, "kind", "gun") == "gun" else given
+    figures = [_written(getattr(row, column)) if column in shown else "" for column in columns]
+    return *figures, ", ".join(_note(field, getattr(row, field)) for field in given if field not in columns)
 
 
 def _note(field: str, value: Any) -> str:
@@ -59,6 +66,8 @@ def _note(field: str, value: Any) -> str:
 def _written(value: Any) -> str:
     if isinstance(value, BaseModel):
         return "(" + ", ".join(_note(field, held) for field, held in value if field in value.model_fields_set) + ")"
-    if isinstance(value, tuple):
+    if isinstance(value, tuple) and value:
         return ("/" if all(isinstance(part, int) for part in value) else " ").join(map(_written, value))
-    return "-" if value is None or value is False else "yes" if value is True else str(value).replace("{}", "N")
+    if isinstance(value, bool):
+        return "yes" if value else "-"
+    return "-" if value in (None, ()) else str(value).replace("{}", "N")
