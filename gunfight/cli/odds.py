@@ -38,13 +38,13 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """Compare the exact odds of an attack across rulesets."""
-    from gunfight.files.house_rules import builtin_rules, load_rules, with_settings_where_known
+    from gunfight.files.house_rules import builtin_specs, load_rules, with_settings_where_known
     from gunfight.grid.terrain import Cover
     from gunfight.lab.firing_range import Question, best_turn
     from gunfight.lab.trials import roll_trials
     from gunfight.rules.kit import AMMO, FITTINGS
 
-    specs = [load_rules(name) for name in rules or builtin_rules()]
+    specs = [load_rules(name) for name in rules] if rules else builtin_specs()
     rulesets = [spec.build() for spec in with_settings_where_known(specs, settings or [], strict=bool(rules))]
     question = Question(
         slug(weapon),

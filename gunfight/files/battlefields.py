@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from gunfight.data.errors import FileMistake, Mistake
-from gunfight.data.names import slug
 from gunfight.data.tables import read_table
 from gunfight.files.deployment import deploy
-from gunfight.files.folders import locate, named_files
+from gunfight.files.folders import bundled_files, locate, names_own_file, plain_name
 from gunfight.files.kinds import expect_kind, kind_of
 from gunfight.files.maps import map_from
 from gunfight.files.scenarios import Scenario, scenario_from
@@ -22,8 +21,13 @@ _MOST_SLITS = 200
 
 
 def locate_battlefield(name: str) -> Path:
-    """A name that both have is the scenario's."""
-    is_a_map = slug(name) in named_files("maps") and slug(name) not in named_files("scenarios")
+    """The user's file comes before a bundled one, and after that a scenario before a map."""
+    if names_own_file("scenarios", name):
+        is_a_map = False
+    elif names_own_file("maps", name):
+        is_a_map = True
+    else:
+        is_a_map = plain_name(name) in bundled_files("maps") and plain_name(name) not in bundled_files("scenarios")
     return locate("maps" if is_a_map else "scenarios", name)
 
 

@@ -8,7 +8,7 @@ from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
-from gunfight.files.folders import locate, named_files
+from gunfight.files.folders import BUNDLED, as_meant_in, bundled_files, locate, named_files, names_own_file, plain_name
 from gunfight.files.kinds import expect_kind
 from gunfight.files.rows import holds_rows, laid_over, marked, slips
 from gunfight.rules.registry import BASES, base_spec
@@ -31,14 +31,19 @@ def builtin_rules() -> list[str]:
     return [DEFAULT_RULES, *BASES]
 
 
+def builtin_specs() -> list[RulesSpec]:
+    """The game's own, whatever the user's files are called."""
+    return [load_rules(BUNDLED + name) for name in builtin_rules()]
+
+
 def rules_names() -> list[str]:
     return list(dict.fromkeys([*builtin_rules(), *named_files("rules")]))
 
 
 def load_rules(name: str, near: Path = Path(), through: tuple[Path, ...] = ()) -> RulesSpec:
     """Each file is checked as it is laid on, so that a mistake is blamed on the file that holds it."""
-    if slug(name) in BASES:
-        return base_spec(slug(name))
+    if plain_name(name) in BASES and not names_own_file("rules", name):
+        return base_spec(plain_name(name))
     path = locate("rules", name, near, also_known=tuple(BASES))
     if path.resolve() in through:
         circle = " -> ".join(file.name for file in (*through, path))
@@ -52,8 +57,8 @@ def rules_from(table: Table, path: Path, through: tuple[Path, ...] = ()) -> Rule
     if not isinstance(parent_name, str):
         strays = [(key, unknown("key", key, ["extends"])) for key in changes if isinstance(changes[key], str)]
         raise FileMistake(str(path), [*strays, ("extends", 'should name a ruleset, as in extends = "osr"')])
-    parent = rules_named_in(path, "extends", parent_name, (*through, path.resolve()))
-    source = DEFAULT_RULES if path == named_files("rules")[DEFAULT_RULES] else str(path.resolve())
+    parent = _extended_by(path, parent_name, (*through, path.resolve()))
+    source = DEFAULT_RULES if path == bundled_files("rules")[DEFAULT_RULES] else str(path.resolve())
     _refuse_slips(parent, changes, str(path))
     spec = RulesSpec((*parent.lineage, slug(path.stem)), laid_over(parent.table, changes, str(path)), source)
     spec.build(str(path))
@@ -62,11 +67,17 @@ def rules_from(table: Table, path: Path, through: tuple[Path, ...] = ()) -> Rule
 
 def rules_named_in(path: Path, key: str, name: str, through: tuple[Path, ...] = ()) -> RulesSpec:
     try:
-        return load_rules(name, path.parent, through)
+        return load_rules(as_meant_in(path, name), path.parent, through)
     except FileMistake:
         raise
     except Mistake as missing:
         raise FileMistake(str(path), [(key, str(missing))]) from missing
+
+
+def _extended_by(path: Path, name: str, through: tuple[Path, ...] = ()) -> RulesSpec:
+    """A `gritty.toml` that extends `gritty` means the bundled one."""
+    is_namesake = slug(name) == slug(path.stem) and slug(name) in (*BASES, *bundled_files("rules"))
+    return rules_named_in(path, "extends", BUNDLED + name if is_namesake else name, through)
 
 
 def with_settings(spec: RulesSpec, settings: Sequence[str], *, from_a_save: bool = False) -> RulesSpec:
@@ -110,8 +121,8 @@ def parent_of(spec: RulesSpec) -> RulesSpec:
     """What a house-rules file extends. A base ruleset is its own parent."""
     if not spec.source:
         return base_spec(spec.lineage[0])
-    path = locate("rules", spec.source)
-    return rules_named_in(path, "extends", read_table(path)["extends"])
+    path = locate("rules", BUNDLED + DEFAULT_RULES if spec.source == DEFAULT_RULES else spec.source)
+    return _extended_by(path, read_table(path)["extends"])
 
 
 def as_toml(spec: RulesSpec) -> str:
@@ -119,7 +130,7 @@ def as_toml(spec: RulesSpec) -> str:
     import tomlkit  # Only writing needs it, and it is slow to import.
 
     base = spec.lineage[0]
-    document: Table = {"extends": base}
+    document: Table = {"extends": BUNDLED + base if names_own_file("rules", base) else base}
     for title, table in marked(base_spec(base).table, spec.table).items():
         document[title] = {slug(name): row for name, row in table.items()} if holds_rows(table) else table
     return tomlkit.dumps(document)

@@ -13,7 +13,7 @@ from gunfight.data.record import Record
 from gunfight.data.tables import Table, read_table
 from gunfight.engine.components import Control, Goal
 from gunfight.engine.offers import Kit, Loadout
-from gunfight.files.folders import locate
+from gunfight.files.folders import as_meant_in, locate
 from gunfight.files.house_rules import DEFAULT_RULES, rules_named_in
 from gunfight.files.kinds import expect_kind, title_of
 from gunfight.files.maps import Map, load_map, map_from
@@ -145,7 +145,7 @@ def map_named_in(path: Path, written: object) -> Map:
     if not isinstance(written, str):
         raise FileMistake(str(path), [("map", "should be a map's name, a path, or a [map] table")])
     try:
-        return load_map(written, path.parent)
+        return load_map(as_meant_in(path, written), path.parent)
     except FileMistake:
         raise
     except Mistake as missing:

@@ -9,7 +9,8 @@ import numpy as np
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, packaged_table
-from gunfight.files.maps import Map, load_map
+from gunfight.files.folders import BUNDLED
+from gunfight.files.maps import Map
 from gunfight.files.scenarios import Scenario, scenario_from
 from gunfight.grid.board import Board
 from gunfight.grid.paths import UNREACHABLE, largest_region, walking_inches
@@ -50,7 +51,7 @@ def skirmish(field: Map, squads: Sequence[list[Table]] = ()) -> Scenario:
 
 def duel(duelists: Sequence[Table]) -> Scenario:
     sides = [{"name": fighter["name"], "fighter": [fighter]} for fighter in duelists]
-    table = {"name": "Duel", "opening": "duel", "map": load_map("main-street").table, "side": sides, "round_limit": 20}
+    table = {"name": "Duel", "opening": "duel", "map": BUNDLED + "main-street", "side": sides, "round_limit": 20}
     return scenario_from(table, Path("duel"))
 
 

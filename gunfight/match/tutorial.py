@@ -7,6 +7,8 @@ from gunfight.ai.levels import IDLE
 from gunfight.data.record import Record
 from gunfight.data.tables import packaged_table
 from gunfight.files.deployment import deploy
+from gunfight.files.folders import BUNDLED
+from gunfight.files.house_rules import DEFAULT_RULES, load_rules
 from gunfight.files.scenarios import scenario_from
 from gunfight.match.match import HUMAN, Match
 
@@ -29,7 +31,8 @@ class Lesson(Record):
         targets = [_TARGET | {"name": f"Dummy {letter}"} for letter in "XYZ"[: self.enemies]]
         sides = [{"name": "You", "fighter": [_RECRUIT]}, {"name": "Dummies", "fighter": targets}]
         table = {"name": self.name, "objective": False, "round_limit": 1000, "map": {"grid": self.grid}, "side": sides}
-        return Match.seated(deploy(scenario_from(table, Path("tutorial"))), 1, [HUMAN, IDLE])
+        scenario = scenario_from(table, Path("tutorial"), load_rules(BUNDLED + DEFAULT_RULES))
+        return Match.seated(deploy(scenario), 1, [HUMAN, IDLE])
 
 
 @cache

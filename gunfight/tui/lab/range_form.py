@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from gunfight.data.errors import Mistake
 from gunfight.engine.ruleset import Rules
+from gunfight.files.folders import BUNDLED, names_own_file
 from gunfight.files.house_rules import builtin_rules, load_rules, rules_names
 from gunfight.grid.terrain import Cover
 from gunfight.lab.firing_range import Question, modes_of
@@ -29,7 +30,7 @@ class RangeForm(Form):
         self._built: dict[str, Rules] = {}
 
     def items(self) -> list[Item]:
-        others = [name for name in rules_names() if name not in builtin_rules()]
+        others = [name for name in rules_names() if name not in builtin_rules() or names_own_file("rules", name)]
         also = self.choice("Also", [_NO_OTHER, *others], "House rules to put beside the others.")
         rulesets = list(self._rulesets())
         weapon = self.choice("Weapon", list(dict.fromkeys(name for rules in rulesets for name in rules.stand_ins)))
@@ -69,8 +70,8 @@ class RangeForm(Form):
         return rows
 
     def _rulesets(self) -> Iterator[Rules]:
-        also = self.values["Also"]
-        for name in builtin_rules() if also == _NO_OTHER else [*builtin_rules(), also]:
+        also, usual = self.values["Also"], [BUNDLED + name for name in builtin_rules()]
+        for name in usual if also == _NO_OTHER else [*usual, also]:
             with suppress(Mistake):  # `changed` has said what is wrong with it.
                 yield self._rules(name)
 
