@@ -9,7 +9,7 @@ Chances = NDArray[np.float64]
 
 # An exploding die is followed until the chance that it is still rolling falls below this.
 NEGLIGIBLE = 1e-14
-_MOST_DIRECT_PRODUCTS = 4_000_000
+_MOST_DIRECT_PRODUCTS = 1_000_000
 
 
 class Distribution(Record, eq=False):
@@ -28,6 +28,13 @@ class Distribution(Record, eq=False):
 
     def __add__(self, other: "Distribution") -> "Distribution":
         return Distribution(self.lowest + other.lowest, convolve(self.chances, other.chances))
+
+    def times(self, count: int) -> "Distribution":
+        """The sum of `count` such results, by doubling, so that a thousand dice take a score of steps."""
+        if count <= 1:
+            return self if count else constant(0)
+        half = self.times(count // 2)
+        return half + half + self.times(count % 2)
 
 
 def constant(result: int) -> Distribution:
@@ -57,9 +64,13 @@ def convolve(first: Chances, second: Chances) -> Chances:
     if len(first) * len(second) <= _MOST_DIRECT_PRODUCTS:
         return np.convolve(first, second)
     # Only house rules with huge pools come this way; directly, they would take minutes.
+    total = np.zeros(len(first) + len(second) - 1)
+    # Rounding would give a tiny chance to totals too low to come up, so the leading zeros are set aside.
+    first, second = first[np.argmax(first > 0) :], second[np.argmax(second > 0) :]
     length = len(first) + len(second) - 1
-    size = 1 << length.bit_length()
-    return np.abs(np.fft.irfft(np.fft.rfft(first, size) * np.fft.rfft(second, size))[:length])
+    size = 1 << (length - 1).bit_length()
+    total[-length:] = np.abs(np.fft.irfft(np.fft.rfft(first, size) * np.fft.rfft(second, size), size)[:length])
+    return total
 
 
 def add(first: Chances, second: Chances) -> Chances:

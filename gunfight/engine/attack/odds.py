@@ -1,15 +1,17 @@
 """Reading an attack by following every branch: its exact odds for one fighter."""
 
-from collections.abc import Iterator
-from functools import lru_cache, reduce
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache, reduce
 from itertools import pairwise, zip_longest
 
 import numpy as np
 
 from gunfight.data.record import Record, replace
-from gunfight.dice.distribution import NEGLIGIBLE, Chances, Distribution, add, constant, convolve
+from gunfight.dice.capped import capped, convolve_capped, excess_of, without_excess
+from gunfight.dice.distribution import NEGLIGIBLE, Chances, Distribution, add, constant
 from gunfight.dice.expression import Dice, distribution
 from gunfight.dice.swerve import Swerve, swerve_by_omen
+from gunfight.engine.attack.thresholds import thresholds
 from gunfight.engine.attack.tree import (
     DAMAGE,
     SHOOTER,
@@ -34,11 +36,16 @@ from gunfight.engine.attack.tree import (
 TARGET = -2
 """Stands for the target when the attack is on no map, and nobody has an id."""
 
+USUAL_CAP = 4096
+"""Amounts of damage from here up are not told apart, unless it takes more to drop the fighter."""
+
+_MOST_BYTES_KEPT = 200_000_000
+
 _STRUCK, _DROPPED, _PINNED, _JAMMED, _STOPPED, _ENDLESS, _STUNNED = (1 << bit for bit in range(7))
 
 
 class _Fate(dict[int, Chances]):
-    """For each combination of flags, the chance of each amount of damage from zero up.
+    """For each combination of flags, the chance of each amount of damage from zero up, capped.
 
     It is compared by identity. Equal steps give the very same one, so whatever is made from it is cached too.
     """
@@ -60,6 +67,7 @@ class Odds(Record, eq=False):
     jam: float
     stun: float
     damage: Chances
+    """The chance of each amount. One at the cap stands for that much or more; every other figure is exact."""
     mean_damage: float
     mean_loss: float
     """Mean damage, counting no more than it takes to drop the fighter."""
@@ -71,19 +79,35 @@ class _Whose(Record):
     fighter: int
     is_shooter: bool
     is_subject: bool
+    cap: int
 
 
-_ANYONE = _Whose(TARGET, False, False), _Whose(TARGET, False, True)
+@cache
+def _anyone(is_subject: bool, cap: int) -> _Whose:
+    return _Whose(TARGET, False, is_subject, cap)
 
 
-def odds(step: Step, endurance: int, fighter: int = TARGET, target: int = TARGET, shooter: int = SHOOTER) -> Odds:
+def odds(
+    step: Step,
+    endurance: int,
+    fighter: int = TARGET,
+    target: int = TARGET,
+    shooter: int = SHOOTER,
+    *,
+    cap: int = USUAL_CAP,
+) -> Odds:
     """What `step` does to `fighter`, who drops after `endurance` more damage."""
-    return _summed_up(_fate(step, _Whose(fighter, fighter == shooter, fighter == target), ()), endurance)
+    while cap < endurance:
+        cap *= 2
+    return _summed_up(_fate(step, _Whose(fighter, fighter == shooter, fighter == target, cap), ()), endurance, cap)
 
 
 @lru_cache(maxsize=2048)
-def _summed_up(fate: _Fate, endurance: int) -> Odds:
+def _summed_up(capped_fate: _Fate, endurance: int, cap: int) -> Odds:
+    fate = {flags: without_excess(chances, cap) for flags, chances in capped_fate.items()}
+    excess = sum(excess_of(chances, cap) for chances in capped_fate.values())
     damage = reduce(add, fate.values())
+    _CACHES.count([damage])
     standing = reduce(add, (c[:endurance] for flags, c in fate.items() if not flags & _DROPPED), np.zeros(1))
     fallen = sum(float(c[0 if flags & _DROPPED else endurance :].sum()) for flags, c in fate.items())
     if any(flags & _ENDLESS for flags in fate):
@@ -97,7 +121,7 @@ def _summed_up(fate: _Fate, endurance: int) -> Odds:
         jam=_chance_of(_JAMMED, totals),
         stun=_chance_of(_STUNNED, totals),
         damage=damage,
-        mean_damage=_mean(damage),
+        mean_damage=_mean(damage) + excess,
         mean_loss=_mean(standing) + drop * endurance,
     )
 
@@ -121,20 +145,23 @@ def _fate(step: Step | None, whose: _Whose, keeps: Keeps) -> _Fate:
     if step is None:
         return _NOTHING
     # A step that names nobody is the same whoever it happens to.
-    return _solved(step, whose if subjects(step) else _ANYONE[whose.is_subject], keeps)
+    return _solved(step, whose if subjects(step) else _anyone(whose.is_subject, whose.cap), keeps)
 
 
 @lru_cache(maxsize=8192)
 def _solved(step: Step, whose: _Whose, keeps: Keeps) -> _Fate:
     match step:
         case Each():
-            return reduce(_both, [_fate(part, whose, keeps) for part in step.steps], _NOTHING)
+            so_far = _NOTHING
+            for part in step.steps:
+                so_far = _both(so_far, _fate(part, whose, keeps), whose.cap)
+            return so_far
         case On():
             return _fate(step.step, _within(step, whose), keeps)
         case Volley():
             return _volley(step, whose, keeps)
         case Roll():
-            return _roll(step, whose, keeps) if _matters(step, whose) else _NOTHING
+            return _mix(_branches(step, whose, keeps)) if _matters(step, whose) else _NOTHING
         case Harm():
             return _harm(step, whose, keeps)
         case Stop():
@@ -192,20 +219,19 @@ def chance_of_success(roll: Roll, keeps: Keeps) -> float:
     )
 
 
-def _roll(roll: Roll, whose: _Whose, keeps: Keeps) -> _Fate:
-    bonus, branches = roll.bonus + recall(roll.plus, keeps), list[tuple[float, _Fate]]()
+def _branches(roll: Roll, whose: _Whose, keeps: Keeps) -> Iterator[tuple[float, _Fate]]:
+    bonus = roll.bonus + recall(roll.plus, keeps)
     for outcome, faces in stretches(roll, keeps):
         then, chance = outcome.then, float(faces.chances.sum())
         if not roll.keep or not _matters(then, whose):
-            branches.append((chance, _fate(then, whose, keeps) if _matters(then, whose) else _NOTHING))
+            yield chance, _fate(then, whose, keeps) if _matters(then, whose) else _NOTHING
         elif isinstance(then, Harm) and then.plus and then.plus.name == roll.keep:
             # Damage by margin: all the totals at once, and not a branch for each.
             totals = Distribution(faces.lowest + bonus - then.plus.less, faces.chances / chance)
-            branches.append((chance, _harm_of(then, distribution(*then.dice) + totals, whose)))
+            yield chance, _harm_of(then, distribution(*then.dice) + totals, whose)
         else:
             every = enumerate(faces.chances.tolist(), faces.lowest + bonus)
-            branches += [(share, _fate(then, whose, (*keeps, (roll.keep, total)))) for total, share in every if share]
-    return _mix(branches)
+            yield from ((share, _fate(then, whose, (*keeps, (roll.keep, total)))) for total, share in every if share)
 
 
 def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
@@ -216,24 +242,39 @@ def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
 def _harm_of(harm: Harm, rolled: Distribution, whose: _Whose) -> _Fate:
     amounts = np.bincount(harm.settle(rolled.results), rolled.chances).astype(np.float64)
     flags = _STRUCK * harm.strikes | _ENDLESS * any(dice.exploding for dice in harm.dice)
-    if not _matters(harm.then, whose):
-        return _Fate({flags: amounts}) if whose.is_subject else _NOTHING
-    branches = []
-    for amount in np.flatnonzero(amounts).tolist():
-        struck = _Fate({flags: np.eye(1, amount + 1, amount)[0]}) if whose.is_subject else _NOTHING
-        branches.append((float(amounts[amount]), _both(struck, _fate(harm.then, whose, ((DAMAGE, amount),)))))
-    return _mix(branches)
+    if harm.then is not None and _matters(harm.then, whose):
+        return _mix(_aftermaths(harm.then, flags, amounts, whose))
+    if not whose.is_subject:
+        return _NOTHING
+    struck = _Fate({flags: capped(amounts, whose.cap)})
+    _CACHES.count(struck.values())
+    return struck
+
+
+def _aftermaths(then: Step, flags: int, amounts: Chances, whose: _Whose) -> Iterator[tuple[float, _Fate]]:
+    """A branch for each run of amounts that `then` treats alike."""
+    edges, lowest = thresholds(then), int(np.argmax(amounts > 0))
+    starts = range(len(amounts)) if edges is None else sorted(edges)
+    for start, end in pairwise([lowest, *(edge for edge in starts if lowest < edge < len(amounts)), len(amounts)]):
+        if chance := float(amounts[start:end].sum()):
+            run = np.append(np.zeros(start), amounts[start:end] / chance)
+            struck = _Fate({flags: capped(run, whose.cap)}) if whose.is_subject else _NOTHING
+            yield chance, _both(struck, _fate(then, whose, ((DAMAGE, start),)), whose.cap)
 
 
 def _volley(volley: Volley, whose: _Whose, keeps: Keeps) -> _Fate:
-    firing, endings = _NOTHING, []
+    return _mix((1.0, ending) for ending in _endings(volley, whose, keeps))
+
+
+def _endings(volley: Volley, whose: _Whose, keeps: Keeps) -> Iterator[_Fate]:
+    """Each way that a volley can end, already weighed by its chance."""
+    firing = _NOTHING
     for shot, aftermath in zip_longest(volley.shots, volley.aftermath):
-        stopped, firing = _by_stopping(_both(firing, _fate(shot.step, whose, keeps)))
+        stopped, firing = _by_stopping(_both(firing, _fate(shot.step, whose, keeps), whose.cap))
         if stopped:
-            endings.append((1.0, _both(stopped, _fate(aftermath, whose, keeps))))
+            yield _both(stopped, _fate(aftermath, whose, keeps), whose.cap)
     if firing:
-        endings.append((1.0, _both(firing, _fate(aftermath, whose, keeps))))
-    return _mix(endings)
+        yield _both(firing, _fate(aftermath, whose, keeps), whose.cap)
 
 
 def _by_stopping(fate: _Fate) -> tuple[_Fate | None, _Fate]:
@@ -243,30 +284,52 @@ def _by_stopping(fate: _Fate) -> tuple[_Fate | None, _Fate]:
     return _Fate(stopped), _Fate({flags: chances for flags, chances in fate.items() if not flags & _STOPPED})
 
 
-def _both(first: _Fate, second: _Fate) -> _Fate:
+def _both(first: _Fate, second: _Fate, cap: int) -> _Fate:
     if first is _NOTHING or second is _NOTHING:
         return second if first is _NOTHING else first
-    return _convolved(first, second)
+    return _convolved(first, second, cap)
 
 
 @lru_cache(maxsize=2048)
-def _convolved(first: _Fate, second: _Fate) -> _Fate:
+def _convolved(first: _Fate, second: _Fate, cap: int) -> _Fate:
     both = _Fate()
     for flags, chances in first.items():
         for more_flags, more_chances in second.items():
-            _pour(both, flags | more_flags, convolve(chances, more_chances))
+            _pour(both, flags | more_flags, convolve_capped(chances, more_chances, cap))
+    _CACHES.count(both.values())
     return both
 
 
-def _mix(branches: list[tuple[float, _Fate]]) -> _Fate:
-    if len(branches) == 1 or all(fate is _NOTHING for _, fate in branches):
-        return branches[0][1]
-    mixed = _Fate()
+def _mix(branches: Iterable[tuple[float, _Fate]]) -> _Fate:
+    """Branches are poured in one at a time, since there can be too many to hold at once."""
+    mixed, count, anything_happens = _Fate(), 0, False
     for chance, fate in branches:
+        count += 1
+        anything_happens |= fate is not _NOTHING
         for flags, chances in fate.items():
             _pour(mixed, flags, chance * chances)
+    if count == 1 or not anything_happens:
+        return fate
+    _CACHES.count(mixed.values())
     return mixed
 
 
 def _pour(fate: _Fate, flags: int, chances: Chances) -> None:
     fate[flags] = add(fate[flags], chances) if flags in fate else chances
+
+
+class _Caches:
+    """The caches above are bounded by their number of entries, which huge dice could turn into gigabytes."""
+
+    bytes_made = 0
+
+    def count(self, arrays: Iterable[Chances]) -> None:
+        """Note arrays that may be kept, and start afresh once there have been too many."""
+        self.bytes_made += sum([chances.nbytes for chances in arrays])
+        if self.bytes_made > _MOST_BYTES_KEPT:
+            self.bytes_made = 0
+            for cached in _solved, _convolved, _summed_up:
+                cached.cache_clear()
+
+
+_CACHES = _Caches()
