@@ -138,3 +138,22 @@ class TestRows:
         mine.write_text(printed := gunfight(f"rules --toml {rules}").out, "utf-8")
         assert "[weapons.pistol]" in printed
         assert gunfight("rules --toml", mine).out == printed
+
+
+class TestKeysThatCanHaveNoEffect:
+    def test_a_file_opens_with_a_warning(self, mine):
+        mine.write_text('extends = "classic"\n[weapons.knife]\ncapacity = 4')
+        said = "warning: weapons.knife.capacity: has no effect"
+        checked = gunfight("check", mine)
+        assert checked.status == 0
+        assert checked.out.index("ok, ") < checked.out.index(said)
+        for line in "odds knife --json --rules", "rules --toml":
+            ran = gunfight(line, mine)
+            assert (ran.status, said in ran.err, said in ran.out) == (0, True, False)
+        assert gunfight("rules --set weapons.knife.damage=2d4", mine).status == 0
+
+    def test_a_setting_is_refused_unless_a_fight_was_saved_with_it(self):
+        with pytest.raises(Mistake, match=r"assault-rifle\.blast: has no effect"):
+            with_settings(load_rules("osr"), ["weapons.assault_rifle.blast=5"])
+        saved = with_settings(load_rules("osr"), ["weapons.rifle.blast=5", "armors.vent.ac=1"], from_a_save=True)
+        assert saved.table["armors"]["vent"] == {"ac": 1}

@@ -65,12 +65,14 @@ def list_names(as_json: AsJson = False) -> None:
 
 def check(paths: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
     """Check maps, scenarios, house rules and saves for mistakes."""
-    from gunfight.files.checking import check_file
+    from gunfight.files.checking import check_file, warnings_about
 
     mistakes = []
     for path in paths:
         try:
             typer.echo(f"{path}: ok, {check_file(path)}")
+            for place, problem in warnings_about(path):
+                typer.echo(f"{path}: warning: {place}: {problem}")
         except Mistake as mistake:
             mistakes.append(str(mistake))
     if mistakes:

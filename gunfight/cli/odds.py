@@ -8,6 +8,7 @@ import typer
 from msgspec.structs import asdict
 
 from gunfight.cli.common import MOST_SEED, AsJson, ManyRules, Settings, print_columns, print_json
+from gunfight.cli.rules import warn_of_ignored_keys
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.tables import Table, overlay, parse_setting
@@ -42,10 +43,13 @@ def odds(
     from gunfight.grid.terrain import Cover
     from gunfight.lab.firing_range import Question, best_turn
     from gunfight.lab.trials import roll_trials
+    from gunfight.lab.unused import unused
     from gunfight.rules.kit import AMMO, FITTINGS
 
     specs = [load_rules(name) for name in rules] if rules else builtin_specs()
     rulesets = [spec.build() for spec in with_settings_where_known(specs, settings or [], strict=bool(rules))]
+    for ruleset in rulesets:
+        warn_of_ignored_keys(ruleset)
     question = Question(
         slug(weapon),
         slug(mode),
@@ -63,6 +67,9 @@ def odds(
     for ruleset, answer in answers:
         best = best_turn(ruleset, question)
         record = {"rules": ruleset.name, **_record(answer), "best_turn": best and _brief(best)}
+        record["unused"] = unused(ruleset, question, with_best_turn=True)
+        if as_json:
+            record["damage"] = _damage(answer)
         records.append(record | ({"rolled": asdict(roll_trials(answer, trials, seed))} if trials else {}))
     if as_json:
         print_json(records)
@@ -123,7 +130,6 @@ def _record(answer: "Answer") -> dict[str, Any]:
     from gunfight.match.wording import die_name
 
     modifiers = [modifier for roll in answer.headline.rolls[:1] for modifier in roll.modifiers]
-    damage = enumerate(answer.odds.damage.tolist())
     return _brief(answer) | {
         "modifiers": [asdict(modifier) for modifier in modifiers],
         "defenses": [asdict(part) for roll in answer.headline.rolls[:1] for part in roll.defenses],
@@ -131,8 +137,12 @@ def _record(answer: "Answer") -> dict[str, Any]:
         "against": next((roll.against for roll in answer.headline.rolls[:1]), None),
         "to_hit": sum(modifier.value for modifier in modifiers),
         "jam": answer.odds.jam,
-        "damage": {amount: chance for amount, chance in damage if chance > _LEAST_LISTED},
     }
+
+
+def _damage(answer: "Answer") -> dict[int, float]:
+    chances = answer.odds_in_full.damage.tolist()
+    return {amount: chance for amount, chance in enumerate(chances) if chance > _LEAST_LISTED}
 
 
 def _print_table(question: "Question", records: list[dict[str, Any]], trials: int) -> None:
@@ -159,4 +169,7 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
         named = ", ".join(f"{modifier['name']} {modifier['value']:+}" for modifier in record["modifiers"])
         guard = ", ".join(f"{part['name']} {part['value']:+}" for part in record["defenses"])
         named = "; ".join(filter(None, [named, guard and f"on the number to reach, {guard}"]))
-        typer.echo(f"{record['rules']}: {named or 'no modifiers'}; {counted(record['bullets'], 'round')} spent")
+        notes = [named or "no modifiers", f"{counted(record['bullets'], 'round')} spent"]
+        if record["unused"]:
+            notes.append(f"could not use {', '.join(record['unused'])}")
+        typer.echo(f"{record['rules']}: {'; '.join(notes)}")

@@ -9,6 +9,7 @@ from gunfight.cli.common import Settings, print_columns
 
 if TYPE_CHECKING:
     from gunfight.engine.book import BookTable
+    from gunfight.engine.ruleset import Rules
 
 _WIDTH = 100
 
@@ -25,6 +26,7 @@ def rules(
     from gunfight.files.rows import kept
 
     spec = with_settings(load_rules(name), settings or [])
+    warn_of_ignored_keys(built := spec.build())
     if diff:
         changes = differences(parent := parent_of(spec), spec)
         typer.echo(f"{spec.name}, against {parent.name}:" + (" no difference" if not changes else ""))
@@ -34,13 +36,20 @@ def rules(
     if toml:
         typer.echo(as_toml(spec), nl=False)
         return
-    book = spec.build().book
+    book = built.book
     typer.echo(f"{spec.name}\n{book.credit}\n")
     for entry in book.entries:
         typer.echo(f"{entry.name.capitalize()} ({ORIGINS[entry.origin]})")
         typer.echo(fill(entry.text, _WIDTH, initial_indent="  ", subsequent_indent="  ") + "\n")
     for table in book.tables:
         _print_table(table)
+
+
+def warn_of_ignored_keys(ruleset: "Rules") -> None:
+    from gunfight.files.house_rules import rules_warnings
+
+    for key, problem in rules_warnings(ruleset):
+        typer.echo(f"{ruleset.name}: warning: {key}: {problem}", err=True)
 
 
 def _print_table(table: "BookTable") -> None:

@@ -8,11 +8,12 @@ from gunfight.data.errors import FileMistake
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, read_table
 from gunfight.files.battlefields import checked
-from gunfight.files.house_rules import rules_from
+from gunfight.files.house_rules import rules_from, rules_warnings
 from gunfight.files.kinds import kind_of
 from gunfight.files.maps import map_from
 from gunfight.files.saves import read_save
 from gunfight.files.scenarios import scenario_from
+from gunfight.files.warnings import scenario_warnings
 
 
 def check_file(path: Path) -> str:
@@ -38,6 +39,20 @@ def check_file(path: Path) -> str:
         if problems:
             raise FileMistake(str(path), problems)
         return holds
+
+
+def warnings_about(path: Path) -> list[tuple[str, str]]:
+    """For a file that has passed `check_file`: each place that asks for what can never happen, and why."""
+    if path.suffix.lower() == ".json":
+        return []
+    match kind_of(table := read_table(path)):
+        case "scenario":
+            scenario = scenario_from(table, path)
+            of_rules = [("rules", f"{key} {problem}") for key, problem in rules_warnings(scenario.rules.build())]
+            return [*of_rules, *scenario_warnings(scenario)]
+        case "house-rules file":
+            return rules_warnings(rules_from(table, path).build())
+    return []
 
 
 def _contents(table: Table, path: Path) -> str:

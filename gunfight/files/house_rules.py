@@ -8,9 +8,11 @@ from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
+from gunfight.engine.ruleset import Rules
 from gunfight.files.folders import BUNDLED, as_meant_in, bundled_files, locate, named_files, names_own_file, plain_name
 from gunfight.files.kinds import expect_kind
 from gunfight.files.rows import holds_rows, laid_over, marked, slips
+from gunfight.rules.ignored import ignored_keys
 from gunfight.rules.registry import BASES, base_spec
 from gunfight.rules.registry import RulesSpec as RulesSpec
 
@@ -81,7 +83,10 @@ def _extended_by(path: Path, name: str, through: tuple[Path, ...] = ()) -> Rules
 
 
 def with_settings(spec: RulesSpec, settings: Sequence[str], *, from_a_save: bool = False) -> RulesSpec:
-    """Lay `--set KEY=VALUE` over a ruleset. Those that a fight was saved with are past mending, so slips pass."""
+    """Lay `--set KEY=VALUE` over a ruleset. A slip, or a key that can have no effect, is refused.
+
+    Those that a fight was saved with are past mending, so they pass.
+    """
     if not settings:
         return spec
     source = f"--set (under {spec.name})"
@@ -89,8 +94,16 @@ def with_settings(spec: RulesSpec, settings: Sequence[str], *, from_a_save: bool
     if not from_a_save:
         _refuse_slips(spec, changes, source)
     changed = replace(spec, table=laid_over(spec.table, changes, source), settings=(*spec.settings, *settings))
-    changed.build(source)
+    given = set(map(slug, flattened(changes)))
+    useless = [(key, problem) for key, problem in rules_warnings(changed.build(source)) if slug(key) in given]
+    if useless and not from_a_save:
+        raise FileMistake(source, useless)
     return changed
+
+
+def rules_warnings(rules: Rules) -> list[tuple[str, str]]:
+    """Each key that house rules set in vain, and why."""
+    return [(key, f"has no effect: {reason}") for key, reason in ignored_keys(rules)]
 
 
 def _refuse_slips(spec: RulesSpec, changes: Table, source: str) -> None:

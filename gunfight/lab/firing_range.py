@@ -10,10 +10,12 @@ from gunfight.data.model import check
 from gunfight.data.names import unknown
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table
+from gunfight.dice.expression import Dice
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import Odds, odds
-from gunfight.engine.attack.tree import Shot, Step, Volley, bullets_in, each
+from gunfight.engine.attack.tree import Roll, Shot, Step, Volley, bullets_in, each, walk
 from gunfight.engine.commands import Illegal
+from gunfight.engine.components import Arms, Weapon
 from gunfight.engine.offers import ActionKind, Blasted, Figure, Loadout, Mode, Shape, Situation, Victim
 from gunfight.engine.ruleset import Rules
 from gunfight.engine.systems.blasts import thrown
@@ -23,8 +25,12 @@ from gunfight.grid.terrain import Cover
 
 KIT_KEYS = tuple(entry.alias or name for name, entry in KitEntry.model_fields.items())
 
+MOST_AIMING = 20
+SHOWN_CAP = 65_536
+"""Amounts of damage from here up are shown as one."""
+
 _RICOCHET, _SNIPE = "ricochet", "snipe"
-_MOST_AIMING = 20
+_MOST_KEPT = 200
 
 
 class NotInTheseRules(Mistake):
@@ -53,6 +59,11 @@ class Answer(Record):
     @property
     def odds(self) -> Odds:
         return odds(self.step, self.endurance)
+
+    @property
+    def odds_in_full(self) -> Odds:
+        """For showing the chance of each amount of damage, which is slower to tell apart when the dice are huge."""
+        return odds(self.step, self.endurance, cap=SHOWN_CAP)
 
     @property
     def headline(self) -> Headline:
@@ -108,6 +119,11 @@ def modes_of(rules: Rules, weapon: str) -> list[str]:
     return [*(mode.name for mode in _own_modes(rules, _shooter(rules, Question(weapon)))[1:]), _RICOCHET, _SNIPE]
 
 
+def usual_ammo(rules: Rules, question: Question) -> str:
+    """What the gun is loaded with when nothing is asked for. Empty where the rules do not say."""
+    return rules.weapon(Loadout(question.weapon), _sheet(rules, question.shooter, "--shooter")).ammo
+
+
 def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
     mode, victim = situation.mode, situation.target
     assert victim is not None
@@ -127,7 +143,16 @@ def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
             step = each(*rules.attack(situation))
         except Illegal as why:
             raise NotInTheseRules(str(why)) from why
+    _refuse_huge_kept_rolls(step)
     return Answer(mode.name, situation.shots, step, rules.endurance(victim.sheet))
+
+
+def _refuse_huge_kept_rolls(step: Step) -> None:
+    """The rest of an attack is solved again for each total of a roll that it reads, such as a deed die."""
+    for roll in walk(step):
+        dice = roll.dice if isinstance(roll, Roll) and roll.keep else None
+        if isinstance(dice, Dice) and dice.count * dice.sides > _MOST_KEPT:
+            raise NotInTheseRules(f"{dice} is over the limit of {_MOST_KEPT} for dice that add to an attack roll")
 
 
 def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], question: Question) -> Step:
@@ -150,6 +175,8 @@ def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], question:
 
 def _mode(rules: Rules, figure: Figure[Any], question: Question) -> Mode:
     modes = {mode.name: mode for mode in _own_modes(rules, figure)}
+    if not modes:
+        raise NotInTheseRules(f"there is no attacking with the {question.weapon}")
     if question.mode in ("single", _SNIPE):
         # The plain attack comes first, whatever it is called.
         return next(iter(modes.values()))
@@ -176,17 +203,25 @@ def _shooter(rules: Rules, question: Question) -> Figure[Any]:
         raise NotInTheseRules(str(unfit)) from unfit
     # A mode that one gun does not offer may be one for a pair.
     for carried in (weapons, weapons * 2):
-        figure = Figure(sheet, arms_for(rules, sheet, carried), rules.fresh_turn(Victim(sheet)), trained=True)
+        figure = Figure(sheet, _arms(rules, sheet, carried), rules.fresh_turn(Victim(sheet)), trained=True)
         if any(mode.name == question.mode for mode in rules.modes(figure)):
             break
     else:
-        figure = replace(figure, arms=arms_for(rules, sheet, weapons))
-    for _ in range(min(question.aim, _MOST_AIMING)):
+        figure = replace(figure, arms=_arms(rules, sheet, weapons))
+    for _ in range(min(question.aim, MOST_AIMING)):
         aim = next((action for action in rules.actions(figure) if action.kind is ActionKind.AIM), None)
         if aim is None:
-            raise NotInTheseRules(f"there is no aiming the {question.weapon}")
+            break
         figure = replace(figure, aim=aim.after.aim)
     return figure
+
+
+def _arms(rules: Rules, sheet: object, weapons: list[Weapon]) -> Arms:
+    """A melee weapon is carried without fists, which the rules might otherwise pick over it."""
+    arms = arms_for(rules, sheet, weapons)
+    modes = rules.modes(Figure(sheet, arms, rules.fresh_turn(Victim(sheet))))
+    is_grenade = any(mode.shape is Shape.THROW for mode in modes)
+    return arms if rules.capacity(weapons[0]) or is_grenade else Arms(tuple(weapons), 0)
 
 
 def _sheet(rules: Rules, given: Table, option: str) -> object:

@@ -86,12 +86,15 @@ class RangeForm(Form):
 
     def _question(self) -> Question:
         values = self.values
+        # What is left at its usual value is not asked for, so no ruleset need say that it cannot use it.
+        dex = {"dex": int(values["Dex"])} if values["Dex"] != "10" else {}
+        armor = {"armor": values["Armor"]} if values["Armor"] != "none" else {}
         return Question(
             *(values["Weapon"], values["Mode"], int(values["Shots"]), int(values["Feet"])),
             cover=Cover[values["Cover"].upper()],
             aim=int(values["Aim"]),
-            shooter={"level": int(values["Level"]), "dex": int(values["Dex"])},
-            target={"level": int(values["Target"]), "armor": values["Armor"]},
+            shooter={"level": int(values["Level"])} | dex,
+            target={"level": int(values["Target"])} | armor,
         )
 
     def _fire(self) -> None:

@@ -9,6 +9,7 @@ from gunfight.engine.attack.odds import Odds
 from gunfight.engine.ruleset import Rules
 from gunfight.lab.charts import columns, damage_bars
 from gunfight.lab.firing_range import Answer, Question, answer
+from gunfight.lab.unused import unused
 from gunfight.match.wording import die_name, parts_of, percent
 from gunfight.tui.parts.text import Row, Span, clipped, row, spread, wrapped
 
@@ -28,15 +29,23 @@ _CARD_WIDTH = 20
 def tile(view: str, rules: Rules, question: Question, width: int, height: int) -> list[Row]:
     heading = row(clipped(rules.name, width), "bold key")
     try:
+        # A curve over the number of shots starts from one, whatever is set.
+        note = _unused_note(rules, replace(question, shots=1) if view.endswith("/shots") else question, width)
+        chart_height = max(2, height - 2 - len(note))
         if view == "cards":
-            rows = _card(answer(rules, question), min(width, _CARD_WIDTH))
+            rows = note + _card(answer(rules, question), min(width, _CARD_WIDTH))
         elif view == "damage":
-            rows = _damage(answer(rules, question), width, height - 2)
+            rows = note + _damage(answer(rules, question), width, chart_height)
         else:
-            rows = _curve(view, rules, question, width, height - 2)
+            rows = note + _curve(view, rules, question, width, chart_height)
     except Mistake as why:
         rows = wrapped(str(why).partition(";")[0], width, "quiet")
     return [heading, *rows][:height]
+
+
+def _unused_note(rules: Rules, question: Question, width: int) -> list[Row]:
+    names = unused(rules, question)
+    return wrapped(f"unused: {', '.join(names)}", width, "bad") if names else []
 
 
 def _card(shot: Answer, width: int) -> list[Row]:
@@ -53,7 +62,7 @@ def _card(shot: Answer, width: int) -> list[Row]:
 def _damage(shot: Answer, width: int, height: int) -> list[Row]:
     if not shot.odds.damage[1:].sum():
         return wrapped("no damage", width, "quiet")
-    bars, step, most = damage_bars(shot.odds, width)
+    bars, step, most = damage_bars(shot.odds_in_full, width)
     wide, kills = width // len(bars), -(-(shot.endurance - 1) // step)
     lines = columns(np.repeat(bars, wide).tolist(), height)
     rows = [[Span(line[: kills * wide], "friend"), Span(line[kills * wide :], "good")] for line in lines]

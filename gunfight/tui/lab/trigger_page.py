@@ -6,6 +6,7 @@ from gunfight.engine.events import Harmed, Rolled
 from gunfight.engine.ruleset import Rules
 from gunfight.lab.firing_range import Question, answer
 from gunfight.lab.trials import roll_once
+from gunfight.lab.unused import unused
 from gunfight.match.rematch import fresh_seed
 from gunfight.match.wording import harm_in_full, roll_in_full
 from gunfight.tui.parts.page import Page
@@ -54,6 +55,8 @@ class TriggerPage(Page[None]):
                 continue
             outcome = "the target drops" if shot.drop else f"{shot.damage} damage" if shot.hit else "a miss"
             self._lines.append((f"{rules.name}: {outcome}", "bold key"))
+            if names := unused(rules, self._question):
+                self._lines.append((f"Could not use {', '.join(names)}.", "bad"))
             for roll in shot.rolls:
                 text = (
                     roll_in_full(roll, "the target") if isinstance(roll, Rolled) else harm_in_full(roll, "the target")
