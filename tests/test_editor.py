@@ -1,6 +1,7 @@
 import pytest
 from screens import playing
 
+from gunfight.data.errors import Mistake
 from gunfight.engine.components import Goal
 from gunfight.files.battlefields import open_battlefield
 from gunfight.files.deployment import deploy
@@ -122,3 +123,69 @@ async def test_it_asks_before_overwriting_another_file_or_someone_elses_change(y
         assert "Overwrite it?" in await player.text()
         await player.press("n")
         assert "elsewhere" in yard.read_text()
+
+
+@pytest.mark.parametrize("changes", [{"name": "x" * 61}, {"map": "nowhere"}, {"map.grid": "?\n"}, {"round_limit": 0}])
+def test_a_change_that_fails_leaves_the_draft_as_it_was(yard, changes):
+    draft = Draft(yard)
+    with pytest.raises(Mistake):
+        draft.change(changes)
+    assert (draft.text, draft.table) == (BY_HAND, Draft(yard).table)
+    with pytest.raises(Mistake, match="nothing to undo"):
+        draft.step(-1)
+
+
+def test_a_scenario_that_is_short_of_a_side_is_not_saved_until_it_has_one(yard):
+    draft = Draft(yard)
+    draft.dismiss((1, 0))
+    with pytest.raises(Mistake, match="two sides"):
+        draft.save(yard)
+    assert yard.read_text() == BY_HAND
+    draft.dismiss((0, 0))
+    draft.place(0, (1, 0))
+    draft.place(1, (2, 0))
+    draft.save(yard)
+    assert list(Draft(yard).fighters()) == [(1, 0), (2, 0)]
+
+
+@pytest.fixture
+def raid(tmp_path):
+    """It names its map and its rules by paths from its own folder."""
+    (tmp_path / "lot.toml").write_text("grid = '.....'")
+    (tmp_path / "ours.toml").write_text("extends = 'osr'")
+    sides = "side = [{ fighter = [{ at = [0, 0] }] }, { fighter = [{ at = [4, 0] }] }]"
+    (path := tmp_path / "raid.toml").write_text(f"map = 'lot.toml'\nrules = 'ours.toml'\n{sides}")
+    return path
+
+
+def test_it_is_never_saved_over_its_own_map_or_rules_or_a_file_of_the_game(raid, tmp_path):
+    for path in tmp_path / "lot.toml", tmp_path / "ours.toml", named_files("maps")["crossroads"].with_stem("mine"):
+        with pytest.raises(Mistake, match="Choose another name"):
+            Draft(raid).save(path)
+    assert open_battlefield(str(raid)).map.board.rows == (".....",)
+
+
+def test_saving_in_another_folder_keeps_undo_working_and_changes_nothing_if_it_fails(raid, tmp_path):
+    draft = Draft(raid)
+    draft.place(None, (2, 0))
+    before = draft.text
+    with pytest.raises(OSError, match="lot"):
+        draft.save(tmp_path / "lot.toml" / "raid.toml")
+    assert (draft.text, draft.path) == (before, raid)
+    draft.save(moved := tmp_path / "elsewhere" / "raid.toml")
+    draft.step(-1)
+    draft.save(moved)
+    assert len(open_battlefield(str(moved)).written.side) == 2
+
+
+@pytest.mark.parametrize("typed", ["~/den.toml", "~/den"])
+async def test_a_tilde_is_the_home_folder(yard, tmp_path, monkeypatch, typed):
+    monkeypatch.chdir(tmp_path)
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path / "me"))
+    async with playing() as player:
+        await edit(player, Draft(yard))
+        await player.press("S", *typed, "enter")
+    assert (tmp_path / "me" / "den.toml").read_text() == BY_HAND
+    assert not (tmp_path / "~").exists()
+    assert Draft.named("~/den.toml").text == BY_HAND

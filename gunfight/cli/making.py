@@ -29,19 +29,21 @@ def import_file(
     force: Annotated[bool, typer.Option("--force", help="Overwrite MAP if it exists.")] = False,
 ) -> None:
     """Turn a Universal VTT battle map into a map."""
-    import tomlkit
-
     from gunfight.cli.common import write_file
-    from gunfight.files.draft import grid_text
+    from gunfight.files.toml_writing import table_text
+    from gunfight.files.typed_paths import is_same_file, typed_path
     from gunfight.files.uvtt.importing import MATERIALS, import_map
 
     material = {"wood": "wooden"}.get(slug(walls), slug(walls))
     if material not in MATERIALS:
         raise Mistake(unknown("wall material", walls, MATERIALS))
+    file, output = typed_path(str(file)), typed_path(str(output))
+    if is_same_file(file, output):
+        raise Mistake(f"{output} is the file being imported; give the map another name")
     if output.exists() and not force:
         raise Mistake(f"{output} exists already; give another name, or --force to overwrite it")
     imported = import_map(file, material)
     board = imported.map.board
-    write_file(output, tomlkit.dumps(imported.map.table | {"grid": grid_text(board.rows)}))
+    write_file(output, table_text(imported.map.table))
     typer.echo(f"{output}: {board.width}x{board.height} cells of 2.5 ft, with {material} walls.")
     typer.echo("".join(f"  {note}\n" for note in imported.notes), nl=False)

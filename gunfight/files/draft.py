@@ -1,26 +1,24 @@
-"""A map or a scenario in the editor. It is the TOML document itself, so comments and layout are kept."""
+"""A map or a scenario in the editor. It is the file's own text, so comments and layout are kept."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
-
-import tomlkit
 
 from gunfight.data.errors import Mistake
+from gunfight.data.model import check
 from gunfight.data.names import slug
-from gunfight.data.tables import Table, parse_table, read_table
+from gunfight.data.tables import Table, overlay, parse_table, read_table
 from gunfight.engine.components import Control
-from gunfight.files.atomic import write_atomically
 from gunfight.files.battlefields import checked, locate_battlefield
 from gunfight.files.deployment import deploy
-from gunfight.files.folders import named_files
+from gunfight.files.folders import is_bundled, named_files
 from gunfight.files.house_rules import rules_names
 from gunfight.files.kinds import expect_kind, kind_of
 from gunfight.files.maps import MOST_CELLS_A_SIDE, Map, map_from
-from gunfight.files.scenarios import Scenario, map_named_in, scenario_from
+from gunfight.files.scenarios import Scenario, ScenarioFile, map_named_in, scenario_from
 from gunfight.files.skirmish import SIDE_NAMES, skirmish, squad
-from gunfight.files.toml_editing import Written, merge, remove, spelled
+from gunfight.files.toml_editing import remove, rewritten, save_text, under_header
+from gunfight.files.typed_paths import is_same_file, typed_path
 from gunfight.grid.terrain import Cell
 
 Place = tuple[int, int]
@@ -31,6 +29,8 @@ _MOST_UNDONE = 500
 
 
 class Draft:
+    """A change or a save that raises a `Mistake` leaves it as it was."""
+
     def __init__(self, path: Path | None = None) -> None:
         """A path where there is no file yet gives a blank map."""
         self.path, self.on_disk = path, ""
@@ -40,11 +40,11 @@ class Draft:
             self.on_disk = path.read_text("utf-8-sig")
         self._history, self._at = [self.on_disk or _BLANK], 0
         self._kept = self.text
-        self._read()
+        self.table, self.map = _read(self.text, self.source)
 
     @classmethod
     def named(cls, name: str) -> "Draft":
-        return cls(Path(name) if Path(name).suffix.lower() == ".toml" else locate_battlefield(name))
+        return cls(typed_path(name) if Path(name).suffix.lower() == ".toml" else locate_battlefield(name))
 
     @property
     def text(self) -> str:
@@ -78,8 +78,8 @@ class Draft:
         """Undo, or redo."""
         if not 0 <= self._at + direction < len(self._history):
             raise Mistake(f"There is nothing to {'undo' if direction < 0 else 'redo'}.")
+        self.table, self.map = _read(self._history[self._at + direction], self.source)
         self._at += direction
-        self._read()
 
     def paint(self, cells: Iterable[Cell], glyph: str) -> None:
         rows = [list(row) for row in self.map.board.rows]
@@ -102,82 +102,85 @@ class Draft:
         kin = [n for n, other in enumerate(self.sides) if is_civilian(other) == (side is None)]
         if (side or 0) > len(kin):
             raise Mistake(f"Place a fighter of side {len(kin) + 1} first.")
-        with self._editing() as document:
-            if not self.is_scenario:
-                _nest_the_map(document)
-            sides = document.setdefault(spelled(document, "side"), tomlkit.aot())
+        text = self.text if self.is_scenario else under_header(self.text, "map", apart_from="name")
+        with self._editing(text) as table:
+            sides = table.setdefault("side", [])
             if (side or 0) == len(kin):
                 about = {"name": "Civilians", "control": "civilian"} if side is None else {"name": SIDE_NAMES[side]}
-                sides.append(about | {"fighter": tomlkit.array().multiline(multiline=True)})
+                sides.append(about | {"fighter": []})
                 kin.append(len(sides) - 1)
-            fighters = _get(sides[kin[side or 0]], "fighter")
+            fighters = sides[kin[side or 0]]["fighter"]
             kit = {} if side is None else squad(side, len(fighters) + 1)[-1]
-            fighters.append(_entry(kit | {"at": list(cell)}, inline=isinstance(fighters, tomlkit.items.Array)))
+            fighters.append(kit | {"at": list(cell)})
 
     def dismiss(self, place: Place) -> None:
-        with self._editing() as document:
-            sides = _get(document, "side")
-            del _get(sides[place[0]], "fighter")[place[1]]
-            if not _get(sides[place[0]], "fighter"):
-                del sides[place[0]]
+        """A side goes with its last fighter."""
+        side, fighter = place
+        with self._editing(self.text) as table:
+            del table["side"][side]["fighter"][fighter]
+            if not table["side"][side]["fighter"]:
+                del table["side"][side]
+            if not table["side"]:
+                del table["side"]
 
     def change(self, changes: Table, side: int | None = None, fighter: int | None = None) -> None:
         """Keys of the file, of a side, or of a fighter. A value of nothing takes its dotted key out."""
-        with self._editing() as document:
-            table = document if side is None else _get(document, "side")[side]
-            table = table if fighter is None else _get(table, "fighter")[fighter]
+        with self._editing(self.text) as whole:
+            table = whole if side is None else whole["side"][side]
+            table = table if fighter is None else table["fighter"][fighter]
             for key, value in changes.items():
                 outer, _, inner = key.partition(".")
                 if value is None:
                     remove(table, key.split("."))
                 else:
-                    merge(table, {outer: _entry({inner: value}, inline=True) if inner else value})
+                    table.update(overlay(table, {outer: {inner: value} if inner else value}))
 
     def would_overwrite(self, path: Path) -> bool:
         """Another file, or this one after someone else has changed it."""
-        return path.exists() and not (path == self.path and path.read_text("utf-8-sig", "replace") == self.on_disk)
+        is_own = self.path is not None and is_same_file(path, self.path)
+        return path.exists() and not (is_own and path.read_text("utf-8-sig", "replace") == self.on_disk)
 
     def save(self, path: Path) -> None:
-        if self.is_scenario and self.path and path.parent != self.path.parent:
-            self._anchor(self.path.parent)
-        write_atomically(path, self.text)
-        self.path, self.on_disk, self._kept = path, self.text, self.text
+        """Only what can be opened again is written."""
+        if is_bundled(path) or is_bundled(path.resolve()):
+            raise Mistake("The game's own files are never changed. Choose another name.")
+        folder = self.source.parent
+        for key, named in _paths_in(self.table, folder).items():
+            if is_same_file(path, named):
+                raise Mistake(f"{path} holds this scenario's {key}. Choose another name.")
+        history = self._history
+        if path.parent.resolve() != folder.resolve():
+            history = [_anchored(text, folder) for text in history]
+        table, field = _read(text := history[self._at], path)
+        if self.is_scenario:
+            if sum(not is_civilian(side) for side in self.sides) < 2:
+                raise Mistake("It cannot be saved until it has two sides. Place a fighter of each.")
+            scenario_from(table, path)
+        save_text(path, text)
+        self._history, self.table, self.map = history, table, field
+        self.path, self.on_disk, self._kept = path, text, text
 
     @property
     def source(self) -> Path:
         return self.path or Path("Untitled")
 
-    def _anchor(self, folder: Path) -> None:
-        """Relative paths would lead nowhere from another folder."""
-        for key, known in ("map", named_files("maps")), ("rules", rules_names()):
-            if isinstance(name := self.table.get(key), str) and slug(name) not in known:
-                self.change({key: str((folder / name).resolve())})
-
-    def _read(self) -> None:
-        self.table = parse_table(self.text, str(self.source))
-        self.map: Map = (
-            map_named_in(self.source, self.table["map"]) if self.is_scenario else map_from(self.table, self.source)
-        )
-
     @contextmanager
-    def _editing(self) -> Iterator[tomlkit.TOMLDocument]:
-        yield (document := tomlkit.parse(self.text))
-        if (text := tomlkit.dumps(document)) != self.text:
+    def _editing(self, text: str) -> Iterator[Table]:
+        """Change the table that this gives. If the result can be read, it becomes the draft."""
+        yield (table := parse_table(text, str(self.source)))
+        if (text := rewritten(text, table)) != self.text:
+            self.table, self.map = _read(text, self.source)
             self._history = [*self._history[: self._at + 1], text][-_MOST_UNDONE:]
             self._at = len(self._history) - 1
-            self._read()
 
     def _set_rows(self, rows: list[str]) -> None:
         """A scenario that names its map gets a copy of its own, so that no other file changes."""
         if tuple(rows) == self.map.board.rows:
             return
-        grid = {"grid": grid_text(rows)}
-        with self._editing() as document:
-            if isinstance(self.table.get("map"), str):
-                remove(document, ["map"])
-                document["map"] = self.map.table | grid
-            else:
-                merge(document, {"map": grid} if self.is_scenario else grid)
+        with self._editing(self.text) as table:
+            if isinstance(table.get("map"), str):
+                table["map"] = self.map.table
+            table.get("map", table)["grid"] = "".join(f"{row}\n" for row in rows)
 
 
 def is_civilian(side: Table) -> bool:
@@ -185,20 +188,28 @@ def is_civilian(side: Table) -> bool:
     return slug(side.get("control", "")) == Control.CIVILIAN
 
 
-def grid_text(rows: Iterable[str]) -> tomlkit.items.String:
-    return tomlkit.string("\n" + "".join(f"{row}\n" for row in rows), literal=True, multiline=True)
+def _read(text: str, path: Path) -> tuple[Table, Map]:
+    """A scenario may be short of sides while it is being built."""
+    table = parse_table(text, str(path))
+    if kind_of(table) != "scenario":
+        return table, map_from(table, path)
+    written = check(ScenarioFile, {"side": []} | table, str(path))
+    return table, map_named_in(path, written.map)
 
 
-def _get(table: Written, key: str) -> Any:
-    return table[spelled(table, key)]
+def _paths_in(table: Table, folder: Path) -> dict[str, Path]:
+    """The files that a scenario in `folder` names as its map and its rules."""
+    paths = {}
+    for key, known in ("map", named_files("maps")), ("rules", named_files("rules")):
+        if isinstance(name := table.get(key), str):
+            paths[key] = known.get(slug(name)) or folder / typed_path(name)
+    return paths
 
 
-def _entry(values: Table, *, inline: bool) -> Written:
-    entry = tomlkit.inline_table() if inline else tomlkit.table()
-    entry.update(values)
-    return entry
-
-
-def _nest_the_map(document: tomlkit.TOMLDocument) -> None:
-    keys = [key for key in document if slug(key) != "name"]
-    document["map"] = {key: document.pop(key) for key in keys}
+def _anchored(text: str, folder: Path) -> str:
+    """With whole paths for those that start from `folder`, which would lead nowhere from another."""
+    table = parse_table(text, "")
+    for key, known in ("map", named_files("maps")), ("rules", rules_names()):
+        if isinstance(name := table.get(key), str) and slug(name) not in known and not typed_path(name).is_absolute():
+            table[key] = str((folder / name).resolve())
+    return rewritten(text, table)

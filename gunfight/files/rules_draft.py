@@ -1,17 +1,18 @@
 """A house-rules file that is being changed a key at a time. Its comments and layout are kept."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-import tomlkit
 
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
-from gunfight.data.tables import Table, flattened, parse_setting, parse_table
-from gunfight.files.atomic import write_atomically
+from gunfight.data.tables import Table, flattened, overlay, parse_setting, parse_table
 from gunfight.files.folders import user_folder
-from gunfight.files.house_rules import load_rules, rules_from, rules_names
+from gunfight.files.house_rules import load_rules, parent_of, rules_from, rules_names
+from gunfight.files.rows import slips
 from gunfight.files.shelf import file_stem
-from gunfight.files.toml_editing import merge, remove
+from gunfight.files.toml_editing import remove, rewritten, save_text
+from gunfight.files.toml_writing import table_text
 
 
 class RulesDraft:
@@ -25,11 +26,19 @@ class RulesDraft:
         stem = slug(file_stem(name))
         if not name.strip() or stem in rules_names():
             raise Mistake(f"there are rules called {stem} already" if name.strip() else "give the rules a name")
-        write_atomically(path := user_folder() / "rules" / f"{stem}.toml", tomlkit.dumps({"extends": extends}))
+        path, table = user_folder() / "rules" / f"{stem}.toml", {"extends": extends}
+        rules_from(table, path)
+        save_text(path, table_text(table))
         return cls(path)
 
     def set(self, setting: str) -> None:
-        self._change(parse_setting(setting))
+        """As `KEY=VALUE`."""
+        key, _, text = setting.partition("=")
+        parse_setting(setting)  # So that a mistake is told in the words that were typed.
+        changes = parse_setting(f"value={text}")["value"]
+        for outer in reversed(_keys_in(self.spec.table, key)):
+            changes = {outer: changes}
+        self._change(changes)
 
     def copy_row(self, row: str, name: str) -> None:
         """`row` is such as weapons.pistol."""
@@ -41,26 +50,36 @@ class RulesDraft:
         if slug(name, "_") in rows or not slug(name):
             raise Mistake(f"{table} has a row called {name} already" if slug(name) else "give the row a name")
         stand_in = {"stand_in": slug(old)} if table == "weapons" else {}
-        self._change({table: {slug(name, "_"): stand_in | rows[old]}})
+        key, copy = slug(name, "_"), stand_in | rows[old]
+        looks_misspelt = any(slips(parent_of(self.spec).table, {table: {key: copy}}, self.path.name))
+        self._change({table: {key: {"new": True} | copy if looks_misspelt else copy}})
 
     def reset(self, key: str) -> None:
         """Take a key out of the file, and any table that is left empty."""
-        document = self._document()
-        remove(document, key.split("."))
-        self._write(document)
+        with self._editing() as table:
+            remove(table, _keys_in(self.spec.table, key))
 
     def _change(self, changes: Table) -> None:
-        document = self._document()
-        merge(document, changes)
-        self._write(document)
+        with self._editing() as table:
+            table.update(overlay(table, changes))
 
-    def _document(self) -> tomlkit.TOMLDocument:
-        """Read afresh, in case it is open in an editor too."""
+    @contextmanager
+    def _editing(self) -> Iterator[Table]:
+        """Change the table that this gives. The file is read afresh, in case it is open in an editor too."""
         self.spec = load_rules(str(self.path))
-        return tomlkit.parse(self.path.read_text("utf-8-sig"))
-
-    def _write(self, document: tomlkit.TOMLDocument) -> None:
-        text = tomlkit.dumps(document)
-        spec = rules_from(parse_table(text, self.path.name), self.path)
-        write_atomically(self.path, text)
+        text = self.path.read_text("utf-8-sig")
+        yield (table := parse_table(text, self.path.name))
+        spec = rules_from(table, self.path)
+        save_text(self.path, rewritten(text, table))
         self.spec = spec
+
+
+def _keys_in(table: Table, dotted: str) -> list[str]:
+    """Its parts. A row's name may itself hold a dot, as `weapons..45 colt.rate` does."""
+    parts = dotted.split(".")
+    rows = table.get(slug(parts[0], "_"))
+    for end in range(len(parts), 2, -1):
+        if isinstance(rows, dict) and slug(name := ".".join(parts[1:end]), "_") in rows:
+            parts[1:end] = [name]
+            break
+    return [slug(part, "_") for part in parts]

@@ -10,6 +10,7 @@ from gunfight.data.names import slug
 from gunfight.files.draft import Draft
 from gunfight.files.folders import Kind, is_bundled, named_files, user_folder
 from gunfight.files.shelf import file_stem
+from gunfight.files.typed_paths import typed_path
 from gunfight.tui.parts.questions import Ask, Confirm
 
 
@@ -37,7 +38,12 @@ class Saver:
     def _path(self, name: str) -> Path:
         kind: Kind = "scenarios" if self._draft.is_scenario else "maps"
         if name.lower().endswith(".toml"):
-            return Path(name)
+            return typed_path(name)
+        if name.startswith(("~", "./", "../")) or Path(name).is_absolute():
+            path = typed_path(name)
+            if path.is_dir():
+                raise Mistake(f"{path} is a folder. Add a name for the file.")
+            return path.with_name(f"{path.name}.toml")
         if (taken := named_files(kind).get(stem := slug(file_stem(name)))) and is_bundled(taken):
             raise Mistake(f"{stem} is the name of one of the game's own {kind}. Choose another.")
         return user_folder() / kind / f"{stem}.toml"
