@@ -8,7 +8,7 @@ from gunfight.data.errors import FileMistake
 from gunfight.data.record import Record
 from gunfight.files.kinds import title_of
 from gunfight.files.maps import Map
-from gunfight.files.uvtt.passages import reopen
+from gunfight.files.uvtt.passages import Widened, widen
 from gunfight.files.uvtt.reading import read_drawing
 from gunfight.files.uvtt.tracing import DOOR, FLOOR, WALL, WINDOW, Glyphs, fill_corners, furnish, trace
 from gunfight.grid.board import Board, Mask, board_of, cells_of
@@ -34,16 +34,20 @@ class Imported(Record):
 
 def import_map(path: Path, material: str = "stone") -> Imported:
     drawing = read_drawing(path)
-    glyphs = trace(drawing)
-    reopened = reopen(glyphs, drawing) if drawing.walls else 0
-    fill_corners(glyphs)
+    traced, openings = trace(drawing)
+    widened = widen(traced, drawing) if drawing.walls else Widened(traced, 0, leaks=False)
+    glyphs = traced if widened.leaks else widened.glyphs
+    fill_corners(glyphs, openings)
     furnished = sum(furnish(glyphs, outline) for outline in drawing.objects)
     cut_off = _deploy(glyphs, path)
     counts = {
         "Doors": len(drawing.doors),
         "Windows, or open doors, which the format cannot tell apart": len(drawing.windows),
         "Objects, made crates": furnished,
-        "Narrow passages, widened": reopened,
+        "Thin objects, made walls": len(drawing.thick_walls),
+        "Narrow passages, left shut lest they breach a wall" if widened.leaks else "Narrow passages, widened": (
+            widened.passages
+        ),
         "Squares that the sides cannot walk to": cut_off,
         "Left out, objects too small for a cell or off the map": len(drawing.objects) - furnished,
         "Left out, walls and portals beyond the map's edge": drawing.cropped,

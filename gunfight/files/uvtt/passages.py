@@ -1,73 +1,116 @@
-"""Reopening passages that are too narrow or too crooked for the lines between squares' centers to find."""
+"""Widening passages that are too narrow or too crooked for the lines between squares' centers to find.
+
+A room is whatever the drawing joins with its doors and windows shut. Every square belongs to one, and floor is laid
+only between squares of the same room. A passage that runs through a square of another room takes that square first.
+"""
 
 from collections import deque
 from itertools import groupby, pairwise
 
 import numpy as np
 
+from gunfight.data.record import Record
 from gunfight.files.uvtt.reading import Drawing
-from gunfight.files.uvtt.tracing import DOOR, FLOOR, WALL, WINDOW, Glyphs, lengthened
+from gunfight.files.uvtt.rooms import (
+    DOTS,
+    WALLS,
+    WALLS_AND_PORTALS,
+    joined_in_drawing,
+    joined_squares,
+    leaks,
+    picture_of,
+)
+from gunfight.files.uvtt.tracing import DOOR, FLOOR, WALL, WINDOW, Glyphs
+from gunfight.grid.board import cells_of
 from gunfight.grid.terrain import NEIGHBORS, Cell
 
-_DOTS = 5
-"""To a square, on a fine picture of the drawing: one a foot."""
 _MOST_PASSES = 4
+_FEWEST_SQUARES = 2
+"""A nook with fewer is not worth a square of another room."""
 
 
-def reopen(glyphs: Glyphs, drawing: Drawing) -> int:
-    """Returns how many. Cutting one may take a square from a neighboring room, so it looks again."""
-    picture, opened = _picture(drawing), 0
-    taken: set[Cell] = set()  # Their centers no longer tell which room they are in.
+class Widened(Record):
+    glyphs: Glyphs
+    passages: int
+    leaks: bool
+
+
+def widen(traced: Glyphs, drawing: Drawing) -> Widened:
+    digger = _Digger(traced, picture := picture_of(drawing))
+    # Taking a square may cut a neighboring room in two, so it looks again.
     for _ in range(_MOST_PASSES):
-        parts, before = {square: part for square, part in _parts(glyphs).items() if square not in taken}, opened
-        for way in sorted(_ways_between(picture, parts), key=len):
-            ends = [parts[_square(dot)] for dot in (way[0], way[-1])]
-            if ends[0] != ends[1] and taken.isdisjoint(map(_square, way)):
-                foreign = {square for square in map(_square, way) if parts[square] not in ends}
-                _cut(glyphs, picture, way, foreign)
-                taken |= foreign
-                parts = {square: ends[0] if part == ends[1] else part for square, part in parts.items()}
-                opened += 1
-        if opened == before:
+        if not digger.join_parts(_FEWEST_SQUARES, may_take=True):
             break
-    return opened
+    digger.join_parts(1, may_take=False)
+    is_leaky = digger.passages > 0 and leaks(digger.glyphs, traced, picture, digger.taken)
+    return Widened(digger.glyphs, digger.passages, is_leaky)
 
 
-def _picture(drawing: Drawing) -> Glyphs:
-    picture = np.full((_DOTS * drawing.height, _DOTS * drawing.width), FLOOR)
-    for glyph, segments in (WALL, drawing.walls), (WINDOW, drawing.windows), (DOOR, drawing.doors):
-        for start, end in map(lengthened, segments) if glyph == WALL else segments:
-            points = _DOTS * np.linspace(start, end, 2 + int(3 * _DOTS * abs(end - start)))
-            xs, ys = np.floor(points.real).astype(int), np.floor(points.imag).astype(int)
-            on = (xs >= 0) & (xs < picture.shape[1]) & (ys >= 0) & (ys < picture.shape[0])
-            picture[ys[on], xs[on]] = glyph
-    return picture
+class _Digger:
+    def __init__(self, traced: Glyphs, picture: Glyphs) -> None:
+        self.glyphs, self._picture, self.passages = traced.copy(), picture, 0
+        self._square_rooms, self._dot_rooms = joined_in_drawing(traced, picture, WALLS_AND_PORTALS)
+        self.taken = np.zeros(self._square_rooms.shape, bool)
+
+    def join_parts(self, fewest_squares: int, *, may_take: bool) -> bool:
+        """A part is what can be walked between so far. Returns whether any two were joined."""
+        parts, before = joined_squares(self.glyphs, WALLS), self.passages
+        sizes = np.bincount(parts.ravel())
+        seeds = {(x, y): int(parts[y, x]) for x, y in cells_of((sizes[parts] >= fewest_squares) & ~self.taken)}
+        for way in sorted(_ways_between(self._picture, seeds), key=len):
+            (x, y), (other_x, other_y) = _square(way[0]), _square(way[-1])
+            if parts[y, x] != parts[other_y, other_x] and self._dig(way, may_take=may_take):
+                parts[parts == parts[other_y, other_x]] = parts[y, x]
+                self.passages += 1
+        return self.passages > before
+
+    def _dig(self, way: list[Cell], *, may_take: bool) -> bool:
+        """Returns whether it could."""
+        strangers = self._strangers_on(way)
+        if strangers and not (may_take and all(map(self._can_be_taken, strangers))):
+            return False
+        for (x, y), room in strangers.items():
+            self._square_rooms[y, x], self.taken[y, x] = room, True
+            for link in _links_of((x, y)):
+                self.glyphs[link] = WALL
+        portal = next((self._picture[y, x] for x, y in way if self._picture[y, x] != FLOOR), None)
+        squares = [square for square, _ in groupby(map(_square, way))]
+        dug = []
+        for (x, y), (next_x, next_y) in pairwise(squares):
+            if self.glyphs[link := (y + next_y + 1, x + next_x + 1)] == WALL:
+                is_one_room = self._square_rooms[y, x] == self._square_rooms[next_y, next_x]
+                self.glyphs[link] = FLOOR if is_one_room else portal
+                dug.append(link)
+        # A door may stand between two ends of one room.
+        if portal and dug and all(self.glyphs[link] == FLOOR for link in dug):
+            self.glyphs[dug[len(dug) // 2]] = portal
+        return True
+
+    def _strangers_on(self, way: list[Cell]) -> dict[Cell, int]:
+        """The squares that belong to another room than the way does as it passes them, each with the way's room."""
+        rooms: dict[Cell, list[int]] = {}
+        room = 0
+        for x, y in way:
+            room = int(self._dot_rooms[y, x]) or room  # A doorway counts with the room before it.
+            rooms.setdefault(_square((x, y)), []).append(room)
+        return {(x, y): passing[0] for (x, y), passing in rooms.items() if self._square_rooms[y, x] not in passing}
+
+    def _can_be_taken(self, square: Cell) -> bool:
+        """Not from another passage, and not if a door or a window would be lost."""
+        return not self.taken[square[::-1]] and all(
+            self.glyphs[link] not in (DOOR, WINDOW) for link in _links_of(square)
+        )
 
 
-def _parts(glyphs: Glyphs) -> dict[Cell, Cell]:
-    """For each square, the first of those that it can be walked to."""
-    squares = [(x, y) for y in range(glyphs.shape[0] // 2) for x in range(glyphs.shape[1] // 2)]
-    parts: dict[Cell, Cell] = {}
-    unmet = set(squares)
-    for first in squares:
-        found = [first] if first in unmet else []
-        unmet.discard(first)
-        for x, y in found:
-            parts[x, y] = first
-            for dx, dy in NEIGHBORS[:4]:
-                if (x + dx, y + dy) in unmet and glyphs[2 * y + 1 + dy, 2 * x + 1 + dx] != WALL:
-                    unmet.remove((x + dx, y + dy))
-                    found.append((x + dx, y + dy))
-    return parts
-
-
-def _ways_between(picture: Glyphs, parts: dict[Cell, Cell]) -> list[list[Cell]]:
+def _ways_between(picture: Glyphs, parts: dict[Cell, int]) -> list[list[Cell]]:
     """It spreads from every center at once. Where two parts meet, the drawing has a way between them."""
-    free = {(x, y) for y, x in np.argwhere(picture != WALL).tolist()}
-    centers = {(_DOTS * x + _DOTS // 2, _DOTS * y + _DOTS // 2): part for (x, y), part in parts.items()}
+    centers = {(DOTS * x + DOTS // 2, DOTS * y + DOTS // 2): part for (x, y), part in parts.items()}
     owner = {dot: part for dot, part in centers.items() if picture[dot[::-1]] == FLOOR}
+    if len(set(owner.values())) < 2:
+        return []
+    free = {(x, y) for y, x in np.argwhere(picture != WALL).tolist()}
     came_from: dict[Cell, Cell] = {}
-    ways: dict[frozenset[Cell], list[Cell]] = {}
+    ways: dict[frozenset[int], list[Cell]] = {}
 
     def back(dot: Cell) -> list[Cell]:
         way = [dot]
@@ -87,20 +130,10 @@ def _ways_between(picture: Glyphs, parts: dict[Cell, Cell]) -> list[list[Cell]]:
     return list(ways.values())
 
 
-def _cut(glyphs: Glyphs, picture: Glyphs, way: list[Cell], foreign: set[Cell]) -> None:
-    """A square of some other room, or of rock, is walled off before the passage goes through it."""
-    squares = [square for square, _ in groupby(map(_square, way))]
-    for x, y in foreign:
-        for dx, dy in NEIGHBORS[:4]:
-            glyphs[2 * y + 1 + dy, 2 * x + 1 + dx] = WALL
-    links = [(a[1] + b[1] + 1, a[0] + b[0] + 1) for a, b in pairwise(squares)]
-    shut = [link for link in links if glyphs[link] == WALL]
-    for link in shut:
-        glyphs[link] = FLOOR
-    portal = next((picture[y, x] for x, y in way if picture[y, x] != FLOOR), None)
-    if portal and shut:
-        glyphs[shut[len(shut) // 2]] = portal
+def _links_of(square: Cell) -> list[tuple[int, int]]:
+    """As [y, x]."""
+    return [(2 * square[1] + 1 + dy, 2 * square[0] + 1 + dx) for dx, dy in NEIGHBORS[:4]]
 
 
 def _square(dot: Cell) -> Cell:
-    return dot[0] // _DOTS, dot[1] // _DOTS
+    return dot[0] // DOTS, dot[1] // DOTS

@@ -6,14 +6,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.model import check
 from gunfight.data.record import Record
 from gunfight.files.maps import MOST_CELLS_A_SIDE
+from gunfight.files.uvtt.outlines import Outline, Point, walls_and_furniture
 
-Point = complex
 Segment = tuple[Point, Point]
 
 MOST_BYTES = 200_000_000
@@ -23,22 +23,30 @@ MOST_POINTS = 100_000
 _Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
-class _Point(BaseModel):
+class _Part(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, part: object) -> object:
+        """Some programs write null for what a map does not have."""
+        return {key: value for key, value in part.items() if value is not None} if isinstance(part, dict) else part
+
+
+class _Point(_Part):
     x: _Number = 0
     y: _Number = 0
 
 
-class _Resolution(BaseModel):
+class _Resolution(_Part):
     map_origin: _Point = _Point()
     map_size: _Point
 
 
-class _Portal(BaseModel):
+class _Portal(_Part):
     bounds: tuple[_Point, _Point]
     closed: bool = True
 
 
-class _File(BaseModel):
+class _File(_Part):
     resolution: _Resolution
     line_of_sight: list[list[_Point]] = []
     objects_line_of_sight: list[list[_Point]] = []
@@ -52,7 +60,9 @@ class Drawing(Record):
     walls: list[Segment]
     doors: list[Segment]
     windows: list[Segment]
-    objects: list[list[Point]]
+    thick_walls: list[Outline]
+    """Those drawn as outlines. Their edges are among the `walls`."""
+    objects: list[Outline]
     cropped: int
     """How many walls and portals lay wholly outside the map."""
     lights: int
@@ -71,14 +81,15 @@ def read_drawing(path: Path) -> Drawing:
     def placed(points: Sequence[_Point]) -> list[Point]:
         return [complex(point.x - origin.x, point.y - origin.y) for point in points]
 
-    doors, windows = ([p.bounds for p in written.portals if p.closed is closed] for closed in (True, False))
-    every = [
-        [pair for line in lines for pair in pairwise(placed(line))] for lines in (written.line_of_sight, doors, windows)
-    ]
+    lines = [placed(line) for line in written.line_of_sight if line[1:]]
+    objects = [placed(outline) for outline in written.objects_line_of_sight if outline]
+    thick_walls, objects = ([], objects) if lines else walls_and_furniture(objects)
+    lines += [[*outline, outline[0]] for outline in thick_walls]
+    doors, windows = ([placed(p.bounds) for p in written.portals if p.closed is closed] for closed in (True, False))
+    every = [[pair for line in kind for pair in pairwise(line)] for kind in (lines, doors, windows)]
     inside = [[part for segment in kind for part in _clipped(segment, width, height)] for kind in every]
     cropped = sum(start != end for kind in every for start, end in kind) - sum(map(len, inside))
-    objects = [placed(outline) for outline in written.objects_line_of_sight if outline]
-    return Drawing(width, height, inside[0], inside[1], inside[2], objects, cropped, len(written.lights))
+    return Drawing(width, height, inside[0], inside[1], inside[2], thick_walls, objects, cropped, len(written.lights))
 
 
 def _read(path: Path) -> _File:

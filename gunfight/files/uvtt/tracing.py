@@ -1,85 +1,78 @@
-"""Thin walls into cells of half a square. Square (x, y) is cell (2x + 1, 2y + 1), and a link lies between two."""
+"""Thin walls into cells of half a square: squares, the links between them, and the corners where links meet."""
 
-from collections.abc import Iterator
-from math import ceil, floor
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gunfight.files.uvtt.reading import Drawing, Point, Segment
-from gunfight.grid.terrain import Cell
+from gunfight.files.uvtt.links import Links
+from gunfight.files.uvtt.outlines import THICKEST_WALL, Outline, Point, covered
+from gunfight.files.uvtt.reading import Drawing, Segment
+from gunfight.grid.terrain import NEIGHBORS, Cell
 
 Glyphs = NDArray[np.str_]
 """Indexed [y, x]."""
 
 FLOOR, WALL, DOOR, WINDOW, CRATE = '.#+"o'
 
-_OFF_CENTER = 0.50013 + 0.50007j
-"""Walls are often drawn through the very centers of squares, and must count as on one side or the other."""
-_OVERLAP = 0.04
-"""Segments are lengthened by this much, to close the cracks between them."""
 _SAME_PLACE = 0.15
 
 
-def trace(drawing: Drawing) -> Glyphs:
-    """A link is a wall, door or window when one crosses the line between the centers of its squares."""
-    glyphs = np.full((2 * drawing.height + 1, 2 * drawing.width + 1), FLOOR)
+def trace(drawing: Drawing) -> tuple[Glyphs, dict[Cell, Segment]]:
+    """A link is a wall, door or window when one crosses it. Also returns the portal that each opening came from."""
+    glyphs, links = np.full((2 * drawing.height + 1, 2 * drawing.width + 1), FLOOR), Links(drawing)
     walled: dict[Cell, list[Point]] = {}
     for wall in drawing.walls:
-        for link, at in _crossed(wall, glyphs):
+        for link, at in links.crossed_by(wall):
             walled.setdefault(link, []).append(at)
             glyphs[link[::-1]] = WALL
+    openings, near = {}, _SAME_PLACE + (THICKEST_WALL if drawing.thick_walls else 0)
     for glyph, portals in (WINDOW, drawing.windows), (DOOR, drawing.doors):
         for portal in portals:
             # A portal replaces a wall that it lies on, but not another one behind it.
-            links = [
+            opened = [
                 link
-                for link, at in _crossed(portal, glyphs)
-                if all(abs(at - wall) < _SAME_PLACE for wall in walled.get(link, ()))
+                for link, at in links.crossed_by(portal)
+                if all(abs(at - wall) < near for wall in walled.get(link, ()))
             ]
-            for x, y in links or _nearest_wall(portal, walled):
-                glyphs[y, x] = glyph
-    return glyphs
+            for x, y in opened or _nearest_wall(portal, walled):
+                glyphs[y, x], openings[x, y] = glyph, portal
+    return glyphs, openings
 
 
-def fill_corners(glyphs: Glyphs) -> None:
+def fill_corners(glyphs: Glyphs, openings: dict[Cell, Segment]) -> None:
+    """A corner is a wall when anything is beside it, unless it is in the middle of a wide door or window."""
     solid = np.pad(glyphs != FLOOR, 1)
     beside = solid[:-2, 1:-1] | solid[2:, 1:-1] | solid[1:-1, :-2] | solid[1:-1, 2:]
     glyphs[::2, ::2] = np.where(beside[::2, ::2], WALL, FLOOR)
+    height, width = glyphs.shape
+    for link_x, link_y in openings:
+        for x, y in _round(link_x, link_y):
+            if x % 2 == y % 2 == 0 and 0 <= x < width and 0 <= y < height:
+                links = [(a, b) for a, b in _round(x, y) if solid[b + 1, a + 1]]
+                kinds = {str(glyphs[b, a]) for a, b in links}
+                if kinds in ({DOOR}, {WINDOW}) and _are_one_opening([openings.get(link) for link in links]):
+                    glyphs[y, x] = kinds.pop()
 
 
-def furnish(glyphs: Glyphs, outline: list[Point]) -> bool:
+def furnish(glyphs: Glyphs, outline: Outline) -> bool:
     """Crates, which can be climbed, and so seal nothing. Returns whether the outline was large enough for any."""
-    xs, ys = [2 * point.real for point in outline], [2 * point.imag for point in outline]
-    left, top = max(0, floor(min(xs))), max(0, floor(min(ys)))
-    part = glyphs[top : max(0, ceil(max(ys)) + 1), left : max(0, ceil(max(xs)) + 1)]
-    y, x = np.indices(part.shape)
-    inside = np.zeros(part.shape, bool)
-    for x1, y1, x2, y2 in zip(xs, ys, xs[1:] + xs[:1], ys[1:] + ys[:1], strict=True):
-        if y1 != y2:
-            inside ^= ((y1 > y + top) != (y2 > y + top)) & (x + left < x1 + (y + top - y1) * (x2 - x1) / (y2 - y1))
-    inside &= part == FLOOR
-    part[inside] = CRATE
+    inside = covered(outline, glyphs.shape, 2)
+    inside[inside] = glyphs[inside] == FLOOR
+    glyphs[inside] = CRATE
     return bool(inside.any())
 
 
-def lengthened(segment: Segment) -> Segment:
-    start, end = segment
-    overlap = _OVERLAP * (end - start) / abs(end - start)
-    return start - overlap, end + overlap
+def _round(x: int, y: int) -> list[Cell]:
+    return [(x + dx, y + dy) for dx, dy in NEIGHBORS[:4]]
 
 
-def _crossed(segment: Segment, glyphs: Glyphs) -> Iterator[tuple[Cell, Point]]:
-    """Where it crosses each row of centers, and then each column."""
-    start, end = (point - _OFF_CENTER for point in lengthened(segment))
-    for turned in False, True:
-        a, b = (complex(point.imag, point.real) if turned else point for point in (start, end))
-        for line in range(ceil(min(a.imag, b.imag)), ceil(max(a.imag, b.imag))):
-            along = a.real + (line - a.imag) * (b.real - a.real) / (b.imag - a.imag)
-            link, at = (2 * floor(along) + 2, 2 * line + 1), complex(along, line)
-            x, y = link[::-1] if turned else link
-            if 0 <= x < glyphs.shape[1] and 0 <= y < glyphs.shape[0]:
-                yield (x, y), at
+def _are_one_opening(portals: list[Segment | None]) -> bool:
+    """One portal, or several that touch, as the two leaves of a double door are often drawn."""
+    return len(portals) > 1 and all(
+        one and other and min(abs(a - b) for a in one for b in other) < _SAME_PLACE
+        for one, other in combinations(portals, 2)
+    )
 
 
 def _nearest_wall(portal: Segment, walled: dict[Cell, list[Point]]) -> list[Cell]:
