@@ -93,6 +93,19 @@ class TestHugeDice:
 
         assert mean("90d199") == pytest.approx(4500 * mean("1d3"))
 
+    def test_autofire_that_shares_one_huge_roll(self):
+        def mean(dice):
+            line = "odds smg --rules dcc --mode auto --set auto.dc=100"
+            return as_json(f"{line} --target ref=-100 --set weapons.smg.damage={dice}")[0]["mean_damage"]
+
+        # The mean of the dice goes from 2 to 4, and then to 4,000.
+        assert mean("80d99") - mean("1d3") == pytest.approx(1999 * (mean("1d7") - mean("1d3")))
+
+    def test_huge_hit_points_are_refused_only_with_huge_damage(self):
+        line = "odds rifle --rules d20 --set classes.rogue.hp=[9000,9000] --target level=9,class=rogue"
+        assert as_json(line)[0]["drop"] == 0
+        assert "both over the limit of 16,384" in gunfight(f"{line} --set weapons.rifle.damage=70d100").err
+
     def test_a_huge_deed_die_is_refused(self):
         ran = gunfight("""odds rifle --rules dcc --shooter class=warrior --set 'classes.warrior.deed=["30d30"]'""")
         assert (ran.status, "30d30 is over the limit of 200" in ran.err) == (2, True)

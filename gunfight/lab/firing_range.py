@@ -31,6 +31,7 @@ SHOWN_CAP = 65_536
 
 _RICOCHET, _SNIPE = "ricochet", "snipe"
 _MOST_KEPT = 200
+_MOST_ENDURED = 16_384
 
 
 class NotInTheseRules(Mistake):
@@ -58,6 +59,9 @@ class Answer(Record):
 
     @property
     def odds(self) -> Odds:
+        """Raises a `Mistake` if both the target's endurance and the damage are huge, which could take minutes."""
+        if self.endurance > _MOST_ENDURED and len(odds(self.step, _MOST_ENDURED).damage) > _MOST_ENDURED:
+            raise Mistake(f"the damage and the target's hit points are both over the limit of {_MOST_ENDURED:,}")
         return odds(self.step, self.endurance)
 
     @property
@@ -148,9 +152,10 @@ def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
 
 
 def _refuse_huge_kept_rolls(step: Step) -> None:
-    """The rest of an attack is solved again for each total of a roll that it reads, such as a deed die."""
-    for roll in walk(step):
-        dice = roll.dice if isinstance(roll, Roll) and roll.keep else None
+    """The rest of an attack is solved again for each total of dice that add to its roll, such as a deed die."""
+    rolls = [part for part in walk(step) if isinstance(part, Roll)]
+    added = {roll.plus.name for roll in rolls if roll.plus}
+    for dice in (roll.dice for roll in rolls if roll.keep in added):
         if isinstance(dice, Dice) and dice.count * dice.sides > _MOST_KEPT:
             raise NotInTheseRules(f"{dice} is over the limit of {_MOST_KEPT} for dice that add to an attack roll")
 

@@ -11,7 +11,7 @@ from gunfight.dice.capped import capped, convolve_capped, excess_of, without_exc
 from gunfight.dice.distribution import NEGLIGIBLE, Chances, Distribution, add, constant
 from gunfight.dice.expression import Dice, distribution
 from gunfight.dice.swerve import Swerve, swerve_by_omen
-from gunfight.engine.attack.thresholds import thresholds
+from gunfight.engine.attack.kept import reads, rolls_with, thresholds
 from gunfight.engine.attack.tree import (
     DAMAGE,
     SHOOTER,
@@ -21,6 +21,7 @@ from gunfight.engine.attack.tree import (
     Inflict,
     Jam,
     Keeps,
+    Kept,
     On,
     Outcome,
     Pin,
@@ -152,10 +153,7 @@ def _fate(step: Step | None, whose: _Whose, keeps: Keeps) -> _Fate:
 def _solved(step: Step, whose: _Whose, keeps: Keeps) -> _Fate:
     match step:
         case Each():
-            so_far = _NOTHING
-            for part in step.steps:
-                so_far = _both(so_far, _fate(part, whose, keeps), whose.cap)
-            return so_far
+            return _all_of([_fate(part, whose, keeps) for part in step.steps], whose.cap)
         case On():
             return _fate(step.step, _within(step, whose), keeps)
         case Volley():
@@ -225,13 +223,48 @@ def _branches(roll: Roll, whose: _Whose, keeps: Keeps) -> Iterator[tuple[float, 
         then, chance = outcome.then, float(faces.chances.sum())
         if not roll.keep or not _matters(then, whose):
             yield chance, _fate(then, whose, keeps) if _matters(then, whose) else _NOTHING
-        elif isinstance(then, Harm) and then.plus and then.plus.name == roll.keep:
-            # Damage by margin: all the totals at once, and not a branch for each.
-            totals = Distribution(faces.lowest + bonus - then.plus.less, faces.chances / chance)
-            yield chance, _harm_of(then, distribution(*then.dice) + totals, whose)
+        elif _only_adds_to_damage(then, whose, roll.keep):
+            totals = Distribution(faces.lowest + bonus, faces.chances / chance)
+            yield chance, _with_totals(then, whose, keeps, roll.keep, totals)
         else:
             every = enumerate(faces.chances.tolist(), faces.lowest + bonus)
             yield from ((share, _fate(then, whose, (*keeps, (roll.keep, total)))) for total, share in every if share)
+
+
+def _only_adds_to_damage(step: Step | None, whose: _Whose, name: str) -> bool:
+    """Whether all that a kept total does to this fighter is to add to one wound, however the other dice fall."""
+    if not reads(step, name) or not _matters(step, whose):
+        return True
+    match step:
+        case Harm():
+            return True
+        case On():
+            return _only_adds_to_damage(step.step, _within(step, whose), name)
+        case Roll() if not step.keep and not rolls_with(step, name):
+            return all(_only_adds_to_damage(child, whose, name) for child in children(step))
+        case Each():
+            readers = [part for part in step.steps if reads(part, name) and _matters(part, whose)]
+            return len(readers) <= 1 and all(_only_adds_to_damage(part, whose, name) for part in readers)
+    return False
+
+
+def _with_totals(step: Step | None, whose: _Whose, keeps: Keeps, name: str, totals: Distribution) -> _Fate:
+    """For a step that `_only_adds_to_damage`: all the totals at once, and not a branch for each."""
+    if not _matters(step, whose):
+        return _NOTHING
+    match step:
+        case Harm(plus=Kept(less=less)) if reads(step, name):
+            return _harm_of(step, distribution(*step.dice) + Distribution(totals.lowest - less, totals.chances), whose)
+        case On() if reads(step, name):
+            return _with_totals(step.step, _within(step, whose), keeps, name, totals)
+        case Roll() if reads(step, name):
+            return _mix(
+                (float(faces.chances.sum()), _with_totals(outcome.then, whose, keeps, name, totals))
+                for outcome, faces in stretches(step, keeps)
+            )
+        case Each() if reads(step, name):
+            return _all_of((_with_totals(part, whose, keeps, name, totals) for part in step.steps), whose.cap)
+    return _fate(step, whose, keeps)
 
 
 def _harm(harm: Harm, whose: _Whose, keeps: Keeps) -> _Fate:
@@ -282,6 +315,13 @@ def _by_stopping(fate: _Fate) -> tuple[_Fate | None, _Fate]:
     if not (stopped := {flags & ~_STOPPED: chances for flags, chances in fate.items() if flags & _STOPPED}):
         return None, fate
     return _Fate(stopped), _Fate({flags: chances for flags, chances in fate.items() if not flags & _STOPPED})
+
+
+def _all_of(fates: Iterable[_Fate], cap: int) -> _Fate:
+    together = _NOTHING
+    for fate in fates:
+        together = _both(together, fate, cap)
+    return together
 
 
 def _both(first: _Fate, second: _Fate, cap: int) -> _Fate:

@@ -1,9 +1,21 @@
-"""Where the amount of a wound starts to make a difference to what follows it."""
+"""How a step reads the numbers that were kept for it, so that it need not be solved anew for every one."""
 
 from functools import lru_cache
 
 from gunfight.dice.expression import Dice, distribution
 from gunfight.engine.attack.tree import ANY, DAMAGE, Harm, Kept, Roll, Step, children
+
+
+@lru_cache(maxsize=4096)
+def reads(step: Step | None, name: str) -> bool:
+    """Whether any roll or damage in `step` uses the total that was kept as `name`."""
+    if isinstance(step, Harm):
+        return _is_kept(step.plus, name)
+    return (isinstance(step, Roll) and rolls_with(step, name)) or any(reads(child, name) for child in children(step))
+
+
+def rolls_with(roll: Roll, name: str) -> bool:
+    return any(_is_kept(number, name) for number in (roll.dice, roll.against, roll.plus))
 
 
 @lru_cache(maxsize=1024)
@@ -14,7 +26,7 @@ def thresholds(step: Step) -> frozenset[int] | None:
     """
     if isinstance(step, Harm):
         # What follows this harm reads its damage, and not ours.
-        return None if _is_damage(step.plus) else frozenset()
+        return None if _is_kept(step.plus, DAMAGE) else frozenset()
     own = _of_roll(step) if isinstance(step, Roll) else set()
     if own is None:
         return None
@@ -26,7 +38,7 @@ def thresholds(step: Step) -> frozenset[int] | None:
 
 
 def _of_roll(roll: Roll) -> set[int] | None:
-    if not any(map(_is_damage, (roll.dice, roll.against, roll.plus))):
+    if not rolls_with(roll, DAMAGE):
         return set()
     if roll.keep or roll.plus:
         return None
@@ -46,5 +58,5 @@ def _edges(spans: list[tuple[int, int]]) -> set[int]:
     return {edge for low, high in spans for edge in (low, high + 1) if ANY[0] < edge <= ANY[1]}
 
 
-def _is_damage(number: object) -> bool:
-    return isinstance(number, Kept) and number.name == DAMAGE
+def _is_kept(number: object, name: str) -> bool:
+    return isinstance(number, Kept) and number.name == name
