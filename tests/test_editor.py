@@ -189,3 +189,12 @@ async def test_a_tilde_is_the_home_folder(yard, tmp_path, monkeypatch, typed):
     assert (tmp_path / "me" / "den.toml").read_text() == BY_HAND
     assert not (tmp_path / "~").exists()
     assert Draft.named("~/den.toml").text == BY_HAND
+
+
+async def test_unfinished_work_is_saved_with_a_word_that_it_cannot_be_played_yet(yard):
+    (draft := Draft(yard)).paint([(2, 0), (2, 1)], "#")
+    async with playing() as player:
+        await edit(player, draft)
+        await player.press("s")
+        assert "Saved, though it is not yet playable" in await player.text()
+    assert Draft(yard).map.board.rows == ("..#..",) * 2

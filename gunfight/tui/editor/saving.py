@@ -57,4 +57,8 @@ class Saver:
             return None
         self._draft.save(path)
         self._was_scenario = self._draft.is_scenario
+        try:
+            self._draft.scenario()
+        except Mistake:
+            return f"Saved, though it is not yet playable, in {path}"
         return f"Saved in {path}"
