@@ -198,3 +198,13 @@ async def test_unfinished_work_is_saved_with_a_word_that_it_cannot_be_played_yet
         await player.press("s")
         assert "Saved, though it is not yet playable" in await player.text()
     assert Draft(yard).map.board.rows == ("..#..",) * 2
+
+
+def test_a_copy_of_a_bundled_scenario_keeps_its_map_though_the_user_has_one_of_that_name(home, tmp_path):
+    board = open_battlefield("crossroads").map.board
+    (home / "maps").mkdir(parents=True)
+    (home / "maps" / "crossroads.toml").write_text("grid = '...'")
+    draft = Draft(named_files("scenarios")["crossroads"])
+    for path in tmp_path / "copy.toml", tmp_path / "further" / "copy.toml":
+        draft.save(path)
+        assert open_battlefield(str(path)).map.board == board

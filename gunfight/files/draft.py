@@ -11,7 +11,7 @@ from gunfight.data.tables import Table, overlay, parse_table, read_table
 from gunfight.engine.components import Control
 from gunfight.files.battlefields import checked, locate_battlefield
 from gunfight.files.deployment import deploy
-from gunfight.files.folders import is_bundled, named_files
+from gunfight.files.folders import Kind, as_meant_in, is_bundled, named_files, names_own_file, plain_name
 from gunfight.files.house_rules import rules_names
 from gunfight.files.kinds import expect_kind, kind_of
 from gunfight.files.maps import MOST_CELLS_A_SIDE, Map, map_from
@@ -26,6 +26,8 @@ Place = tuple[int, int]
 
 _BLANK = "grid = '''\n" + ("." * 26 + "\n") * 18 + "'''\n"
 _MOST_UNDONE = 500
+_NAMING_KEYS: dict[str, Kind] = {"map": "maps", "rules": "rules"}
+"""A scenario's keys that may name another file."""
 
 
 class Draft:
@@ -150,7 +152,7 @@ class Draft:
                 raise Mistake(f"{path} holds this scenario's {key}. Choose another name.")
         history = self._history
         if path.parent.resolve() != folder.resolve():
-            history = [_anchored(text, folder) for text in history]
+            history = [_anchored(text, self.source) for text in history]
         table, field = _read(text := history[self._at], path)
         if self.is_scenario:
             if sum(not is_civilian(side) for side in self.sides) < 2:
@@ -200,16 +202,20 @@ def _read(text: str, path: Path) -> tuple[Table, Map]:
 def _paths_in(table: Table, folder: Path) -> dict[str, Path]:
     """The files that a scenario in `folder` names as its map and its rules."""
     paths = {}
-    for key, known in ("map", named_files("maps")), ("rules", named_files("rules")):
+    for key, kind in _NAMING_KEYS.items():
         if isinstance(name := table.get(key), str):
-            paths[key] = known.get(slug(name)) or folder / typed_path(name)
+            paths[key] = named_files(kind).get(slug(name)) or folder / typed_path(name)
     return paths
 
 
-def _anchored(text: str, folder: Path) -> str:
-    """With whole paths for those that start from `folder`, which would lead nowhere from another."""
-    table = parse_table(text, "")
-    for key, known in ("map", named_files("maps")), ("rules", rules_names()):
-        if isinstance(name := table.get(key), str) and slug(name) not in known and not typed_path(name).is_absolute():
-            table[key] = str((folder / name).resolve())
+def _anchored(text: str, source: Path) -> str:
+    """Changed so that the map and the rules that it names from `source` are the same ones from any folder."""
+    table = parse_table(text, str(source))
+    for key, kind in _NAMING_KEYS.items():
+        if not isinstance(name := table.get(key), str):
+            continue
+        if names_own_file(kind, name):
+            table[key] = as_meant_in(source, name)
+        elif plain_name(name) not in (rules_names() if kind == "rules" else named_files(kind)):
+            table[key] = name if typed_path(name).is_absolute() else str((source.parent / name).resolve())
     return rewritten(text, table)
