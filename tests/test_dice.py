@@ -69,3 +69,14 @@ def test_faces_are_even():
     counts = np.bincount([dice.face(6) for _ in range(12_000)])
     assert counts[0] == 0
     assert np.abs(counts[1:] - 2000).max() < 150
+
+
+@pytest.mark.parametrize("written", ["1d6 2", "1 0d6", "1d6+1 0", "1d6\u00a02"])
+def test_two_numbers_with_only_a_space_between_are_refused(written):
+    with pytest.raises(ValueError, match="only a space"):
+        parse_dice(written)
+
+
+@pytest.mark.parametrize("written", ["1d6 \u2212 1", "1d6\u20131", "1 D 6 - 1", "\uff11d6\uff0d1"])
+def test_dice_pasted_from_a_stat_block_are_read_as_meant(written):
+    assert parse_dice(written) == Dice(1, 6, -1)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gunfight.ai.personality import USUAL_PERSONALITY
+from gunfight.data.schema import saved_as
 from gunfight.dice.source import SeededDice
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
 
 
+@saved_as("memory", "level personality drawn waypoints placed ducked risen")
 @dataclass
 class Memory:
     """All that carries over from one decision to the next. It is saved with the fight."""

@@ -1,6 +1,7 @@
 """Dice as people write them: `2d6+1`."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated
@@ -8,15 +9,18 @@ from typing import Annotated
 from pydantic import PlainValidator
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.dice.distribution import Distribution, constant, lowest_of, one_die
 from gunfight.dice.source import DiceSource
 
 MOST_DICE = 100
 MOST_SIDES = 1000
 
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‒", "-"))
 _EXPRESSION = re.compile(r"(?:(\d{0,9})d(\d{1,9}))?([+-]?\d{1,4})?")
 
 
+@saved_as("dice", "count sides bonus exploding worst")
 class Dice(Record, tag=True):
     """Each die is rolled again and added on its top `exploding` faces. With `worst`, only the lowest counts."""
 
@@ -77,7 +81,10 @@ def distribution(*pool: Dice) -> Distribution:
 def parse_dice(written: object) -> Dice:
     if isinstance(written, Dice):
         return written
-    found = _EXPRESSION.fullmatch("".join(str(written).lower().split()))
+    text = unicodedata.normalize("NFKC", str(written)).lower().translate(_MINUS_SIGNS)
+    if re.search(r"\d\s+\d", text):
+        raise ValueError(f"{written!r} has two numbers with only a space between them; put a + or a - there")
+    found = _EXPRESSION.fullmatch("".join(text.split()))
     if not found or not found[0]:
         raise ValueError(f"should be dice such as 2d6+1, not {written!r}")
     count, sides, bonus = found.groups()

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.dice.distribution import Distribution, add, constant, one_die
 from gunfight.dice.expression import Dice
 from gunfight.dice.source import DiceSource
@@ -15,6 +16,7 @@ _SIDES = 6
 _OPEN_DIE = Dice(1, _SIDES, exploding=1)
 
 
+@saved_as("swerve")
 class Swerve(Record, tag=True):
     """Its faces are recorded with their signs, so they add up to its result."""
 

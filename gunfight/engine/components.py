@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.engine.world import Id
 from gunfight.grid.terrain import Cell
 
@@ -13,6 +14,7 @@ class Control(StrEnum):
     CIVILIAN = "civilian"
 
 
+@saved_as("side", "name control")
 class Side(Record):
     name: str
     control: Control
@@ -22,12 +24,14 @@ class Side(Record):
         return self.control is not Control.CIVILIAN
 
 
+@saved_as("shaken", "checks")
 class Shaken(Record):
     """How many of its two morale checks a side has been through."""
 
     checks: int
 
 
+@saved_as("goal", "place hold held escape survive ward spare")
 class Goal(Record):
     """What wins or loses a fight for a side, besides who is left. Everyone knows everyone's."""
 
@@ -43,19 +47,23 @@ class Goal(Record):
     """Hurting more civilians than this loses the fight."""
 
 
+@saved_as("blame", "civilians")
 class Blame(Record):
     civilians: tuple[Id, ...] = ()
 
 
+@saved_as("frozen")
 class Frozen(Record):
     """A civilian who is held, or too frightened to run."""
 
 
+@saved_as("identity", "name side")
 class Identity(Record):
     name: str
     side: Id
 
 
+@saved_as("position", "cell down")
 class Position(Record):
     """Only fighters who are still in the fight have one."""
 
@@ -63,6 +71,7 @@ class Position(Record):
     down: bool = False
 
 
+@saved_as("out", "how cell")
 class Out(Record):
     how: str
     cell: Cell
@@ -76,10 +85,12 @@ class Out(Record):
         return self.leaves_a_body and self.how != "surrendered"
 
 
+@saved_as("wounds", "taken")
 class Wounds(Record):
     taken: int = 0
 
 
+@saved_as("weapon", "name loaded spare ammo fittings fault loading other_ammo muffled")
 class Weapon(Record):
     name: str
     loaded: int = 0
@@ -100,6 +111,7 @@ class Weapon(Record):
         return self.loaded + self.spare + sum(rounds for _, rounds in self.other_ammo)
 
 
+@saved_as("arms", "weapons in_hand")
 class Arms(Record):
     weapons: tuple[Weapon, ...]
     in_hand: int = 0
@@ -112,6 +124,7 @@ class Arms(Record):
         return Arms((*self.weapons[:slot], weapon, *self.weapons[slot + 1 :]), self.in_hand)
 
 
+@saved_as("condition", "name turns fresh chosen")
 class Condition(Record):
     name: str
     turns: int | None
@@ -121,10 +134,12 @@ class Condition(Record):
     """A standing order, and no wound."""
 
 
+@saved_as("conditions", "held")
 class Conditions(Record):
     held: tuple[Condition, ...]
 
 
+@saved_as("turn", "inches actions walked attacks mode settled opening cost into_rooms")
 class Turn(Record):
     """What is left of a turn. Whoever has one may act now."""
 
@@ -144,16 +159,19 @@ class Turn(Record):
     """Bullets fired into each hard room, which is named by its first cell."""
 
 
+@saved_as("initiative", "totals")
 class Initiative(Record):
     """The highest acts first, and equals act together. Later numbers are rerolls that broke ties."""
 
     totals: tuple[int, ...]
 
 
+@saved_as("waiting")
 class Waiting(Record):
     """Has a turn still to come in this round."""
 
 
+@saved_as("aim", "target steps fresh")
 class Aim(Record):
     target: Id
     steps: int
@@ -161,6 +179,7 @@ class Aim(Record):
     """Taken in this turn. Otherwise it lapses as the turn ends."""
 
 
+@saved_as("trained", "at fresh")
 class Trained(Record):
     """A gun that has been kept firing at one place. Like aim, it lapses after a turn spent otherwise."""
 
@@ -168,6 +187,7 @@ class Trained(Record):
     fresh: bool = True
 
 
+@saved_as("unready", "unaware")
 class Unready(Record):
     """Has not had a turn yet."""
 
@@ -175,21 +195,25 @@ class Unready(Record):
     """Surprised, and has heard no shot."""
 
 
+@saved_as("duel pick", "pick")
 class DuelPick(Record):
     pick: str
 
 
+@saved_as("scars", "damage")
 class Scars(Record):
     """Damage to doors and crates that are still standing. It belongs to the entity `THING`."""
 
     damage: tuple[tuple[Cell, int], ...] = ()
 
 
+@saved_as("overwatch", "mode risk_limit")
 class Overwatch(Record):
     mode: str
     risk_limit: int
 
 
+@saved_as("zone", "mode weapon shots origin toward degrees feet checked known_to")
 class Zone(Record):
     """Suppressing fire that lingers. It is a component of the shooter, and goes when the shooter drops."""
 
@@ -204,12 +228,14 @@ class Zone(Record):
     known_to: tuple[Id, ...] = ()
 
 
+@saved_as("found", "by")
 class Found(Record):
     """Sides that walked into this fighter, and so know where they hide until they move."""
 
     by: tuple[Id, ...]
 
 
+@saved_as("contact", "fighter position wounds arms round cold watch")
 class Contact(Record):
     """Someone out of sight, as they were when last seen."""
 
@@ -223,11 +249,13 @@ class Contact(Record):
     watch: Overwatch | None = None
 
 
+@saved_as("noise", "near round")
 class Noise(Record):
     near: Cell
     round: int
 
 
+@saved_as("knowledge", "met in_sight contacts fallen noises")
 class Knowledge(Record):
     """All that a side knows of the others."""
 
@@ -237,9 +265,3 @@ class Knowledge(Record):
     contacts: tuple[Contact, ...] = ()
     fallen: tuple[Id, ...] = ()
     noises: tuple[Noise, ...] = ()
-
-
-COMPONENTS: tuple[type, ...] = (
-    Side, Shaken, Knowledge, Identity, Position, Out, Wounds, Arms, Conditions,
-    Turn, Initiative, Waiting, Aim, Overwatch, Zone, Found, Trained, Unready, DuelPick, Scars, Goal, Blame, Frozen,
-)  # fmt: skip

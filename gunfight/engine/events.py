@@ -6,6 +6,7 @@ A fighter who may be `None` in an event is left out for the sides that did not s
 from typing import TypeAlias
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.dice.expression import Dice
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.attack.tree import Modifiers, RollKind
@@ -18,49 +19,59 @@ REFEREE = -1
 ONE_OF_THEM = "one of them"
 
 
+@saved_as("round began", "round")
 class RoundBegan(Record):
     round: int
 
 
+@saved_as("turn began", "fighter")
 class TurnBegan(Record):
     fighter: Id
 
 
+@saved_as("stepped", "fighter cell")
 class Stepped(Record):
     fighter: Id
     cell: Cell
 
 
+@saved_as("stance changed", "fighter down")
 class StanceChanged(Record):
     fighter: Id
     down: bool
 
 
+@saved_as("door worked", "by door opened")
 class DoorWorked(Record):
     by: Id | None
     door: Cell
     opened: bool
 
 
+@saved_as("sighted", "fighter cell")
 class Sighted(Record):
     fighter: Id
     cell: Cell
 
 
+@saved_as("lost sight", "fighter cell")
 class LostSight(Record):
     fighter: Id
     cell: Cell
 
 
+@saved_as("found fallen", "fighter how")
 class FoundFallen(Record):
     fighter: Id
     how: str
 
 
+@saved_as("heard", "near")
 class Heard(Record):
     near: Cell
 
 
+@saved_as("acted", "fighter target kind deed")
 class Acted(Record):
     fighter: Id
     target: Id | None
@@ -68,11 +79,13 @@ class Acted(Record):
     deed: str
 
 
+@saved_as("watching", "fighter mode")
 class Watching(Record):
     fighter: Id
     mode: str
 
 
+@saved_as("attacked", "fighter target origin at weapon mode shots shape rules path")
 class Attacked(Record):
     fighter: Id
     target: Id | None
@@ -87,11 +100,13 @@ class Attacked(Record):
     path: tuple[Cell, ...]
 
 
+@saved_as("spent", "fighter bullets")
 class Spent(Record):
     fighter: Id
     bullets: int
 
 
+@saved_as("rolled", "fighter by rule kind dice faces modifiers total against outcome success defenses chance")
 class Rolled(Record):
     fighter: Id
     """Whom the roll is about: the target of an attack, or the one who saves."""
@@ -117,6 +132,7 @@ class Rolled(Record):
         return self.kind is RollKind.ATTACK and self.rule == "critical" and self.success
 
 
+@saved_as("harmed", "fighter by rule dice faces modifiers halved soak amount strikes")
 class Harmed(Record):
     fighter: Id
     by: Id | None
@@ -130,6 +146,7 @@ class Harmed(Record):
     strikes: bool = True
 
 
+@saved_as("battered", "fighter thing harm")
 class Battered(Record):
     """A door or a crate was hit. The harm names the shooter, since a thing has no id."""
 
@@ -138,16 +155,19 @@ class Battered(Record):
     harm: Harmed
 
 
+@saved_as("broken", "thing cell")
 class Broken(Record):
     thing: str
     cell: Cell
 
 
+@saved_as("pinned", "fighter how")
 class Pinned(Record):
     fighter: Id
     how: str
 
 
+@saved_as("faulted", "fighter weapon fault")
 class Faulted(Record):
     fighter: Id
     weapon: str
@@ -155,29 +175,34 @@ class Faulted(Record):
     """Empty when it has been mended."""
 
 
+@saved_as("drew", "fighter pick beaten")
 class Drew(Record):
     fighter: Id
     pick: str
     beaten: bool
 
 
+@saved_as("afflicted", "fighter condition turns")
 class Afflicted(Record):
     fighter: Id
     condition: str
     turns: int | None
 
 
+@saved_as("recovered", "fighter condition")
 class Recovered(Record):
     fighter: Id
     condition: str
 
 
+@saved_as("exploded", "center feet drum")
 class Exploded(Record):
     center: Cell
     feet: int
     drum: bool
 
 
+@saved_as("reacted", "fighter rule")
 class Reacted(Record):
     """A check that no command asked for begins: a lingering cone, morale, or bleeding."""
 
@@ -185,17 +210,20 @@ class Reacted(Record):
     rule: str
 
 
+@saved_as("dropped", "fighter by how")
 class Dropped(Record):
     fighter: Id
     by: Id | None
     how: str
 
 
+@saved_as("ended", "winner cause")
 class Ended(Record):
     winner: Id | None
     cause: str
 
 
+@saved_as("ruled", "ruling")
 class Ruled(Record):
     """Something done to the fight from outside its rules."""
 

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.grid.board import Board
 
 Id = int
 C = TypeVar("C")
 
 
+@saved_as("terms", "round_limit objective opening fog")
 class Terms(Record):
     """What a scenario says about how its fight opens and ends."""
 
@@ -20,11 +22,13 @@ class Terms(Record):
     fog: bool = True
 
 
+@saved_as("ending", "winner cause")
 class Ending(Record):
     winner: Id | None
     cause: str
 
 
+@saved_as("clock", "round side stirred ending")
 class Clock(Record):
     round: int = 0
     """Zero is a surprise round or a duel."""

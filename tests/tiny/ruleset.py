@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from gunfight.data.model import Bonus, Model, Name, Positive, check
 from gunfight.data.record import Record, replace
+from gunfight.data.schema import saved_as
 from gunfight.dice.expression import Dice, fixed
 from gunfight.engine.attack.tree import Harm, Outcome, Roll, RollKind, Shot, Volley, at_least, modifiers
 from gunfight.engine.components import Turn
@@ -44,6 +45,7 @@ class Stats(Model):
     hits: Positive | None = None
 
 
+@saved_as("tiny sheet", "hits")
 class Sheet(Record):
     hits: int
 

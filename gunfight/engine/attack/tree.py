@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.dice.expression import D100, Dice
 from gunfight.dice.swerve import Swerve
 from gunfight.grid.terrain import Cell
@@ -28,6 +29,7 @@ ANY: Span = (-1_000_000, 1_000_000)
 Amount = TypeVar("Amount", np.int64, NDArray[np.int64])
 
 
+@saved_as("modifier", "name value")
 class Modifier(Record):
     name: str
     value: int

@@ -1,11 +1,13 @@
 """A fighter's stats under classic."""
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.engine.offers import Kit
 from gunfight.rules.classic.figures import ClassicFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
 
+@saved_as("classic sheet", "hp thac0 breath morale armor dex_to_hit dex_to_ac strength str_to_hit")
 class ClassicSheet(Record):
     hp: int
     thac0: int

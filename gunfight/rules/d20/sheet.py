@@ -1,6 +1,7 @@
 """A fighter's stats under d20, and what state they are in."""
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.engine.attack.tree import Modifiers, modifiers
 from gunfight.engine.offers import Kit, Victim
 from gunfight.grid.terrain import Cover
@@ -9,6 +10,11 @@ from gunfight.rules.d20.figures import D20Figures, Stats
 DAZED, STUNNED, LAMED = "dazed", "stunned", "lamed"
 
 
+@saved_as(
+    "d20 sheet",
+    "level hp ac dex_to_ac attack dex_to_hit str_to_hit dexterity strength intelligence fort "
+    "ref will feats sneak_dice feet dr dr_beaten_by metal size anatomy hide",
+)
 class D20Sheet(Record):
     level: int
     hp: int

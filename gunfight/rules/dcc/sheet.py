@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from gunfight.data.record import Record, replace
+from gunfight.data.schema import saved_as
 from gunfight.dice.expression import Dice, fixed
 from gunfight.engine.offers import Kit
 from gunfight.rules.dcc.figures import Condition, DccFigures, Stats
@@ -16,6 +17,11 @@ _LEVEL_0_HP = 4
 _DUELIST_LEVEL = 3
 
 
+@saved_as(
+    "dcc sheet",
+    "level hp ac attack deed agility agility_to_hit strength strength_to_hit initiative action_dice "
+    "crit threat fumble luck fort ref will feet backstab novice duelist",
+)
 class DccSheet(Record):
     level: int
     hp: int

@@ -1,6 +1,7 @@
 """A fighter's stats under fengshui."""
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.engine.offers import Kit
 from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
@@ -8,6 +9,7 @@ from gunfight.rules.rolls import by_level, classic_modifier
 DODGING = "dodging"
 
 
+@saved_as("fengshui sheet", "level guns martial_arts dodge toughness constitution speed mook schticks")
 class FengShuiSheet(Record):
     level: int
     guns: int

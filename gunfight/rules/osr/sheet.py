@@ -1,6 +1,7 @@
 """A fighter's stats under osr."""
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.engine.offers import Kit, Victim
 from gunfight.rules.osr.figures import OsrFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
@@ -8,6 +9,7 @@ from gunfight.rules.rolls import by_level, classic_modifier
 STUNNED = "stunned"
 
 
+@saved_as("osr sheet", "hp ac dr save attack dex_to_hit dex_to_ac str_to_hit str_to_damage concealed_draw")
 class OsrSheet(Record):
     hp: int
     ac: int

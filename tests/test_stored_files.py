@@ -1,0 +1,208 @@
+"""What users stored with an earlier release opens whole, and plays on."""
+
+import json
+import os
+import shutil
+from collections import Counter
+from pathlib import Path
+from zlib import crc32
+
+import pytest
+from commands import gunfight
+from playing import watched
+
+from gunfight.data.errors import Mistake
+from gunfight.data.record import Record
+from gunfight.data.schema import pack, saved_as, schema, unpack
+from gunfight.engine.attack.tree import THING
+from gunfight.engine.components import (
+    Aim,
+    Arms,
+    Conditions,
+    Identity,
+    Out,
+    Overwatch,
+    Position,
+    Scars,
+    Side,
+    Turn,
+    Wounds,
+    Zone,
+)
+from gunfight.files.house_rules import builtin_rules, load_rules
+from gunfight.files.preferences import load_preferences
+from gunfight.files.saves import read_save, write_save
+from gunfight.match.match import Match
+from gunfight.match.rematch import rematch
+from gunfight.match.replay import Replay, transcript
+
+STORED = Path(__file__).with_name("stored")
+RELEASED = STORED / "0.1.0"
+FACTS = json.loads((RELEASED / "facts.json").read_text())
+
+
+def as_json(value):
+    return json.loads(json.dumps(value, default=pack))
+
+
+def fighter_facts(rules, world, fighter):
+    at, out, arms = world.find(fighter, Position), world.find(fighter, Out), world.get(fighter, Arms)
+    aim, watch, cone, turn = (world.find(fighter, kind) for kind in (Aim, Overwatch, Zone, Turn))
+    facts = {
+        "side": world.get(world.get(fighter, Identity).side, Side).name,
+        "at": (at or out).cell,
+        "down": at and at.down,
+        "out": out and out.how,
+        "health": rules.health(world.get(fighter, rules.sheet_type)),
+        "wounds": world.get(fighter, Wounds).taken,
+        "holding": arms.held.name,
+        "weapons": [(gun.name, gun.loaded, gun.spare, gun.ammo, gun.fault) for gun in arms.weapons],
+        "conditions": [(c.name, c.turns) for c in (world.find(fighter, Conditions) or Conditions(())).held],
+        "aim": aim and (world.get(aim.target, Identity).name, aim.steps),
+        "overwatch": watch and watch.mode,
+        "cone": cone and (cone.toward, cone.degrees, cone.feet),
+        "turn": turn and (turn.inches, turn.actions),
+    }
+    return {name: fact for name, fact in facts.items() if fact}
+
+
+def facts_of(saved):
+    fight, world = saved.fight, saved.fight.world
+    ending = world.clock.ending
+    return {
+        "title": saved.title,
+        "rules": saved.spec.name,
+        "seed": saved.seed,
+        "dice": fight.dice.drawn,
+        "round": world.clock.round,
+        "ending": ending and (ending.winner, ending.cause),
+        "players": Match(saved).players,
+        "refereed": saved.refereed,
+        "series": saved.series and (saved.series.wins_needed, saved.series.wins),
+        "commands": len(saved.moments),
+        "events": len(fight.log),
+        "damaged": sorted((world.find(THING, Scars) or Scars()).damage),
+        "map": world.board.rows,
+        "fighters": {who.name: fighter_facts(fight.rules, world, f) for f, who in world.all(Identity)},
+    }
+
+
+def numbers_in(value):
+    """Whatever the keys are called, and however they are nested."""
+    if isinstance(value, dict | list):
+        inside = value.values() if isinstance(value, dict) else value
+        return Counter(number for item in inside for number in numbers_in(item).elements())
+    return Counter([value] if isinstance(value, int | float) and value else [])
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_an_old_save_holds_all_that_it_held(name):
+    saved, written = read_save(RELEASED / name), json.loads((RELEASED / name).read_text())["fight"]
+    assert as_json(facts_of(saved)) == FACTS[name]
+    for entry, old in zip(saved.fight.log, written["events"], strict=True):
+        assert numbers_in(old) <= numbers_in(as_json([entry.event, entry.audience]))
+    components = [list(table.values()) for table in saved.fight.world.tables.values()]
+    assert numbers_in(written["world"]["components"]) <= numbers_in(as_json(components))
+    assert numbers_in(written["ai"]) <= numbers_in(as_json(saved.memories))
+    assert Replay(saved).worlds[-1] == saved.fight.world
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_an_old_save_plays_to_its_end_and_can_be_saved_again_and_fought_again(name, tmp_path):
+    before = (RELEASED / name).read_bytes()
+    write_save(tmp_path / "again.json", read_save(RELEASED / name))
+    match = Match(read_save(tmp_path / "again.json"))
+    assert as_json(facts_of(match.saved)) == FACTS[name]
+    while not match.ending:
+        match.play(match.think())
+    assert transcript(match.saved).splitlines()[-1].startswith(("Victory", "A draw"))
+    assert rematch(match).saved.spec == match.saved.spec
+    assert (RELEASED / name).read_bytes() == before
+
+
+def test_an_old_fight_keeps_its_figures_even_those_that_would_now_be_refused():
+    weapons = read_save(RELEASED / "saves/slips.json").fight.rules.figures.weapons
+    damage = {name: str(weapons[name].damage) for name in ("pistol", "revolver", "assault-riffle", "pistl")}
+    assert damage == {"pistol": "1d62", "revolver": "1d41", "assault-riffle": "3d8", "pistl": "2d6"}
+    figures = read_save(RELEASED / "saves/house-rules.json").fight.rules.figures
+    assert (figures.aim.bonus, figures.cover.half, figures.morale.enabled) == (6, -5, False)
+
+
+def test_old_settings_maps_scenarios_and_house_rules_open(home):
+    shutil.copytree(RELEASED, home)
+    settings = load_preferences()
+    assert (settings.animation, settings.theme, settings.ascii, settings.hints) == ("fast", "color-blind", True, False)
+    files = sorted(home.glob("*/*.toml"))
+    checked = gunfight("check", *files)
+    assert (checked.status, checked.out.count(": ok,")) == (0, len(files))
+    harsh = load_rules("harsh").build().figures
+    assert (str(harsh.weapons["pistol"].damage), harsh.armors["kevlar"].dr, harsh.cover.half) == ("1d8+1", 1, -5)
+    match = watched("raid", None, 1, "veteran")
+    match.play_out()
+    assert match.saved.title == "The Raid"
+
+
+def test_the_save_format_has_not_changed_unnoticed():
+    for name in builtin_rules():
+        load_rules(name).build()
+    ours = {name: keys for name, keys in schema().items() if not name.startswith(("tiny", "test"))}
+    lines = [f"{name}: {' '.join(keys)}".strip() for name, keys in ours.items()]
+    if os.environ.get("GUNFIGHT_RECORD"):
+        (STORED / "schema.txt").write_text("\n".join(lines) + "\n")
+    assert lines == (STORED / "schema.txt").read_text().splitlines()
+
+
+def test_a_record_is_saved_under_its_keys_and_not_its_names():
+    @saved_as("test wounds", "taken")
+    class Injuries(Record):
+        suffered: int = 0
+
+    assert pack(Injuries(7)) == {"is": "test wounds", "taken": 7}
+    assert unpack({"is": "test wounds", "taken": 7}) == Injuries(7)
+
+
+def test_fields_cannot_change_places_unnoticed():
+    class Swapped(Record):
+        spare: int
+        loaded: int
+
+    with pytest.raises(TypeError, match="not in the order"):
+        saved_as("test swapped", "loaded spare")(Swapped)
+
+
+def objects_in(value, kind="fight"):
+    """Each JSON object with fixed keys, and its kind. Scenarios and figures have checks of their own."""
+    if isinstance(value, dict):
+        if "is" in value or kind in ("fight", "rules", "own_rules", "world", "events", "moments", "changes"):
+            yield value.get("is", kind), value
+        for key, inner in value.items():
+            if key not in ("scenario", "figures"):
+                yield from objects_in(inner, key)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from objects_in(inner, kind)
+
+
+def test_a_key_that_is_missing_or_unknown_is_an_error_in_every_part_of_a_save(tmp_path):
+    path = tmp_path / "save.json"
+    write_save(path, read_save(RELEASED / "saves/slips.json"))
+    document = json.loads(path.read_text())
+
+    def refused():
+        text = json.dumps(document["fight"], separators=(",", ":"))
+        path.write_text(json.dumps(document | {"checksum": crc32(text.encode())}))
+        with pytest.raises(Mistake, match="is damaged") as mistake:
+            read_save(path)
+        return str(mistake.value)
+
+    one_of_each = dict(objects_in(document["fight"]))
+    assert {"fight", "moments", "wounds", "weapon", "rolled", "memory"} <= one_of_each.keys()
+    for part in one_of_each.values():
+        part["novel"] = 1
+        assert "unknown key 'novel'" in refused()
+        del part["novel"]
+        for key in list(part):
+            value = part.pop(key)
+            said = refused()
+            assert key == "is" or f"{key!r} is missing" in said
+            part[key] = value
