@@ -62,7 +62,7 @@ class TestWhatCouldNotBeUsed:
             await player.choose("Firing range")
             assert "unused" not in await player.text()
             await player.press(*["down"] * 6, "right", "right")
-            assert "unused: aim past" in await player.text()
+            assert "aim past 1" in await player.text()
 
 
 class TestHugeDice:

@@ -14,6 +14,13 @@ Table = dict[str, Any]
 
 MOST_BYTES = 1_000_000
 
+# What comes along when text is pasted from a web page or a word processor, and is hard to spot.
+_PASTED = {
+    "\N{NO-BREAK SPACE}": "The line has a no-break space; type a plain space in its place",
+    "\N{LEFT DOUBLE QUOTATION MARK}": 'The line has curly quotes; type plain ones, as in "text"',
+    "```": "Delete the lines that start with ```, which are not part of the file",
+}
+
 
 def read_table(path: Path) -> Table:
     try:
@@ -36,12 +43,19 @@ def parse_table(text: str, source: str) -> Table:
     try:
         table: Table = _fold_keys(tomllib.loads(text), source)
     except ValueError as error:
-        at = re.search(r"line (\d+)", str(error))
-        line = f": {text.split(chr(10))[int(at[1]) - 1]!r:.70}" if at else ""
-        raise FileMistake(source, [("", f"is not valid TOML: {error}{line}")]) from error
+        raise FileMistake(source, [("", _not_toml(text, error))]) from error
     except RecursionError as error:
         raise FileMistake(source, [("", "is nested too deeply")]) from error
     return table
+
+
+def _not_toml(text: str, error: ValueError) -> str:
+    at = re.search(r"line (\d+)", str(error))
+    if not at:
+        return f"is not valid TOML: {error}"
+    line = text.split("\n")[int(at[1]) - 1]
+    hints = [hint for pasted, hint in _PASTED.items() if pasted in line]
+    return ". ".join([f"is not valid TOML: {error}: {line!r:.70}", *hints])
 
 
 def overlay(base: Table, changes: Table) -> Table:

@@ -44,8 +44,10 @@ def tile(view: str, rules: Rules, question: Question, width: int, height: int) -
 
 
 def _unused_note(rules: Rules, question: Question, width: int) -> list[Row]:
-    names = unused(rules, question)
-    return wrapped(f"unused: {', '.join(names)}", width, "bad") if names else []
+    if not (names := ", ".join(unused(rules, question))):
+        return []
+    note = wrapped(f"unused: {names}", width, "bad")
+    return note if len(note) == 1 else [row("unused:", "bad"), *wrapped(names, width, "bad")]
 
 
 def _card(shot: Answer, width: int) -> list[Row]:
