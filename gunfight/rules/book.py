@@ -1,6 +1,7 @@
 """Making a ruleset's book from its own data, so that it follows house rules."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -16,17 +17,24 @@ _SWITCHED_OFF = "This rule is switched off."
 
 def make_book(package: str, figures: Figures, base: Figures, columns: Mapping[str, tuple[str, ...]]) -> Book:
     """Whatever reads differently from `base` is marked as a house rule."""
-    own = packaged_table(package, "book.toml")
-    credit = own.pop("credit")
-    shared = {name: entry for name, entry in packaged_table("gunfight.rules", "book.toml").items() if name not in own}
+    credit, templates = _read(package)
     entries = []
-    for name, entry in (own | shared).items():
+    for name, entry in templates.items():
         text, usual = _text(entry, figures), _text(entry, base)
         if text or usual:
             origin = entry["origin"] if text == usual else "house"
             entries.append(Entry(name.replace("_", " "), text or _SWITCHED_OFF, origin))
     tables = (_table(name, getattr(figures, name), getattr(base, name), shown) for name, shown in columns.items())
     return Book(credit, tuple(entries), tuple(tables))
+
+
+@cache
+def _read(package: str) -> tuple[str, Table]:
+    """The credit, and the ruleset's own entries followed by the shared ones that it does not replace."""
+    own = packaged_table(package, "book.toml")
+    credit = own.pop("credit")
+    shared = {name: entry for name, entry in packaged_table("gunfight.rules", "book.toml").items() if name not in own}
+    return credit, own | shared
 
 
 def _text(entry: Table, figures: Figures) -> str:
@@ -38,7 +46,7 @@ def _table(title: str, rows: Mapping[str, Row], usual: Mapping[str, Row], column
     lines = []
     for name, row in rows.items():
         cells = _cells(name, row, columns)
-        unchanged = name in usual and cells == _cells(name, usual[name], columns)
+        unchanged = name in usual and (row == usual[name] or cells == _cells(name, usual[name], columns))
         lines.append((str(name), *cells, ORIGINS[usual[name].origin if unchanged else "house"]))
     headings = (column.replace("_", " ") for column in columns)
     return BookTable(title.replace("_", " "), ("name", *headings, "notes", "from"), tuple(lines))
@@ -49,7 +57,7 @@ def _cells(name: str, row: Row, columns: tuple[str, ...]) -> tuple[str, ...]:
     hidden = {*row.unused(), "origin"}
     if name in KIT_WEAPONS:
         hidden.add("stand_in")
-    given = [field for field in type(row).model_fields if row.gives(field) and field not in hidden]
+    given = [field for field in vars(row) if field in row.model_fields_set and field not in hidden]
     # A weapon's defaults are those of a gun, so other kinds show only what they give.
     shown = set(columns) - hidden if getattr(row, "kind", "gun") == "gun" else given
     figures = [_written(getattr(row, column)) if column in shown else "" for column in columns]

@@ -24,6 +24,7 @@ Unused = dict[str, str]
 ONLY_GUNS = "it counts only for a gun"
 ONE_THROW = "grenades are thrown one at a time"
 ARMS_LENGTH = "every melee weapon reaches as far as movement.reach_feet"
+ONE_ROUND = "a gun that holds one round fires once"
 NO_LONG_RELOADS = "no reload takes more than one turn under these rules"
 
 

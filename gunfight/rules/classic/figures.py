@@ -12,6 +12,7 @@ from gunfight.rules import figures
 from gunfight.rules.figures import (
     ARMS_LENGTH,
     NO_LONG_RELOADS,
+    ONE_ROUND,
     ONE_THROW,
     ONLY_GUNS,
     ByLevel,
@@ -87,6 +88,11 @@ class Armor(Row):
     feet: Speed = 40
     arms: bool = True
 
+    def unused(self) -> Unused:
+        if {self.bruise, self.cut, self.stab, self.ballistic} == {UNARMORED}:
+            return {"arms": "this armor is no better than a bare arm anywhere"}
+        return {}
+
 
 class ClassicWeapon(WeaponRow):
     damage: WrittenDice
@@ -104,6 +110,8 @@ class ClassicWeapon(WeaponRow):
             unused |= because(ONLY_GUNS, "burst", "auto", "rifled", "smokeless")
         elif self.auto:
             unused["rapid"] = "a gun with full auto fires no single shots"
+        if self.kind == "gun" and self.capacity == 1 and self.rapid > 1:
+            unused["rapid"] = ONE_ROUND
         if self.kind == "grenade":
             unused |= {"rapid": ONE_THROW, "wound": "armor is no help against a blast"}
         if self.kind == "melee":

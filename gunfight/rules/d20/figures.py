@@ -13,6 +13,7 @@ from gunfight.engine.settings import Degrees, Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
     ARMS_LENGTH,
+    ONE_ROUND,
     ONE_THROW,
     ONLY_GUNS,
     Die,
@@ -203,6 +204,8 @@ class D20Weapon(WeaponRow):
         if self.kind == "gun" and self.shot:
             unused["increment"] = "a shotgun's ranges are in the shot table"
             unused["sonic"] = "a shotgun fires no explosive rounds"
+        if self.kind == "gun" and self.capacity == 1 and self.rate > 1:
+            unused["rate"] = ONE_ROUND
         if self.kind == "grenade":
             unused |= {"rate": ONE_THROW} | because("a blast is never a critical hit", "threat", "multiplier")
         if self.kind == "melee":

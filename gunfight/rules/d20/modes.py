@@ -87,11 +87,11 @@ def _gun_modes(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
     spread = Spread("line", bands[-1].feet) if fires_shot(row, gun) else None
     shot = Mode("single", Shape.SHOT, slot, bands, most, spread=spread)
     yield replace(shot, bands=_bands(figures, gun, 1), most=1 if volley or scoped else most, refusal=one)
-    if row.rate > 1:
+    if row.rate > 1 and row.capacity > 1:
         counts = tuple(range(2, min(most, semi) + 1))
         refusal = volley or cannot_fire(gun, 2)
         yield replace(shot, name="burst", usual=min(most, _USUAL_BURST), counts=counts, refusal=refusal)
-    if row.rate > semi:
+    if row.rate > semi and row.capacity > 1:
         counts = (*(count for count in _LONG_COUNTS if count < most), most)
         yield replace(shot, name="auto", usual=most, counts=counts, refusal=volley or cannot_fire(gun, semi + 1))
     if fires_shot(row, gun):

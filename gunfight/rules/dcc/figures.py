@@ -11,6 +11,7 @@ from gunfight.engine.settings import Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
     ARMS_LENGTH,
+    ONE_ROUND,
     ONE_THROW,
     ONLY_GUNS,
     ByLevel,
@@ -243,6 +244,8 @@ class DccWeapon(WeaponRow):
             unused["cells"] = "a quiver holds no cells"
         if self.is_powered:
             unused["capacity"] = "cells takes its place"
+        elif self.capacity == 1 and self.rate > 1:
+            unused["rate"] = ONE_ROUND
         if self.settings and not self.automatic:
             unused["damage"] = "each of its settings has its own damage"
         return unused

@@ -9,6 +9,7 @@ from gunfight.dice.expression import WrittenDice
 from gunfight.engine.settings import Few
 from gunfight.rules.figures import (
     ARMS_LENGTH,
+    ONE_ROUND,
     ONE_THROW,
     ONLY_GUNS,
     ByLevel,
@@ -125,6 +126,8 @@ class OsrWeapon(WeaponRow):
         unused = super().unused()
         if self.kind != "gun":
             unused |= because(ONLY_GUNS, "burst", "auto", "feed", "hammer", "one_handed")
+        if self.kind == "gun" and self.capacity == 1 and self.rate > 1:
+            unused["rate"] = ONE_ROUND
         if self.kind == "grenade":
             unused["rate"] = ONE_THROW
         if self.kind == "melee":

@@ -1,0 +1,165 @@
+"""Short scripted fights, for the figures that the engine reads rather than a ruleset.
+
+Each takes a ruleset's spec, and gives something that differs when the figures of its table do.
+"""
+
+from arena import armed, deployment
+
+from gunfight.data.record import replace
+from gunfight.dice.expression import fixed
+from gunfight.dice.source import SeededDice
+from gunfight.engine import referee
+from gunfight.engine.attack.tree import Drop, Harm
+from gunfight.engine.choices import refusal
+from gunfight.engine.commands import Act, Attack, Draw, EndTurn, SetStance, Watch, WorkDoor
+from gunfight.engine.components import Arms, Identity, Turn, Unready, Wounds
+from gunfight.engine.ending import quiet_rounds_left
+from gunfight.engine.muster import open_fight
+from gunfight.engine.planning import plan_attack
+from gunfight.engine.resolution import resolve
+from gunfight.engine.systems.duel import QUICK, STEADY
+from gunfight.engine.systems.morale import check_morale
+from gunfight.files.deployment import deploy
+
+_ROOM = """
+    ##########
+    #A....Z..#
+    #.....Y..#
+    #........#
+    #.....W..#
+    ##########
+"""
+
+
+class _Script:
+    def __init__(self, spec, grid, **more):
+        scenario = deployment(grid, spec.lineage[0], **more).scenario
+        self.fight = open_fight(deploy(scenario, spec).muster, SeededDice(1))
+        self.world, self.rules = self.fight.world, self.fight.rules
+        self.ids = {who.name: fighter for fighter, who in self.world.all(Identity)}
+
+    def until(self, who):
+        while self.ids[who] not in (ready := self.fight.view(self.world.clock.side).ready):
+            referee.play(self.fight, EndTurn(ready[0]))
+        return self.ids[who]
+
+    def play(self, kind, who, *more):
+        return referee.play(self.fight, kind(self.until(who), *more))
+
+    def refusal(self, kind, who, *more):
+        command = kind(self.until(who), *more)
+        return refusal(self.fight.view(self.world.clock.side), command)
+
+    def tree(self, mode, at, shots=None):
+        """That of an attack by A, or why there is none."""
+        why = self.refusal(Attack, "A", mode, at, shots)
+        return why or plan_attack(self.rules, self.world, Attack(self.ids["A"], mode, at, shots)).step
+
+
+def three_rounds(spec):
+    script = _Script(spec, "A.B*Z.Y")
+    script.world.clock = replace(script.world.clock, stirred=1)
+    left = quiet_rounds_left(script.rules, script.world)
+    while script.world.clock.round < 3 and not script.world.clock.ending:
+        referee.play(script.fight, EndTurn(script.fight.view(script.world.clock.side).ready[0]))
+    return left, script.fight.log
+
+
+def hit_while_reloading(spec):
+    script = _Script(spec, "A...Z", A=armed("musket"))
+    arms = script.world.get(script.ids["A"], Arms)
+    script.world.put(script.ids["A"], arms.replacing(0, replace(arms.held, loaded=0)))
+    script.play(Act, "A", "reload")
+    resolve(script.fight, Harm("shot", (fixed(1),)), script.ids["Z"], script.ids["A"])
+    return script.world.get(script.ids["A"], Arms)
+
+
+def opening_a_door(spec):
+    script = _Script(spec, "A+..Z")
+    if why := script.refusal(WorkDoor, "A", (1, 0)):
+        return why
+    script.play(WorkDoor, "A", (1, 0))
+    return script.world.find(script.ids["A"], Turn)
+
+
+def fire_in_a_room(spec):
+    script = _Script(spec, _ROOM, A=armed("machine-gun"))
+    return script.tree("auto", (6, 1)), script.tree("auto", (3, 1))
+
+
+def fire_in_a_hall(spec):
+    return _Script(spec, _ROOM, A=armed("machine-gun"), cell_feet=10).tree("auto", (6, 1))
+
+
+def a_pistol_past_bystanders(spec):
+    return _Script(spec, _ROOM).tree("single", (6, 1), 1)
+
+
+def under_a_cone(spec):
+    script = _Script(spec, "A....Z", A=armed("machine-gun"))
+    script.world.put(script.ids["Z"], Wounds(-1000))  # So as to live through it.
+    if script.refusal(Attack, "A", "suppress", (5, 0)):  # Some rules must acquire the area first.
+        script.play(Attack, "A", "auto", (4, 0))
+        script.until("Z")
+    if why := script.refusal(Attack, "A", "suppress", (5, 0)):
+        return why
+    events = script.play(Attack, "A", "suppress", (5, 0))
+    return events, script.refusal(SetStance, "Z", False)
+
+
+def through_a_door(spec):
+    return _Script(spec, "A.+.Z", A=armed("rifle")).tree("single", (4, 0), 1)
+
+
+def off_a_wall(spec):
+    return _Script(spec, "######### ......... A...#...Z").tree("single", (4, 0), 1)
+
+
+def on_overwatch(spec):
+    return _Script(spec, "A...Z").refusal(Watch, "A", "single")
+
+
+def a_loss(spec):
+    """Several times over, so that someone is sure to break."""
+    logs = []
+    for seed in range(4):
+        script = _Script(spec, "A..ZYW....V", control="ai", **{name: {"level": 0} for name in "ZYWV"})
+        script.fight.dice = SeededDice(seed)
+        resolve(script.fight, Drop("dead"), script.ids["A"], script.ids["Z"])
+        check_morale(script.fight)
+        logs.append(script.fight.log)
+    return logs
+
+
+def a_grenade_by_a_drum(spec):
+    return _Script(spec, "A........!.Z....", A=armed("grenade")).tree("throw", (8, 0))
+
+
+def a_duel(spec):
+    script = _Script(spec, "A....Z", scenario={"opening": "duel"})
+    script.play(Draw, "A", QUICK)
+    return script.play(Draw, "Z", STEADY)
+
+
+def a_silenced_shot(spec):
+    silenced = armed({"name": "pistol", "fittings": ["silencer"]})
+    script = _Script(spec, "Y.......A....Z", A=silenced, scenario={"opening": "surprise"})
+    script.play(Attack, "A", "single", (9, 0), 1)
+    return script.fight.log, script.world.all(Unready)
+
+
+SCENES = {
+    "turns": (three_rounds, hit_while_reloading),
+    "movement": (opening_a_door,),
+    "collateral": (a_pistol_past_bystanders, fire_in_a_room),
+    "suppression": (under_a_cone,),
+    "ricochet": (fire_in_a_room, fire_in_a_hall),
+    "penetration": (through_a_door,),
+    "bank_shot": (off_a_wall,),
+    "overwatch": (on_overwatch,),
+    "morale": (a_loss,),
+    "throwing": (a_grenade_by_a_drum,),
+    "duel": (a_duel,),
+    "awareness": (a_silenced_shot,),
+}
+"""By the table whose figures they use."""
