@@ -9,6 +9,9 @@ from changes import changed, everything_on, keys_of
 from probes import probe
 from scenes import SCENES
 
+from gunfight.ai import levels
+from gunfight.ai.player import Memory, Mind
+from gunfight.engine.commands import Illegal
 from gunfight.engine.events import Rolled
 from gunfight.files.house_rules import load_rules, rules_names
 from gunfight.rules.ignored import ignored_keys
@@ -92,6 +95,14 @@ def test_a_melee_rate_of_three_gives_three_blows(rules):
     assert len(blows_in(arena.attack("A", "Z", "strike", dice=[2, 2, 2]))) == 3
 
 
+@pytest.mark.parametrize("rules", THREE_BLOWS)
+@pytest.mark.parametrize("level", ["greedy", "veteran"])
+def test_the_ai_strikes_all_three_blows(rules, level):
+    arena = swordsman(rules)
+    command = levels.choose(arena.view("A"), Mind(Memory(level), 0, arena.world.clock.side))
+    assert len(blows_in(arena.play(command, dice=[2, 2, 2]))) == 3
+
+
 @pytest.mark.parametrize("rules", ["osr", "classic"])
 def test_blows_that_are_left_may_go_at_another_target(rules):
     arena = swordsman(rules, "YAZ")
@@ -106,13 +117,26 @@ def test_where_several_attacks_take_the_whole_round_a_move_leaves_one_blow(rules
     assert len(blows_in(arena.attack("A", "Z", "strike", dice=[2]))) == 1
 
 
+def test_fists_that_are_made_into_a_gun_leave_nothing_to_strike_with():
+    arena = Arena("AZ", settings=["weapons.fists.kind=gun"])
+    with pytest.raises(Illegal, match="nothing to strike with"):
+        arena.attack("A", "Z", "strike")
+
+
+def test_a_dcc_gun_that_is_subdual_knocks_out():
+    arena = Arena("A..Z", "dcc", ["weapons.pistol.subdual=true"], Z={"dcc": {"hp": 1}})
+    arena.attack("A", "Z", shots=1, dice=[15, 4])
+    assert arena.out("Z") == "unconscious"
+
+
 def test_three_light_blows_are_chosen_over_one_heavier():
     arena = Arena("AZ", settings=["weapons.knife.rate=3"], A=armed("sword", "knife"))
     assert arena.forecast("A", "Z", "strike").plan.declared.weapon.name == "knife"
 
 
-def test_a_one_handed_sword_is_never_the_second_gun():
-    arena = Arena("A..Z", settings=["weapons.sword.one_handed=true"], A=armed("pistol", "sword", "holdout"))
+def test_a_one_handed_sword_is_never_the_second_gun(tmp_path):
+    (tmp_path / "rapier.toml").write_text('extends = "osr"\n[weapons.sword]\none_handed = true\n', encoding="utf-8")
+    arena = Arena("A..Z", str(tmp_path / "rapier.toml"), A=armed("pistol", "sword", "holdout"))
     assert arena.forecast("A", "Z", "akimbo").plan.bullets == 4
 
 
