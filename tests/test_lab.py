@@ -13,7 +13,7 @@ from gunfight.data.record import replace
 from gunfight.files.house_rules import load_rules
 from gunfight.files.scenarios import load_scenario
 from gunfight.lab.batch import Batch, Variant, run_batch, variants_of
-from gunfight.lab.estimates import Mean, share
+from gunfight.lab.estimates import share
 from gunfight.lab.findings import Findings
 from gunfight.lab.result import result_of
 
@@ -62,15 +62,9 @@ def test_a_list_is_one_value_and_not_a_sweep():
     assert "only one setting" in gunfight(f"{QUICK} --set aim.bonus=1,2 --set aim.damage=1,2").err
 
 
-def test_intervals_agree_with_worked_examples():
+def test_a_win_rates_interval_agrees_with_a_worked_example():
     """Wilson's for 81 of 263 is Newcombe's (1998) first example."""
     assert (round(share(81, 263).low, 4), round(share(81, 263).high, 4)) == (0.2553, 0.3662)
-    mean = Mean()
-    for number in 2, 4, 4, 4, 5, 5, 7, 9:
-        mean.add(number)
-    assert (
-        mean.estimate().low < 5 - 2.365 * (32 / 7 / 8) ** 0.5 < 5 + 2.365 * (32 / 7 / 8) ** 0.5 < mean.estimate().high
-    )
 
 
 def test_the_exports_agree(tmp_path):

@@ -50,27 +50,45 @@ class Mean:
         self.squares += number**2
         self.cubes += number**3
 
-    def estimate(self, among: int = 1) -> Estimate:
-        """Student's interval, widened for rare and lopsided counts. One number alone sets no bounds.
+    def estimate(self) -> Estimate:
+        """The mean of a count, which is never negative, with its 95% interval."""
+        # Counts that vary widely beside their mean must have a long upper tail, whether or not it has been seen yet.
+        tail = max(self._tail, 2 * self._variance / self._mean) if self.total else 0
+        return self._interval(_RISK, tail).within(0, inf)
 
-        `among` is how many intervals must all hold at once, 95 times in 100. They share the risk equally.
-        """
-        count, mean = self.count, self.total / self.count
+    def difference(self, among: int) -> Estimate:
+        """The mean of a difference. `among` is how many such intervals must all hold at once, 95 times in 100."""
+        return self._interval(_RISK / among, self._tail)
+
+    def _interval(self, risk: float, tail: float) -> Estimate:
+        """Student's interval, widened for rare and lopsided counts. One number alone sets no bounds."""
+        count, mean = self.count, self._mean
         if count == 1:
             return Estimate(mean, -inf, inf)
-        t = students_t(min(count - 1, _MOST_DEGREES), _RISK / among)
-        spread = count * self.squares - self.total**2
-        variance = spread / (count * (count - 1))
+        t = students_t(min(count - 1, _MOST_DEGREES), risk)
         # What has not happened yet may still happen in about t² fights of this many, as in Wilson's interval.
         unseen = t**2 / count
-        reach = t * sqrt((variance + unseen) / count)
+        reach = t * sqrt((self._variance + unseen) / count)
         # A sample that is short of its rare large values has both too low a mean and too low a variance.
-        skew = count**2 * self.cubes - 3 * count * self.total * self.squares + 2 * self.total**3
-        tail = skew / (count * spread) if spread else 0
         lean = unseen * abs(tail) / 2
         far_reach = lean + sqrt(lean**2 + reach**2)
         below, above = (reach, far_reach) if tail > 0 else (far_reach, reach)
         return Estimate(mean, mean - below, mean + above)
+
+    @property
+    def _mean(self) -> float:
+        return self.total / self.count
+
+    @property
+    def _variance(self) -> float:
+        return (self.count * self.squares - self.total**2) / (self.count * max(1, self.count - 1))
+
+    @property
+    def _tail(self) -> float:
+        """The third moment over the second: roughly how far from the mean the rare values lie, and on which side."""
+        second = self.count * self.squares - self.total**2
+        third = self.count**2 * self.cubes - 3 * self.count * self.total * self.squares + 2 * self.total**3
+        return third / (self.count * second) if second else 0
 
 
 @lru_cache(maxsize=64)

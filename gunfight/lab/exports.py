@@ -72,7 +72,7 @@ def _record(findings: Findings, totals: Totals) -> dict[str, Any]:
         "rounds": {"median": median(lengths.elements()), "min": min(lengths), "max": max(lengths)},
         "shortest_seed": totals.shortest,
         "longest_seed": totals.longest,
-        "means": {name: _interval(totals.mean(name)) for name in totals.means},
+        "means": {name: _interval(mean.estimate()) for name, mean in totals.means.items()},
         "casualties": dict(totals.casualties),
         "seconds": round(findings.seconds / len(findings.totals), 2),
         "fired": dict(sorted(totals.fired.items())),

@@ -3,7 +3,6 @@
 import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from math import inf
 from os import SEEK_END
 from tempfile import TemporaryFile
 from time import perf_counter
@@ -54,9 +53,6 @@ class Totals:
     def longest(self) -> int:
         return self.seed_of_length[max(self.lengths)]
 
-    def mean(self, measure: str) -> Estimate:
-        return self.means[measure].estimate().within(0, inf)
-
     def add(self, result: Result, baseline: Result, home: str) -> None:
         self.winners[result.winner] += 1
         self.ended[result.cause] += 1
@@ -101,7 +97,7 @@ class Findings:
         if self.has_the_first_rules(totals):
             return Estimate(0, 0, 0)
         compared = len(totals.changes) * (len(self.totals) - 1)
-        change = totals.changes[figure].estimate(among=compared)
+        change = totals.changes[figure].difference(among=compared)
         return change.within(-1, 1) if figure == "wins" else change
 
     def is_more_than_noise(self, totals: Totals, figure: str) -> bool:

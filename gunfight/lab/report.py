@@ -95,7 +95,7 @@ def _results(findings: Findings, totals: Totals) -> Section:
     def each(counts: Mapping[str, int]) -> list[str]:
         return [f"{name} {count / fights:.2f}" for name, count in Counter(counts).most_common()]
 
-    means = {name: totals.mean(name).value for name in totals.means}
+    means = {name: mean.estimate().value for name, mean in totals.means.items()}
     rows = {
         "wins": [*(f"{side} {won(totals.winners[side])}" for side in findings.sides), f"draws {totals.winners[None]}"],
         "first": [f"the side with the first turn won {won(totals.first_wins)}"],
@@ -148,7 +148,7 @@ def _plots(findings: Findings, running: bool) -> Iterator[Section]:
     for name in MEASURES:
         changed = not running and any(findings.is_more_than_noise(totals, name) for totals in every[1:])
         if findings.fights > 1 and (name == "rounds" or changed):
-            plotted[name] = [totals.mean(name) for totals in every]
+            plotted[name] = [totals.means[name].estimate() for totals in every]
     for number, (name, estimates) in enumerate(plotted.items()):
         bars, low, high = whiskers(estimates, _PLOT_WIDTH)
         form, room = ".1f" if number else ".0%", max(map(len, labels))
