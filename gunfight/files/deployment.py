@@ -77,7 +77,7 @@ class _Deployer:
         briefing = " ".join([written.briefing, *notes]).strip()
         muster = Muster(self.rules, self.board, terms, squads)
         temperaments = tuple(side.personality for side in written.side)
-        return Deployment(self.scenario, briefing, self.spec, muster, temperaments, tuple(dict.fromkeys(self.swaps)))
+        return Deployment(self.scenario, briefing, self.spec, muster, temperaments, tuple(self.swaps))
 
     def squads(self) -> Iterator[Squad]:
         sides = self.scenario.written.side

@@ -77,7 +77,7 @@ class Findings:
         sides = matches[0].saved.fight.world.all(Side)
         self.sides = [side.name for _, side in sides if side.fights]
         self.batch, self.fights, self.seconds, self._started = batch, 0, 0.0, perf_counter()
-        self.totals = [Totals(variant, swaps_in(batch, variant)) for variant in batch.variants]
+        self.totals = [Totals(variant, swaps) for variant, swaps in zip(batch.variants, swaps_in(batch), strict=True)]
         self._spool = TemporaryFile()  # noqa: SIM115 - it lasts as long as the findings
         finalize(self, self._spool.close)
 
