@@ -14,7 +14,7 @@ RULES = """
 extends = "d20"
 armors.bark = {}
 weapons.tusks = { kind = "melee", damage = "2d6", stand_in = "sword" }
-weapons.blunderbuss = { damage = "2d6", stand_in = "knife" }
+weapons.zipgun = { damage = "2d6", stand_in = "knife" }
 """
 SCENARIO = """
 map = "crossroads"
@@ -25,14 +25,14 @@ round_limit = 2
 fighter = [
   { name = "Ivo", weapons = [{ name = "shotgun", ammo = "slug" }, { name = "pistol", fittings = ["silencer"] }] },
   { name = "Una", weapons = [{ name = "machine-gun", fittings = ["bipod"], traits = ["neglected"] }] },
-  { name = "Pip", weapons = [{ name = "blunderbuss", ammo = "silver", fittings = ["scope"] }] },
+  { name = "Pip", weapons = [{ name = "zipgun", ammo = "silver", fittings = ["scope"] }] },
 ]
 
 [[side]]
 fighter = [{ name = "Boar", armor = "bark", weapons = ["tusks"], d20 = { hp = 40 }, fengshui = { mook = true } }]
 """
 LOST = [
-    "Pip: the knife stands in for the blunderbuss.",
+    "Pip: the knife stands in for the zipgun.",
     "Pip: the knife goes without its silver ammunition, scope.",
     "Boar: the bark armor is dropped.",
     "Boar: the stats for d20 (hp) are not used.",
@@ -66,7 +66,7 @@ def test_the_text_tells_it_first_and_once_for_a_sweep():
 
 
 def test_nothing_is_told_under_the_scenarios_own_rules():
-    assert "Swapped" not in gunfight(HUNT).out
+    assert gunfight(HUNT).out.startswith("hunt under wild: 1 fight")
 
 
 async def test_the_screen_tells_it_first():
