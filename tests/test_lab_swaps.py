@@ -77,3 +77,8 @@ async def test_the_screen_tells_it_first():
         await player.until("Esc back")
         text = await player.text()
     assert text.index("Swapped or dropped under osr") < text.index(LOST[-1]) < text.index("osr, against wild")
+
+
+def test_a_house_rule_that_can_have_no_effect_is_warned_of(tmp_path):
+    (tmp_path / "wild.toml").write_text(RULES + "weapons.knife.capacity = 4\n")
+    assert "wild: warning: weapons.knife.capacity: has no effect" in gunfight(HUNT).err

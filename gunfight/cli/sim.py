@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gunfight.cli.common import MOST_SEED, AsJson, Levels, ManyRules, ScenarioName, print_json, write_file
+from gunfight.cli.rules import warn_of_ignored_keys
 from gunfight.data.errors import Mistake, harmless
 
 if TYPE_CHECKING:
@@ -49,7 +50,10 @@ def sim(
     if csv and report and csv.resolve() == report.resolve() and not csv.is_char_device():
         raise Mistake(f"--csv and --report both name {csv}; give each a file of its own")
     loaded = open_battlefield(scenario)
-    variants = variants_of([*map(load_rules, rules or [])] or [loaded.rules], settings or [])
+    specs = [*map(load_rules, rules or [])] or [loaded.rules]
+    variants = variants_of(specs, settings or [])
+    for spec in specs:
+        warn_of_ignored_keys(spec.build())
     findings = Findings(Batch(loaded, variants, range(seed, seed + fights), parse_levels(ai)))
     try:
         _run(findings, jobs or all_cores())
@@ -65,11 +69,11 @@ def sim(
 def _export_path(path: Path | None) -> Path | None:
     """Checked before the batch, so that no time is spent on results that could not be kept."""
     from gunfight.files.exporting import check_export
+    from gunfight.files.typed_paths import typed_path
 
     if path is None:
         return None
-    if path.parts[:1] == ("~",):  # A shell leaves it as it is in --csv=~/fights.csv.
-        path = path.expanduser()
+    path = typed_path(str(path))  # A shell leaves the ~ as it is in --csv=~/fights.csv.
     check_export(path)
     return path
 
