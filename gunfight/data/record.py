@@ -17,5 +17,6 @@ __all__ = ["Record", "replace"]
 class Record(Struct, frozen=True, cache_hash=True, gc=False):
     """Like a frozen dataclass, but made, compared and hashed in C: the AI does little else.
 
-    The garbage collector does not look inside one, so it must never be part of a cycle.
+    The garbage collector does not look inside one, so a cycle that runs through one is never freed. A record
+    that can lead back to whatever holds it, as a callback may, is declared with `gc=True`.
     """

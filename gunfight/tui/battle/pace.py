@@ -2,10 +2,16 @@
 
 import asyncio
 from contextlib import suppress
-from time import monotonic
+
+from textual.message import Message
 
 REFLEX_SECONDS = 0.25
 """Keys pressed this soon after a surprise were meant for what came before it."""
+
+
+def _now() -> float:
+    """By the clock that stamps keys and clicks. Which clock that is depends on the system."""
+    return Message().time
 
 
 class Pace:
@@ -29,7 +35,7 @@ class Pace:
 
     def finish(self) -> None:
         if self.surprised:
-            self._deaf_until = monotonic() + REFLEX_SECONDS
+            self._deaf_until = _now() + REFLEX_SECONDS
         self.busy = self.surprised = self.halted = False
 
     def was_typed_ahead(self, when: float) -> bool:

@@ -90,7 +90,7 @@ class BattleScreen(TurnTaking):
         if not self.pace.busy or self.pace.paused:
             self.redraw()
 
-    def redraw(self) -> None:
+    def draw(self) -> None:
         seat, desk, width = self.seat, self.seat.desk, self.size.width
         if not seat.is_seated:
             self.field.blank()

@@ -6,17 +6,20 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.screen import Screen
 
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record
+from gunfight.tui.parts.drawn_screen import DrawnScreen
 from gunfight.tui.parts.keys import key_of, typed
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span, fitted, key_bar, wrapped
 
 
-class Item(Record):
-    """A choice among `options`, a line of text if `typed`, or with `run`, a button."""
+class Item(Record, gc=True):
+    """A choice among `options`, a line of text if `typed`, or with `run`, a button.
+
+    `run` usually leads back to the form that holds the item, so the garbage collector has to look inside.
+    """
 
     label: str
     options: Sequence[str] = ()
@@ -31,7 +34,7 @@ class Item(Record):
         return self.key or self.label
 
 
-class Form(Screen[None]):
+class Form(DrawnScreen[None]):
     """Enter presses the button under the cursor, or else the first."""
 
     WIDTH: ClassVar[int] = 28
@@ -78,10 +81,9 @@ class Form(Screen[None]):
         yield Horizontal(Panel("items"), Panel("preview"), id="form")
         yield from (Panel("note"), Panel("footer", "on bar"))
 
-    def on_resize(self) -> None:
+    def fit(self) -> None:
         self.query_one("#items").styles.width = self.WIDTH + (6 if self.size.width >= 100 else 0)
         self.query_one("#note").styles.height = self.NOTE_ROWS
-        self.call_after_refresh(self.redraw)
 
     def on_screen_resume(self) -> None:
         self.redraw()
@@ -131,9 +133,7 @@ class Form(Screen[None]):
             self.trouble = f"{error.filename}: {error.strerror}"
         self.redraw()
 
-    def redraw(self) -> None:
-        if not self.is_attached or not self.query("#items"):
-            return
+    def draw(self) -> None:
         panels = {panel.id: panel for panel in self.query(Panel)}
         was, self._items = [item.name for item in self._items], self.items()
         now = [item.name for item in self._items]

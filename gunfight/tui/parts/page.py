@@ -8,6 +8,7 @@ from textual.app import App, ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
+from gunfight.tui.parts.drawn_screen import DrawnScreen
 from gunfight.tui.parts.keys import key_of
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span, clipped, spread
@@ -29,7 +30,7 @@ _FRAME_ROWS = 6
 """The border, the title and the keys, and a blank row inside each of the last two."""
 
 
-class Page(ModalScreen[Answer], Generic[Answer]):
+class Page(DrawnScreen[Answer], ModalScreen[Answer], Generic[Answer]):
     MOST_WIDTH: ClassVar[int] = 80
 
     def __init__(self, title: str, keys: dict[str, tuple[str, str]]) -> None:
@@ -64,8 +65,8 @@ class Page(ModalScreen[Answer], Generic[Answer]):
         with Vertical(id="page"):
             yield Panel("sheet")
 
-    def on_resize(self) -> None:
-        self.redraw()
+    def fit(self) -> None:
+        self.draw()  # A page is as tall as its rows.
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
@@ -88,7 +89,7 @@ class Page(ModalScreen[Answer], Generic[Answer]):
     def on_mouse_scroll_down(self) -> None:
         self._scroll(2)
 
-    def redraw(self) -> None:
+    def draw(self) -> None:
         width = max(1, min(self.MOST_WIDTH, self.size.width) - 4)
         room = max(1, self.size.height - _FRAME_ROWS)
         rows = self.body(width, room)

@@ -8,15 +8,16 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.filter import ANSIToTruecolor, LineFilter
-from textual.screen import Screen
 
 from gunfight.files.preferences import Preferences, save_preferences
 from gunfight.tui.parts.ascii_filter import AsciiFilter
+from gunfight.tui.parts.drawn_screen import DrawnScreen
 from gunfight.tui.parts.questions import Confirm
+from gunfight.tui.parts.signals import ending_on_signals
 from gunfight.tui.parts.theme import THEMES
 
 
-class Workbench(Screen[None]):
+class Workbench(DrawnScreen[None]):
     """A screen that holds work which is not saved as it goes."""
 
     @property
@@ -37,6 +38,11 @@ class Shell(App[None]):
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = preferences.theme
+
+    async def run_async(self, **options: Any) -> None:
+        # Textual's own `exit`, since nobody may be there to say whether unsaved work can be lost.
+        with ending_on_signals(lambda status: App.exit(self, return_code=status)):
+            await super().run_async(**options)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # No theme has an ANSI color, so there is none to translate.

@@ -15,8 +15,7 @@ class Curtain(Page[None]):
 
     def hand_to(self, name: str) -> None:
         self._ready, self._heading, self._keys = True, f"{name} to move", {"y": ("y", "I have the keyboard")}
-        if self.is_mounted:
-            self.redraw()
+        self.redraw()
 
     def body(self, width: int, height: int) -> list[Row]:
         return wrapped("Pass the keyboard, and look away." if self._ready else "The other sides are moving.", width)

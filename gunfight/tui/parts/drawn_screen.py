@@ -1,0 +1,41 @@
+"""What every screen is built on: it draws, and takes input, only while it is open."""
+
+from typing import Generic, TypeVar
+
+from textual import events
+from textual.screen import Screen
+
+Answer = TypeVar("Answer")
+
+
+class DrawnScreen(Screen[Answer], Generic[Answer]):
+    """A screen fills its panels in `draw`, and anyone may ask for that at any time with `redraw`."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its widgets are all there.
+
+        Textual still delivers a screen's queued messages after it has been closed, or while the game is ending.
+        By then its widgets may be gone, or may never have been mounted.
+        """
+        return self.is_mounted and self.is_attached and self.app.is_running and self in self.app.screen_stack
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def fit(self) -> None:
+        """Size the widgets for the terminal."""
+
+    def redraw(self) -> None:
+        if self.is_open:
+            self.draw()
+
+    def on_resize(self) -> None:
+        if self.is_open:
+            self.fit()
+            self.call_after_refresh(self.redraw)
+
+    async def on_event(self, event: events.Event) -> None:
+        # A second Esc, queued behind the one that closed this screen, would close the screen below it too.
+        if self.is_open or not isinstance(event, events.InputEvent):
+            await super().on_event(event)
