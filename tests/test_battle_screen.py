@@ -1,7 +1,9 @@
 import asyncio
+import copy
 import dataclasses
 import pkgutil
 import threading
+import time
 
 import pytest
 from arena import armed, deployment, only
@@ -10,12 +12,14 @@ from rich.cells import cell_len
 from screens import playing
 from textual import events
 
+from gunfight.ai.levels import choose
 from gunfight.engine import events as e
+from gunfight.engine import referee
 from gunfight.engine.commands import EndTurn, SetStance
 from gunfight.engine.components import Position
 from gunfight.files.preferences import load_preferences
 from gunfight.grid.terrain import TERRAIN
-from gunfight.match.autosave import last_unfinished
+from gunfight.match.autosave import Autosave, last_unfinished
 from gunfight.match.match import Match
 from gunfight.tui.parts.terrain import LOOKS, STEEL
 
@@ -332,11 +336,10 @@ async def test_the_book_opens_from_the_log_and_is_searched_by_typing():
     ("work", "key"),
     [
         ("gunfight.ai.levels.choose", "E"),
-        ("gunfight.match.autosave.Autosave.keep", "E"),
         ("gunfight.tui.battle.asides.advice", "i"),
     ],
 )
-async def test_the_screen_answers_while_the_ai_thinks_plays_or_gives_a_hint(work, key, monkeypatch):
+async def test_the_screen_answers_while_the_ai_thinks_or_gives_a_hint(work, key, monkeypatch):
     begun, let_go, real = threading.Event(), threading.Event(), pkgutil.resolve_name(work)
 
     def held_up(*arguments):
@@ -355,6 +358,54 @@ async def test_the_screen_answers_while_the_ai_thinks_plays_or_gives_a_hint(work
             assert "Cover is whatever" in await player.text()
         finally:
             let_go.set()
+
+
+async def test_the_fight_and_the_ais_memory_are_changed_and_saved_on_the_screens_thread_alone(monkeypatch):
+    match, threads, thoughts = Match.start(deployed("crossroads"), 1, ["random"]), set(), []
+
+    def noting_the_thread(real):
+        def noted(*arguments):
+            threads.add(threading.current_thread())
+            return real(*arguments)
+
+        return noted
+
+    def watched_thought(view, mind):
+        before = copy.deepcopy(match.saved.memories)
+        command = choose(view, mind)
+        thoughts.append((threading.current_thread(), match.saved.memories == before))
+        return command
+
+    monkeypatch.setattr("gunfight.engine.referee.play", noting_the_thread(referee.play))
+    monkeypatch.setattr(Autosave, "keep", noting_the_thread(Autosave.keep))
+    monkeypatch.setattr("gunfight.ai.levels.choose", watched_thought)
+    async with playing(match) as player:
+        await player.press("E")
+    assert threads == {threading.main_thread()}
+    assert thoughts
+    assert all(thread is not threading.main_thread() and unchanged for thread, unchanged in thoughts)
+    assert last_unfinished()[0].saved.memories == match.saved.memories
+    assert match.saved.memories[1].drawn
+
+
+@pytest.mark.parametrize("level", ["random", "veteran"])
+def test_thoughts_that_are_called_off_leave_the_fight_and_its_reasons_as_they_would_have_been(level):
+    plain, interrupted = (watched("crossroads", None, 4, level) for _ in range(2))
+    for _ in range(20):
+        plain.play(plain.think())
+        interrupted.next_thought()()
+        interrupted.follow(interrupted.next_thought()())
+    assert interrupted.events() == plain.events()
+    assert interrupted.saved.memories == plain.saved.memories
+    assert [moment.why for moment in interrupted.saved.moments] == [moment.why for moment in plain.saved.moments]
+
+
+async def test_keys_work_after_a_surprise_where_textual_stamps_them_by_another_clock(monkeypatch):
+    started = time.monotonic()
+    monkeypatch.setattr("textual._time.get_time", lambda: time.monotonic() - started)
+    async with playing(scene("A....#....Z")) as player:
+        await player.press("E", "d")
+        assert player.desk.here.down
 
 
 async def test_ending_the_turn_in_the_middle_of_ones_own_animation_lets_the_ai_move_only_once():

@@ -64,20 +64,27 @@ def resume(
 
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE")],
-    as_text: Annotated[bool, typer.Option("--transcript", help="Print the whole log, with its dice.")] = False,
+    as_text: Annotated[bool, typer.Option("--transcript", help="Print the log, with its dice.")] = False,
+    reveal: Annotated[bool, typer.Option("--reveal", help="Show the secrets of an unfinished fight.")] = False,
     ascii_only: Ascii = False,
 ) -> None:
     """Step through a replay or a save."""
+    from gunfight.engine.events import REFEREE
     from gunfight.files.saves import read_save
-    from gunfight.match.replay import transcript
+    from gunfight.match.replay import safe_eyes, transcript
 
     saved = read_save(file)
     if as_text:
-        typer.echo(transcript(saved), nl=False)
+        eyes = REFEREE if reveal else safe_eyes(saved)
+        if eyes is None:
+            raise Mistake("this fight is unfinished, and its players have secrets from each other; --reveal shows them")
+        typer.echo(transcript(saved, eyes), nl=False)
+        if eyes != REFEREE:
+            typer.echo("The fight is unfinished, so that is only what its player saw. --reveal shows all.", err=True)
         return
     from gunfight.tui.battle.replay_screen import ReplayScreen
 
-    run_screens(lambda: ReplayScreen(saved), ascii_only=ascii_only)
+    run_screens(lambda: ReplayScreen(saved, reveal=reveal), ascii_only=ascii_only)
 
 
 def run_screens(first: "Callable[[], Screen[None]] | None" = None, *, ascii_only: bool = False) -> None:

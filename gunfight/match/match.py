@@ -1,11 +1,12 @@
 """A fight with its players: the one loop that the screens and the lab both drive."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 
 from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
 from gunfight.data.errors import Mistake
-from gunfight.data.record import replace
+from gunfight.data.record import Record, replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import referee
 from gunfight.engine.commands import Command, Illegal
@@ -18,6 +19,7 @@ from gunfight.engine.world import Ending, Id, World
 from gunfight.files.deployment import Deployment
 from gunfight.files.records import changes
 from gunfight.files.saves import Moment, Saved
+from gunfight.files.scenarios import Scenario
 from gunfight.match.dice_by_hand import LoadedDice
 from gunfight.match.replay import Replay
 
@@ -33,6 +35,24 @@ def seating(deployment: Deployment, ai: Sequence[str], *, watch: bool = False, h
     return [
         HUMAN if is_human else ai[min(human[:side].count(False), len(ai) - 1)] for side, is_human in enumerate(human)
     ]
+
+
+def briefed_side(scenario: Scenario) -> Id:
+    """Whom the briefing is written to: the first side that the scenario gives to a human, or else its first."""
+    fighting = [(number, side.control) for number, side in enumerate(scenario.written.side) if side.fights]
+    first, control = fighting[0]
+    if control is not Control.AI:
+        return first
+    return next((number for number, control in fighting if control is Control.HUMAN), first)
+
+
+class Decision(Record):
+    """What the AI has made up its mind to do. Nothing has changed until a match follows it."""
+
+    command: Command
+    memory: Memory
+    """The AI's memory after deciding."""
+    why: tuple[str, ...]
 
 
 class Match:
@@ -119,6 +139,11 @@ class Match:
         """What a side has perceived since its last command."""
         return told_to(side, self._fight.log[self.saved.caught_up.get(side, 0) :])
 
+    def briefing(self, side: Id) -> str:
+        """The scenario's briefing, if it is this side's to read. A referee or a spectator reads it too."""
+        is_theirs = side in (REFEREE, briefed_side(self.saved.scenario)) or self.saved.refereed
+        return self.saved.briefing if is_theirs else ""
+
     def last_reasons(self) -> tuple[str, ...]:
         if self.humans and not self.ending:
             raise Illegal("That would give away what the enemy knows. The replay tells why, once the fight is over.")
@@ -127,6 +152,17 @@ class Match:
 
     def play(self, command: Command, faces: Mapping[int, int] | None = None) -> list[Entry]:
         """Raises `Illegal` for a command that cannot be carried out. `faces` are those that a referee gave."""
+        mind = self._minds.get(self.acting)
+        return self._play(command, faces, mind.take_reasons() if mind else ())
+
+    def follow(self, decision: Decision) -> list[Entry]:
+        """Play what the AI's `next_thought` came to."""
+        side = self.acting
+        self.saved.memories[side] = decision.memory
+        self._minds[side] = Mind(decision.memory, self.saved.seed, side)
+        return self._play(decision.command, None, decision.why)
+
+    def _play(self, command: Command, faces: Mapping[int, int] | None, why: tuple[str, ...]) -> list[Entry]:
         fight, side, dice = self._fight, self.acting, self._fight.dice
         before, drawn = fight.world.copy(), dice.drawn
         fight.dice = LoadedDice(dice, faces) if faces else dice
@@ -134,7 +170,6 @@ class Match:
             entries = referee.play(fight, command)
         finally:
             fight.dice = dice
-        why = self._minds[side].take_reasons() if side in self._minds else ()
         self.saved.moments.append(Moment(len(fight.log), changes(before, fight.world), why))
         self.saved.caught_up[side] = len(fight.log)
         # Blind fire counts even when it rolls nothing, or undo would tell whether someone was there.
@@ -168,6 +203,18 @@ class Match:
         """The AI's next command, for the side that is to act, even if a human plays it."""
         mind = self._minds.get(self.acting) or Mind(Memory(levels.DEFAULT_LEVEL), self.saved.seed, self.acting)
         return levels.choose(self.view(self.acting), mind)
+
+    def next_thought(self) -> Callable[[], Decision]:
+        """Like `think`, but for another thread to call. It works on copies, so it can be abandoned at any point."""
+        view = self.view(self.acting)
+        memory = deepcopy(self.saved.memories.get(self.acting)) or Memory(levels.DEFAULT_LEVEL)
+        mind = Mind(memory, self.saved.seed, self.acting)
+
+        def thought() -> Decision:
+            command = levels.choose(view, mind)
+            return Decision(command, mind.memory, mind.take_reasons())
+
+        return thought
 
     def play_out(self, *, recorded: bool = True) -> None:
         """Let the AI play until a human is to act, or the fight is over. Unrecorded, it leaves no replay."""

@@ -1,5 +1,6 @@
 """A recorded fight, at any moment and through any side's eyes. No rule is run again."""
 
+from gunfight.engine.components import Control, Side
 from gunfight.engine.events import REFEREE, Event, told_to
 from gunfight.engine.fighters import fighting_sides
 from gunfight.engine.view import View, view_of
@@ -49,6 +50,15 @@ class Replay:
     def next_side(self) -> None:
         sides = [REFEREE, *fighting_sides(self.worlds[0])]
         self.side = sides[(sides.index(self.side) + 1) % len(sides)]
+
+
+def safe_eyes(saved: Saved) -> Id | None:
+    """Whose view of a fight spoils nothing for those who may yet play on. With two players in fog, nobody's."""
+    world = saved.fight.world
+    humans = [side for side, about in world.all(Side) if about.control is Control.HUMAN]
+    if world.clock.ending or saved.refereed or not humans:
+        return REFEREE
+    return None if len(humans) > 1 and world.terms.fog else humans[0]
 
 
 def transcript(saved: Saved, side: Id = REFEREE) -> str:

@@ -37,7 +37,7 @@ class Asides:
             case "why":
                 app.push_screen(Notice("Why the AI did that", seat.match.last_reasons()))
             case "help":
-                app.push_screen(HelpPage(seat.desk, seat.match.saved.briefing))
+                app.push_screen(HelpPage(seat.desk, seat.match.briefing(seat.player)))
             case "commands":
                 app.push_screen(palette_of(self.palette_entries()))
             case "save":

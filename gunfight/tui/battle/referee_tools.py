@@ -93,7 +93,7 @@ class RefereeTools:
     def _ask_the_ai(self) -> None:
         if self._seat.match.ending:
             raise Illegal("The fight is over.")
-        self._battle.consult(self._seat.match.think, lambda command: self._attempt(lambda: command))
+        self._battle.consult(self._seat.match.next_thought(), lambda decision: self._attempt(lambda: decision.command))
 
     def _ask_for_arms(self, usual: str, sheet: object, then: Callable[[Arms], None]) -> None:
         rules = self._fight.rules

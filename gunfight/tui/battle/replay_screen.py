@@ -7,7 +7,7 @@ from gunfight.engine.events import REFEREE
 from gunfight.files.atomic import write_atomically
 from gunfight.files.saves import Saved
 from gunfight.files.shelf import named_path
-from gunfight.match.replay import Replay, transcript
+from gunfight.match.replay import Replay, safe_eyes, transcript
 from gunfight.match.story import story
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.layout import Tableau
@@ -17,7 +17,7 @@ from gunfight.tui.battle.stage import Stage
 from gunfight.tui.parts.keys import key_of
 from gunfight.tui.parts.map_view import MapView
 from gunfight.tui.parts.panel import Panel
-from gunfight.tui.parts.questions import Notice
+from gunfight.tui.parts.questions import Confirm, Notice
 from gunfight.tui.parts.text import Span, key_bar, wrapped
 
 _KEYS = [
@@ -33,19 +33,31 @@ _KEYS = [
 _HELP = (
     "← and → step. ↑ and ↓ go by rounds. Space plays on.",
     "Home, End, 0 to 9, or a click on the line below the log, seek.",
-    "v shows everything, or what one side saw.",
+    "v shows everything, or what one side saw. In an unfinished fight it asks first.",
     "y says why the AI gave the last command.",
     "L opens the log, and t writes it to a file.",
 )
+_NO_REASONS = "The fight is unfinished, and that would give away what the enemy knows. v reveals it."
+_SPOILER = "It is unfinished. You would see what every side is hiding, and the AI's reasons."
 _BETWEEN_STEPS = 0.15
 
 
 class ReplayScreen(Stage):
-    def __init__(self, saved: Saved) -> None:
+    def __init__(self, saved: Saved, *, reveal: bool = False) -> None:
+        """An unfinished fight keeps its secrets, until the viewer asks for them."""
         super().__init__(saved.fight.world.board)
         self.replay = Replay(saved)
+        eyes = REFEREE if reveal else safe_eyes(saved)
+        self._keeps_secrets = eyes != REFEREE
+        self._shows_nothing = eyes is None
+        if eyes is not None:
+            self.replay.side = eyes
         self.desk = Desk(self.replay.view, passive=True)
         self._scenery, self._notice = Scenery(self.desk.view), ""
+
+    def on_mount(self) -> None:
+        if self._shows_nothing:
+            self._ask_to_reveal()
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
@@ -59,6 +71,8 @@ class ReplayScreen(Stage):
         self.redraw()
 
     def press(self, key: str) -> None:
+        if self._shows_nothing:
+            return
         replay, playing, self._notice = self.replay, self.pace.busy, ""
         self.workers.cancel_node(self)
         self.pace.finish()
@@ -79,6 +93,10 @@ class ReplayScreen(Stage):
                 replay.seek(len(replay.worlds) if key == "end" else 0)
             case _ if key.startswith("seek:") or (len(key) == 1 and key in "0123456789"):
                 replay.seek(int(key[5:]) if key[1:] else len(replay.worlds) * int(key) // 9)
+            case "v" if self._keeps_secrets:
+                self._ask_to_reveal()
+            case "y" if self._keeps_secrets:
+                self._notice = _NO_REASONS
             case "v":
                 replay.next_side()
             case "y":
@@ -98,7 +116,9 @@ class ReplayScreen(Stage):
                 self.app.exit()
         self.redraw()
 
-    def redraw(self) -> None:
+    def draw(self) -> None:
+        if self._shows_nothing:
+            return
         replay, view, width = self.replay, self.replay.view, self.size.width
         self.desk.update(view)
         self._scenery = Scenery(view)
@@ -111,6 +131,18 @@ class ReplayScreen(Stage):
         notice = wrapped(self._notice, width, "warn", indent=" ") or [[Span(" "), *line, Span(f" {eyes}", "friend")]]
         lines, title = story(view, replay.events()), f"Replay: {replay.saved.title}"
         self.field.show(Tableau(self.desk, self._scenery, title, lines, notice, key_bar(_KEYS, width)))
+
+    def _ask_to_reveal(self) -> None:
+        question = Confirm("Reveal this fight's secrets?", [_SPOILER], "reveal them", "keep them")
+        self.app.push_screen(question, self._reveal)
+
+    def _reveal(self, yes: bool | None) -> None:
+        if yes:
+            self._keeps_secrets = self._shows_nothing = False
+            self.replay.side = REFEREE
+            self.redraw()
+        elif self._shows_nothing:
+            self.dismiss()
 
     def _advance(self, *, once: bool) -> None:
         self.pace.begin(surprised=False)

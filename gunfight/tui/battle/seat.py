@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from gunfight.engine.commands import Command
 from gunfight.engine.events import REFEREE, Event, RoundBegan, Sighted, told_to
 from gunfight.match.autosave import Autosave
-from gunfight.match.match import Match
+from gunfight.match.match import Decision, Match
 from gunfight.match.story import story
 from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.overlays import OVERLAYS
@@ -17,8 +17,7 @@ class Seat:
         self.match, self.autosave = match, autosave
         self.player = match.acting if match.awaits_human else next(iter(match.humans), REFEREE)
         self.desk = Desk(match.view(self.player))
-        self.briefing = match.saved.briefing if self.desk.view.world.clock.round <= 1 else ""
-        """Shown until the player's first command."""
+        self._briefing_is_new = match.round <= 1
         self.is_seated = len(match.humans) < 2
         """Whether it is known who is at the keyboard. Until it is, nothing may be shown."""
         self._overlay = 0
@@ -27,6 +26,11 @@ class Seat:
     @property
     def has_the_turn(self) -> bool:
         return self.match.awaits_human and self.match.acting == self.player
+
+    @property
+    def briefing(self) -> str:
+        """For the card, which shows it to its reader until their first command."""
+        return self.match.briefing(self.player) if self._briefing_is_new else ""
 
     @property
     def trouble(self) -> str:
@@ -39,22 +43,24 @@ class Seat:
 
     def sit(self, player: int) -> None:
         """A new desk, since where the last player left the cursor is a secret too."""
-        if player != self.match.humans[0]:
-            self.briefing = ""  # It is written to the first side.
         self.player, self.is_seated, self.desk = player, True, Desk(self.match.view(player))
         self.look()
 
     def play(self, *commands: Command, faces: Mapping[int, int] | None = None) -> list[Event]:
         """What this player perceived. The desk is left as it was until `look`, so that it can be animated."""
-        if given_by_hand := self.has_the_turn:
-            self.briefing = ""
-        round_before = self.match.round
+        if self.briefing:
+            self._briefing_is_new = False
         seen = [event for command in commands for event in told_to(self.player, self.match.play(command, faces))]
+        self.keep()
+        return seen
+
+    def follow(self, decision: Decision) -> list[Event]:
+        """Like `play`, for a command of the AI's."""
+        round_before = self.match.round
+        seen = told_to(self.player, self.match.follow(decision))
         # The AI would give the same commands again, so a save after each of hundreds would only slow it.
-        if given_by_hand or self.match.awaits_human or self.match.ending or self.match.round != round_before:
+        if self.match.awaits_human or self.match.ending or self.match.round != round_before:
             self.keep()
-        if self.match.saved.fight.world.board is not self.desk.view.world.board:
-            self.match.view(self.player).lit()  # Sight on a large map is slow, and the AI's turn has its own thread.
         return seen
 
     def is_a_surprise(self, seen: list[Event]) -> bool:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import TypeVar
 
 from textual import work
@@ -19,10 +18,6 @@ from gunfight.tui.battle.stage import Stage
 T = TypeVar("T")
 # Just the one, so that a thought that was called off never runs beside the next.
 _AI_THREAD = ThreadPoolExecutor(1)
-
-
-async def _off_screen(work: Callable[[], T]) -> T:
-    return await asyncio.wrap_future(_AI_THREAD.submit(work))
 
 
 class TurnTaking(Stage):
@@ -60,7 +55,7 @@ class TurnTaking(Stage):
 
     @work(exclusive=True)
     async def _consult(self, thought: Callable[[], T], then: Callable[[T], object]) -> None:
-        answer = await _off_screen(thought)
+        answer = await self._off_screen(thought)
         self.pace.finish()
         then(answer)
 
@@ -87,9 +82,19 @@ class TurnTaking(Stage):
         self.turn_opened()
 
     async def _let_the_ai_play(self) -> list[Event]:
-        """In two steps, so that a command is not played in a fight that was left while it was being thought of."""
-        command = await _off_screen(self.seat.match.think)
-        return await _off_screen(partial(self.seat.play, command))
+        """Only the thinking is done off the screen's thread, so no key ever meets a fight that is half changed."""
+        decision = await self._off_screen(self.seat.match.next_thought())
+        return self.seat.follow(decision)
+
+    async def _off_screen(self, thought: Callable[[], T]) -> T:
+        answer = await asyncio.wrap_future(_AI_THREAD.submit(thought))
+        self._stop_if_left()
+        return answer
+
+    def _stop_if_left(self) -> None:
+        """Textual cancels a closed screen's workers a little late. Until then they could play on, or open a page."""
+        if self not in self.app.screen_stack:
+            raise asyncio.CancelledError
 
     async def _wait_to_leave(self) -> None:
         self.leaving = asyncio.Event()
@@ -123,6 +128,7 @@ class TurnTaking(Stage):
     async def _show(self, seen: list[Event]) -> None:
         seat = self.seat
         focus = await self.show_frames(seat.scenery, seat.match.view(seat.player), seen)
+        self._stop_if_left()
         if focus and not seat.has_the_turn:
             seat.desk.point_at(focus)
         if seat.match.humans and any(isinstance(event, Drew) for event in seen):

@@ -4,6 +4,7 @@ from gunfight.data.errors import Mistake
 from gunfight.files.battlefields import open_battlefield
 from gunfight.files.folders import named_files
 from gunfight.files.scenarios import Scenario
+from gunfight.match.match import HUMAN, briefed_side
 from gunfight.tui.menus.setup import Setup
 from gunfight.tui.parts.form import Item
 
@@ -32,4 +33,11 @@ class ScenariosForm(Setup):
         return [*items, self.rules_item(scenario.rules.name), *seats, Item("Start", run=self.start)]
 
     def note(self) -> str:
-        return self.current.about or f"{self.scenario().name}. {self.deployment().briefing}"
+        if self.current.about:
+            return self.current.about
+        scenario = self.scenario()
+        fighting = [number for number, side in enumerate(scenario.written.side) if side.fights]
+        humans = {side for seat, side in enumerate(fighting) if self.values.get(f"side {seat}") == HUMAN}
+        # Whoever plays another side is looking at this screen too.
+        briefing = self.deployment().briefing if humans <= {briefed_side(scenario)} else ""
+        return f"{scenario.name}. {briefing}"
