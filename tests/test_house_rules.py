@@ -157,3 +157,11 @@ class TestKeysThatCanHaveNoEffect:
             with_settings(load_rules("osr"), ["weapons.assault_rifle.blast=5"])
         saved = with_settings(load_rules("osr"), ["weapons.rifle.blast=5", "armors.vent.ac=1"], from_a_save=True)
         assert saved.table["armors"]["vent"] == {"ac": 1}
+
+
+def test_a_file_named_after_another_base_does_not_take_that_bases_stats(home):
+    (home / "rules").mkdir(parents=True)
+    (home / "rules" / "d20.toml").write_text('extends = "osr"')
+    ran = gunfight("sim full-moon --rules d20 -n 1 --ai greedy")
+    assert ran.status == 0
+    assert "stats for d20" in ran.out

@@ -10,6 +10,7 @@ from gunfight.files.shelf import newest_first
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import HUMAN
 from gunfight.match.replay import transcript
+from gunfight.tui.menus.scenarios import ScenariosForm
 
 MENUS = "Scenarios", "Quick skirmish", "Duel", "Lab", "Saved fights", "Replays", "Settings"
 
@@ -174,3 +175,13 @@ async def test_every_menu_survives_any_size_in_ascii_and_comes_back(menu):
             await player.settle()
         assert await player.text() == before
         assert before.isascii()
+
+
+async def test_a_users_standard_and_the_bundled_one_can_each_be_chosen(home):
+    (home / "rules").mkdir(parents=True)
+    (home / "rules" / "standard.toml").write_text('extends = "standard"\n[aim]\nbonus = 9')
+    async with playing() as player:
+        await player.app.push_screen(form := ScenariosForm())
+        assert "bundled:standard" in await player.text()
+        await player.press("down", "right")
+        assert form.deployment().spec.table["aim"]["bonus"] == 9

@@ -72,9 +72,7 @@ def distribution(*pool: Dice) -> Distribution:
         if dice.worst:
             total += lowest_of(dice.count, dice.sides)
             continue
-        die = one_die(dice.sides, dice.exploding)
-        for _ in range(dice.count):
-            total += die
+        total += one_die(dice.sides, dice.exploding).times(dice.count)
     return total
 
 

@@ -149,7 +149,9 @@ class _Deployer:
             else:
                 self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
             entry = entry.model_copy(update={"armor": "none"})
-        lineage = self.spec.lineage
+        base, *files = self.spec.lineage
+        # A user's file may have the name of a base ruleset that it does not extend. Those stats are not for it.
+        lineage = [base, *(name for name in files if name not in BASES)]
         for name, stats in entry.stats.items():
             if name in lineage:
                 self.rules.sheet(entry.kit(stats), self.source, f"{place}.{name}")

@@ -9,7 +9,16 @@ from gunfight.data.names import slug, unknown
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
 from gunfight.engine.ruleset import Rules
-from gunfight.files.folders import BUNDLED, as_meant_in, bundled_files, locate, named_files, names_own_file, plain_name
+from gunfight.files.folders import (
+    BUNDLED,
+    as_meant_in,
+    bundled_files,
+    is_bundled,
+    locate,
+    named_files,
+    names_own_file,
+    plain_name,
+)
 from gunfight.files.kinds import expect_kind
 from gunfight.files.rows import holds_rows, laid_over, marked, slips
 from gunfight.rules.ignored import ignored_keys
@@ -40,6 +49,12 @@ def builtin_specs() -> list[RulesSpec]:
 
 def rules_names() -> list[str]:
     return list(dict.fromkeys([*builtin_rules(), *named_files("rules")]))
+
+
+def name_of(spec: RulesSpec) -> str:
+    """Its name, marked as the game's own where a user's file of that name would be taken for it."""
+    is_ours = spec.source in ("", DEFAULT_RULES) or is_bundled(Path(spec.source))
+    return BUNDLED + spec.name if is_ours and names_own_file("rules", spec.name) else spec.name
 
 
 def load_rules(name: str, near: Path = Path(), through: tuple[Path, ...] = ()) -> RulesSpec:

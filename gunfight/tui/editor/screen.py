@@ -16,6 +16,7 @@ from gunfight.engine.offers import Kit, Loadout
 from gunfight.engine.ruleset import Rules
 from gunfight.files.deployment import deploy
 from gunfight.files.draft import Draft, Place, is_civilian
+from gunfight.files.folders import BUNDLED
 from gunfight.files.house_rules import DEFAULT_RULES, load_rules
 from gunfight.files.kinds import title_of
 from gunfight.grid.terrain import DEPLOYMENT
@@ -146,7 +147,7 @@ class Editor(Workbench):
         try:
             return self.draft.scenario().rules.build()
         except Mistake:
-            return load_rules(DEFAULT_RULES).build()
+            return load_rules(BUNDLED + DEFAULT_RULES).build()
 
     def _press(self, key: str) -> str | None:
         if key in STEPS:

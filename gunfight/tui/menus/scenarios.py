@@ -3,6 +3,7 @@
 from gunfight.data.errors import Mistake
 from gunfight.files.battlefields import open_battlefield
 from gunfight.files.folders import named_files
+from gunfight.files.house_rules import name_of
 from gunfight.files.scenarios import Scenario
 from gunfight.match.match import HUMAN, briefed_side
 from gunfight.tui.menus.setup import Setup
@@ -16,7 +17,7 @@ class ScenariosForm(Setup):
         super().__init__("Scenarios", Scenario=_FIRST)
 
     def scenario(self) -> Scenario:
-        return open_battlefield(self.values["Scenario"])
+        return open_battlefield(str(named_files("scenarios")[self.values["Scenario"]]))
 
     def changed(self, name: str) -> None:
         if name == "Scenario":
@@ -30,7 +31,7 @@ class ScenariosForm(Setup):
             return items  # The preview says what is wrong with it.
         sides = [side for side in scenario.written.side if side.fights]
         seats = self.seats([side.name or f"Side {number}" for number, side in enumerate(sides, 1)])
-        return [*items, self.rules_item(scenario.rules.name), *seats, Item("Start", run=self.start)]
+        return [*items, self.rules_item(name_of(scenario.rules)), *seats, Item("Start", run=self.start)]
 
     def note(self) -> str:
         if self.current.about:

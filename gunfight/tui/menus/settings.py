@@ -3,6 +3,7 @@
 from typing import get_args
 
 from gunfight.files.deployment import deploy
+from gunfight.files.folders import BUNDLED
 from gunfight.files.preferences import Animation, Preferences, ThemeName
 from gunfight.files.scenarios import load_scenario
 from gunfight.tui.parts.form import Form, Item
@@ -18,7 +19,7 @@ class SettingsForm(Form):
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__("Settings", **{key: _SWITCH[v] if isinstance(v, bool) else v for key, v in preferences})
-        self._sample = deploy(load_scenario("market-day")).muster
+        self._sample = deploy(load_scenario(BUNDLED + "market-day")).muster
 
     def items(self) -> list[Item]:
         return [

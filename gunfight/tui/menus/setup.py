@@ -2,7 +2,7 @@
 
 from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES
 from gunfight.files.deployment import Deployment, deploy
-from gunfight.files.house_rules import load_rules, rules_names
+from gunfight.files.house_rules import load_rules, name_of, rules_names
 from gunfight.files.scenarios import Scenario
 from gunfight.match.match import HUMAN, Match
 from gunfight.match.rematch import fresh_seed
@@ -23,8 +23,9 @@ class Setup(Form):
 
     def deployment(self) -> Deployment:
         scenario = self.scenario()
-        name = self.values.get("Rules", scenario.rules.name)
-        return deploy(scenario, scenario.rules if name == scenario.rules.name else load_rules(name))
+        own = name_of(scenario.rules)
+        name = self.values.get("Rules", own)
+        return deploy(scenario, scenario.rules if name == own else load_rules(name))
 
     def rules_item(self, own: str) -> Item:
         return self.choice("Rules", list(dict.fromkeys([own, *rules_names()])), "Any fight plays under any ruleset.")
