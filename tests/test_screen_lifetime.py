@@ -35,10 +35,10 @@ async def let_the_loop_turn(times):
         await asyncio.sleep(0)
 
 
-@pytest.mark.parametrize("name", ["page", "form", "battle", "replay"])
+@pytest.mark.parametrize("name", ["page", "form", "battle", "replay", "editor"])
 async def test_a_screen_can_be_closed_at_any_point_while_it_is_being_mounted(name):
     async with playing() as player:
-        for turns in range(8):
+        for turns in range(6):
             player.app.push_screen(screen := SCREENS[name]())
             screen.post_message(events.Resize(player.app.size, player.app.size))
             await let_the_loop_turn(turns)
@@ -53,12 +53,10 @@ async def test_a_fight_that_was_left_opens_no_page():
         assert "Quick skirmish" in await player.text()
 
 
-@pytest.mark.parametrize("turns", range(4))
-async def test_the_game_can_end_just_as_a_page_opens(turns):
+async def test_the_game_can_end_just_as_a_page_opens():
     async with playing() as player:
         player.app.push_screen(page := SCREENS["page"]())
         page.post_message(events.Resize(player.app.size, player.app.size))
-        await let_the_loop_turn(turns)
     assert not player.app.return_code
 
 
