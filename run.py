@@ -15,20 +15,20 @@ TOOLS = ROOT / ".venv" / ("Scripts" if sys.platform == "win32" else "bin")
 CHECKS = ["ruff check", "ruff format --check", "mypy", "lint-imports", "pytest -q -n 4 --dist worksteal"]
 
 
-def install(extras):
-    """Again only when the project's requirements have changed."""
+def install(extras: str) -> None:
+    """Install the project with these extras, unless its requirements are as they were the last time."""
     stamp, wanted = ROOT / ".venv" / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Installing into .venv ...", file=sys.stderr, flush=True)
     if not TOOLS.exists():
         venv.create(ROOT / ".venv", with_pip=True)
-    pip = [TOOLS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [str(TOOLS / "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr, check=True)
     stamp.write_bytes(wanted)
 
 
-def main():
+def main() -> None:
     if sys.argv[1:2] == ["--bench"]:
         install("[bench]")
         subprocess.run([TOOLS / "python", ROOT / "benchmarks" / "speed", *sys.argv[2:]], check=True)

@@ -5,8 +5,8 @@ python benchmarks/balance.py [FIGHTS [FIRST_SEED [SCENARIO...]]]
 
 import sys
 
-from gunfight.files.folders import is_bundled, named_files
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.scenarios import load_scenario
+from gunfight.files.disk.folders import is_bundled, named_files
 from gunfight.lab.batch import Batch, Variant, all_cores, run_batch
 from gunfight.lab.estimates import share
 from gunfight.lab.findings import Findings

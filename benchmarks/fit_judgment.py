@@ -11,12 +11,13 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 
-from gunfight.ai import levels, tactician
+from gunfight.ai import levels
 from gunfight.ai.skill import skills
+from gunfight.ai.tactics import tactician
 from gunfight.data.record import replace
-from gunfight.files.deployment import Deployment, deploy
-from gunfight.files.house_rules import load_rules
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.deployment import Deployment, deploy
+from gunfight.files.content.house_rules import load_rules
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.match.match import Match
 
 NUDGE = 1.8

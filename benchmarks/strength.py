@@ -10,11 +10,11 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 
-from gunfight.files.deployment import Deployment, deploy
-from gunfight.files.house_rules import builtin_rules, load_rules
-from gunfight.files.maps import Map
-from gunfight.files.scenarios import load_scenario
-from gunfight.files.skirmish import skirmish
+from gunfight.files.content.deployment import Deployment, deploy
+from gunfight.files.content.house_rules import builtin_rules, load_rules
+from gunfight.files.content.maps import Map
+from gunfight.files.content.scenarios import load_scenario
+from gunfight.files.content.skirmish import skirmish
 from gunfight.grid.generate import generate
 from gunfight.lab.estimates import share
 from gunfight.match.match import Match

@@ -11,10 +11,10 @@ from functools import cache
 from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
 from gunfight.data.record import replace
-from gunfight.engine.events import Harmed, Rolled
-from gunfight.files.deployment import deploy
-from gunfight.files.house_rules import with_settings
-from gunfight.files.scenarios import load_scenario
+from gunfight.engine.state.events import Harmed, Rolled
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import with_settings
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.match.match import Match
 
 DIRECT = "single", "burst", "auto", "fan"

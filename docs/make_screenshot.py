@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gunfight.engine.best_shot import best_shot
-from gunfight.files.deployment import deploy
+from gunfight.engine.queries.best_shot import best_shot
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.files.preferences import Preferences
-from gunfight.files.scenarios import load_scenario
 from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp
 from gunfight.tui.battle.screen import BattleScreen

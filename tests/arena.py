@@ -8,17 +8,17 @@ from pathlib import Path
 
 from scripted import ScriptedDice
 
-from gunfight.engine import events as e
-from gunfight.engine import referee
-from gunfight.engine.commands import Act, Attack, EndTurn, Move, SetStance, Watch
-from gunfight.engine.components import Arms, Conditions, Identity, Out, Position, Wounds
-from gunfight.engine.forecast import forecast_blind
-from gunfight.engine.muster import open_fight
-from gunfight.files.deployment import deploy
-from gunfight.files.house_rules import load_rules, with_settings
-from gunfight.files.scenarios import scenario_from
+from gunfight.engine import loop
+from gunfight.engine.loop import open_fight
+from gunfight.engine.queries.forecast import forecast_blind
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Act, Attack, EndTurn, Move, SetStance, Watch
+from gunfight.engine.state.components import Arms, Conditions, Cone, Identity, Out, Position, Wounds
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import load_rules, with_settings
+from gunfight.files.content.scenarios import scenario_from
 from gunfight.lab.firing_range import Question, answer
-from gunfight.match.story import story
+from gunfight.match.log.story import story
 
 SIDES = {"Us": "ABDE", "Them": "ZYWV", "Town": "KLM"}
 
@@ -58,7 +58,7 @@ class Arena:
         """Unless `initiative` gives the faces, fighters act in the order in which they are listed above."""
         fixed = () if initiative else ("turns.reroll=false",)
         self.dice = _Opening() if initiative is None else ScriptedDice(initiative)
-        self.fight = open_fight(deployment(grid, rules, (*fixed, *settings), **more).muster, self.dice)
+        self.fight = open_fight(deployment(grid, rules, (*fixed, *settings), **more).lineup, self.dice)
         self.fight.dice = self.dice = ScriptedDice()
         self.world, self.rules = self.fight.world, self.fight.rules
         self.ids = {who.name: fighter for fighter, who in self.world.all(Identity)}
@@ -66,9 +66,9 @@ class Arena:
     def play(self, command, dice=()):
         """Every scripted face must be used, and no more may be asked for."""
         self.dice.left = list(dice)
-        entries = referee.play(self.fight, command)
+        entries = loop.play(self.fight, command)
         assert not self.dice.left, f"unused faces: {self.dice.left}"
-        return e.told_to(e.REFEREE, entries)
+        return e.perceived_by(e.REFEREE, entries)
 
     def attack(self, who, at, mode="single", shots=None, dice=()):
         return self.play(Attack(self.ids[who], mode, self.cell(at), shots), dice)
@@ -93,8 +93,8 @@ class Arena:
         self.dice.left = list(dice)
         began = False
         while not began and not self.world.clock.ending:
-            entries = referee.play(self.fight, EndTurn(self.ready()[0]))
-            began = e.TurnBegan(self.ids[who]) in e.told_to(e.REFEREE, entries) and self.ids[who] in self.ready()
+            entries = loop.play(self.fight, EndTurn(self.ready()[0]))
+            began = e.TurnBegan(self.ids[who]) in e.perceived_by(e.REFEREE, entries) and self.ids[who] in self.ready()
 
     def until(self, who, dice=()):
         """End turns, unless it is theirs already."""
@@ -117,7 +117,7 @@ class Arena:
 
     def log(self, who=None):
         view = self.view(who) if who else self.fight.view(e.REFEREE)
-        return story(view, e.told_to(view.side, self.fight.log))
+        return story(view, e.perceived_by(view.side, self.fight.log))
 
     def text(self, who=None):
         return [line.text for line in self.log(who)]
@@ -127,6 +127,9 @@ class Arena:
 
     def get(self, who, kind):
         return self.world.find(self.ids[who], kind)
+
+    def cones(self, who):
+        return self.world.owned_by(self.ids[who], Cone)
 
     def wounds(self, who):
         return self.get(who, Wounds).taken

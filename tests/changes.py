@@ -81,7 +81,7 @@ def keys_of(name):
 
     Rows are of one kind when they are alike in `kind`, in holding several rounds, and in the fields that go unused.
     """
-    figures, tried = everything_on(name).build().common, set()
+    figures, tried = everything_on(name).build().shared, set()
     for table, content in figures:
         if table not in figures.row_tables():
             yield from (Key(path, value) for path, value in _leaves(content, (table,)))

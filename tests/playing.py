@@ -3,12 +3,12 @@
 from functools import cache
 
 from gunfight.dice.source import SeededDice
-from gunfight.engine.components import Knowledge, Position
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import fighter_at, side_of
-from gunfight.files.deployment import deploy
-from gunfight.files.house_rules import load_rules
-from gunfight.files.scenarios import load_scenario
+from gunfight.engine.queries.fighters import fighter_at, side_of
+from gunfight.engine.state.components import Knowledge, Position
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import load_rules
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.grid.board import cells_of
 from gunfight.match.match import Match
 

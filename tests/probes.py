@@ -5,9 +5,10 @@ from random import Random
 
 from gunfight.data.record import replace
 from gunfight.engine.attack.tree import Drop, Pin
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Arms, Turn
-from gunfight.engine.offers import Blasted, Bystander, Figure, Kit, Loadout, Loot, Shape, Situation, Victim
+from gunfight.engine.ruleset.offers import BlastVictim, Bystander, Combatant, Loadout, Loot, Profile, Situation, Victim
+from gunfight.engine.state.commands import Illegal, Shape
+from gunfight.engine.state.components import Arms, Turn
+from gunfight.engine.state.world import Opening
 from gunfight.grid.terrain import Cover
 from gunfight.rules.kit import AMMO, FITTINGS, KIT_WEAPONS
 
@@ -23,27 +24,33 @@ def probe(rules, number, row=()):
     The same number gives the same situation. `row` names a table and a row of it, which is then always in use.
     """
     scene = _Scene(rules, number, row)
-    figure, victim = scene.figure(), scene.victim()
-    weapon = figure.arms.weapons[0]
-    yield figure.sheet, figure.arms, rules.capacity(weapon), rules.initiative(figure), rules.stare_down(figure.sheet)
+    combatant, victim = scene.combatant(), scene.victim()
+    weapon = combatant.arms.weapons[0]
+    yield (
+        combatant.sheet,
+        combatant.arms,
+        rules.capacity(weapon),
+        rules.initiative(combatant),
+        rules.stare_down(combatant.sheet),
+    )
     yield victim.sheet, rules.endurance(victim.sheet), rules.fresh_turn(victim), rules.morale(victim, Drop("fled"))
-    yield rules.modes(figure), rules.actions(figure), rules.turn_cost(figure.turn)
+    yield rules.modes(combatant), rules.actions(combatant), rules.ticks_for(combatant.turn)
     yield [rules.toughness(thing) for thing in _THINGS]
-    yield [rules.expires(name) for name, row in getattr(rules.common, "conditions", {}).items() if row.turns]
+    yield [rules.expires(name) for name, row in getattr(rules.shared, "conditions", {}).items() if row.turns]
     yield rules.upkeep(victim, "dying"), None if weapon.name in KIT_WEAPONS else rules.stand_ins[weapon.name]
-    for mode in rules.modes(figure):
+    for mode in rules.modes(combatant):
         if mode.weapon == 0 and not mode.refusal:
             with suppress(Illegal):
-                yield from _attack(rules, scene.situation(figure, mode, victim), victim)
+                yield from _attack(rules, scene.situation(combatant, mode, victim), victim)
 
 
 def _attack(rules, situation, victim):
-    figure, mode, weapon = situation.shooter, situation.mode, situation.weapon
-    yield rules.after_attack(figure, mode, situation.shots)
+    combatant, mode, weapon = situation.shooter, situation.mode, situation.weapon
+    yield rules.after_attack(combatant, mode, situation.shots)
     if mode.shape is Shape.THROW:
         yield rules.throw(situation, lambda near_miss: Pin() if near_miss else Drop("out"), None)
-        blasted = Blasted(
-            weapon.name, victim, situation.feet // 40, bool(situation.cover), figure.arms, situation.crowd
+        blasted = BlastVictim(
+            weapon.name, victim, situation.feet // 40, bool(situation.cover), combatant.arms, situation.crowd
         )
         yield rules.blast_feet(weapon.name), rules.blast(blasted), rules.falls(victim, "blast", weapon)
         return
@@ -59,7 +66,7 @@ class _Scene:
     """Each part of a situation is drawn by its own name, so that one changed rule moves no other part."""
 
     def __init__(self, rules, number, row):
-        self.rules, self.figures, self.number, self.forced = rules, rules.common, number, dict([row] if row else [])
+        self.rules, self.figures, self.number, self.forced = rules, rules.shared, number, dict([row] if row else [])
 
     def pick(self, what, choices):
         return Random(f"{self.number} {what}").choice(choices)
@@ -77,7 +84,7 @@ class _Scene:
         if "class" in self.rules.stat_names:
             stats["class"] = self.row(who, "classes")
         level, strength = self.pick(who + "level", [0, 1, 3, 5]), self.pick(who + "strength", [6, 14])
-        kit = Kit(level, strength, dexterity=18, armor=self.row(who, "armors"), stats=stats)
+        kit = Profile(level, strength, dexterity=18, armor=self.row(who, "armors"), stats=stats)
         return self.rules.sheet(kit, "", "")
 
     def conditions(self, who):
@@ -106,13 +113,13 @@ class _Scene:
         empty, jammed = replace(weapon, loaded=0, loading=turns), replace(weapon, fault="jammed", loading=turns)
         return self.pick("state", [*[weapon] * 5, empty, jammed, jammed])
 
-    def figure(self):
+    def combatant(self):
         sheet = self.sheet("shooter")
         others = [self.rules.weapon(Loadout(name), sheet) for name in ("smg", "fists")]
         weapon = self.weapon(sheet)
-        opening = self.pick("opening", ["", "", "", "", "surprise", "duel"])
+        opening = self.pick("opening", [None, None, None, None, Opening.SURPRISE, Opening.DUEL])
         turn = Turn(360, walked=self.pick("walked", [0, 0, 0, 60, 120]), opening=opening)
-        return Figure(
+        return Combatant(
             sheet,
             Arms((weapon, *others), int(self.sometimes("holstered", 5))),
             turn,
@@ -120,15 +127,15 @@ class _Scene:
             conditions=self.conditions("shooter"),
             aim=self.pick("aim", [0, 1, 3]),
             first_round=self.sometimes("first round", 2),
-            trained=True,
+            tracking=True,
             loot=(Loot(9, 0, others[0]),),
         )
 
-    def situation(self, figure, mode, victim):
+    def situation(self, combatant, mode, victim):
         near = (Bystander(7, victim, 15, ally=True, enemy=True, by_target=True),)
         at_a_thing = mode.shape is Shape.SHOT and self.sometimes("thing", 8)
         return Situation(
-            figure,
+            combatant,
             mode,
             min(mode.most, self.pick("shots", [1, 3])),
             min(mode.reach, self.pick("feet", _FEET)),

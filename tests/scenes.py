@@ -8,18 +8,17 @@ from arena import armed, deployment
 from gunfight.data.record import replace
 from gunfight.dice.expression import fixed
 from gunfight.dice.source import SeededDice
-from gunfight.engine import referee
+from gunfight.engine import loop
 from gunfight.engine.attack.tree import Drop, Harm
-from gunfight.engine.choices import refusal
-from gunfight.engine.commands import Act, Attack, Draw, EndTurn, SetStance, Watch, WorkDoor
-from gunfight.engine.components import Arms, Identity, Turn, Unready, Wounds
-from gunfight.engine.ending import quiet_rounds_left
-from gunfight.engine.muster import open_fight
-from gunfight.engine.planning import plan_attack
-from gunfight.engine.resolution import resolve
-from gunfight.engine.systems.duel import QUICK, STEADY
-from gunfight.engine.systems.morale import check_morale
-from gunfight.files.deployment import deploy
+from gunfight.engine.loop import open_fight
+from gunfight.engine.queries.attacks.planner import plan_attack
+from gunfight.engine.queries.goals import quiet_rounds_left
+from gunfight.engine.queries.legality import refusal
+from gunfight.engine.state.commands import QUICK, STEADY, Act, Attack, Draw, EndTurn, SetStance, Watch, WorkDoor
+from gunfight.engine.state.components import Arms, Identity, Turn, Unready, Wounds
+from gunfight.engine.systems.effects import resolve
+from gunfight.engine.systems.morale import check_if_due
+from gunfight.files.content.deployment import deploy
 
 _ROOM = """
     ##########
@@ -34,17 +33,17 @@ _ROOM = """
 class _Script:
     def __init__(self, spec, grid, **more):
         scenario = deployment(grid, spec.lineage[0], **more).scenario
-        self.fight = open_fight(deploy(scenario, spec).muster, SeededDice(1))
+        self.fight = open_fight(deploy(scenario, spec).lineup, SeededDice(1))
         self.world, self.rules = self.fight.world, self.fight.rules
         self.ids = {who.name: fighter for fighter, who in self.world.all(Identity)}
 
     def until(self, who):
         while self.ids[who] not in (ready := self.fight.view(self.world.clock.side).ready):
-            referee.play(self.fight, EndTurn(ready[0]))
+            loop.play(self.fight, EndTurn(ready[0]))
         return self.ids[who]
 
     def play(self, kind, who, *more):
-        return referee.play(self.fight, kind(self.until(who), *more))
+        return loop.play(self.fight, kind(self.until(who), *more))
 
     def refusal(self, kind, who, *more):
         command = kind(self.until(who), *more)
@@ -58,10 +57,10 @@ class _Script:
 
 def three_rounds(spec):
     script = _Script(spec, "A.B*Z.Y")
-    script.world.clock = replace(script.world.clock, stirred=1)
+    script.world.clock = replace(script.world.clock, last_violence=1)
     left = quiet_rounds_left(script.rules, script.world)
     while script.world.clock.round < 3 and not script.world.clock.ending:
-        referee.play(script.fight, EndTurn(script.fight.view(script.world.clock.side).ready[0]))
+        loop.play(script.fight, EndTurn(script.fight.view(script.world.clock.side).ready[0]))
     return left, script.fight.log
 
 
@@ -126,7 +125,7 @@ def a_loss(spec):
         script = _Script(spec, "A..ZYW....V", control="ai", **{name: {"level": 0} for name in "ZYWV"})
         script.fight.dice = SeededDice(seed)
         resolve(script.fight, Drop("dead"), script.ids["A"], script.ids["Z"])
-        check_morale(script.fight)
+        check_if_due(script.fight)
         logs.append(script.fight.log)
     return logs
 

@@ -26,11 +26,11 @@ class Player:
 
     @property
     def match(self):
-        return self.battle.seat.match
+        return self.battle.client.match
 
     @property
-    def desk(self):
-        return self.battle.seat.desk
+    def selection(self):
+        return self.battle.client.selection
 
     async def press(self, *keys):
         for key in keys:
@@ -48,7 +48,7 @@ class Player:
         await self.pilot.pause()
 
     async def point_at(self, cell):
-        (x, y), (to_x, to_y) = self.desk.cursor, cell
+        (x, y), (to_x, to_y) = self.selection.cursor, cell
         await self.press(*"l" * (to_x - x), *"h" * (x - to_x), *"j" * (to_y - y), *"k" * (y - to_y))
 
     async def until(self, words):
@@ -87,18 +87,18 @@ class Player:
         raise AssertionError(f"the fight did not end:\n{text}")
 
     async def _take_a_turn(self):
-        desk = self.desk
-        fighter, board = desk.fighter, desk.view.world.board
+        selection = self.selection
+        fighter, board = selection.fighter, selection.view.world.board
         await self.press("tab")
         if "Enter fire" in await self.text():
             await self.press("enter")
             return
         if "r reload" in await self.text():
             await self.press("r")
-        elif not desk.view.enemies:
-            desk.point_at(next(iter(board.marked("*")), (board.width // 2, board.height // 2)))
+        elif not selection.view.enemies:
+            selection.point_at(next(iter(board.marked("*")), (board.width // 2, board.height // 2)))
             await self.press("enter")
-        if self.app.screen is self.battle and self.desk.fighter == fighter and not self.battle.leaving:
+        if self.app.screen is self.battle and self.selection.fighter == fighter and not self.battle.leaving:
             await self.press("e")
 
     async def text(self):

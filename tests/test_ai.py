@@ -8,17 +8,17 @@ from playing import deployed, watched
 from screens import playing
 
 from gunfight.ai import levels
-from gunfight.ai.beliefs import Guesser
+from gunfight.ai.beliefs.enemies import Guesser
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import skills
 from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
-from gunfight.engine import referee
-from gunfight.engine.choices import refusal
-from gunfight.engine.commands import Act, Attack, Move, Watch
-from gunfight.engine.components import Arms, Position, Wounds, Zone
+from gunfight.engine import loop
+from gunfight.engine.queries.legality import refusal
+from gunfight.engine.state.commands import Act, Attack, Move, Watch
+from gunfight.engine.state.components import Arms, Cone, Position, Wounds
+from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import steps_apart
-from gunfight.grid.outlook import outlook
 from gunfight.grid.terrain import Cover
 
 RIFLE = armed("assault-rifle")
@@ -34,7 +34,7 @@ def turn_of(arena, who, level="veteran", character="steady"):
     arena.fight.dice = SeededDice(0)
     while arena.ready()[:1] == [arena.ids[who]] and not any(isinstance(c, Attack | Watch) for c in commands):
         commands.append(levels.choose(arena.view(who), mind))
-        referee.play(arena.fight, commands[-1])
+        loop.play(arena.fight, commands[-1])
     return commands
 
 
@@ -57,14 +57,14 @@ def load(arena, who, rounds):
 def test_it_takes_cover_before_it_fires():
     arena = piece("A..................... ..x..................Z ......................", A=RIFLE, Z=RIFLE)
     assert isinstance(turn_of(arena, "A")[-1], Attack)
-    assert outlook(arena.world.board, arena.cell("Z")).cover(arena.cell("A")) is Cover.HALF
+    assert field_of_view(arena.world.board, arena.cell("Z")).cover(arena.cell("A")) is Cover.HALF
 
 
 def test_it_goes_round_cover_that_is_near():
     arena = piece("....... A...xZ. ....... .......", A=RIFLE)
     commands = turn_of(arena, "A")
     assert isinstance(commands[0], Move)
-    assert outlook(arena.world.board, commands[0].to).cover((5, 1)) is Cover.NONE
+    assert field_of_view(arena.world.board, commands[0].to).cover((5, 1)) is Cover.NONE
 
 
 def test_it_reloads_an_empty_gun_and_ducks_but_fires_a_loaded_one():
@@ -258,7 +258,7 @@ def side_turn(arena, level="veteran"):
     arena.fight.dice = SeededDice(0)
     while arena.world.clock.side == 0 and not arena.world.clock.ending:
         commands.append(levels.choose(arena.view("A"), mind))
-        referee.play(arena.fight, commands[-1])
+        loop.play(arena.fight, commands[-1])
     return commands
 
 
@@ -384,6 +384,6 @@ def test_it_thinks_under_a_cone_from_someone_whom_it_has_never_seen():
     arena.attack("Z", (1, 0), "suppress")
     arena.until("A")
     view = arena.view("A")
-    assert view.world.all(Zone)
+    assert view.world.all(Cone)
     assert not view.knowledge.met
     assert not refusal(view, first_choice(arena))

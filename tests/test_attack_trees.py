@@ -5,6 +5,7 @@ import pytest
 from icepool import d4, d6, d8, d20, d100
 
 from gunfight.dice.expression import D20, Dice
+from gunfight.dice.modifiers import Modifier
 from gunfight.dice.source import SeededDice
 from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.rolling import roll_out
@@ -14,11 +15,9 @@ from gunfight.engine.attack.tree import (
     Harm,
     Jam,
     Kept,
-    Modifier,
     On,
     Outcome,
     Roll,
-    RollKind,
     Shot,
     Volley,
     at_least,
@@ -26,8 +25,8 @@ from gunfight.engine.attack.tree import (
     each,
     table,
 )
-from gunfight.engine.events import Harmed
-from gunfight.match.wording import percent
+from gunfight.engine.state.events import Harmed, RollKind
+from gunfight.match.log.wording import percent
 from gunfight.rules.rolls import save, to_hit
 
 GUNMAN, FIRST, SECOND = 0, 1, 2

@@ -13,10 +13,10 @@ from screens import playing
 from textual import events
 
 from gunfight.ai.levels import choose
-from gunfight.engine import events as e
-from gunfight.engine import referee
-from gunfight.engine.commands import EndTurn, SetStance
-from gunfight.engine.components import Position
+from gunfight.engine import loop
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import EndTurn, SetStance
+from gunfight.engine.state.components import Position
 from gunfight.files.preferences import load_preferences
 from gunfight.grid.terrain import TERRAIN
 from gunfight.match.autosave import Autosave, last_unfinished
@@ -52,7 +52,7 @@ async def test_crossroads_can_be_played_to_its_end_with_plain_keys():
         report = await player.text()
         assert "Victory to" in report
         assert all(name in report for name in ("Ruth", "Otis", "Lookout", "Cricket"))
-        assert not player.battle.seat.autosave.path.exists()
+        assert not player.battle.client.autosave.path.exists()
         assert not load_preferences().hints, "hints are for a first fight"
 
 
@@ -90,11 +90,11 @@ async def test_a_click_points_and_a_second_click_walks_and_undo_takes_it_back():
         y = next(y for y, line in enumerate(lines) if "A▴" in line)
         x = lines[y].index("A▴")
         await player.click(x + 6, y)
-        assert player.desk.here.cell == (0, 0)
+        assert player.selection.here.cell == (0, 0)
         await player.click(x + 6, y)
-        assert player.desk.here.cell == (3, 0)
+        assert player.selection.here.cell == (3, 0)
         await player.press("u")
-        assert player.desk.here.cell == (0, 0)
+        assert player.selection.here.cell == (0, 0)
         await player.press("u")
         assert "Nothing to undo" in await player.text()
 
@@ -125,7 +125,7 @@ async def test_each_kind_of_attack_is_shown_before_it_is_made(kit, keys, shown, 
         assert shown in await player.text()
         assert not fired(player)
         await player.press("enter")
-        assert any(told in line.text for line in player.battle.seat.lines)
+        assert any(told in line.text for line in player.battle.client.lines)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ async def test_the_other_actions_have_keys(keys, told):
             await player.press(key)
             await player.pilot.pause(0.3 if key in "e" and ":" in keys else 0)
         await player.pilot.pause(0.1)
-        assert told in [line.text for line in player.battle.seat.lines]
+        assert told in [line.text for line in player.battle.client.lines]
 
 
 async def test_a_log_line_opens_to_its_dice_and_its_rule():
@@ -184,7 +184,7 @@ async def test_a_sighting_stops_the_move_and_drops_the_keys_typed_ahead(animatio
             player.app.post_message(events.Key(key, None))
         await player.pilot.pause()
         await player.settle()
-        assert (player.desk.here.cell, fired(player)) == ((3, 0), [])
+        assert (player.selection.here.cell, fired(player)) == ((3, 0), [])
 
 
 async def test_keys_typed_ahead_of_the_enemys_turn_do_not_end_the_next_one():
@@ -193,7 +193,7 @@ async def test_keys_typed_ahead_of_the_enemys_turn_do_not_end_the_next_one():
             player.app.post_message(events.Key("e", "e"))
         await player.pilot.pause()
         await player.settle()
-        assert player.desk.view.world.clock.round == 1
+        assert player.selection.view.world.clock.round == 1
 
 
 async def test_worlds_that_differ_only_in_the_hidden_give_the_same_screens():
@@ -319,7 +319,7 @@ async def test_each_rulesets_own_moves_can_be_made_on_screen(rules, kit, keys, s
         await player.press(*keys.split())
         assert shown in await player.text()
         await player.press("1" if keys == "r" else "enter")
-        assert any(told in line.text for line in player.battle.seat.lines)
+        assert any(told in line.text for line in player.battle.client.lines)
 
 
 async def test_the_book_opens_from_the_log_and_is_searched_by_typing():
@@ -336,7 +336,7 @@ async def test_the_book_opens_from_the_log_and_is_searched_by_typing():
     ("work", "key"),
     [
         ("gunfight.ai.levels.choose", "E"),
-        ("gunfight.tui.battle.asides.advice", "i"),
+        ("gunfight.tui.battle.side_pages.advice", "i"),
     ],
 )
 async def test_the_screen_answers_while_the_ai_thinks_or_gives_a_hint(work, key, monkeypatch):
@@ -376,7 +376,7 @@ async def test_the_fight_and_the_ais_memory_are_changed_and_saved_on_the_screens
         thoughts.append((threading.current_thread(), match.saved.memories == before))
         return command
 
-    monkeypatch.setattr("gunfight.engine.referee.play", noting_the_thread(referee.play))
+    monkeypatch.setattr("gunfight.engine.loop.play", noting_the_thread(loop.play))
     monkeypatch.setattr(Autosave, "keep", noting_the_thread(Autosave.keep))
     monkeypatch.setattr("gunfight.ai.levels.choose", watched_thought)
     async with playing(match) as player:
@@ -405,7 +405,7 @@ async def test_keys_work_after_a_surprise_where_textual_stamps_them_by_another_c
     monkeypatch.setattr("textual._time.get_time", lambda: time.monotonic() - started)
     async with playing(scene("A....#....Z")) as player:
         await player.press("E", "d")
-        assert player.desk.here.down
+        assert player.selection.here.down
 
 
 async def test_ending_the_turn_in_the_middle_of_ones_own_animation_lets_the_ai_move_only_once():

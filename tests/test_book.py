@@ -10,8 +10,8 @@ from commands import gunfight
 from playing import watched
 
 from gunfight.dice.expression import Dice
-from gunfight.engine import events as e
-from gunfight.files.house_rules import builtin_rules, load_rules, with_settings
+from gunfight.engine.state import events as e
+from gunfight.files.content.house_rules import builtin_rules, load_rules, with_settings
 from gunfight.rules.ignored import ignored_keys
 from gunfight.rules.kit import KIT_WEAPONS
 from gunfight.rules.registry import BASES, base_spec

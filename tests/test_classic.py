@@ -8,8 +8,8 @@ from arena import Arena, armed, conditions, named
 from arena import ask as ask_under
 
 from gunfight.data.errors import Mistake
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Position
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.components import Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.terrain import Cover
 from gunfight.lab.trials import roll_trials

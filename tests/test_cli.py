@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from commands import as_json, gunfight
 
-from gunfight.files.house_rules import builtin_rules
+from gunfight.files.content.house_rules import builtin_rules
 
 ROOT = Path(__file__).parents[1]
 

@@ -17,24 +17,24 @@ from gunfight.ai import levels
 from gunfight.ai.personality import personality
 from gunfight.ai.player import Memory, Mind
 from gunfight.dice.source import SeededDice
-from gunfight.engine import events as e
-from gunfight.engine import referee
-from gunfight.engine.best_shot import best_shot
-from gunfight.engine.choices import refusal
-from gunfight.engine.commands import Act, Attack, EndTurn, Illegal, Move
-from gunfight.engine.components import Identity, Position, Turn
-from gunfight.engine.fighters import figure_of
-from gunfight.engine.forecast import after_walking, forecast
-from gunfight.engine.movement import route, strides
-from gunfight.engine.muster import open_fight
-from gunfight.engine.offers import Shape
-from gunfight.files.deployment import deploy
-from gunfight.files.folders import named_files
-from gunfight.files.house_rules import builtin_rules, load_rules, with_settings
-from gunfight.files.saves import read_save, write_save
-from gunfight.files.scenarios import load_scenario
+from gunfight.engine import loop
+from gunfight.engine.loop import open_fight
+from gunfight.engine.queries.best_shot import best_shot
+from gunfight.engine.queries.fighters import combatant_of
+from gunfight.engine.queries.forecast import forecast
+from gunfight.engine.queries.legality import refusal
+from gunfight.engine.queries.routes import route, strides
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Act, Attack, EndTurn, Illegal, Move, Shape
+from gunfight.engine.state.components import Identity, Position, Turn
+from gunfight.engine.systems.movement import after_walking
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import builtin_rules, load_rules, with_settings
+from gunfight.files.content.scenarios import load_scenario
+from gunfight.files.disk.folders import named_files
+from gunfight.files.saves.format import read_save, write_save
+from gunfight.match.log.story import story
 from gunfight.match.match import Match
-from gunfight.match.story import story
 
 pytestmark = pytest.mark.parametrize("rules", builtin_rules())
 
@@ -57,7 +57,7 @@ def test_every_shot_flies_along_its_preview_and_a_direct_one_can_hit(rules, scen
     for command in steps(match, 120):
         if isinstance(command, Attack):
             seen = forecast(match.view(match.acting), command)
-            fired = only(e.Attacked, e.told_to(e.REFEREE, referee.play(twin(match.saved.fight), command)))[0]
+            fired = only(e.Attacked, e.perceived_by(e.REFEREE, loop.play(twin(match.saved.fight), command)))[0]
             assert fired.path == seen.plan.path + seen.plan.bounce
             if seen.plan.target is not None and seen.plan.declared.mode.shape is Shape.SHOT:
                 assert command.at in seen.plan.path
@@ -68,18 +68,18 @@ def test_every_shot_flies_along_its_preview_and_a_direct_one_can_hit(rules, scen
 def test_the_chance_shown_is_the_chance_rolled_for_everyone_in_every_mode(rules, weapon):
     crowded = "######### #A..K.oZ# #..B...Y# #########"
     kit = {"weapons": [weapon]}
-    muster = deployment(crowded, rules, ALL_SYSTEMS, A=kit).muster
-    fight = open_fight(muster, SeededDice(0))
+    lineup = deployment(crowded, rules, ALL_SYSTEMS, A=kit).lineup
+    fight = open_fight(lineup, SeededDice(0))
     shooter = next(fighter for fighter, who in fight.world.all(Identity) if who.name == "A")
     while not fight.world.find(shooter, Turn):
-        referee.play(fight, EndTurn(fight.view(fight.world.clock.side).ready[0]))
+        loop.play(fight, EndTurn(fight.view(fight.world.clock.side).ready[0]))
     view, trials, tried = fight.view(0), 200, 0
-    for mode in fight.rules.modes(figure_of(fight.rules, view.world, shooter)):
+    for mode in fight.rules.modes(combatant_of(fight.rules, view.world, shooter)):
         if refusal(view, command := Attack(shooter, mode.name, (7, 1))):
             continue
         tried += 1
         seen = forecast(view, command)
-        fights = [e.told_to(e.REFEREE, referee.play(twin(fight, seed), command)) for seed in range(trials)]
+        fights = [e.perceived_by(e.REFEREE, loop.play(twin(fight, seed), command)) for seed in range(trials)]
         attacks = [
             events[: next((i for i, x in enumerate(events) if isinstance(x, e.TurnBegan)), None)] for events in fights
         ]
@@ -173,7 +173,7 @@ def test_undo_goes_back_exactly_and_never_past_a_roll_or_a_sighting(rules, scena
         fight = match.saved.fight
         before, log, drawn = fight.world.copy(), list(fight.log), fight.dice.drawn
         entries = match.play(command := levels.choose(match.view(0), hand))
-        if fight.dice.drawn != drawn or only(e.Sighted, e.told_to(0, entries)):
+        if fight.dice.drawn != drawn or only(e.Sighted, e.perceived_by(0, entries)):
             assert not match.can_undo
         elif match.can_undo:
             match.undo()
@@ -188,13 +188,15 @@ def test_a_long_move_is_its_steps_taken_one_at_a_time(rules, scenario, seed):
         if isinstance(command, Move):
             whole, stepwise = twin(match.saved.fight), twin(match.saved.fight)
             known = match.view(match.acting).world
-            referee.play(whole, command)
-            walked = len([s for s in only(e.Stepped, e.told_to(e.REFEREE, whole.log)) if s.fighter == command.actor])
+            loop.play(whole, command)
+            walked = len(
+                [s for s in only(e.Stepped, e.perceived_by(e.REFEREE, whole.log)) if s.fighter == command.actor]
+            )
             path = list(strides(known, command.actor, route(known, command.actor, command.to)))
             if walked and all(len(stride) == 1 for stride in path):
                 for stride in path[:walked]:
-                    referee.play(stepwise, Move(command.actor, stride[-1]))
-                assert e.told_to(e.REFEREE, stepwise.log) == e.told_to(e.REFEREE, whole.log)
+                    loop.play(stepwise, Move(command.actor, stride[-1]))
+                assert e.perceived_by(e.REFEREE, stepwise.log) == e.perceived_by(e.REFEREE, whole.log)
 
 
 @any_fight(4)
@@ -207,15 +209,16 @@ def test_the_preview_from_a_cell_is_the_card_after_walking_there(rules, scenario
     for command in steps(match, 100):
         if isinstance(command, Move):
             side, actor, after = match.acting, command.actor, twin(match.saved.fight)
-            events = e.told_to(side, referee.play(after, command))
-            if all(isinstance(event, e.Stepped | e.DoorWorked | e.LostSight) for event in events):
+            events = e.perceived_by(side, loop.play(after, command))
+            uneventful = all(isinstance(event, e.Stepped | e.DoorWorked | e.LostSight) for event in events)
+            if uneventful and after.world.find(actor, Turn):  # A move that ends the turn leaves no card to see.
                 assert card(after_walking(match.view(side), actor, command.to), actor) == card(after.view(side), actor)
 
 
 TRANSCRIPT = """
 import sys
 from playing import watched
-from gunfight.match.story import story
+from gunfight.match.log.story import story
 match = watched("crossroads", sys.argv[1], 1, sys.argv[2])
 match.play_out()
 print(*(line.text for line in story(match.view(-1), match.events())), sep="\\n")

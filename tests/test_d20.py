@@ -8,10 +8,9 @@ from arena import Arena, armed, conditions, named, only
 from arena import ask as ask_under
 
 from gunfight.data.errors import Mistake
-from gunfight.engine import events as e
-from gunfight.engine.attack.tree import THING
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Turn, Unready
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.components import Turn, Unready
 from gunfight.grid.terrain import Cover
 from gunfight.lab.trials import roll_trials
 
@@ -514,7 +513,7 @@ class TestSilencers:
     def heard(self, arena, shots):
         before = len(arena.fight.log)
         arena.attack("A", (7, 0), shots=shots)
-        return bool(only(e.Heard, e.told_to(1, arena.fight.log[before:])))
+        return bool(only(e.Heard, e.perceived_by(1, arena.fight.log[before:])))
 
     @pytest.mark.parametrize(("weapon", "shots", "heard"), [("smg", 6, False), ("smg", 7, True), ("shotgun", 1, True)])
     def test_full_auto_overloads_one_and_a_shotgun_defeats_it(self, weapon, shots, heard):
@@ -581,7 +580,7 @@ class TestAreaFire:
 
     def test_a_door_takes_half_damage_less_hardness_until_it_breaks(self):
         arena = d20("A.+.#Z", A=gun("shotgun", ammo="slug"))
-        assert arena.forecast("A", (2, 0)).mark == THING
+        assert arena.forecast("A", (2, 0)).at_an_obstacle
         arena.attack("A", (2, 0), shots=2, dice=[10, 8, 8] * 2)
         assert arena.world.board[2, 0].opaque
         arena.pass_to("A")

@@ -7,9 +7,9 @@ from arena import Arena, armed, conditions, named, only
 from arena import ask as ask_under
 
 from gunfight.data.errors import Mistake
-from gunfight.engine import events as e
-from gunfight.engine.commands import Draw, Illegal
-from gunfight.engine.components import Position, Turn
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Draw, Illegal
+from gunfight.engine.state.components import Position, Turn
 from gunfight.grid.terrain import Cover
 from gunfight.lab.trials import roll_trials
 
@@ -139,7 +139,8 @@ def test_a_miss_into_melee_may_attack_a_friend():
 
 def test_initiative_dice():
     rolls = only(
-        e.Rolled, e.told_to(e.REFEREE, dcc("AB.ZY", B=armed("rifle"), Z=armed("longbow"), Y=armed("sword")).fight.log)
+        e.Rolled,
+        e.perceived_by(e.REFEREE, dcc("AB.ZY", B=armed("rifle"), Z=armed("longbow"), Y=armed("sword")).fight.log),
     )
     assert [roll.dice.sides for roll in rolls] == [24, 20, 16, 20]
 
@@ -381,7 +382,7 @@ def test_black_powder_takes_three_rounds_and_a_hit_starts_it_again():
 def test_the_firearms(weapon, feet, dice, capacity, rate, speed, automatic):
     arena = dcc(LANE, A=armed(weapon))
     shot = arena.forecast("A", "Z")
-    modes = {mode.name: mode for mode in arena.rules.modes(shot.plan.declared.figure)}
+    modes = {mode.name: mode for mode in arena.rules.modes(shot.plan.declared.combatant)}
     assert (str(shot.headline.harm.dice[0]), arena.gun("A").loaded, len(shot.headline.rolls)) == (dice, capacity, rate)
     assert ([band.feet for band in modes["single"].bands], "auto" in modes) == ([feet, 2 * feet, 3 * feet], automatic)
     duel = dcc(LANE, scenario={"opening": "duel"}, A=armed(weapon))

@@ -6,11 +6,11 @@ import pytest
 from layouts import STYLES, comments, laid_out
 
 from gunfight.data.tables import read_table
-from gunfight.files.draft import Draft
-from gunfight.files.house_rules import load_rules
-from gunfight.files.rules_draft import RulesDraft
-from gunfight.files.skirmish import squad
-from gunfight.files.toml_editing import rewritten
+from gunfight.files.content.house_rules import load_rules
+from gunfight.files.content.skirmish import squad
+from gunfight.files.editing.draft import Draft
+from gunfight.files.editing.rules_draft import RulesDraft
+from gunfight.files.editing.toml_editing import rewritten
 
 SEEDS = range(6)
 

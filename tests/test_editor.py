@@ -2,11 +2,11 @@ import pytest
 from screens import playing
 
 from gunfight.data.errors import Mistake
-from gunfight.engine.components import Goal
-from gunfight.files.battlefields import open_battlefield
-from gunfight.files.deployment import deploy
-from gunfight.files.draft import Draft
-from gunfight.files.folders import named_files
+from gunfight.engine.state.components import Goal
+from gunfight.files.content.battlefields import open_battlefield
+from gunfight.files.content.deployment import deploy
+from gunfight.files.disk.folders import named_files
+from gunfight.files.editing.draft import Draft
 from gunfight.tui.editor.screen import Editor
 
 BY_HAND = """# Tonight's game.
@@ -50,21 +50,21 @@ def test_every_change_keeps_the_comments(yard):
     draft.resize(6, 3)
     draft.save(yard)
     assert all(f"# {line.partition('# ')[2]}" in yard.read_text() for line in BY_HAND.splitlines() if "# " in line)
-    muster = deploy(open_battlefield(str(yard))).muster
-    assert muster.board.rows == ("..x...", "......", "......")
-    assert [[r.position.cell for r in squad.recruits] for squad in muster.squads] == [
+    lineup = deploy(open_battlefield(str(yard))).lineup
+    assert lineup.board.rows == ("..x...", "......", "......")
+    assert [[r.position.cell for r in squad.recruits] for squad in lineup.squads] == [
         [(0, 1), (1, 1)],
         [(4, 0), (3, 1)],
     ]
-    assert muster.squads[1].goal == Goal(survive=4)
+    assert lineup.squads[1].goal == Goal(survive=4)
 
 
 @pytest.mark.parametrize("name", named_files("scenarios"))
 def test_every_bundled_scenario_can_be_repainted_and_saved_elsewhere(name, tmp_path):
-    draft, before = Draft.named(name), deploy(open_battlefield(name)).muster
+    draft, before = Draft.named(name), deploy(open_battlefield(name)).lineup
     draft.resize(before.board.width + 1, before.board.height)
     draft.save(tmp_path / "copy.toml")
-    after = deploy(open_battlefield(str(tmp_path / "copy.toml"))).muster
+    after = deploy(open_battlefield(str(tmp_path / "copy.toml"))).lineup
     assert (after.squads, after.board.width) == (before.squads, before.board.width + 1)
 
 

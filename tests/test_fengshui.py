@@ -9,9 +9,9 @@ from arena import ask as ask_under
 from scripted import ScriptedDice
 
 from gunfight.dice.swerve import Swerve, swerve_by_omen
-from gunfight.engine import events as e
-from gunfight.engine.commands import Draw, Illegal
-from gunfight.engine.components import Aim, Arms, Initiative
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Draw, Illegal
+from gunfight.engine.state.components import Aim, Arms, Initiative
 from gunfight.grid.terrain import Cover
 from gunfight.lab.trials import roll_trials
 
@@ -153,7 +153,7 @@ def test_a_snapshot_is_a_shot_quicker_unless_one_has_moved():
 def test_drawing(gun, picks, shots):
     arena = fengshui(LANE, A=armed("pistol", gun) | schticks(*["fast-draw"] * picks))
     assert shots_taken(arena, "A", lambda: arena.act("A", f"draw {gun} (2)")) == shots
-    assert named(only(e.Rolled, e.told_to(0, arena.fight.log))[0].modifiers).get("fast draw", 0) == picks
+    assert named(only(e.Rolled, e.perceived_by(0, arena.fight.log))[0].modifiers).get("fast draw", 0) == picks
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from scenes import SCENES
 
 from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
-from gunfight.engine.commands import Illegal
-from gunfight.engine.events import Rolled
-from gunfight.files.house_rules import load_rules, rules_names
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.events import Rolled
+from gunfight.files.content.house_rules import load_rules, rules_names
 from gunfight.rules.ignored import ignored_keys
 from gunfight.rules.registry import BASES
 

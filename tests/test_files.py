@@ -8,16 +8,16 @@ from commands import gunfight
 from playing import deployed
 
 from gunfight.data.errors import Mistake
-from gunfight.engine.commands import EndTurn
-from gunfight.files.battlefields import open_battlefield
+from gunfight.engine.state.commands import EndTurn
 from gunfight.files.checking import check_file
-from gunfight.files.deployment import deploy
-from gunfight.files.folders import named_files
-from gunfight.files.house_rules import builtin_rules, load_rules, parent_of
-from gunfight.files.maps import load_map
-from gunfight.files.saves import read_save
-from gunfight.files.scenarios import load_scenario
-from gunfight.files.skirmish import duel
+from gunfight.files.content.battlefields import open_battlefield
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import builtin_rules, load_rules, parent_of
+from gunfight.files.content.maps import load_map
+from gunfight.files.content.scenarios import load_scenario
+from gunfight.files.content.skirmish import duel
+from gunfight.files.disk.folders import named_files
+from gunfight.files.saves.format import read_save
 from gunfight.match.autosave import Autosave, last_unfinished
 from gunfight.match.match import Match
 from gunfight.match.tutorial import lessons
@@ -51,17 +51,17 @@ def test_every_bundled_file_passes_its_check(kind):
 
 
 def test_crossroads_is_a_fair_yardstick():
-    muster = deployed("crossroads").muster
-    rows = [row.replace("2", "1") for row in muster.board.rows]
-    assert (muster.board.width, muster.board.height) == (26, 18)
+    lineup = deployed("crossroads").lineup
+    rows = [row.replace("2", "1") for row in lineup.board.rows]
+    assert (lineup.board.width, lineup.board.height) == (26, 18)
     assert rows == [row[::-1] for row in rows]
-    west, east = ([(r.sheet, r.arms, r.position.cell[1]) for r in squad.recruits] for squad in muster.squads)
+    west, east = ([(r.sheet, r.arms, r.position.cell[1]) for r in squad.recruits] for squad in lineup.squads)
     assert len(west) == 4
     assert west == east
 
 
 def test_only_what_has_no_default_is_needed(write):
-    us, them = deploy(load_scenario(str(write(SCENARIO)))).muster.squads
+    us, them = deploy(load_scenario(str(write(SCENARIO)))).lineup.squads
     assert [(squad.side.name, squad.side.control) for squad in (us, them)] == [
         ("Us", "human"),
         ("Side 2", "ai"),
@@ -88,12 +88,12 @@ def test_a_map_as_people_save_it_is_the_same_map(write, as_saved):
 
 def test_names_match_in_any_case_with_spaces_or_hyphens(write):
     loud = deploy(load_scenario(str(write('rules = "OSR"\n' + SCENARIO.replace("assault-rifle", "Assault Rifle")))))
-    assert (loud.spec.name, loud.muster.squads[0].recruits[0].arms.held.name) == ("osr", "assault-rifle")
+    assert (loud.spec.name, loud.lineup.squads[0].recruits[0].arms.held.name) == ("osr", "assault-rifle")
 
 
 def test_house_rules_merge_tables_and_replace_arrays(write):
     write('extends = "standard"\n[aim]\nbonus = 3\n[weapons."Assault Rifle"]\nrange = [10, 20]', "first.toml")
-    figures = load_rules(str(write('extends = "first.toml"\n[aim]\ndamage = 1'))).build().common
+    figures = load_rules(str(write('extends = "first.toml"\n[aim]\ndamage = 1'))).build().shared
     rifle = figures.weapons["assault-rifle"]
     assert (figures.aim.bonus, figures.aim.damage, figures.aim.attacks) == (3, 1, 2)
     assert (rifle.range, rifle.capacity) == ((10, 20), 30)
@@ -101,7 +101,7 @@ def test_house_rules_merge_tables_and_replace_arrays(write):
 
 def test_a_rulesets_stats_are_read_by_those_that_extend_it(write):
     scenario = load_scenario(str(write(SCENARIO + "osr = { hp = 30, ac = 3 }\nstandard = { ac = 4 }")))
-    sheets = [deploy(scenario, load_rules(name)).muster.squads[1].recruits[0].sheet for name in ("osr", "standard")]
+    sheets = [deploy(scenario, load_rules(name)).lineup.squads[1].recruits[0].sheet for name in ("osr", "standard")]
     assert [(sheet.hp, sheet.ac) for sheet in sheets] == [(30, 3), (30, 4)]
 
 

@@ -9,7 +9,7 @@ from screens import playing
 from gunfight.dice.expression import D20, Dice, distribution
 from gunfight.engine.attack.odds import USUAL_CAP, odds
 from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Jam, Kept, Shot, Volley, chance, each
-from gunfight.files.house_rules import builtin_rules, load_rules
+from gunfight.files.content.house_rules import builtin_rules, load_rules
 from gunfight.lab.firing_range import NotInTheseRules, Question, answer, modes_of
 from gunfight.rules.rolls import save, when_at_least
 

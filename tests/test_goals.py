@@ -1,8 +1,8 @@
 import pytest
 from arena import Arena, armed, deployment, with_goal
 
-from gunfight.engine.components import Position
-from gunfight.engine.world import Ending
+from gunfight.engine.state.components import Position
+from gunfight.engine.state.world import Ending
 from gunfight.match.match import Match
 
 HIT = 15

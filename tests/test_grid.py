@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from gunfight.grid.board import board_of, cells_of
 from gunfight.grid.bounces import bounce
+from gunfight.grid.field_of_view import field_of_view, seen_by_any
 from gunfight.grid.generate import generate
 from gunfight.grid.lines import fly
-from gunfight.grid.outlook import outlook, seen_by_any
 from gunfight.grid.paths import UNREACHABLE, routes, step_inches, walking_inches, way
 from gunfight.grid.rooms import rooms_at
 from gunfight.grid.templates import arc, blast, cone
@@ -76,7 +76,7 @@ def slow_cover(field, shooter, target):
 @given(boards(), st.data())
 def test_sight_and_cover_agree_with_a_plain_loop(field, data):
     origin = data.draw(st.sampled_from(cells(field)))
-    around = outlook(field, origin)
+    around = field_of_view(field, origin)
     for cell in cells(field):
         assert around.sees(cell) == slowly_sees(field, origin, cell)
         assert around.cover(cell) == slow_cover(field, origin, cell)
@@ -86,8 +86,8 @@ def test_sight_and_cover_agree_with_a_plain_loop(field, data):
 @given(boards(), st.booleans(), st.booleans())
 def test_a_sees_b_exactly_when_b_sees_a(field, a_down, b_down):
     for a, b in product(cells(field), repeat=2):
-        there = outlook(field, a).sees(b, down_here=a_down, down_there=b_down)
-        assert there == outlook(field, b).sees(a, down_here=b_down, down_there=a_down)
+        there = field_of_view(field, a).sees(b, down_here=a_down, down_there=b_down)
+        assert there == field_of_view(field, b).sees(a, down_here=b_down, down_there=a_down)
 
 
 @given(boards(), st.data())
@@ -105,29 +105,29 @@ def test_sight_is_right_on_a_map_that_needs_many_words():
     rows = ["".join("#" if (7 * x + 13 * y) % 97 == 0 else "." for x in range(101)) for y in range(67)]
     field = board_of(tuple(rows))
     for origin in (3, 2), (99, 1), (50, 66):
-        around = outlook(field, origin)
+        around = field_of_view(field, origin)
         assert all(around.sees(cell) == fly(field, origin, cell, 0).reaches for cell in cells(field) if cell != origin)
 
 
 def test_sight_ends_at_80_cells():
-    around = outlook(board("." * 90), (0, 0))
+    around = field_of_view(board("." * 90), (0, 0))
     assert (around.sees((80, 0)), around.sees((81, 0))) == (True, False)
 
 
 def test_two_diagonal_walls_block_and_one_does_not():
-    assert not outlook(board(".# #."), (0, 0)).sees((1, 1))
-    assert outlook(board(".# .."), (0, 0)).sees((1, 1))
+    assert not field_of_view(board(".# #."), (0, 0)).sees((1, 1))
+    assert field_of_view(board(".# .."), (0, 0)).sees((1, 1))
 
 
 def test_down_behind_low_cover_is_hidden_only_across_it():
     field = board("....o. ...... ......")
-    assert not outlook(field, (0, 0)).sees((5, 0), down_there=True)
-    assert outlook(field, (0, 0)).sees((5, 0))
-    assert outlook(field, (5, 2)).sees((5, 0), down_there=True)
+    assert not field_of_view(field, (0, 0)).sees((5, 0), down_there=True)
+    assert field_of_view(field, (0, 0)).sees((5, 0))
+    assert field_of_view(field, (5, 2)).sees((5, 0), down_there=True)
 
 
 def test_brush_covers_but_does_not_hide():
-    around = outlook(board("....&."), (0, 0))
+    around = field_of_view(board("....&."), (0, 0))
     assert around.cover((5, 0)) is Cover.SOFT
     assert around.sees((5, 0), down_there=True)
 
@@ -207,7 +207,7 @@ def test_sight_between_crowds_agrees_with_each_outlook(seed):
     board, chance = generate("town", seed, 30, 20), random.Random(seed)
     people = [(cell, chance.random() < 0.5) for cell in chance.sample(cells_of(board.layer("standable")), 60)]
     for cell, down in people[:10]:
-        slowly = [outlook(board, cell).sees(at, down_here=down, down_there=low) for at, low in people]
+        slowly = [field_of_view(board, cell).sees(at, down_here=down, down_there=low) for at, low in people]
         assert seen_by_any(board, [(cell, down)], people) == slowly
 
 
@@ -223,5 +223,5 @@ def test_the_wave_over_a_whole_map_agrees_with_the_search_from_one_cell(seed):
 def test_only_the_latest_maps_keep_what_was_worked_out_even_if_older_ones_are_still_in_use():
     boards = [generate("town", seed) for seed in range(40)]
     for held in boards:
-        assert outlook(held, (0, 0)) is outlook(held, (0, 0))
+        assert field_of_view(held, (0, 0)) is field_of_view(held, (0, 0))
     assert [bool(held.memo) for held in boards] == [False] * 24 + [True] * 16

@@ -3,10 +3,10 @@ from arena import deployment
 from playing import deployed, with_the_hidden_moved
 from screens import playing
 
-from gunfight.engine.events import told_to
-from gunfight.files.house_rules import builtin_rules
+from gunfight.engine.state.events import perceived_by
+from gunfight.files.content.house_rules import builtin_rules
+from gunfight.match.log.story import story
 from gunfight.match.match import HUMAN, Match
-from gunfight.match.story import story
 from gunfight.tui.battle.pages.hand_over import Curtain, Recap
 
 WALLED = """
@@ -75,8 +75,8 @@ def test_the_news_is_exactly_what_a_side_perceived_since_its_last_command(rules)
             assert match.news(side) == perceived[side]
         entries = match.play(match.think())
         perceived[side], last = [], side
-        perceived[1 - side] += told_to(1 - side, entries)
-        withheld += told_to(1 - side, entries) != told_to(side, entries)
+        perceived[1 - side] += perceived_by(1 - side, entries)
+        withheld += perceived_by(1 - side, entries) != perceived_by(side, entries)
     assert withheld
 
 

@@ -5,11 +5,11 @@ from screens import playing
 
 from gunfight.data.errors import Mistake
 from gunfight.data.tables import as_written, flattened
-from gunfight.engine.components import Arms
-from gunfight.files.house_rules import builtin_rules, load_rules, with_settings
-from gunfight.files.rules_draft import RulesDraft
-from gunfight.files.saves import read_save
-from gunfight.files.shelf import newest_first
+from gunfight.engine.state.components import Arms
+from gunfight.files.content.house_rules import builtin_rules, load_rules, with_settings
+from gunfight.files.disk.naming import newest_first
+from gunfight.files.editing.rules_draft import RulesDraft
+from gunfight.files.saves.format import read_save
 
 
 @pytest.fixture
@@ -76,13 +76,13 @@ async def test_a_fight_reads_its_rules_again_and_a_mistake_leaves_the_old_ones(m
         mine.write_text('extends = "standard"\n[aim]\nbonus = "high"')
         await player.press("H")
         assert "aim.bonus" in await player.text()
-        assert player.desk.view.rules.common.aim.bonus == 1
+        assert player.selection.view.rules.shared.aim.bonus == 1
         mine.write_text('extends = "standard"\n[weapons.pistol]\ncapacity = 2\n[fighter]\nhp = [50]')
         await player.press("H")
         assert "The rules change" in await player.text()
         assert "50/50" in await player.text()
-        assert player.desk.view.world.get(player.desk.actor, Arms).held.loaded == 2
-        assert not player.desk.view.rules.common.morale.enabled
+        assert player.selection.view.world.get(player.selection.actor, Arms).held.loaded == 2
+        assert not player.selection.view.rules.shared.morale.enabled
     assert read_save(newest_first("autosaves")[0]).spec.table["fighter"]["hp"] == [50]
 
 

@@ -7,7 +7,7 @@ import random
 import pytest
 from commands import as_json, gunfight
 
-from gunfight.files.maps import load_map
+from gunfight.files.content.maps import load_map
 from gunfight.grid.board import board_of
 from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.rooms import rooms_at

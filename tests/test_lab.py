@@ -10,8 +10,8 @@ from screens import playing
 
 from gunfight.data.errors import Mistake
 from gunfight.data.record import replace
-from gunfight.files.house_rules import load_rules
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.house_rules import load_rules
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.lab.batch import Batch, Variant, run_batch, variants_of
 from gunfight.lab.estimates import share
 from gunfight.lab.findings import Findings
@@ -34,7 +34,7 @@ def test_any_fight_of_a_batch_is_the_fight_of_its_seed_for_any_number_of_jobs():
     assert results == list(run_batch(batch, jobs=1))
     opened = batch.match(batch.variants[1], 43)
     opened.play_out()
-    assert result_of(43, opened.saved.fight.world, opened.events()) == replace(results[3][1], differs=False)
+    assert result_of(43, opened.saved.fight) == replace(results[3][1], differs=False)
 
 
 def test_a_ruleset_compared_with_itself_shows_no_difference():

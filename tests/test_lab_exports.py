@@ -8,9 +8,9 @@ from threading import Thread
 import pytest
 from commands import gunfight
 
-from gunfight.files.deployment import deploy
-from gunfight.files.saves import write_save
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.scenarios import load_scenario
+from gunfight.files.saves.format import write_save
 from gunfight.lab.findings import Findings
 from gunfight.match.match import Match
 

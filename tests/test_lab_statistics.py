@@ -5,7 +5,7 @@ import pytest
 from commands import as_json
 
 from gunfight.data.record import replace
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.lab.batch import Batch, run_batch, variants_of
 from gunfight.lab.estimates import Mean, students_t
 from gunfight.lab.findings import MEASURES, Findings

@@ -12,7 +12,7 @@ import pytest
 from commands import gunfight
 from screens import playing
 
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.lab.batch import Batch, Variant, run_batch
 from gunfight.lab.findings import Findings
 from gunfight.match.match import Match

@@ -4,8 +4,8 @@ import pytest
 from commands import as_json, gunfight
 from screens import playing
 
-from gunfight.files.house_rules import load_rules
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.house_rules import load_rules
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.lab.batch import Batch, Variant
 from gunfight.lab.findings import Findings
 from gunfight.tui.lab.batch_page import BatchPage

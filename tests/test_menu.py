@@ -4,9 +4,9 @@ import pytest
 from playing import watched
 from screens import playing
 
-from gunfight.engine.components import Arms, Identity
+from gunfight.engine.state.components import Arms, Identity
+from gunfight.files.disk.naming import newest_first
 from gunfight.files.preferences import load_preferences
-from gunfight.files.shelf import newest_first
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import HUMAN
 from gunfight.match.replay import transcript
@@ -116,11 +116,11 @@ async def test_a_named_save_and_an_unfinished_fight_both_come_back():
         await player.press("enter", "enter", "K", *"../[b]", "enter", "d", "M")
         assert sorted(path.parent.name for path in newest_first("saves", "autosaves")) == ["autosaves", "saves"]
         await player.choose("Continue")
-        assert player.desk.view.world.get(player.desk.view.ready[0], type(player.desk.here)).down
+        assert player.selection.view.world.get(player.selection.view.ready[0], type(player.selection.here)).down
         await player.press("M")
         await player.choose("Saved fights")
         await player.choose("b (saved)")
-        assert not player.desk.here.down
+        assert not player.selection.here.down
 
 
 async def test_a_replay_steps_seeks_changes_eyes_and_exports(home):

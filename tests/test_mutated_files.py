@@ -12,11 +12,11 @@ from playing import steps, watched
 from test_import import BOX, drawing
 
 from gunfight.data.errors import Mistake
-from gunfight.files.battlefields import open_battlefield
-from gunfight.files.deployment import deploy
-from gunfight.files.house_rules import load_rules
-from gunfight.files.saves import read_save, write_save
-from gunfight.files.skirmish import skirmish
+from gunfight.files.content.battlefields import open_battlefield
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import load_rules
+from gunfight.files.content.skirmish import skirmish
+from gunfight.files.saves.format import read_save, write_save
 from gunfight.files.uvtt.importing import import_map
 from gunfight.match.match import Match
 

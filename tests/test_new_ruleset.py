@@ -5,7 +5,7 @@ from arena import Arena, ask, deployment, only
 from screens import playing
 from soak import fights
 
-from gunfight.engine.events import Harmed
+from gunfight.engine.state.events import Harmed
 from gunfight.grid.terrain import Cover
 from gunfight.rules.registry import BASES
 

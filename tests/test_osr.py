@@ -5,9 +5,9 @@ import pytest
 from arena import Arena, armed, only
 from arena import ask as ask_under
 
-from gunfight.engine import events as e
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Aim, Conditions, Zone
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.components import Aim, Conditions
 from gunfight.grid.terrain import Cover
 from gunfight.lab.trials import roll_trials
 
@@ -279,7 +279,7 @@ def test_suppression_checks_friend_and_foe_at_once_and_spares_full_cover():
     arena = Arena(".......Y A..B..Z. ......oW V.......", A=armed("smg"), W={"down": True})
     arena.attack("A", "Z", "suppress", dice=[14, 6, 2, 15, 3, 4])
     assert [arena.wounds(name) for name in "BZYWV"] == [8, 0, 4, 0, 0]
-    assert (arena.gun("A").loaded, arena.get("A", Zone)) == (10, None)
+    assert (arena.gun("A").loaded, arena.cones("A")) == (10, [])
 
 
 def test_suppression_reaches_normal_range_and_takes_the_whole_turn():

@@ -3,11 +3,11 @@ from arena import armed, deployment, only
 from playing import deployed
 from screens import playing
 
-from gunfight.engine import events as e
 from gunfight.engine import rulings
-from gunfight.engine.commands import Attack
-from gunfight.engine.components import Arms, Identity, Position, Wounds
-from gunfight.files.house_rules import builtin_rules
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Attack
+from gunfight.engine.state.components import Arms, Identity, Position, Wounds
+from gunfight.files.content.house_rules import builtin_rules
 from gunfight.match.autosave import last_unfinished
 from gunfight.match.dice_by_hand import HandRolled
 from gunfight.match.match import Match
@@ -37,7 +37,7 @@ def test_stepping_through_without_typing_is_the_fight_of_its_seed(rules):
             rolled = HandRolled(by_hand.saved.fight, command := automatic.think())
             while not rolled.finished:
                 rolled.roll()
-            assert rolled.so_far == e.told_to(e.REFEREE, by_hand.play(command, rolled.faces))
+            assert rolled.so_far == e.perceived_by(e.REFEREE, by_hand.play(command, rolled.faces))
             automatic.play(command)
     assert by_hand.events() == automatic.events()
 
@@ -77,7 +77,7 @@ async def test_fighters_are_moved_rearmed_added_and_given_the_turn():
         await player.press("j", "enter", "!", "5", "ctrl+u", *"Shotgun", "enter", "!", "2")
         world = world_of(player.match)
         assert (world.get(Z, Position).cell, world.get(Z, Arms).held.name) == ((2, 2), "shotgun")
-        assert player.desk.fighter == Z
+        assert player.selection.fighter == Z
         await player.press("l", "!", "6", "1", "enter", "E", "E", "E")
         assert world.get(4, Identity) == Identity("Us 2", 0)
         assert e.TurnBegan(4) in player.match.events()
@@ -91,7 +91,7 @@ async def test_the_fallen_can_be_healed():
     async with playing(match) as player:
         await player.point_at((4, 0))
         await player.press("!", "4")
-        assert Z in player.desk.view.enemies
+        assert Z in player.selection.view.enemies
 
 
 async def test_rewinding_takes_back_a_roll_and_the_new_line_has_new_dice():

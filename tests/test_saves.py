@@ -7,9 +7,9 @@ from playing import deployed, steps, watched
 from screens import playing
 
 from gunfight.data.errors import Mistake
-from gunfight.files.house_rules import builtin_rules
-from gunfight.files.saves import read_save
-from gunfight.files.shelf import file_stem, newest_first
+from gunfight.files.content.house_rules import builtin_rules
+from gunfight.files.disk.naming import file_stem, newest_first
+from gunfight.files.saves.format import read_save
 from gunfight.match.autosave import Autosave, last_unfinished
 from gunfight.match.replay import Replay
 from gunfight.tui.battle.replay_screen import ReplayScreen
@@ -77,7 +77,7 @@ async def test_a_disk_that_cannot_be_written_is_reported_and_play_goes_on(home):
         await player.press("K", "enter")
         assert "could not be saved" in await player.text()
         await player.press("E")
-        assert player.desk.view.world.clock.round == 2
+        assert player.selection.view.world.clock.round == 2
 
 
 @pytest.mark.parametrize(("name", "stem"), [("../../x", "x"), ("CON", "CON-"), ("???", "fight"), ("東京 1", "東京-1")])

@@ -9,7 +9,7 @@ from arena import deployment
 from screens import playing
 from textual import events
 
-from gunfight.files.draft import Draft
+from gunfight.files.editing.draft import Draft
 from gunfight.match.match import Match
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen

@@ -7,8 +7,8 @@ from arena import deployment
 from commands import gunfight
 from screens import playing
 
-from gunfight.engine.commands import EndTurn
-from gunfight.files.saves import write_save
+from gunfight.engine.state.commands import EndTurn
+from gunfight.files.saves.format import write_save
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import HUMAN, Match
 from gunfight.tui.battle.replay_screen import ReplayScreen

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from gunfight.files.shelf import newest_first
+from gunfight.files.disk.naming import newest_first
 from gunfight.match.autosave import last_unfinished
 
 termios = pytest.importorskip("termios")

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gunfight.engine.commands import Draw
-from gunfight.files.deployment import deploy
-from gunfight.files.house_rules import builtin_rules, load_rules
-from gunfight.files.maps import Map
-from gunfight.files.skirmish import duel, eras, skirmish, squad
+from gunfight.engine.state.commands import Draw
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import builtin_rules, load_rules
+from gunfight.files.content.maps import Map
+from gunfight.files.content.skirmish import duel, eras, skirmish, squad
 from gunfight.grid.generate import KINDS, generate
 from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE

@@ -3,7 +3,7 @@
 import pytest
 from soak import fights, inputs
 
-from gunfight.files.house_rules import builtin_rules
+from gunfight.files.content.house_rules import builtin_rules
 
 
 @pytest.mark.parametrize("rules", builtin_rules())

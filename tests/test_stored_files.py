@@ -14,24 +14,23 @@ from playing import watched
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record
 from gunfight.data.schema import pack, saved_as, schema, unpack
-from gunfight.engine.attack.tree import THING
-from gunfight.engine.components import (
+from gunfight.engine.state.components import (
     Aim,
     Arms,
     Conditions,
+    Cone,
     Identity,
+    Obstacle,
     Out,
     Overwatch,
     Position,
-    Scars,
     Side,
     Turn,
     Wounds,
-    Zone,
 )
-from gunfight.files.house_rules import builtin_rules, load_rules
+from gunfight.files.content.house_rules import builtin_rules, load_rules
 from gunfight.files.preferences import load_preferences
-from gunfight.files.saves import read_save, write_save
+from gunfight.files.saves.format import read_save, write_save
 from gunfight.match.match import Match
 from gunfight.match.rematch import rematch
 from gunfight.match.replay import Replay, transcript
@@ -47,7 +46,8 @@ def as_json(value):
 
 def fighter_facts(rules, world, fighter):
     at, out, arms = world.find(fighter, Position), world.find(fighter, Out), world.get(fighter, Arms)
-    aim, watch, cone, turn = (world.find(fighter, kind) for kind in (Aim, Overwatch, Zone, Turn))
+    aim, watch, turn = (world.find(fighter, kind) for kind in (Aim, Overwatch, Turn))
+    cone = next((cone for _, cone in world.all(Cone) if cone.owner == fighter), None)
     facts = {
         "side": world.get(world.get(fighter, Identity).side, Side).name,
         "at": (at or out).cell,
@@ -81,7 +81,7 @@ def facts_of(saved):
         "series": saved.series and (saved.series.wins_needed, saved.series.wins),
         "commands": len(saved.moments),
         "events": len(fight.log),
-        "damaged": sorted((world.find(THING, Scars) or Scars()).damage),
+        "damaged": sorted((obstacle.cell, obstacle.damage) for _, obstacle in world.all(Obstacle)),
         "map": world.board.rows,
         "fighters": {who.name: fighter_facts(fight.rules, world, f) for f, who in world.all(Identity)},
     }

@@ -3,8 +3,8 @@
 import pytest
 from arena import Arena, armed
 
-from gunfight.engine.commands import Illegal, Watch
-from gunfight.engine.components import Aim, Overwatch, Position, Zone
+from gunfight.engine.state.commands import Illegal, Watch
+from gunfight.engine.state.components import Aim, Overwatch, Position
 
 MISS = 2
 COLLATERAL = ["collateral.enabled=true"]
@@ -196,9 +196,9 @@ class TestLingeringSuppression:
 
     def test_it_lifts_at_the_shooters_next_turn(self):
         arena = self.suppressed()
-        assert arena.get("A", Zone)
+        assert arena.cones("A")
         arena.until("A")
-        assert not arena.get("A", Zone)
+        assert not arena.cones("A")
 
     def test_it_lifts_when_the_shooter_drops(self):
         arena = Arena(
@@ -209,7 +209,7 @@ class TestLingeringSuppression:
         arena.attack("A", "Z", "suppress", dice=[20])
         arena.until("Y")
         arena.attack("Y", "A", shots=1, dice=[19, 1])
-        assert not arena.get("A", Zone)
+        assert not arena.cones("A")
 
     def test_a_pin_costs_aim_and_overwatch(self):
         arena = Arena("A.......Z B........", settings=LINGERING + OVERWATCH, Z=SMG)

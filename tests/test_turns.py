@@ -3,9 +3,9 @@
 import pytest
 from arena import Arena, armed
 
-from gunfight.engine.commands import EndTurn, Illegal, WorkDoor
-from gunfight.engine.components import Turn
-from gunfight.engine.world import Ending
+from gunfight.engine.state.commands import EndTurn, Illegal, WorkDoor
+from gunfight.engine.state.components import Turn
+from gunfight.engine.state.world import Ending
 
 
 def order_of(arena, turns):

@@ -3,9 +3,9 @@
 import pytest
 from commands import gunfight
 
-from gunfight.files.battlefields import open_battlefield
 from gunfight.files.checking import warnings_about
-from gunfight.files.folders import named_files
+from gunfight.files.content.battlefields import open_battlefield
+from gunfight.files.disk.folders import named_files
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ from terminal import cost_of_key, running
 from textual.app import App
 from textual.widgets import Static
 
-from gunfight.engine.offers import Shape
-from gunfight.files.deployment import deploy
-from gunfight.files.maps import Map
+from gunfight.engine.state.commands import Shape
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.maps import Map
+from gunfight.files.content.scenarios import scenario_from
 from gunfight.files.preferences import Preferences
-from gunfight.files.scenarios import scenario_from
 from gunfight.grid.board import cells_of
 from gunfight.grid.generate import generate
 from gunfight.match.match import Match
@@ -61,13 +61,13 @@ async def measure():
     times, frames = [], []
     async with running(app := GunfightApp(Preferences(animation="off"), lambda: screen), SIZE) as pilot:
         await pilot.pause(0.5)
-        desk = screen.seat.desk
-        desk.point_at((42, 24))
+        selection = screen.client.selection
+        selection.point_at((42, 24))
         await cost_of_key(app, "s")
         for key in islice(cycle(LAP), MOVES):
             times.append(await cost_of_key(app, key))
-            assert desk.preview.mode.shape is Shape.CONE
-            assert desk.preview.forecast
+            assert selection.preview.mode.shape is Shape.CONE
+            assert selection.preview.forecast
             frames.append(screen.field.map.rows)
     async with running(app := Rebuilt(frames), SIZE) as pilot:
         await pilot.pause(0.5)

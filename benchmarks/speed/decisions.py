@@ -5,8 +5,8 @@ from time import perf_counter
 
 from measuring import slow_end, town, watching_memory
 
-from gunfight.files.deployment import deploy
-from gunfight.files.scenarios import load_scenario
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.scenarios import load_scenario
 from gunfight.match.match import Match
 
 

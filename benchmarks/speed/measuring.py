@@ -7,9 +7,9 @@ from time import perf_counter
 
 import psutil
 
-from gunfight.files.deployment import deploy
-from gunfight.files.maps import Map
-from gunfight.files.skirmish import skirmish, squad
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.maps import Map
+from gunfight.files.content.skirmish import skirmish, squad
 from gunfight.grid.generate import generate
 
 

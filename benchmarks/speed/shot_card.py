@@ -7,7 +7,7 @@ import numpy as np
 from icepool import Die
 from measuring import side_by_side
 
-from gunfight.files.house_rules import load_rules
+from gunfight.files.content.house_rules import load_rules
 from gunfight.lab.firing_range import Question, answer
 
 # To the same depth as gunfight, which follows a die until the chance that it is still rolling is 1 in 10^14.

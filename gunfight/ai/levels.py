@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from gunfight.ai import greedy, random_play, tactician
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import skills
+from gunfight.ai.tactics import tactician
+from gunfight.ai.yardsticks import greedy, random_play
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
-from gunfight.engine.commands import Command, Draw, EndTurn
-from gunfight.engine.components import Turn
-from gunfight.engine.systems.duel import BEATS
-from gunfight.engine.view import View
-from gunfight.engine.world import Id
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.commands import BEATS, Command, Draw, EndTurn
+from gunfight.engine.state.components import Turn
+from gunfight.engine.state.world import Id, Opening
 
 DEFAULT_LEVEL = "veteran"
 DIFFICULTIES = tuple(skills())
@@ -27,7 +27,7 @@ LEVELS: dict[str, Callable[[View, Mind], Command]] = {
 
 
 def choose(view: View, mind: Mind) -> Command:
-    if view.world.get(view.ready[0], Turn).opening == "duel":
+    if view.world.get(view.ready[0], Turn).opening is Opening.DUEL:
         # The picks beat each other in a ring, so any habit could be exploited.
         return Draw(view.ready[0], list(BEATS)[mind.pick(len(BEATS))])
     if mind.memory.level == IDLE:

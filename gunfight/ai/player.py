@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from gunfight.ai.personality import USUAL_PERSONALITY
 from gunfight.data.schema import saved_as
 from gunfight.dice.source import SeededDice
-from gunfight.engine.world import Id
+from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
 
 

@@ -39,7 +39,7 @@ def print_columns(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> 
 
 
 def write_file(path: Path, text: Iterable[str]) -> None:
-    from gunfight.files.atomic import write_atomically
+    from gunfight.files.disk.writing import write_atomically
 
     try:
         write_atomically(path, text)

@@ -18,9 +18,9 @@ def sight(
     as_json: AsJson = False,
 ) -> None:
     """Show a map as seen from one cell, with the cover in each."""
-    from gunfight.files.maps import load_map
+    from gunfight.files.content.maps import load_map
     from gunfight.grid.board import cells_of
-    from gunfight.grid.outlook import outlook
+    from gunfight.grid.field_of_view import field_of_view
 
     board = load_map(map_name).board
     if not (numbers := re.fullmatch(r"\s*(\d{1,9})\s*,\s*(\d{1,9})\s*", at)):
@@ -31,7 +31,7 @@ def sight(
     open_to_people = ~board.layer("opaque") & (board.layer("walk") != "no")
     if not open_to_people[origin[::-1]]:
         raise Mistake(f"{at} is a {board[origin].name}; choose a cell that someone could be in")
-    around = outlook(board, origin)
+    around = field_of_view(board, origin)
     visible = {cell: around.cover(cell).word for cell in cells_of(around.clear & open_to_people)}
     if as_json:
         print_json({"visible": [{"at": cell, "cover": cover} for cell, cover in visible.items()]})
@@ -51,8 +51,8 @@ def sight(
 
 def list_names(as_json: AsJson = False) -> None:
     """List the rulesets, scenarios and maps that can be named."""
-    from gunfight.files.folders import named_files, user_folder
-    from gunfight.files.house_rules import rules_names
+    from gunfight.files.content.house_rules import rules_names
+    from gunfight.files.disk.folders import named_files, user_folder
 
     names = {"rules": rules_names(), "scenarios": list(named_files("scenarios")), "maps": list(named_files("maps"))}
     if as_json:

@@ -15,7 +15,7 @@ def edit(
     ascii_only: Ascii = False,
 ) -> None:
     """Draw a map, or build a scenario."""
-    from gunfight.files.draft import Draft
+    from gunfight.files.editing.draft import Draft
     from gunfight.tui.editor.screen import Editor
 
     draft = Draft.named(name) if name else Draft()
@@ -30,8 +30,8 @@ def import_file(
 ) -> None:
     """Turn a Universal VTT battle map into a map."""
     from gunfight.cli.common import write_file
-    from gunfight.files.toml_writing import table_text
-    from gunfight.files.typed_paths import is_same_file, typed_path
+    from gunfight.files.disk.typed_paths import is_same_file, typed_path
+    from gunfight.files.editing.toml_writing import table_text
     from gunfight.files.uvtt.importing import MATERIALS, import_map
 
     material = {"wood": "wooden"}.get(slug(walls), slug(walls))

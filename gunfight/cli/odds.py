@@ -14,7 +14,7 @@ from gunfight.data.names import slug, unknown
 from gunfight.data.tables import Table, overlay, parse_setting
 
 if TYPE_CHECKING:
-    from gunfight.engine.ruleset import Rules
+    from gunfight.engine.ruleset.protocol import Rules
     from gunfight.lab.firing_range import Answer, Question
 
 _STATS = "KEY=VALUE,..."
@@ -39,7 +39,7 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """Compare the exact odds of an attack across rulesets."""
-    from gunfight.files.house_rules import builtin_specs, load_rules, with_settings_where_known
+    from gunfight.files.content.house_rules import builtin_specs, load_rules, with_settings_where_known
     from gunfight.grid.terrain import Cover
     from gunfight.lab.firing_range import Question, best_turn
     from gunfight.lab.trials import roll_trials
@@ -86,11 +86,11 @@ def _one_of(what: str, name: str, known: list[str]) -> str:
 
 
 def _stats(written: str, option: str, rulesets: list["Rules"]) -> Table:
-    from gunfight.lab.firing_range import KIT_KEYS
+    from gunfight.lab.firing_range import PROFILE_KEYS
 
     pairs = re.split(r",(?=[^,=]*=)", written.strip(", ")) if written.strip(", ") else []
     stats: Table = reduce(overlay, map(parse_setting, pairs), {})
-    known = list(dict.fromkeys([*KIT_KEYS, *(name for rules in rulesets for name in rules.stat_names)]))
+    known = list(dict.fromkeys([*PROFILE_KEYS, *(name for rules in rulesets for name in rules.stat_names)]))
     for key in stats:
         if key not in known:
             raise Mistake(f"{option}: {unknown('key', key, known)}")
@@ -127,7 +127,7 @@ def _brief(answer: "Answer") -> dict[str, Any]:
 
 
 def _record(answer: "Answer") -> dict[str, Any]:
-    from gunfight.match.wording import die_name
+    from gunfight.match.log.wording import die_name
 
     modifiers = [modifier for roll in answer.headline.rolls[:1] for modifier in roll.modifiers]
     return _brief(answer) | {
@@ -147,7 +147,7 @@ def _damage(answer: "Answer") -> dict[int, float]:
 
 def _print_table(question: "Question", records: list[dict[str, Any]], trials: int) -> None:
     from gunfight.data.names import counted
-    from gunfight.match.wording import percent
+    from gunfight.match.log.wording import percent
 
     def figures(record: dict[str, Any]) -> list[str]:
         return [percent(record["hit"], 1), percent(record["drop"], 1), f"{record['mean_damage']:.2f}"]

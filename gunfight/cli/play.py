@@ -31,9 +31,9 @@ def play(
 ) -> None:
     """Play a scenario."""
     from gunfight.ai.levels import parse_levels
-    from gunfight.files.battlefields import open_battlefield
-    from gunfight.files.deployment import deploy
-    from gunfight.files.house_rules import load_rules, with_settings
+    from gunfight.files.content.battlefields import open_battlefield
+    from gunfight.files.content.deployment import deploy
+    from gunfight.files.content.house_rules import load_rules, with_settings
     from gunfight.match.match import Match, seating
     from gunfight.match.rematch import fresh_seed
     from gunfight.tui.battle.screen import BattleScreen
@@ -53,7 +53,7 @@ def resume(
     ascii_only: Ascii = False,
 ) -> None:
     """Go on with the last unfinished fight."""
-    from gunfight.files.shelf import newest_first
+    from gunfight.files.disk.naming import newest_first
     from gunfight.match.autosave import last_unfinished, resumed
     from gunfight.tui.battle.screen import BattleScreen
 
@@ -69,8 +69,8 @@ def replay(
     ascii_only: Ascii = False,
 ) -> None:
     """Step through a replay or a save."""
-    from gunfight.engine.events import REFEREE
-    from gunfight.files.saves import read_save
+    from gunfight.engine.state.events import REFEREE
+    from gunfight.files.saves.format import read_save
     from gunfight.match.replay import safe_eyes, transcript
 
     saved = read_save(file)

@@ -8,8 +8,8 @@ import typer
 from gunfight.cli.common import Settings, print_columns
 
 if TYPE_CHECKING:
-    from gunfight.engine.book import BookTable
-    from gunfight.engine.ruleset import Rules
+    from gunfight.engine.ruleset.book import BookTable
+    from gunfight.engine.ruleset.protocol import Rules
 
 _WIDTH = 100
 
@@ -21,9 +21,9 @@ def rules(
     settings: Settings = None,
 ) -> None:
     """Print a ruleset's rule book and tables."""
-    from gunfight.engine.book import ORIGINS
-    from gunfight.files.house_rules import as_toml, differences, load_rules, parent_of, with_settings
-    from gunfight.files.rows import kept
+    from gunfight.engine.ruleset.book import ORIGINS
+    from gunfight.files.content.house_rules import as_toml, differences, load_rules, parent_of, with_settings
+    from gunfight.files.content.rows import kept
 
     spec = with_settings(load_rules(name), settings or [])
     warn_of_ignored_keys(built := spec.build())
@@ -46,7 +46,7 @@ def rules(
 
 
 def warn_of_ignored_keys(ruleset: "Rules") -> None:
-    from gunfight.files.house_rules import rules_warnings
+    from gunfight.files.content.house_rules import rules_warnings
 
     for key, problem in rules_warnings(ruleset):
         typer.echo(f"{ruleset.name}: warning: {key}: {problem}", err=True)

@@ -41,8 +41,8 @@ def sim(
 ) -> None:
     """Let the AI play every side, many times over. Several rules are compared on the same seeds."""
     from gunfight.ai.levels import parse_levels
-    from gunfight.files.battlefields import open_battlefield
-    from gunfight.files.house_rules import load_rules
+    from gunfight.files.content.battlefields import open_battlefield
+    from gunfight.files.content.house_rules import load_rules
     from gunfight.lab.batch import Batch, all_cores, variants_of
     from gunfight.lab.findings import Findings
 
@@ -68,8 +68,8 @@ def sim(
 
 def _export_path(path: Path | None) -> Path | None:
     """Checked before the batch, so that no time is spent on results that could not be kept."""
-    from gunfight.files.exporting import check_export
-    from gunfight.files.typed_paths import typed_path
+    from gunfight.files.disk.exporting import check_export
+    from gunfight.files.disk.typed_paths import typed_path
 
     if path is None:
         return None
@@ -122,7 +122,7 @@ def _hand_over(findings: "Findings", csv: Path | None, report: Path | None, *, a
 
 
 def _export(path: Path, text: Iterable[str]) -> None:
-    from gunfight.files.exporting import check_export
+    from gunfight.files.disk.exporting import check_export
 
     check_export(path)  # Something may have been saved there while the batch ran.
     write_file(path, text)

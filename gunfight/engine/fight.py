@@ -4,24 +4,24 @@ from typing import get_args
 
 from gunfight.data.record import replace
 from gunfight.dice.source import DiceSource
-from gunfight.engine import events as e
-from gunfight.engine.attack.tree import RollKind
-from gunfight.engine.components import Knowledge
-from gunfight.engine.fighters import side_of
-from gunfight.engine.offers import Unaimed
-from gunfight.engine.ruleset import Rules
-from gunfight.engine.view import View, view_of
-from gunfight.engine.world import Id, World
+from gunfight.engine.queries.fighters import side_of
+from gunfight.engine.queries.view import View, view_of
+from gunfight.engine.ruleset.offers import Unaimed
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state import events as e
+from gunfight.engine.state.components import Knowledge
+from gunfight.engine.state.events import RollKind
+from gunfight.engine.state.world import Id, World
 
 _PUBLIC = e.RoundBegan, e.Exploded, e.Broken, e.Ended, e.Heard, e.Ruled
 
 
 class Fight:
-    """Changed only by `referee.play` and by `rulings`. `log` holds every event so far."""
+    """Changed only by `loop.play` and by `rulings`. `log` holds every event so far."""
 
     def __init__(self, rules: Rules, world: World, dice: DiceSource) -> None:
         self.rules, self.world, self.dice = rules, world, dice
-        self.log: list[e.Entry] = []
+        self.log: list[e.LogEntry] = []
 
     def view(self, side: Id) -> View:
         return view_of(self.rules, self.world, side)
@@ -31,7 +31,7 @@ class Fight:
             return False
         return side_of(self.world, fighter) == side or fighter in dict(self.world.get(side, Knowledge).in_sight)
 
-    def tell(self, event: e.Event) -> None:
+    def emit(self, event: e.Event) -> None:
         whole = [e.REFEREE]
         partial = []
         for side, _ in self.world.all(Knowledge):
@@ -39,11 +39,11 @@ class Fight:
             if perceived is event:
                 whole.append(side)
             elif perceived:
-                partial.append(e.Entry(perceived, (side,)))
-        self.log += [e.Entry(event, tuple(whole)), *partial]
+                partial.append(e.LogEntry(perceived, (side,)))
+        self.log += [e.LogEntry(event, tuple(whole)), *partial]
 
-    def tell_only(self, side: Id, event: e.Event) -> None:
-        self.log.append(e.Entry(event, (side,)))
+    def emit_to(self, side: Id, event: e.Event) -> None:
+        self.log.append(e.LogEntry(event, (side,)))
 
     def _as_perceived(self, event: e.Event, side: Id) -> e.Event | None:
         if isinstance(event, _PUBLIC):

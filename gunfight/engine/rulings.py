@@ -4,32 +4,29 @@ from collections.abc import Mapping
 
 from gunfight.data.names import coordinates
 from gunfight.data.record import replace
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import (
-    Aim,
+from gunfight.engine.fight import Fight
+from gunfight.engine.lineup import Recruit, enlist
+from gunfight.engine.loop import advance
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_civilian, side_of, victim_of
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.components import (
     Arms,
     Conditions,
+    Cone,
     Identity,
     Initiative,
     Knowledge,
     Out,
     Overwatch,
     Position,
-    Trained,
     Turn,
-    Unready,
     Waiting,
     Wounds,
-    Zone,
 )
-from gunfight.engine.events import Ruled, TurnBegan
-from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import fighter_at, figure_of, is_civilian, side_of, victim_of
-from gunfight.engine.muster import Recruit
-from gunfight.engine.perception import look
-from gunfight.engine.ruleset import Rules
-from gunfight.engine.turns import advance
-from gunfight.engine.world import Id, World
+from gunfight.engine.state.events import Ruled, TurnBegan
+from gunfight.engine.state.world import Id, Opening, Until, World
+from gunfight.engine.systems.perception import look
 from gunfight.grid.terrain import Cell
 
 
@@ -37,7 +34,7 @@ def move(fight: Fight, fighter: Id, to: Cell) -> None:
     world = fight.world
     _check_free(world, to)
     world.put(fighter, replace(world.get(fighter, Position), cell=to))
-    world.remove(fighter, Aim, Trained, Zone)
+    world.expire(fighter, Until.PLACED)
     _announce(fight, f"The referee moves {_name(world, fighter)} to {coordinates(to)}.")
 
 
@@ -57,7 +54,7 @@ def heal(fight: Fight, fighter: Id) -> None:
 
 def rearm(fight: Fight, fighter: Id, arms: Arms) -> None:
     fight.world.put(fighter, arms)
-    fight.world.remove(fighter, Aim, Trained, Overwatch, Zone)
+    fight.world.expire(fighter, Until.DISARMED)
     if turn := fight.world.find(fighter, Turn):
         fight.world.put(fighter, replace(turn, mode=""))
     _announce(fight, f"The referee gives {_name(fight.world, fighter)} a fresh {arms.held.name}.")
@@ -67,8 +64,7 @@ def add(fight: Fight, side: Id, recruit: Recruit) -> None:
     """They act from the next round, with the first of their side."""
     world = fight.world
     _check_free(world, recruit.position.cell)
-    fighter = world.all(Identity)[-1][0] + 1
-    world.put(fighter, Identity(recruit.name, side), recruit.position, recruit.sheet, recruit.arms, Wounds())
+    fighter = enlist(world, side, recruit)
     if places := [place for friend, place in world.all(Initiative) if side_of(world, friend) == side]:
         world.put(fighter, places[0])
     _announce(fight, f"The referee brings in {recruit.name}.")
@@ -77,22 +73,26 @@ def add(fight: Fight, side: Id, recruit: Recruit) -> None:
 def give_turn(fight: Fight, fighter: Id) -> None:
     """Whoever was acting starts their turn again afterwards."""
     world = fight.world
-    if is_civilian(world, fighter) or not world.all(Initiative) or any(t.opening == "duel" for _, t in world.all(Turn)):
+    if (
+        is_civilian(world, fighter)
+        or not world.all(Initiative)
+        or any(t.opening is Opening.DUEL for _, t in world.all(Turn))
+    ):
         raise Illegal("Civilians take no turns, and a duel's draw cannot be interrupted.")
     for other, _ in world.all(Turn):
         world.remove(other, Turn)
         world.put(other, Waiting())
-    world.remove(fighter, Waiting, Overwatch, Zone, Unready)
+    world.expire(fighter, Until.NEXT_TURN)
     world.put(fighter, fight.rules.fresh_turn(victim_of(fight.rules, world, fighter)))
     world.clock = replace(world.clock, side=side_of(world, fighter))
-    fight.tell(TurnBegan(fighter))
+    fight.emit(TurnBegan(fighter))
     _announce(fight, f"The referee gives {_name(world, fighter)} a turn.")
 
 
 def change_rules(fight: Fight, rules: Rules, sheets: Mapping[Id, object], changes: str) -> None:
     """Nobody falls by it, and no gun keeps more rounds than it now holds."""
     world = fight.world
-    if rules.common.turns.order != fight.rules.common.turns.order:
+    if rules.shared.turns.order != fight.rules.shared.turns.order:
         raise Illegal("The turn order cannot change in the middle of a fight.")
     for _, arms in world.all(Arms):
         if lost := next((weapon.name for weapon in arms.weapons if weapon.name not in rules.stand_ins), None):
@@ -109,12 +109,13 @@ def change_rules(fight: Fight, rules: Rules, sheets: Mapping[Id, object], change
 
 
 def _drop_what_is_gone(rules: Rules, world: World, fighter: Id) -> None:
-    modes = {mode.name for mode in rules.modes(figure_of(rules, world, fighter))}
-    watch, zone = world.find(fighter, Overwatch), world.find(fighter, Zone)
-    if watch and not (watch.mode in modes and rules.common.overwatch.enabled):
+    modes = {mode.name for mode in rules.modes(combatant_of(rules, world, fighter))}
+    watch = world.find(fighter, Overwatch)
+    if watch and not (watch.mode in modes and rules.shared.overwatch.enabled):
         world.remove(fighter, Overwatch)
-    if zone and not (zone.mode in modes and rules.common.suppression.lingers):
-        world.remove(fighter, Zone)
+    for cone in world.owned_by(fighter, Cone):
+        if not (world.get(cone, Cone).mode in modes and rules.shared.suppression.lingers):
+            world.despawn(cone)
 
 
 def _check_free(world: World, cell: Cell) -> None:
@@ -129,5 +130,5 @@ def _name(world: World, fighter: Id) -> str:
 
 def _announce(fight: Fight, ruling: str) -> None:
     look(fight)
-    fight.tell(Ruled(ruling))
+    fight.emit(Ruled(ruling))
     advance(fight)

@@ -7,13 +7,13 @@ from typing import Any
 from gunfight.data.errors import FileMistake
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, read_table
-from gunfight.files.battlefields import checked
-from gunfight.files.house_rules import rules_from, rules_warnings
-from gunfight.files.kinds import kind_of
-from gunfight.files.maps import map_from
-from gunfight.files.saves import read_save
-from gunfight.files.scenarios import scenario_from
-from gunfight.files.warnings import scenario_warnings
+from gunfight.files.content.battlefields import checked
+from gunfight.files.content.house_rules import rules_from, rules_warnings
+from gunfight.files.content.maps import map_from
+from gunfight.files.content.scenarios import scenario_from
+from gunfight.files.content.warnings import scenario_warnings
+from gunfight.files.disk.kinds import kind_of
+from gunfight.files.saves.format import read_save
 
 
 def check_file(path: Path) -> str:

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from gunfight.data.model import AnyCase, Model, check
 from gunfight.data.tables import read_table
-from gunfight.files.atomic import write_atomically
-from gunfight.files.folders import user_folder
+from gunfight.files.disk.folders import user_folder
+from gunfight.files.disk.writing import write_atomically
 
 Animation = Literal["normal", "fast", "off", "slow"]
 ThemeName = Literal["night", "day", "color-blind"]

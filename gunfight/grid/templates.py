@@ -1,9 +1,9 @@
-"""Areas of effect, as masks over the board. Walls are left to the caller's `Outlook`."""
+"""Areas of effect, as masks over the board. Walls are left to the caller's `FieldOfView`."""
 
 from math import cos, radians
 
 from gunfight.grid.board import Board, Mask, per_board
-from gunfight.grid.outlook import outlook
+from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import Cell
 
 _SCALE = 1_000_000
@@ -28,7 +28,7 @@ def cone(board: Board, origin: Cell, toward: Cell, degrees: int, feet: int) -> M
 
 
 def blast(board: Board, center: Cell, feet: int) -> Mask:
-    around = outlook(board, center)
+    around = field_of_view(board, center)
     return around.clear & (around.feet <= feet)
 
 

@@ -8,10 +8,10 @@ from threading import Event
 
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
-from gunfight.engine import referee
-from gunfight.files.deployment import Deployment, deploy
-from gunfight.files.house_rules import with_settings
-from gunfight.files.scenarios import Scenario
+from gunfight.engine import loop
+from gunfight.files.content.deployment import Deployment, deploy
+from gunfight.files.content.house_rules import with_settings
+from gunfight.files.content.scenarios import Scenario
 from gunfight.lab.result import Result, result_of
 from gunfight.lab.workers import in_workers
 from gunfight.match.match import Match
@@ -95,9 +95,9 @@ class _Fights:
             while not match.ending:
                 if stop and stop.is_set():
                     return ()
-                referee.play(match.saved.fight, match.think())
+                loop.play(match.saved.fight, match.think())
         logs = [match.events() for match in matches]
-        results = (result_of(seed, match.saved.fight.world, log) for match, log in zip(matches, logs, strict=True))
+        results = [result_of(seed, match.saved.fight) for match in matches]
         return tuple(replace(result, differs=log != logs[0]) for result, log in zip(results, logs, strict=True))
 
 

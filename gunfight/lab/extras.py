@@ -5,11 +5,11 @@ from functools import cache
 from typing import get_args
 
 from gunfight.data.record import replace
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Weapon
-from gunfight.engine.offers import Figure, Loadout, Shape, Situation, Victim
-from gunfight.engine.ruleset import Rules
-from gunfight.files.deployment import arms_for
+from gunfight.engine.ruleset.offers import Combatant, Loadout, Situation, Victim
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import Illegal, Shape
+from gunfight.engine.state.components import Weapon
+from gunfight.files.content.deployment import arms_for
 from gunfight.rules.kit import Fitting
 
 _STEPS_OF_AIM = 0, 1, 3
@@ -35,18 +35,18 @@ def extras_that_count(rules: Rules, gun: Weapon, owner: object, targets: Sequenc
 
 def _behavior(rules: Rules, gun: Weapon, owner: object, targets: Sequence[object]) -> Iterator[object]:
     """What the rules say about the gun: its bullet, reloading it, aiming it, and firing it in every mode and band."""
-    ready = Figure(owner, arms_for(rules, owner, [gun]), rules.fresh_turn(Victim(owner)), trained=True)
+    ready = Combatant(owner, arms_for(rules, owner, [gun]), rules.fresh_turn(Victim(owner)), tracking=True)
     aiming = [replace(ready, aim=aim) for aim in _STEPS_OF_AIM]
     yield rules.bullet(gun), rules.capacity(gun)
-    for figure in (*aiming, replace(ready, down=True), ready.holding(replace(gun, loaded=0))):
-        for action in rules.actions(figure):
+    for combatant in (*aiming, replace(ready, down=True), ready.holding(replace(gun, loaded=0))):
+        for action in rules.actions(combatant):
             after = action.after
             yield action.name, action.refusal, action.step, after.turn, after.aim, after.arms.held.loaded
-        for mode in rules.modes(figure):
+        for mode in rules.modes(combatant):
             yield mode
             if mode.shape is Shape.SHOT and not mode.refusal:
                 for band in mode.bands:
-                    yield _attack(rules, Situation(figure, mode, mode.usual, band.feet, Victim(owner)))
+                    yield _attack(rules, Situation(combatant, mode, mode.usual, band.feet, Victim(owner)))
     for mode in rules.modes(ready):
         if mode.shape is Shape.SHOT and not mode.refusal:
             for target in targets:

@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from time import perf_counter
 from weakref import finalize
 
-from gunfight.engine.components import Side
+from gunfight.engine.state.components import Side
 from gunfight.grid.terrain import Cell
 from gunfight.lab.batch import Batch, Variant
 from gunfight.lab.estimates import FEWEST_TO_TELL, Estimate, Mean

@@ -14,16 +14,16 @@ from gunfight.dice.expression import Dice
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import Roll, Shot, Step, Volley, bullets_in, each, walk
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Arms, Weapon
-from gunfight.engine.offers import ActionKind, Blasted, Figure, Loadout, Mode, Shape, Situation, Victim
-from gunfight.engine.ruleset import Rules
-from gunfight.engine.systems.blasts import thrown
-from gunfight.files.deployment import arms_for
-from gunfight.files.scenarios import KitEntry
+from gunfight.engine.queries.attacks.blasts import thrown
+from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Loadout, Mode, Situation, Victim
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import ActionKind, Illegal, Shape
+from gunfight.engine.state.components import Arms, Weapon
+from gunfight.files.content.deployment import arms_for
+from gunfight.files.content.scenarios import ProfileEntry
 from gunfight.grid.terrain import Cover
 
-KIT_KEYS = tuple(entry.alias or name for name, entry in KitEntry.model_fields.items())
+PROFILE_KEYS = tuple(entry.alias or name for name, entry in ProfileEntry.model_fields.items())
 
 MOST_AIMING = 20
 SHOWN_CAP = 65_536
@@ -79,18 +79,18 @@ class Answer(Record):
 
 
 def answer(rules: Rules, question: Question) -> Answer:
-    figure, victim = _shooter(rules, question), Victim(_sheet(rules, question.target, "--target"))
+    combatant, victim = _shooter(rules, question), Victim(_sheet(rules, question.target, "--target"))
     if question.mode == _RICOCHET:
-        step = _ricochets(rules, figure, victim, question)
+        step = _ricochets(rules, combatant, victim, question)
         return Answer(_RICOCHET, question.shots, step, rules.endurance(victim.sheet))
-    mode = _mode(rules, figure, question)
+    mode = _mode(rules, combatant, question)
     if mode.refusal:
         raise NotInTheseRules(mode.refusal)
     if question.shots > mode.most:
         raise NotInTheseRules(f"--shots can be at most {mode.most} for the {question.weapon} on {mode.name}")
     if question.feet > mode.reach and mode.shape is not Shape.MELEE:
         raise NotInTheseRules(f"{mode.name} with the {question.weapon} reaches only {mode.reach} ft")
-    situation = Situation(figure, mode, question.shots, question.feet, victim, question.cover)
+    situation = Situation(combatant, mode, question.shots, question.feet, victim, question.cover)
     plain = _answer(rules, situation)
     if question.mode != _SNIPE:
         return plain
@@ -102,14 +102,14 @@ def answer(rules: Rules, question: Question) -> Answer:
 
 def best_turn(rules: Rules, question: Question) -> Answer | None:
     """The mode and number of shots with the highest mean damage: the fair way to compare rulesets."""
-    figure = replace(_shooter(rules, question), trained=False)
+    combatant = replace(_shooter(rules, question), tracking=False)
     victim, answers = Victim(_sheet(rules, question.target, "--target")), []
-    for mode in _own_modes(rules, figure):
+    for mode in _own_modes(rules, combatant):
         if not mode.refusal and (question.feet <= mode.reach or mode.shape is Shape.MELEE):
             for shots in [mode.most] if mode.shape is Shape.CONE else range(1, mode.most + 1):
                 with suppress(NotInTheseRules):
                     answers.append(
-                        _answer(rules, Situation(figure, mode, shots, question.feet, victim, question.cover))
+                        _answer(rules, Situation(combatant, mode, shots, question.feet, victim, question.cover))
                     )
     return max(
         answers, key=lambda answer: (round(answer.odds.mean_damage, 9), round(answer.odds.drop, 9)), default=None
@@ -139,7 +139,9 @@ def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
         weapon = situation.shooter.arms.weapons[mode.weapon].name
 
         def landing(direction: object, feet: int, near_miss: bool) -> Step | None:
-            return rules.blast(Blasted(weapon, victim, feet, near_miss)) if feet <= rules.blast_feet(weapon) else None
+            return (
+                rules.blast(BlastVictim(weapon, victim, feet, near_miss)) if feet <= rules.blast_feet(weapon) else None
+            )
 
         step = thrown(rules, situation, landing)
     else:
@@ -160,16 +162,16 @@ def _refuse_huge_kept_rolls(step: Step) -> None:
             raise NotInTheseRules(f"{dice} is over the limit of {_MOST_KEPT} for dice that add to an attack roll")
 
 
-def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], question: Question) -> Step:
+def _ricochets(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], question: Question) -> Step:
     """Fired in whichever mode puts the most bullets into the room."""
-    settings, weapon = rules.common.ricochet, figure.arms.weapons[0]
+    settings, weapon = rules.shared.ricochet, combatant.arms.weapons[0]
     if not settings.enabled:
         raise NotInTheseRules("ricochets are switched off")
     strings = []
-    for mode in _own_modes(rules, figure):
+    for mode in _own_modes(rules, combatant):
         if mode.shape is Shape.SHOT and not mode.refusal and question.shots <= mode.most:
             with suppress(Illegal):
-                strings.append(each(*rules.attack(Situation(figure, mode, question.shots, question.feet, None))))
+                strings.append(each(*rules.attack(Situation(combatant, mode, question.shots, question.feet, None))))
     if not strings:
         raise NotInTheseRules(f"the {question.weapon} cannot fire {question.shots} shots in a turn")
     bullets = max(map(bullets_in, strings))
@@ -178,8 +180,8 @@ def _ricochets(rules: Rules, figure: Figure[Any], victim: Victim[Any], question:
     return Volley((Shot(0, bullets, each(*[one] * count)),))
 
 
-def _mode(rules: Rules, figure: Figure[Any], question: Question) -> Mode:
-    modes = {mode.name: mode for mode in _own_modes(rules, figure)}
+def _mode(rules: Rules, combatant: Combatant[Any], question: Question) -> Mode:
+    modes = {mode.name: mode for mode in _own_modes(rules, combatant)}
     if not modes:
         raise NotInTheseRules(f"there is no attacking with the {question.weapon}")
     if question.mode in ("single", _SNIPE):
@@ -192,13 +194,13 @@ def _mode(rules: Rules, figure: Figure[Any], question: Question) -> Mode:
     return modes[question.mode]
 
 
-def _own_modes(rules: Rules, figure: Figure[Any]) -> list[Mode]:
+def _own_modes(rules: Rules, combatant: Combatant[Any]) -> list[Mode]:
     """A melee weapon's blow comes before any throw of it."""
-    own = [mode for mode in rules.modes(figure) if mode.weapon == 0]
+    own = [mode for mode in rules.modes(combatant) if mode.weapon == 0]
     return sorted(own, key=lambda mode: mode.shape is not Shape.MELEE)
 
 
-def _shooter(rules: Rules, question: Question) -> Figure[Any]:
+def _shooter(rules: Rules, question: Question) -> Combatant[Any]:
     if question.weapon not in rules.stand_ins:
         raise NotInTheseRules(unknown("weapon", question.weapon, rules.stand_ins))
     sheet = _sheet(rules, question.shooter, "--shooter")
@@ -208,30 +210,32 @@ def _shooter(rules: Rules, question: Question) -> Figure[Any]:
         raise NotInTheseRules(str(unfit)) from unfit
     # A mode that one gun does not offer may be one for a pair.
     for carried in (weapons, weapons * 2):
-        figure = Figure(sheet, _arms(rules, sheet, carried), rules.fresh_turn(Victim(sheet)), trained=True)
-        if any(mode.name == question.mode for mode in rules.modes(figure)):
+        combatant = Combatant(sheet, _arms(rules, sheet, carried), rules.fresh_turn(Victim(sheet)), tracking=True)
+        if any(mode.name == question.mode for mode in rules.modes(combatant)):
             break
     else:
-        figure = replace(figure, arms=_arms(rules, sheet, weapons))
+        combatant = replace(combatant, arms=_arms(rules, sheet, weapons))
     for _ in range(min(question.aim, MOST_AIMING)):
-        aim = next((action for action in rules.actions(figure) if action.kind is ActionKind.AIM), None)
+        aim = next((action for action in rules.actions(combatant) if action.kind is ActionKind.AIM), None)
         if aim is None:
             break
-        figure = replace(figure, aim=aim.after.aim)
-    return figure
+        combatant = replace(combatant, aim=aim.after.aim)
+    return combatant
 
 
 def _arms(rules: Rules, sheet: object, weapons: list[Weapon]) -> Arms:
     """A melee weapon is carried without fists, which the rules might otherwise pick over it."""
     arms = arms_for(rules, sheet, weapons)
-    modes = rules.modes(Figure(sheet, arms, rules.fresh_turn(Victim(sheet))))
+    modes = rules.modes(Combatant(sheet, arms, rules.fresh_turn(Victim(sheet))))
     is_grenade = any(mode.shape is Shape.THROW for mode in modes)
     return arms if rules.capacity(weapons[0]) or is_grenade else Arms(tuple(weapons), 0)
 
 
 def _sheet(rules: Rules, given: Table, option: str) -> object:
     """Stats that belong to other rulesets are passed over."""
-    entry = check(KitEntry, {key: value for key, value in given.items() if key in KIT_KEYS}, option)
+    entry = check(ProfileEntry, {key: value for key, value in given.items() if key in PROFILE_KEYS}, option)
     if entry.armor not in rules.armors:
         raise NotInTheseRules(unknown("armor", entry.armor, rules.armors))
-    return rules.sheet(entry.kit({key: value for key, value in given.items() if key in rules.stat_names}), option, "")
+    return rules.sheet(
+        entry.profile({key: value for key, value in given.items() if key in rules.stat_names}), option, ""
+    )

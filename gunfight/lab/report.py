@@ -12,7 +12,7 @@ from gunfight.grid.terrain import Cell
 from gunfight.lab.charts import whiskers
 from gunfight.lab.estimates import FEWEST_TO_TELL, Estimate, share
 from gunfight.lab.findings import MEASURES, Findings, Totals
-from gunfight.match.wording import listed
+from gunfight.match.log.wording import listed
 
 _PLOT_WIDTH = 36
 

@@ -4,17 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gunfight.data.record import Record
-from gunfight.engine import events as e
-from gunfight.engine.attack.tree import RollKind
-from gunfight.engine.components import Out, Side
-from gunfight.engine.fighters import hostile, is_civilian, side_of
-from gunfight.engine.offers import Shape
-from gunfight.engine.world import World
+from gunfight.engine.fight import Fight
+from gunfight.engine.queries.fighters import hostile, is_civilian, side_of
+from gunfight.engine.ruleset.book import Book, Tag
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Out, Side
+from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cell
-
-_COUNTED_BY_ROLL = (
-    "collateral", "ricochet", "stray", "into melee", "morale", "system shock", "shock", "snipe", "death check",
-)  # fmt: skip
 
 
 class Result(Record):
@@ -37,12 +34,17 @@ class Result(Record):
     """Whether anything at all went otherwise than under the batch's first rules."""
 
 
-def result_of(seed: int, world: World, events: list[e.Event]) -> Result:
+def result_of(seed: int, fight: Fight) -> Result:
+    book, world, events = fight.rules.book, fight.world, e.perceived_by(e.REFEREE, fight.log)
     ending, names = world.clock.ending, {side: about.name for side, about in world.all(Side)}
     assert ending is not None
     fallen = {fighter: out.cell for fighter, out in world.all(Out) if out.is_a_casualty}
-    harms = [(h.by, h.fighter, h.amount) for h in events if isinstance(h, e.Harmed) and h.rule != "bleeding"]
-    unmeant = [(victim, amount) for by, victim, amount in harms if by is not None and not hostile(world, by, victim)]
+    harms = [event for event in events if isinstance(event, e.Harmed) and not book.has(event.rule, Tag.NOBODYS_DOING)]
+    unmeant = [
+        (harm.fighter, harm.amount)
+        for harm in harms
+        if harm.by is not None and not hostile(world, harm.by, harm.fighter)
+    ]
     return Result(
         seed=seed,
         winner=None if ending.winner is None else names[ending.winner],
@@ -53,13 +55,13 @@ def result_of(seed: int, world: World, events: list[e.Event]) -> Result:
         bullets=sum(event.bullets for event in events if isinstance(event, e.Spent)),
         friendly_damage=sum(amount for victim, amount in unmeant if not is_civilian(world, victim)),
         civilian_damage=sum(amount for victim, amount in unmeant if is_civilian(world, victim)),
-        fired=dict(Counter(rule for event in events for rule in _rules_in(event))),
+        fired=dict(Counter(rule for event in events for rule in _rules_in(book, event))),
         weapons=dict(Counter(event.weapon for event in events if isinstance(event, e.Attacked))),
         fell=tuple(fallen.values()),
     )
 
 
-def _rules_in(event: e.Event) -> Iterator[str]:
+def _rules_in(book: Book, event: e.Event) -> Iterator[str]:
     """Collateral and ricochets count by the attack roll, so a chance that came to nothing is not counted."""
     match event:
         case e.Attacked():
@@ -73,11 +75,9 @@ def _rules_in(event: e.Event) -> Iterator[str]:
             yield event.fault
         case e.Broken():
             yield "objects"
-        case e.Harmed(rule="cook off"):
+        case e.Harmed() if book.has(event.rule, Tag.COUNTED_BY_DAMAGE):
             yield event.rule
-        case e.Rolled(is_a_critical_or_fumble=True):
+        case e.Rolled() if book.remark_on(event) or book.has(event.rule, Tag.COUNTED_BY_CHANCE):
             yield event.rule
-        case e.Rolled(rule="penetration"):
-            yield event.rule
-        case e.Rolled(kind=RollKind.ATTACK | RollKind.SAVE) if event.rule in _COUNTED_BY_ROLL:
+        case e.Rolled(kind=RollKind.ATTACK | RollKind.SAVE) if book.has(event.rule, Tag.COUNTED):
             yield event.rule

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from functools import cache
 
-from gunfight.engine.components import Weapon
-from gunfight.files.deployment import Deployment, Swap, deploy
+from gunfight.engine.state.components import Weapon
+from gunfight.files.content.deployment import Deployment, Swap, deploy
 from gunfight.lab.batch import Batch
 from gunfight.lab.extras import extras_that_count
-from gunfight.match.wording import listed
+from gunfight.match.log.wording import listed
 
 _MOST_NAMED = 4
 
@@ -33,8 +33,8 @@ def swaps_in(batch: Batch) -> list[list[str]]:
 
 
 def _extras(deployment: Deployment) -> dict[Carried, bool]:
-    rules = deployment.muster.rules
-    recruits = [recruit for squad in deployment.muster.squads for recruit in squad.recruits]
+    rules = deployment.lineup.rules
+    recruits = [recruit for squad in deployment.lineup.squads for recruit in squad.recruits]
     targets = list(dict.fromkeys(recruit.sheet for recruit in recruits))
 
     @cache
@@ -52,7 +52,7 @@ def _extras(deployment: Deployment) -> dict[Carried, bool]:
 
 def _idle(deployment: Deployment, carried: Carried) -> Swap:
     number, slot, extra = carried
-    recruit = [recruit for squad in deployment.muster.squads for recruit in squad.recruits][number]
+    recruit = [recruit for squad in deployment.lineup.squads for recruit in squad.recruits][number]
     return Swap(recruit.name, f"{extra} has no effect on the {recruit.arms.weapons[slot].name}")
 
 

@@ -2,10 +2,9 @@
 
 from gunfight.data.record import Record
 from gunfight.dice.source import SeededDice
-from gunfight.engine.attack.odds import TARGET
 from gunfight.engine.attack.rolling import roll_out
-from gunfight.engine.attack.tree import SHOOTER, Drop
-from gunfight.engine.events import Harmed, Rolled
+from gunfight.engine.attack.tree import SHOOTER, TARGET, Drop
+from gunfight.engine.state.events import Harmed, Rolled
 from gunfight.lab.firing_range import Answer
 
 

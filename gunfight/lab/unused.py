@@ -7,7 +7,7 @@ from typing import Any
 from gunfight.data.errors import Mistake
 from gunfight.data.record import replace
 from gunfight.data.tables import Table, as_written
-from gunfight.engine.ruleset import Rules
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.grid.terrain import Cover
 from gunfight.lab.firing_range import MOST_AIMING, Question, answer, best_turn, usual_ammo
 

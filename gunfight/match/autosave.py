@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gunfight.data.errors import Mistake
-from gunfight.files.saves import read_save, write_save
-from gunfight.files.shelf import dated_path, newest_first
+from gunfight.files.disk.naming import dated_path, newest_first
+from gunfight.files.saves.format import read_save, write_save
 from gunfight.match.match import Match
 
 

@@ -4,21 +4,23 @@ from collections.abc import Callable, Mapping
 
 from gunfight.data.record import Record
 from gunfight.dice.source import DiceSource, SeededDice
-from gunfight.engine import referee
-from gunfight.engine.attack.tree import RollKind
-from gunfight.engine.commands import Command, Illegal
-from gunfight.engine.events import REFEREE, Event, Harmed, Rolled, told_to
+from gunfight.engine import loop
 from gunfight.engine.fight import Fight
+from gunfight.engine.ruleset.book import Tag
+from gunfight.engine.state.commands import Command, Illegal
+from gunfight.engine.state.events import REFEREE, Event, Harmed, Rolled, RollKind, perceived_by
 
 
 class LoadedDice:
     """The fight's own dice, but for the faces given by their place in the order of drawing."""
 
-    def __init__(self, own: DiceSource, faces: Mapping[int, int], drawing: Callable[[int], object] = id) -> None:
+    def __init__(self, own: DiceSource, faces: Mapping[int, int], drawing: Callable[[int], None] | None = None) -> None:
+        """`drawing` is told the sides of each die as it is drawn."""
         self._own, self._faces, self._drawing, self.drawn = own, faces, drawing, 0
 
     def face(self, sides: int) -> int:
-        self._drawing(sides)
+        if self._drawing:
+            self._drawing(sides)
         self.drawn += 1
         return self._faces.get(self.drawn - 1, self._own.face(sides))
 
@@ -48,12 +50,12 @@ class HandRolled:
 
     @property
     def so_far(self) -> list[Event]:
-        return told_to(REFEREE, self._trial.log[: None if self.finished else self._dice[self._settled].logged])
+        return perceived_by(REFEREE, self._trial.log[: None if self.finished else self._dice[self._settled].logged])
 
     @property
     def waiting(self) -> Rolled | Harmed | None:
         """The roll that the die is for, as it would fall if left alone."""
-        later = [] if self.finished else told_to(REFEREE, self._trial.log[self._dice[self._settled].logged :])
+        later = [] if self.finished else perceived_by(REFEREE, self._trial.log[self._dice[self._settled].logged :])
         return next((event for event in later[:1] if isinstance(event, Rolled | Harmed)), None)
 
     def type_face(self, face: int) -> None:
@@ -75,7 +77,11 @@ class HandRolled:
         if not self.finished and self._dice[self._settled].logged == logged:
             self.roll()
         roll = self.waiting
-        if isinstance(roll, Rolled) and (roll.rule, roll.kind) == ("critical", RollKind.ATTACK):
+        if (
+            isinstance(roll, Rolled)
+            and roll.kind is RollKind.ATTACK
+            and self._fight.rules.book.has(roll.rule, Tag.CONFIRMS)
+        ):
             self.type_face(self.sides)
 
     def force_fumble(self) -> None:
@@ -92,5 +98,5 @@ class HandRolled:
             SeededDice(own.seed, own.stream, own.drawn), self.faces, lambda n: dice.append(_Die(n, len(trial.log)))
         )
         trial = Fight(self._fight.rules, self._fight.world.copy(), loaded)
-        referee.play(trial, self.command)
+        loop.play(trial, self.command)
         self._trial, self._dice = trial, dice

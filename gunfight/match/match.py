@@ -8,18 +8,21 @@ from gunfight.ai.player import Memory, Mind
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
 from gunfight.dice.source import SeededDice
-from gunfight.engine import referee
-from gunfight.engine.commands import Command, Illegal
-from gunfight.engine.components import Control, DuelPick, Position, Side
-from gunfight.engine.events import REFEREE, Attacked, Entry, Event, FoundFallen, Sighted, told_to
+from gunfight.engine import loop
 from gunfight.engine.fight import Fight
-from gunfight.engine.muster import open_fight
-from gunfight.engine.view import View, revealed_view
-from gunfight.engine.world import Ending, Id, World
-from gunfight.files.deployment import Deployment
-from gunfight.files.records import changes
-from gunfight.files.saves import Moment, Saved
-from gunfight.files.scenarios import Scenario
+from gunfight.engine.lineup import Squad
+from gunfight.engine.loop import open_fight
+from gunfight.engine.queries.fighters import fighting_sides
+from gunfight.engine.queries.view import View, revealed_view
+from gunfight.engine.state.commands import Command, Illegal
+from gunfight.engine.state.components import Control, Position, Side
+from gunfight.engine.state.events import REFEREE, Attacked, Event, FoundFallen, LogEntry, Sighted, perceived_by
+from gunfight.engine.state.world import Ending, Id, World
+from gunfight.engine.systems.duel import DuelPick
+from gunfight.files.content.deployment import Deployment
+from gunfight.files.content.scenarios import Scenario
+from gunfight.files.saves.changes import changes
+from gunfight.files.saves.format import Moment, SavedFight
 from gunfight.match.dice_by_hand import LoadedDice
 from gunfight.match.replay import Replay
 
@@ -28,7 +31,7 @@ HUMAN = "human"
 
 def seating(deployment: Deployment, ai: Sequence[str], *, watch: bool = False, hot_seat: bool = False) -> list[str]:
     """Who plays each side that fights. `ai` gives levels in order, and the last serves for the rest."""
-    controls = [squad.side.control for squad in deployment.muster.squads if squad.side.fights]
+    controls = [squad.side.control for squad in deployment.lineup.squads if squad.side.fights]
     human = [hot_seat or (control is Control.HUMAN and not watch) for control in controls]
     if len(ai) > max(1, human.count(False)):
         raise Mistake(f"--ai gives {len(ai)} levels, but the AI plays {human.count(False)} of this fight's sides")
@@ -56,7 +59,7 @@ class Decision(Record):
 
 
 class Match:
-    def __init__(self, saved: Saved) -> None:
+    def __init__(self, saved: SavedFight) -> None:
         self.saved = saved
         self._fight = saved.fight
         self._minds = {side: Mind(memory, saved.seed, side) for side, memory in saved.memories.items()}
@@ -71,18 +74,16 @@ class Match:
     @classmethod
     def seated(cls, deployment: Deployment, seed: int, players: Sequence[str], *, fog: bool = True) -> "Match":
         """`players` holds `HUMAN`, or an AI level, for each side that fights."""
-        muster = deployment.muster
-        sides = [side for side, squad in enumerate(muster.squads) if squad.side.fights]
-        squads, memories = list(muster.squads), {}
-        for side, player in zip(sides, players, strict=True):
-            control = Control.HUMAN if player == HUMAN else Control.AI
-            squads[side] = replace(squads[side], side=replace(squads[side].side, control=control))
-            if player != HUMAN:
-                memories[side] = Memory(player, deployment.personalities[side])
-        muster = replace(muster, squads=tuple(squads), terms=replace(muster.terms, fog=fog))
-        fight = open_fight(muster, SeededDice(seed))
+        lineup = deployment.lineup
+        seated = iter(players)
+        squads = tuple(_played_by(squad, next(seated)) if squad.side.fights else squad for squad in lineup.squads)
+        fight = open_fight(replace(lineup, squads=squads, setup=replace(lineup.setup, fog=fog)), SeededDice(seed))
+        sides = zip(fighting_sides(fight.world), players, deployment.personalities, strict=True)
+        memories = {side: Memory(player, personality) for side, player, personality in sides if player != HUMAN}
         opening = Moment(len(fight.log), changes(None, fight.world))
-        return cls(Saved(deployment.scenario, deployment.briefing, seed, deployment.spec, fight, memories, [opening]))
+        return cls(
+            SavedFight(deployment.scenario, deployment.briefing, seed, deployment.spec, fight, memories, [opening])
+        )
 
     @classmethod
     def refereed(cls, deployment: Deployment, seed: int) -> "Match":
@@ -133,11 +134,11 @@ class Match:
         return revealed_view(fight.rules, fight.world, side) if self.ending else fight.view(side)
 
     def events(self, side: Id = REFEREE) -> list[Event]:
-        return told_to(side, self._fight.log)
+        return perceived_by(side, self._fight.log)
 
     def news(self, side: Id) -> list[Event]:
         """What a side has perceived since its last command."""
-        return told_to(side, self._fight.log[self.saved.caught_up.get(side, 0) :])
+        return perceived_by(side, self._fight.log[self.saved.caught_up.get(side, 0) :])
 
     def briefing(self, side: Id) -> str:
         """The scenario's briefing, if it is this side's to read. A referee or a spectator reads it too."""
@@ -150,30 +151,30 @@ class Match:
         reasons = (moment.why for moment in reversed(self.saved.moments) if moment.why)
         return next(reasons, ("Only rookie, veteran and elite give reasons.",))
 
-    def play(self, command: Command, faces: Mapping[int, int] | None = None) -> list[Entry]:
+    def play(self, command: Command, faces: Mapping[int, int] | None = None) -> list[LogEntry]:
         """Raises `Illegal` for a command that cannot be carried out. `faces` are those that a referee gave."""
         mind = self._minds.get(self.acting)
         return self._play(command, faces, mind.take_reasons() if mind else ())
 
-    def follow(self, decision: Decision) -> list[Entry]:
+    def follow(self, decision: Decision) -> list[LogEntry]:
         """Play what the AI's `next_thought` came to."""
         side = self.acting
         self.saved.memories[side] = decision.memory
         self._minds[side] = Mind(decision.memory, self.saved.seed, side)
         return self._play(decision.command, None, decision.why)
 
-    def _play(self, command: Command, faces: Mapping[int, int] | None, why: tuple[str, ...]) -> list[Entry]:
+    def _play(self, command: Command, faces: Mapping[int, int] | None, why: tuple[str, ...]) -> list[LogEntry]:
         fight, side, dice = self._fight, self.acting, self._fight.dice
         before, drawn = fight.world.copy(), dice.drawn
         fight.dice = LoadedDice(dice, faces) if faces else dice
         try:
-            entries = referee.play(fight, command)
+            entries = loop.play(fight, command)
         finally:
             fight.dice = dice
         self.saved.moments.append(Moment(len(fight.log), changes(before, fight.world), why))
         self.saved.caught_up[side] = len(fight.log)
         # Blind fire counts even when it rolls nothing, or undo would tell whether someone was there.
-        learned = any(isinstance(event, Sighted | FoundFallen | Attacked) for event in told_to(side, entries))
+        learned = any(isinstance(event, Sighted | FoundFallen | Attacked) for event in perceived_by(side, entries))
         same_turn = self.awaits_human and self.acting == side and before.clock.round == fight.world.clock.round
         if same_turn and not learned and fight.dice.drawn == drawn:
             self._undo.append((before, command.actor))
@@ -223,7 +224,7 @@ class Match:
             if recorded:
                 self.play(command)
             else:
-                referee.play(self._fight, command)
+                loop.play(self._fight, command)
 
     def undo(self) -> Id:
         """Take back the last command, and say whose it was."""
@@ -234,3 +235,7 @@ class Match:
         del self._fight.log[self.saved.moments[-1].entries :]
         self.saved.caught_up[self.acting] = len(self._fight.log)
         return actor
+
+
+def _played_by(squad: Squad, player: str) -> Squad:
+    return replace(squad, side=replace(squad.side, control=Control.HUMAN if player == HUMAN else Control.AI))

@@ -2,8 +2,8 @@
 
 from secrets import randbelow
 
-from gunfight.files.deployment import deploy
-from gunfight.files.saves import Series
+from gunfight.files.content.deployment import deploy
+from gunfight.files.saves.format import Series
 from gunfight.match.match import Match
 from gunfight.rules.registry import RulesSpec
 
@@ -16,7 +16,7 @@ def rematch(match: Match, *, swapped: bool = False, spec: RulesSpec | None = Non
     """With new dice, unless it is the same fight under other rules. Swapping passes each side to the next player."""
     saved, players = match.saved, match.players
     players = [*players[1:], players[0]] if swapped else players
-    deployment, fog = deploy(saved.scenario, spec or saved.spec), saved.fight.world.terms.fog
+    deployment, fog = deploy(saved.scenario, spec or saved.spec), saved.fight.world.setup.fog
     again = Match.seated(deployment, saved.seed if spec else fresh_seed(), players, fog=fog)
     again.saved.refereed = saved.refereed
     if series := score(match):

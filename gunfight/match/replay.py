@@ -1,20 +1,20 @@
 """A recorded fight, at any moment and through any side's eyes. No rule is run again."""
 
-from gunfight.engine.components import Control, Side
-from gunfight.engine.events import REFEREE, Event, told_to
-from gunfight.engine.fighters import fighting_sides
-from gunfight.engine.view import View, view_of
-from gunfight.engine.world import Id, World
-from gunfight.files.saves import Saved
-from gunfight.match.lines import Tone
-from gunfight.match.story import story
+from gunfight.engine.queries.fighters import fighting_sides
+from gunfight.engine.queries.view import View, view_of
+from gunfight.engine.state.components import Control, Side
+from gunfight.engine.state.events import REFEREE, Event, perceived_by
+from gunfight.engine.state.world import Id, World
+from gunfight.files.saves.format import SavedFight
+from gunfight.match.log.lines import Tone
+from gunfight.match.log.story import story
 
 
 class Replay:
-    def __init__(self, saved: Saved) -> None:
+    def __init__(self, saved: SavedFight) -> None:
         self.saved, self.at, self.side = saved, 0, REFEREE
         self.worlds: list[World] = []
-        world = World(saved.scenario.map.board, saved.fight.world.terms)
+        world = World(saved.scenario.map.board, saved.fight.world.setup)
         for moment in saved.moments:
             moment.changes.apply_to(world)
             self.worlds.append(world.copy())
@@ -30,7 +30,7 @@ class Replay:
     def events(self, since: int = -1) -> list[Event]:
         """Those after the moment `since`, up to now."""
         moments = self.saved.moments
-        return told_to(
+        return perceived_by(
             self.side, self.saved.fight.log[moments[since].entries if since >= 0 else 0 : moments[self.at].entries]
         )
 
@@ -52,20 +52,20 @@ class Replay:
         self.side = sides[(sides.index(self.side) + 1) % len(sides)]
 
 
-def safe_eyes(saved: Saved) -> Id | None:
+def safe_eyes(saved: SavedFight) -> Id | None:
     """Whose view of a fight spoils nothing for those who may yet play on. With two players in fog, nobody's."""
     world = saved.fight.world
     humans = [side for side, about in world.all(Side) if about.control is Control.HUMAN]
     if world.clock.ending or saved.refereed or not humans:
         return REFEREE
-    return None if len(humans) > 1 and world.terms.fog else humans[0]
+    return None if len(humans) > 1 and world.setup.fog else humans[0]
 
 
-def transcript(saved: Saved, side: Id = REFEREE) -> str:
+def transcript(saved: SavedFight, side: Id = REFEREE) -> str:
     """The whole log as plain text, with every die."""
     fight = saved.fight
     lines = [f"{saved.title}, under {saved.spec.name}, seed {saved.seed}"]
-    for line in story(fight.view(side), told_to(side, fight.log)):
+    for line in story(fight.view(side), perceived_by(side, fight.log)):
         lines += [
             f"\n{line.text}" if line.tone is Tone.HEADING else f"  {line.text}",
             *(f"      {dice}" for dice in line.dice),

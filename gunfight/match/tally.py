@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from gunfight.engine import events as e
-from gunfight.engine.fighters import hostile
-from gunfight.engine.world import Id, World
-
-_NOT_AT_ANYONE = "critical", "throw", "objects"
+from gunfight.engine.queries.fighters import hostile
+from gunfight.engine.ruleset.book import Book, Tag
+from gunfight.engine.state import events as e
+from gunfight.engine.state.world import Id, World
 
 
 @dataclass
@@ -23,16 +22,16 @@ class Tally:
     victims: Counter[Id] = field(default_factory=Counter)
 
 
-def tallies(world: World, events: list[e.Event]) -> dict[Id, Tally]:
+def tallies(book: Book, world: World, events: list[e.Event]) -> dict[Id, Tally]:
     counts: dict[Id, Tally] = defaultdict(Tally)
     for event in events:
         match event:
             case e.Spent():
                 counts[event.fighter].bullets += event.bullets
-            case e.Rolled(by=int(by), chance=float(chance)) if event.rule not in _NOT_AT_ANYONE:
+            case e.Rolled(by=int(by), chance=float(chance)) if _is_at_someone(book, event):
                 counts[by].hits += event.success
                 counts[by].expected += chance
-            case e.Harmed(by=int(by)) if event.rule != "bleeding":
+            case e.Harmed(by=int(by)) if not book.has(event.rule, Tag.NOBODYS_DOING):
                 counts[event.fighter].taken += event.amount
                 counts[by].victims[event.fighter] += event.amount
                 if hostile(world, by, event.fighter):
@@ -40,3 +39,7 @@ def tallies(world: World, events: list[e.Event]) -> dict[Id, Tally]:
                 else:
                     counts[by].friendly += event.amount
     return counts
+
+
+def _is_at_someone(book: Book, roll: e.Rolled) -> bool:
+    return not book.has(roll.rule, Tag.CONFIRMS) and not book.has(roll.rule, Tag.AT_NOBODY)

@@ -6,10 +6,10 @@ from pathlib import Path
 from gunfight.ai.levels import IDLE
 from gunfight.data.record import Record
 from gunfight.data.tables import packaged_table
-from gunfight.files.deployment import deploy
-from gunfight.files.folders import BUNDLED
-from gunfight.files.house_rules import DEFAULT_RULES, load_rules
-from gunfight.files.scenarios import scenario_from
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules
+from gunfight.files.content.scenarios import scenario_from
+from gunfight.files.disk.folders import BUNDLED
 from gunfight.match.match import HUMAN, Match
 
 _RECRUIT = {"name": "Recruit", "level": 3, "weapons": [{"name": "assault-rifle", "reloads": 20}]}

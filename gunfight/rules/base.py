@@ -5,10 +5,12 @@ from functools import cached_property, lru_cache
 from typing import ClassVar, Generic, TypeVar
 
 from gunfight.data.model import Model
-from gunfight.engine.book import Book
-from gunfight.engine.components import Weapon
-from gunfight.engine.offers import Bullet, Loadout, Sheet
-from gunfight.engine.ruleset import Ruleset
+from gunfight.data.record import replace
+from gunfight.engine.attack.tree import Shot
+from gunfight.engine.ruleset.book import Book
+from gunfight.engine.ruleset.offers import Bullet, Loadout, Sheet
+from gunfight.engine.ruleset.protocol import Ruleset
+from gunfight.engine.state.components import Weapon
 from gunfight.rules.book import make_book
 from gunfight.rules.figures import Figures
 from gunfight.rules.kit import EXPANDING, FRANGIBLE, RELOADS
@@ -33,7 +35,7 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
         self.name, self.figures, self._base = name, figures, base
 
     @cached_property
-    def common(self) -> F:
+    def shared(self) -> F:
         return self.figures
 
     @cached_property
@@ -67,6 +69,10 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     def capacity(self, weapon: Weapon) -> int:
         row = self.figures.weapons[weapon.name]
         return row.capacity if row.kind == "gun" else 0
+
+    def after_shot(self, weapon: Weapon, shot: Shot) -> Weapon:
+        muffled = weapon.muffled + (shot.bullets if "silencer" in weapon.fittings else 0)
+        return replace(weapon, loaded=max(0, weapon.loaded - shot.cost), muffled=muffled)
 
     def blast_feet(self, weapon: str) -> int:
         return self.figures.weapons[weapon].blast

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from msgspec import convert
 from pydantic import BaseModel
 
 from gunfight.data.tables import Table, packaged_table
-from gunfight.engine.book import ORIGINS, Book, BookTable, Entry
+from gunfight.engine.ruleset.book import ORIGINS, Book, BookEntry, BookTable, Wording
 from gunfight.rules.figures import Figures, Row
 from gunfight.rules.kit import KIT_WEAPONS
 from gunfight.rules.wording import holds, worded
@@ -17,24 +18,26 @@ _SWITCHED_OFF = "This rule is switched off."
 
 def make_book(package: str, figures: Figures, base: Figures, columns: Mapping[str, tuple[str, ...]]) -> Book:
     """Whatever reads differently from `base` is marked as a house rule."""
-    credit, templates = _read(package)
+    credit, templates, wordings = _read(package)
     entries = []
     for name, entry in templates.items():
         text, usual = _text(entry, figures), _text(entry, base)
         if text or usual:
             origin = entry["origin"] if text == usual else "house"
-            entries.append(Entry(name.replace("_", " "), text or _SWITCHED_OFF, origin))
+            entries.append(BookEntry(name.replace("_", " "), text or _SWITCHED_OFF, origin))
     tables = (_table(name, getattr(figures, name), getattr(base, name), shown) for name, shown in columns.items())
-    return Book(credit, tuple(entries), tuple(tables))
+    return Book(credit, tuple(entries), tuple(tables), wordings)
 
 
 @cache
-def _read(package: str) -> tuple[str, Table]:
-    """The credit, and the ruleset's own entries followed by the shared ones that it does not replace."""
+def _read(package: str) -> tuple[str, Table, dict[str, Wording]]:
+    """The credit, the entries and the log's words. A ruleset's own come first, and may replace shared ones."""
     own = packaged_table(package, "book.toml")
     credit = own.pop("credit")
-    shared = {name: entry for name, entry in packaged_table("gunfight.rules", "book.toml").items() if name not in own}
-    return credit, own | shared
+    shared = packaged_table("gunfight.rules", "book.toml")
+    wordings = {name.replace("_", " "): row for name, row in (shared.pop("log") | own.pop("log", {})).items()}
+    shared = {name: entry for name, entry in shared.items() if name not in own}
+    return credit, own | shared, convert(wordings, dict[str, Wording])
 
 
 def _text(entry: Table, figures: Figures) -> str:

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
 from gunfight.data.names import unknown
-from gunfight.engine import settings
-from gunfight.engine.offers import BOUNCED
-from gunfight.engine.settings import Degrees
+from gunfight.engine.ruleset import shared_figures
+from gunfight.engine.ruleset.offers import BOUNCED
+from gunfight.engine.ruleset.shared_figures import Degrees, TurnOrder
 from gunfight.rules.kit import KitWeapon
 
 Rounds = Annotated[int, Field(ge=1, le=100)]
@@ -75,20 +75,20 @@ class Unaimed(Model):
         return ("ricochet", self.ricochet) if rule in BOUNCED else ("unaimed", self.bonus)
 
 
-class MoraleSave(settings.Morale):
+class MoraleSave(shared_figures.Morale):
     dc: Bonus
 
 
-class Cone(settings.Suppression):
+class ConeFigures(shared_figures.Suppression):
     rounds: Rounds
     degrees: Degrees
 
 
-class Throwing(settings.Throwing):
+class Throwing(shared_figures.Throwing):
     ac: Bonus
 
 
-class Figures(settings.Common):
+class Figures(shared_figures.SharedFigures):
     armors: Mapping[Name, Row]
     weapons: Mapping[Name, WeaponRow]
 
@@ -98,7 +98,7 @@ class Figures(settings.Common):
 
     def unused(self) -> Unused:
         """The dotted keys, outside the rows, that mean nothing under these rules."""
-        if self.turns.order == "shot-clock":
+        if self.turns.order is TurnOrder.SHOT_CLOCK:
             return {"turns.reroll": "on a shot clock, initiative is always rolled again"}
         return {}
 

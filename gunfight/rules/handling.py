@@ -5,8 +5,9 @@ from typing import Any
 
 from gunfight.data.names import counted, spoken
 from gunfight.data.record import replace
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
+from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode
+from gunfight.engine.state.commands import ActionKind, Shape
+from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.figures import Figures
 
 
@@ -29,35 +30,35 @@ def cannot_fire(gun: Weapon, rounds: int = 1) -> str:
     return f"That takes {rounds} rounds, and {gun.loaded} are loaded." if gun.loaded < rounds else ""
 
 
-def done_with(figure: Figure[Any], *, settled: bool = False) -> Figure[Any]:
+def done_with(combatant: Combatant[Any], *, settled: bool = False) -> Combatant[Any]:
     """After the turn's one action, where the move comes first."""
-    return replace(figure, turn=replace(figure.turn, inches=0, actions=0, settled=settled))
+    return replace(combatant, turn=replace(combatant.turn, inches=0, actions=0, settled=settled))
 
 
-def turn_after_shots(figure: Figure[Any], mode: Mode, shots: int) -> Turn:
+def turn_after_shots(combatant: Combatant[Any], mode: Mode, shots: int) -> Turn:
     """The move comes first, so none is left. Attacks that were not made may go at another target."""
-    turn, more = figure.turn, mode.splits and shots < mode.most
+    turn, more = combatant.turn, mode.splits and shots < mode.most
     return replace(turn, inches=0, actions=int(more), attacks=turn.attacks + shots, mode=mode.name, settled=True)
 
 
-def draws(figures: Figures, figure: Figure[Any]) -> Iterator[Action]:
+def draws(figures: Figures, combatant: Combatant[Any]) -> Iterator[Action]:
     """Free, and listed from the one after the gun in hand, so that always taking the first goes round them all."""
-    arms = figure.arms
+    arms = combatant.arms
     guns = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].kind == "gun"]
     for slot in sorted(set(guns) - {arms.in_hand}, key=lambda slot: (slot - arms.in_hand) % len(arms.weapons)):
-        name, after = arms.weapons[slot].name, replace(figure, arms=replace(arms, in_hand=slot), aim=0)
-        yield Action(f"draw {name} ({slot + 1})", ActionKind.SWITCH, f"draws the {name}", after, busy(figure.turn))
+        name, after = arms.weapons[slot].name, replace(combatant, arms=replace(arms, in_hand=slot), aim=0)
+        yield Action(f"draw {name} ({slot + 1})", ActionKind.SWITCH, f"draws the {name}", after, busy(combatant.turn))
 
 
-def reloads(figure: Figure[Any], capacity: int, *, turns: int = 1, most: int | None = None) -> Iterator[Action]:
+def reloads(combatant: Combatant[Any], capacity: int, *, turns: int = 1, most: int | None = None) -> Iterator[Action]:
     """One for the kind of round that is loaded, and one for each other kind carried. They leave the turn as it is.
 
     Rounds that are taken out are never lost.
     """
-    gun = figure.arms.held
+    gun = combatant.arms.held
     for ammo, spare in ((gun.ammo, gun.spare), *gun.other_ammo):
         changing = ammo != gun.ammo
-        refusal = busy(figure.turn) or (f"The {spoken(gun.name)} is {gun.fault}." if gun.fault else "")
+        refusal = busy(combatant.turn) or (f"The {spoken(gun.name)} is {gun.fault}." if gun.fault else "")
         if gun.loaded >= capacity and not changing:
             refusal = refusal or f"The {spoken(gun.name)} is full."
         elif not spare:
@@ -73,21 +74,21 @@ def reloads(figure: Figure[Any], capacity: int, *, turns: int = 1, most: int | N
             after = replace(after, loaded=after.loaded + rounds, spare=after.spare - rounds, loading=0)
             if most:
                 deed = f"loads {counted(rounds, kind)} into the {gun.name}"
-        yield Action(name, ActionKind.RELOAD, deed, figure.holding(after), refusal)
+        yield Action(name, ActionKind.RELOAD, deed, combatant.holding(after), refusal)
 
 
-def second_move(figure: Figure[Any], inches: int, refusal: str = "") -> Action:
-    turn = figure.turn
-    after = replace(figure, turn=replace(turn, inches=turn.inches + inches, actions=max(0, turn.actions - 1)), aim=0)
+def second_move(combatant: Combatant[Any], inches: int, refusal: str = "") -> Action:
+    turn = combatant.turn
+    after = replace(combatant, turn=replace(turn, inches=turn.inches + inches, actions=max(0, turn.actions - 1)), aim=0)
     moved = "A move is never split round an attack." if turn.attacks and turn.walked else ""
     return Action("run", ActionKind.RUN, "runs", after, busy(turn) or refusal or moved)
 
 
 def throw_mode(
-    figures: Figures, figure: Figure[Any], refusal: str, bands_of: Callable[[Weapon], tuple[Band, ...]]
+    figures: Figures, combatant: Combatant[Any], refusal: str, bands_of: Callable[[Weapon], tuple[Band, ...]]
 ) -> Iterator[Mode]:
     """Whatever a grenade's own range bands are, it can be thrown as far as any other."""
-    weapons = figure.arms.weapons
+    weapons = combatant.arms.weapons
     if grenades := [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "grenade"]:
         slot = next((slot for slot in grenades if weapons[slot].loaded), grenades[0])
         refusal = refusal or ("" if weapons[slot].loaded else "No grenades are left.")
@@ -97,7 +98,7 @@ def throw_mode(
 
 def strike_mode(
     figures: Figures,
-    figure: Figure[Any],
+    combatant: Combatant[Any],
     refusal: str,
     worth: Callable[[Weapon], float],
     blows: Callable[[Weapon], int] = lambda weapon: 1,
@@ -106,7 +107,7 @@ def strike_mode(
 
     `worth` is that of one blow, and `blows` is how many the weapon can still strike in this turn.
     """
-    weapons = figure.arms.weapons
+    weapons = combatant.arms.weapons
     blades = [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "melee"]
     reach = Band("melee", figures.movement.reach_feet)
     if not blades:  # A house rule has made fists into something else.

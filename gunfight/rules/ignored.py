@@ -5,7 +5,7 @@ Such a file still opens, because it may be an old one or part of a save. The use
 
 from pydantic import BaseModel
 
-from gunfight.engine.ruleset import Rules
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.rules.base import FromFigures
 from gunfight.rules.figures import Figures
 from gunfight.rules.kit import KIT_WEAPONS

@@ -7,7 +7,7 @@ from typing import Any
 from gunfight.data.model import check
 from gunfight.data.record import Record
 from gunfight.data.tables import Table, overlay, packaged_table
-from gunfight.engine.ruleset import Rules
+from gunfight.engine.ruleset.protocol import Rules
 
 BASES = {name: f"gunfight.rules.{name}" for name in ("osr", "d20", "dcc", "classic", "fengshui")}
 """Each name's package. It holds NAME.toml, book.toml, and a module `ruleset` with `FIGURES` and `RULESET`."""
@@ -38,7 +38,7 @@ class RulesSpec(Record):
 @cache
 def base_spec(name: str) -> RulesSpec:
     own = packaged_table(BASES[name], f"{name}.toml")
-    return RulesSpec((name,), overlay(packaged_table("gunfight.rules", "common.toml"), own))
+    return RulesSpec((name,), overlay(packaged_table("gunfight.rules", "shared.toml"), own))
 
 
 def _module(name: str) -> Any:
@@ -47,4 +47,4 @@ def _module(name: str) -> Any:
 
 
 def _base_figures(name: str) -> Any:
-    return base_spec(name).build().common
+    return base_spec(name).build().shared

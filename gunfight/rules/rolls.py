@@ -5,26 +5,12 @@ from typing import Any, TypeVar
 
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice
-from gunfight.engine.attack.tree import (
-    ANY,
-    Harm,
-    Kept,
-    Modifiers,
-    Outcome,
-    Roll,
-    RollKind,
-    Shot,
-    Step,
-    Volley,
-    at_least,
-    chance,
-    table,
-    total,
-)
-from gunfight.engine.events import ONE_OF_THEM
-from gunfight.engine.offers import Mode, Situation
-from gunfight.engine.ruleset import Rules
-from gunfight.engine.systems.collateral import some_attacks
+from gunfight.dice.modifiers import Modifiers, total
+from gunfight.engine.attack.tree import ANY, Harm, Kept, Outcome, Roll, Shot, Step, Volley, at_least, chance, table
+from gunfight.engine.queries.attacks.collateral import some_attacks
+from gunfight.engine.ruleset.offers import Mode, Situation
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.events import ONE_OF_THEM, RollKind
 
 T = TypeVar("T")
 
@@ -81,7 +67,7 @@ def scythe(rules: Rules, situation: Situation[Any], bullets: int) -> Roll:
     """The d20 article's check for suppressing fire: (bullets + level)% of a die's worth of unaimed attacks."""
     assert situation.target is not None
     bullet = rules.unaimed("suppression", situation.weapon, situation.target, situation.cover)
-    attacks = some_attacks("suppression", bullet, rules.common.collateral.most_attacks, bullets)
+    attacks = some_attacks("suppression", bullet, rules.shared.collateral.most_attacks, bullets)
     return chance("suppression", min(100, bullets + situation.shooter.sheet.level), attacks)
 
 

@@ -9,14 +9,15 @@ from tempfile import TemporaryDirectory
 from playing import watched
 
 from gunfight.ai.levels import LEVELS
-from gunfight.engine import events as e
-from gunfight.engine.components import Arms, Found, Identity, Knowledge, Out, Position, Turn, Wounds
-from gunfight.engine.fighters import endurance_left, sees, side_of, standing
-from gunfight.files.folders import named_files
-from gunfight.files.house_rules import builtin_rules
-from gunfight.files.saves import read_save, write_save
+from gunfight.engine.queries.fighters import endurance_left, sees, side_of, standing
+from gunfight.engine.state import events as e
+from gunfight.engine.state.components import Arms, Identity, Knowledge, Out, Position, Turn, Wounds
+from gunfight.engine.systems.perception import Discovered
+from gunfight.files.content.house_rules import builtin_rules
+from gunfight.files.disk.folders import named_files
+from gunfight.files.saves.format import read_save, write_save
+from gunfight.match.log.story import story
 from gunfight.match.replay import Replay
-from gunfight.match.story import story
 
 MOST_COMMANDS_A_ROUND = 100
 """For one fighter. A shot clock gives several turns, and each sighting cuts a move short."""
@@ -73,7 +74,7 @@ def check_nothing_comes_back(before, after):
         return sum(weapon.rounds for _, arms in world.all(Arms) for weapon in arms.weapons)
 
     assert rounds(after) <= rounds(before)
-    assert before.clock.round <= after.clock.round <= after.terms.round_limit
+    assert before.clock.round <= after.clock.round <= after.setup.round_limit
     assert all(after.get(fighter, Wounds).taken >= wounds.taken for fighter, wounds in before.all(Wounds))
     assert all(after.find(fighter, Out) for fighter, _ in before.all(Out))
 
@@ -87,8 +88,8 @@ def check_sight(fight):
             (fighter, at)
             for fighter, at in world.all(Position)
             if any(sees(world, eye, at) for eye in eyes)
-            or side in (world.find(fighter, Found) or Found(())).by
-            or not world.terms.fog
+            or side in (world.find(fighter, Discovered) or Discovered(())).by
+            or not world.setup.fog
         ]
         assert fight.view(side).world.all(Position) == seen
 

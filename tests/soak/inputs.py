@@ -8,9 +8,9 @@ from screens import playing
 from textual.command import CommandPalette
 from textual.events import Key, MouseScrollDown, MouseScrollUp
 
-from gunfight.files.draft import Draft
-from gunfight.files.folders import named_files
-from gunfight.files.house_rules import builtin_rules
+from gunfight.files.content.house_rules import builtin_rules
+from gunfight.files.disk.folders import named_files
+from gunfight.files.editing.draft import Draft
 from gunfight.match.match import HUMAN, Match
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.replay_screen import ReplayScreen
@@ -49,7 +49,7 @@ def dice_by_hand(chance):
     scenario = deployed(chance.choice(["teahouse", "market-day", "the-ford"]), chance.choice(builtin_rules()))
     battle = BattleScreen(Match.refereed(scenario, chance.randrange(1000)))
     battle.tools.by_hand = True
-    battle.seat.desk.next_target()
+    battle.client.selection.next_target()
     return battle
 
 

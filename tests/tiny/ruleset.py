@@ -6,9 +6,12 @@ from gunfight.data.model import Bonus, Model, Name, Positive, check
 from gunfight.data.record import Record, replace
 from gunfight.data.schema import saved_as
 from gunfight.dice.expression import Dice, fixed
-from gunfight.engine.attack.tree import Harm, Outcome, Roll, RollKind, Shot, Volley, at_least, modifiers
-from gunfight.engine.components import Turn
-from gunfight.engine.offers import Band, Mode, Shape
+from gunfight.dice.modifiers import modifiers
+from gunfight.engine.attack.tree import Harm, Outcome, Roll, Shot, Volley, at_least
+from gunfight.engine.ruleset.offers import Band, Mode
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Turn
+from gunfight.engine.state.events import RollKind
 from gunfight.rules import handling
 from gunfight.rules.base import FromFigures
 from gunfight.rules.figures import Figures, WeaponRow
@@ -55,8 +58,8 @@ class Tiny(FromFigures[Sheet, TinyFigures]):
     stats = Stats
     columns: ClassVar = {"weapons": ("feet", "capacity")}
 
-    def sheet(self, kit, source, place):
-        return Sheet(check(Stats, dict(kit.stats), source, place).hits or self.figures.fighter.hits)
+    def sheet(self, profile, source, place):
+        return Sheet(check(Stats, dict(profile.stats), source, place).hits or self.figures.fighter.hits)
 
     def endurance(self, sheet):
         return sheet.hits
@@ -64,7 +67,7 @@ class Tiny(FromFigures[Sheet, TinyFigures]):
     def summary(self, victim):
         return f"hit on {self.figures.attack.needs}+"
 
-    def initiative(self, figure):
+    def initiative(self, combatant):
         return self.figures.turns.initiative, ()
 
     def speed(self, victim):
@@ -73,23 +76,23 @@ class Tiny(FromFigures[Sheet, TinyFigures]):
     def fresh_turn(self, victim):
         return Turn(self.speed(victim))
 
-    def modes(self, figure):
-        busy, held = handling.busy(figure.turn), figure.arms.held
-        strike = handling.strike_mode(self.figures, figure, busy, worth=lambda weapon: 1)
+    def modes(self, combatant):
+        busy, held = handling.busy(combatant.turn), combatant.arms.held
+        strike = handling.strike_mode(self.figures, combatant, busy, worth=lambda weapon: 1)
         if not self.capacity(held):
             return (strike,)
         bands = (Band("in range", self.figures.weapons[held.name].feet),)
         return Mode(
-            "single", Shape.SHOT, figure.arms.in_hand, bands, refusal=busy or handling.cannot_fire(held)
+            "single", Shape.SHOT, combatant.arms.in_hand, bands, refusal=busy or handling.cannot_fire(held)
         ), strike
 
-    def actions(self, figure):
-        reloads = handling.reloads(figure, self.capacity(figure.arms.held))
+    def actions(self, combatant):
+        reloads = handling.reloads(combatant, self.capacity(combatant.arms.held))
         spent = (replace(action, after=handling.done_with(action.after)) for action in reloads)
-        return *spent, *handling.draws(self.figures, figure)
+        return *spent, *handling.draws(self.figures, combatant)
 
-    def after_attack(self, figure, mode, shots):
-        return handling.turn_after_shots(figure, mode, shots)
+    def after_attack(self, combatant, mode, shots):
+        return handling.turn_after_shots(combatant, mode, shots)
 
     def attack(self, situation):
         mode, target = situation.mode, situation.target

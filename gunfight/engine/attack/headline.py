@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from gunfight.data.record import Record, replace
 from gunfight.engine.attack.odds import stretches
-from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, On, Roll, RollKind, Step, Volley, children, walk
+from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, On, Roll, Step, Volley, children, walk
+from gunfight.engine.state.events import RollKind
 
 
 class Headline(Record):

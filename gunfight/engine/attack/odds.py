@@ -15,6 +15,7 @@ from gunfight.engine.attack.kept import reads, rolls_with, thresholds
 from gunfight.engine.attack.tree import (
     DAMAGE,
     SHOOTER,
+    TARGET,
     Drop,
     Each,
     Harm,
@@ -33,9 +34,6 @@ from gunfight.engine.attack.tree import (
     recall,
     subjects,
 )
-
-TARGET = -2
-"""Stands for the target when the attack is on no map, and nobody has an id."""
 
 USUAL_CAP = 4096
 """Amounts of damage from here up are not told apart, unless it takes more to drop the fighter."""
@@ -132,10 +130,13 @@ def _mean(chances: Chances) -> float:
 
 
 def _chance_of(flag: int, totals: dict[int, float]) -> float:
-    sums = [0.0, 0.0]
+    with_it = without_it = 0.0
     for flags, total in totals.items():
-        sums[not flags & flag] += total
-    return _share(*sums)
+        if flags & flag:
+            with_it += total
+        else:
+            without_it += total
+    return _share(with_it, without_it)
 
 
 def _share(yes: float, no: float) -> float:

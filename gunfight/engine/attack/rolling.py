@@ -6,6 +6,7 @@ import numpy as np
 
 from gunfight.data.record import Record
 from gunfight.dice.expression import Dice
+from gunfight.dice.modifiers import Modifier
 from gunfight.dice.source import DiceSource
 from gunfight.engine.attack.odds import chance_of_success
 from gunfight.engine.attack.tree import (
@@ -18,17 +19,15 @@ from gunfight.engine.attack.tree import (
     Jam,
     Keeps,
     Kept,
-    Modifier,
     On,
     Roll,
-    RollKind,
     Shot,
     Step,
     Stop,
     Volley,
     recall,
 )
-from gunfight.engine.events import Afflicted, Harmed, Rolled
+from gunfight.engine.state.events import Afflicted, Harmed, Rolled, RollKind
 
 Result = Shot | Rolled | Harmed | Afflicted | Effect
 Results = Generator[tuple[int, Result], None, bool]

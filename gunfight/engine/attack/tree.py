@@ -5,44 +5,28 @@ hashable, so their odds can be cached.
 """
 
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import lru_cache
-from typing import Literal, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.data.record import Record
-from gunfight.data.schema import saved_as
 from gunfight.dice.expression import D100, Dice
+from gunfight.dice.modifiers import Modifiers, total
 from gunfight.dice.swerve import Swerve
+from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cell
 
 SHOOTER = -1
 """Stands in an `On` for whoever makes the attack."""
-THING = -3
-"""Stands in an `On` for the door or crate that is fired at."""
+TARGET = -2
+"""Stands for the target where that has no id: on the firing range, or when it is a cell and what is in it."""
 
 Span = tuple[int, int]
 ANY: Span = (-1_000_000, 1_000_000)
 
 Amount = TypeVar("Amount", np.int64, NDArray[np.int64])
-
-
-@saved_as("modifier", "name value")
-class Modifier(Record):
-    name: str
-    value: int
-
-
-Modifiers = tuple[Modifier, ...]
-
-
-class RollKind(StrEnum):
-    ATTACK = "attack"
-    SAVE = "save"
-    CHANCE = "chance"
-    TABLE = "table"
 
 
 class Kept(Record):
@@ -163,7 +147,7 @@ class Jam(Record):
     """Its slot, if it is not the one that fired last."""
 
 
-class Fault(Record):
+class SetFault(Record):
     """Sets the fault of the gun in the subject's hand, or with none, mends it."""
 
     fault: str
@@ -175,14 +159,14 @@ class LoseAmmunition(Record):
     pass
 
 
-class Fall(Record):
+class KnockDown(Record):
     """The subject goes down, and loses any aim."""
 
 
 class Delay(Record):
     """The subject loses any aim, and this many places on the shot clock."""
 
-    shots: int
+    ticks: int
 
 
 class Cure(Record):
@@ -194,7 +178,9 @@ class Pin(Record):
 
 
 class Drop(Record):
-    how: Literal["out", "dead", "dying", "stable", "unconscious", "paralysed", "fled", "surrendered", "escaped"]
+    """The subject is out of the fight, whatever their wounds."""
+
+    how: str
 
 
 class Inflict(Record):
@@ -210,7 +196,7 @@ class Explode(Record):
     feet: int
 
 
-Change: TypeAlias = Fault | LoseAmmunition | Fall | Delay | Cure | Explode
+Change: TypeAlias = SetFault | LoseAmmunition | KnockDown | Delay | Cure | Explode
 """Effects that make no difference to any odds."""
 Effect: TypeAlias = Jam | Pin | Drop | Change
 Step: TypeAlias = Roll | Harm | Each | On | Volley | Stop | Inflict | Effect
@@ -220,15 +206,6 @@ Keeps = tuple[tuple[str, int], ...]
 
 def recall(number: int | Kept | None, keeps: Keeps) -> int:
     return dict(keeps)[number.name] - number.less if isinstance(number, Kept) else number or 0
-
-
-def modifiers(*named: tuple[str, int]) -> Modifiers:
-    """Those that are worth anything."""
-    return tuple(Modifier(name, value) for name, value in named if value)
-
-
-def total(modifiers: Modifiers) -> int:
-    return sum([modifier.value for modifier in modifiers])
 
 
 def at_least(number: int) -> Span:

@@ -1,1 +1,1 @@
-"""The rules that every ruleset shares, one to a module."""
+"""What changes a world, one rule to a module. `engine/loop.py` runs them in order."""

@@ -2,21 +2,27 @@
 
 import numpy as np
 
-from gunfight.data.record import replace
-from gunfight.engine import movement
-from gunfight.engine.components import Frozen, Position
-from gunfight.engine.events import StanceChanged, Stepped
+from gunfight.data.record import Record, replace
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import is_civilian, sees, victim_of
-from gunfight.engine.perception import look
-from gunfight.engine.systems.reactions import sweep_zones
-from gunfight.engine.world import Id
-from gunfight.grid.outlook import outlook
+from gunfight.engine.queries.fighters import is_civilian, sees, victim_of
+from gunfight.engine.queries.routes import reachable
+from gunfight.engine.state.components import Position
+from gunfight.engine.state.events import StanceChanged, Stepped
+from gunfight.engine.state.world import Id, Seen, component
+from gunfight.engine.systems import cones
+from gunfight.engine.systems.movement import walk_to
+from gunfight.engine.systems.perception import look
+from gunfight.grid.field_of_view import field_of_view
+
+
+@component("frozen", seen=Seen.NEVER)
+class Frozen(Record):
+    """A civilian who is held, or too frightened to run."""
 
 
 def run_for_cover(fight: Fight) -> None:
     world = fight.world
-    if world.clock.stirred is None:
+    if world.clock.last_violence is None:
         return
     for civilian in [fighter for fighter, _ in world.all(Position) if is_civilian(world, fighter)]:
         if world.find(civilian, Position) and not world.find(civilian, Frozen):
@@ -31,17 +37,17 @@ def _hide(fight: Fight, civilian: Id) -> None:
         return
     imagined = world.copy()
     imagined.put(civilian, fight.rules.fresh_turn(victim_of(fight.rules, world, civilian)))
-    exposure = np.sum([outlook(world.board, at.cell).seen(down_there=True) for at in gunmen], axis=0)
-    cells = movement.reachable(imagined, civilian)
+    exposure = np.sum([field_of_view(world.board, at.cell).seen(down_there=True) for at in gunmen], axis=0)
+    cells = reachable(imagined, civilian)
     refuge = min(cells, key=lambda cell: (exposure[cell[::-1]], cells[cell]))
     if refuge != here.cell:
-        movement.walk(imagined, civilian, movement.route(imagined, civilian, refuge))
+        walk_to(imagined, civilian, refuge)
         world.board = imagined.board
         world.put(civilian, replace(here, cell=refuge))
         look(fight)
-        fight.tell(Stepped(civilian, refuge))
+        fight.emit(Stepped(civilian, refuge))
     if not here.down:
         world.put(civilian, Position(refuge, down=True))
-        fight.tell(StanceChanged(civilian, down=True))
+        fight.emit(StanceChanged(civilian, down=True))
         look(fight)
-    sweep_zones(fight)
+    cones.sweep(fight)

@@ -3,30 +3,39 @@
 The picks beat each other in a ring, so none is always best. The beaten one loses its benefit, and may go wide.
 """
 
-from gunfight.data.record import replace
+from gunfight.data.record import Record, replace
+from gunfight.dice.modifiers import Modifier
 from gunfight.engine.attack.rolling import roll_out
-from gunfight.engine.attack.tree import Modifier, Volley, chance, each, walk
-from gunfight.engine.commands import Attack, Illegal
-from gunfight.engine.components import Aim, DuelPick, Initiative, Position, Turn
-from gunfight.engine.conditions import count_down
-from gunfight.engine.events import Drew, Rolled, StanceChanged
+from gunfight.engine.attack.tree import Volley, chance, each, walk
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import fighting_sides, figure_of, standing
-from gunfight.engine.initiative import initiative_total
-from gunfight.engine.offers import Shape
-from gunfight.engine.perception import look
-from gunfight.engine.plan import Plan
-from gunfight.engine.planning import plan_attack
-from gunfight.engine.resolution import carry_out
-from gunfight.engine.world import Id, World
+from gunfight.engine.queries.attacks.plan import Plan
+from gunfight.engine.queries.attacks.planner import plan_attack
+from gunfight.engine.queries.fighters import combatant_of, fighting_sides, opening_now, standing
+from gunfight.engine.state.commands import BEATS, DIVE, QUICK, STEADY, Attack, Draw, Illegal, Shape
+from gunfight.engine.state.components import Aim, Initiative, Position, Turn, Waiting
+from gunfight.engine.state.events import Drew, Rolled, StanceChanged
+from gunfight.engine.state.world import Id, Opening, Seen, World, component
+from gunfight.engine.systems.attacks import carry_out
+from gunfight.engine.systems.conditions import count_down
+from gunfight.engine.systems.initiative import initiative_total
+from gunfight.engine.systems.perception import look
 
-QUICK, STEADY, DIVE = "quick draw", "steady shot", "dive for cover"
-BEATS = {QUICK: STEADY, STEADY: DIVE, DIVE: QUICK}
+
+@component("duel pick", "pick", seen=Seen.NEVER)
+class DuelPick(Record):
+    pick: str
 
 
-def duelists(world: World) -> list[Id]:
-    """The first fighter of each of the first two sides."""
-    return [standing(world, side)[0] for side in fighting_sides(world)[:2]]
+def take_pick(fight: Fight, command: Draw) -> None:
+    fight.world.put(command.actor, DuelPick(command.pick))
+
+
+def face_off(fight: Fight) -> None:
+    """In a duel's round, only the duelists have a turn: the first fighter of each of the first two sides."""
+    world = fight.world
+    if opening_now(world) is Opening.DUEL:
+        for place, side in enumerate(fighting_sides(world)[:2]):
+            world.put(standing(world, side)[0], Initiative((-place,)), Waiting())
 
 
 def is_due(world: World) -> bool:
@@ -41,8 +50,8 @@ def shoot_it_out(fight: Fight) -> None:
     kept = {fighter: "" if BEATS[picks[rivals[fighter]]] == pick else pick for fighter, pick in picks.items()}
     for fighter, pick in picks.items():
         world.remove(fighter, DuelPick, Initiative)
-        world.put(fighter, Turn(0, opening="duel"))
-        fight.tell(Drew(fighter, pick, beaten=not kept[fighter]))
+        world.put(fighter, Turn(0, opening=Opening.DUEL))
+        fight.emit(Drew(fighter, pick, beaten=not kept[fighter]))
     edge = _stare_down(fight, first, second)
     draws = {fighter: _draw(fight, fighter, kept[fighter], edge.get(fighter)) for fighter in picks}
     for total in sorted(set(draws.values()), reverse=True):
@@ -57,7 +66,7 @@ def shoot_it_out(fight: Fight) -> None:
         world.remove(fighter, Turn, Aim)
         if pick == DIVE and (position := world.find(fighter, Position)) and not position.down:
             world.put(fighter, Position(position.cell, down=True))
-            fight.tell(StanceChanged(fighter, down=True))
+            fight.emit(StanceChanged(fighter, down=True))
     look(fight)
 
 
@@ -69,7 +78,7 @@ def _stare_down(fight: Fight, *pair: Id) -> dict[Id, Modifier]:
             return {}
         for _, rolled in roll_out(contest[0], fight.dice, fighter, fighter):
             assert isinstance(rolled, Rolled)
-            fight.tell(rolled)
+            fight.emit(rolled)
             totals[fighter] = rolled.total, contest[1]
     low, high = sorted(pair, key=lambda fighter: totals[fighter][0])
     return {high: totals[high][1]} if totals[high][0] > totals[low][0] else {}
@@ -77,9 +86,10 @@ def _stare_down(fight: Fight, *pair: Id) -> dict[Id, Modifier]:
 
 def _draw(fight: Fight, fighter: Id, pick: str, edge: Modifier | None) -> int:
     """A quick draw takes the better of two rolls, and a steady shot the worse."""
-    dice, modifiers = fight.rules.initiative(figure_of(fight.rules, fight.world, fighter))
+    dice, modifiers = fight.rules.initiative(combatant_of(fight.rules, fight.world, fighter))
     modifiers += (edge,) if edge else ()
-    totals = [initiative_total(fight, fighter, dice, modifiers, "duel") for _ in range(1 + (pick in (QUICK, STEADY)))]
+    rolls = 2 if pick in (QUICK, STEADY) else 1
+    totals = [initiative_total(fight, fighter, dice, modifiers, "duel") for _ in range(rolls)]
     return max(totals) if pick == QUICK else min(totals)
 
 
@@ -87,7 +97,7 @@ def _shot(fight: Fight, fighter: Id, rival: Id, pick: str) -> Plan | None:
     rules, world = fight.rules, fight.world
     if pick == STEADY:
         world.put(fighter, Aim(rival, 1))
-    modes = rules.modes(figure_of(rules, world, fighter, rival))
+    modes = rules.modes(combatant_of(rules, world, fighter, rival))
     mode = next((mode for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), None)
     if mode is None:
         return None
@@ -97,7 +107,7 @@ def _shot(fight: Fight, fighter: Id, rival: Id, pick: str) -> Plan | None:
         return None
     if pick:
         return plan
-    percent = 100 - rules.common.duel.beaten_percent
+    percent = 100 - rules.shared.duel.beaten_percent
     volley = next(step for step in walk(plan.step) if isinstance(step, Volley))
     shots = tuple(replace(shot, step=chance("duel", percent, shot.step)) for shot in volley.shots)
     return replace(plan, step=each(replace(volley, shots=shots)))

@@ -1,25 +1,33 @@
 """Morale: checked at a side's first loss and at half its strength, and never for a human's side."""
 
+from gunfight.data.record import Record
 from gunfight.engine.attack.tree import Drop
-from gunfight.engine.components import Control, Out, Position, Shaken, Side
-from gunfight.engine.events import Reacted
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import hostile, sees, side_of, standing, victim_of
-from gunfight.engine.goals import ESCAPED, escaped
-from gunfight.engine.resolution import resolve
-from gunfight.engine.world import Id
+from gunfight.engine.queries.fighters import hostile, sees, side_of, standing, victim_of
+from gunfight.engine.queries.goals import escaped
+from gunfight.engine.state.components import ESCAPED, FLED, SURRENDERED, Control, Out, Position, Side
+from gunfight.engine.state.events import CheckBegan
+from gunfight.engine.state.world import Id, Seen, component
+from gunfight.engine.systems.effects import resolve
 
 
-def check_morale(fight: Fight) -> None:
+@component("shaken", "checks", seen=Seen.NEVER)
+class MoraleChecks(Record):
+    """How many of its two checks a side has been through."""
+
+    checks: int
+
+
+def check_if_due(fight: Fight) -> None:
     world = fight.world
-    if not fight.rules.common.morale.enabled or not world.all(Out):
+    if not fight.rules.shared.morale.enabled or not world.all(Out):
         return
     for side in [side for side, about in world.all(Side) if about.control is Control.AI]:
         # Those who run can bring their side down to half, and so bring on the second check.
-        while (due := _checks_due(fight, side)) > (world.find(side, Shaken) or Shaken(0)).checks:
-            world.put(side, Shaken(due))
+        while (due := _checks_due(fight, side)) > (world.find(side, MoraleChecks) or MoraleChecks(0)).checks:
+            world.put(side, MoraleChecks(due))
             for fighter in standing(world, side):
-                fight.tell(Reacted(fighter, "morale"))
+                fight.emit(CheckBegan(fighter, "morale"))
                 check = fight.rules.morale(victim_of(fight.rules, world, fighter), _breaks(fight, fighter))
                 resolve(fight, check, fighter, fighter)
 
@@ -33,10 +41,10 @@ def _checks_due(fight: Fight, side: Id) -> int:
 
 
 def _breaks(fight: Fight, fighter: Id) -> Drop:
-    world, feet = fight.world, fight.rules.common.morale.surrender_feet
+    world, feet = fight.world, fight.rules.shared.morale.surrender_feet
     here = world.get(fighter, Position)
     cornered = any(
         hostile(world, fighter, other) and world.board.feet(here.cell, at.cell) <= feet and sees(world, here, at)
         for other, at in world.all(Position)
     )
-    return Drop("surrendered" if cornered else "fled")
+    return Drop(SURRENDERED if cornered else FLED)

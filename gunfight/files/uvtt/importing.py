@@ -6,8 +6,8 @@ import numpy as np
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.record import Record
-from gunfight.files.kinds import title_of
-from gunfight.files.maps import Map
+from gunfight.files.content.maps import Map
+from gunfight.files.disk.kinds import title_of
 from gunfight.files.uvtt.passages import Widened, widen
 from gunfight.files.uvtt.reading import read_drawing
 from gunfight.files.uvtt.tracing import DOOR, FLOOR, WALL, WINDOW, Glyphs, fill_corners, furnish, trace

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, model_validator
 from gunfight.data.errors import FileMistake
 from gunfight.data.model import check
 from gunfight.data.record import Record
-from gunfight.files.maps import MOST_CELLS_A_SIDE
+from gunfight.files.content.maps import MOST_CELLS_A_SIDE
 from gunfight.files.uvtt.outlines import Outline, Point, walls_and_furniture
 
 Segment = tuple[Point, Point]

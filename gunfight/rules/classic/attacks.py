@@ -4,27 +4,25 @@ from collections.abc import Callable
 
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice, fixed
+from gunfight.dice.modifiers import Modifier, Modifiers, modifiers
 from gunfight.engine.attack.tree import (
     ANY,
     SHOOTER,
     Harm,
     Inflict,
-    Modifier,
-    Modifiers,
     On,
     Outcome,
     Roll,
-    RollKind,
     Shot,
     Step,
     Volley,
     at_least,
     each,
-    modifiers,
 )
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Weapon
-from gunfight.engine.offers import LATE, Shape, Situation, Victim
+from gunfight.engine.ruleset.offers import LATE, Situation, Victim
+from gunfight.engine.state.commands import Illegal, Shape
+from gunfight.engine.state.components import Weapon
+from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cover
 from gunfight.rules.classic.figures import UNARMORED, ClassicFigures
 from gunfight.rules.classic.offers import BANDS, is_at_the_arm

@@ -6,8 +6,8 @@ from pydantic import Field, model_validator
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
 from gunfight.dice.expression import WrittenDice
-from gunfight.engine import settings
-from gunfight.engine.settings import Few
+from gunfight.engine.ruleset import shared_figures
+from gunfight.engine.ruleset.shared_figures import Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
     ARMS_LENGTH,
@@ -28,12 +28,12 @@ from gunfight.rules.figures import (
 UNARMORED = 9
 
 
-class Suppression(settings.Suppression):
+class Suppression(shared_figures.Suppression):
     width_feet: Positive
     bullets_per_hit: Positive
 
 
-class Throwing(settings.Throwing):
+class Throwing(shared_figures.Throwing):
     direct_ac: Bonus
     near_ac: Bonus
     near_save: Bonus

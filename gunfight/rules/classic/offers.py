@@ -5,7 +5,8 @@ from math import atan2, degrees
 
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
-from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape
+from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode
+from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.rules.classic.figures import ClassicFigures, ClassicWeapon
 from gunfight.rules.classic.sheet import ClassicSheet
 from gunfight.rules.handling import busy, cannot_fire, done_with, draws, reloads, strike_mode, throw_mode
@@ -17,14 +18,14 @@ def is_at_the_arm(mode: Mode) -> bool:
     return mode.name.startswith("arm-")
 
 
-def modes_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Mode]:
-    turn, refusal = figure.turn, busy(figure.turn)
-    if figures.weapons[figure.arms.held.name].kind == "gun":
-        yield from _gun_modes(figures, figure)
-    yield from throw_mode(figures, figure, refusal, lambda grenade: _bands(figures.weapons[grenade.name]))
+def modes_for(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> Iterator[Mode]:
+    turn, refusal = combatant.turn, busy(combatant.turn)
+    if figures.weapons[combatant.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, combatant)
+    yield from throw_mode(figures, combatant, refusal, lambda grenade: _bands(figures.weapons[grenade.name]))
     strike = strike_mode(
         figures,
-        figure,
+        combatant,
         refusal,
         worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
         blows=lambda weapon: 1 if turn.walked else figures.weapons[weapon.name].rapid - turn.attacks,
@@ -33,25 +34,27 @@ def modes_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator
         yield replace(strike, name=name, splits=True, refusal=busy(turn, name))
 
 
-def actions_for(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Action]:
-    row = figures.weapons[figure.arms.held.name]
+def actions_for(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> Iterator[Action]:
+    row = figures.weapons[combatant.arms.held.name]
     if row.kind == "gun":
-        moved = "Aiming takes a whole round without moving." if figure.turn.walked else ""
-        after = replace(done_with(figure, settled=True), aim=1)
-        yield Action("aim", ActionKind.AIM, "takes aim", after, busy(figure.turn) or moved)
-        yield from (replace(action, after=done_with(action.after)) for action in reloads(figure, row.capacity))
-    yield from draws(figures, figure)
+        moved = "Aiming takes a whole round without moving." if combatant.turn.walked else ""
+        after = replace(done_with(combatant, settled=True), aim=1)
+        yield Action("aim", ActionKind.AIM, "takes aim", after, busy(combatant.turn) or moved)
+        yield from (replace(action, after=done_with(action.after)) for action in reloads(combatant, row.capacity))
+    yield from draws(figures, combatant)
 
 
-def _gun_modes(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterator[Mode]:
-    gun, turn = figure.arms.held, figure.turn
+def _gun_modes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> Iterator[Mode]:
+    gun, turn = combatant.arms.held, combatant.turn
     row = figures.weapons[gun.name]
     bands = _bands(row)
     # Point-blank is a band of its own, since no shot can be made in it.
     bands = (Band("too close", figures.range.least_feet), *bands) if figures.range.least_feet < bands[0].feet else bands
 
     def mode(name: str, rounds: int) -> Mode:
-        return Mode(name, Shape.SHOT, figure.arms.in_hand, bands, refusal=busy(turn, name) or cannot_fire(gun, rounds))
+        return Mode(
+            name, Shape.SHOT, combatant.arms.in_hand, bands, refusal=busy(turn, name) or cannot_fire(gun, rounds)
+        )
 
     if not row.auto:
         most = 1 if turn.walked else max(1, min(row.rapid - turn.attacks, gun.loaded))
@@ -59,12 +62,14 @@ def _gun_modes(figures: ClassicFigures, figure: Figure[ClassicSheet]) -> Iterato
     if row.burst:
         yield replace(mode("burst", figures.burst.rounds), bands=bands[:-1])
     if row.auto:
-        yield replace(mode("auto", row.auto), bands=bands[:-1], trains=True)
+        yield replace(mode("auto", row.auto), bands=bands[:-1], tracks=True)
     if row.auto and figures.suppression.enabled:
         cone, reach = mode("suppress", row.auto), max(1, row.range[1] // 2)
         angle = max(1, round(2 * degrees(atan2(figures.suppression.width_feet / 2, reach))))
-        refusal = cone.refusal or ("Acquire the area first, with a round of full auto." if not figure.trained else "")
-        yield replace(cone, shape=Shape.CONE, bands=(Band("cone", reach),), degrees=angle, trains=True, refusal=refusal)
+        refusal = cone.refusal or (
+            "Acquire the area first, with a round of full auto." if not combatant.tracking else ""
+        )
+        yield replace(cone, shape=Shape.CONE, bands=(Band("cone", reach),), degrees=angle, tracks=True, refusal=refusal)
 
 
 def _bands(row: ClassicWeapon) -> tuple[Band, ...]:

@@ -5,9 +5,20 @@ from typing import ClassVar
 
 from gunfight.data.model import check
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Drop, Harm, Modifiers, Step, Volley, modifiers
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import BOUNCED, Action, Blasted, Figure, Kit, Mode, Situation, Unaimed, Victim
+from gunfight.dice.modifiers import Modifiers, modifiers
+from gunfight.engine.attack.tree import Drop, Harm, Step, Volley
+from gunfight.engine.ruleset.offers import (
+    BOUNCED,
+    Action,
+    BlastVictim,
+    Combatant,
+    Mode,
+    Profile,
+    Situation,
+    Unaimed,
+    Victim,
+)
+from gunfight.engine.state.components import Turn, Weapon
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.classic import attacks, offers
@@ -25,8 +36,8 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
         "armors": ("bruise", "cut", "stab", "ballistic", "feet"),
     }
 
-    def sheet(self, kit: Kit, source: str, place: str) -> ClassicSheet:
-        return sheet_for(self.figures, kit, check(Stats, dict(kit.stats), source, place))
+    def sheet(self, profile: Profile, source: str, place: str) -> ClassicSheet:
+        return sheet_for(self.figures, profile, check(Stats, dict(profile.stats), source, place))
 
     def endurance(self, sheet: ClassicSheet) -> int:
         return sheet.hp
@@ -34,7 +45,7 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
     def summary(self, victim: Victim[ClassicSheet]) -> str:
         return f"AC {self.figures.armors[victim.sheet.armor].ballistic - victim.sheet.dex_to_ac}"
 
-    def initiative(self, figure: Figure[ClassicSheet]) -> tuple[Dice, Modifiers]:
+    def initiative(self, combatant: Combatant[ClassicSheet]) -> tuple[Dice, Modifiers]:
         return self.figures.turns.initiative, ()
 
     def fresh_turn(self, victim: Victim[ClassicSheet]) -> Turn:
@@ -44,15 +55,15 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
         return 12 * self.figures.armors[victim.sheet.armor].feet
 
     @remembered
-    def modes(self, figure: Figure[ClassicSheet]) -> tuple[Mode, ...]:
-        return tuple(offers.modes_for(self.figures, figure))
+    def modes(self, combatant: Combatant[ClassicSheet]) -> tuple[Mode, ...]:
+        return tuple(offers.modes_for(self.figures, combatant))
 
     @remembered
-    def actions(self, figure: Figure[ClassicSheet]) -> tuple[Action, ...]:
-        return tuple(offers.actions_for(self.figures, figure))
+    def actions(self, combatant: Combatant[ClassicSheet]) -> tuple[Action, ...]:
+        return tuple(offers.actions_for(self.figures, combatant))
 
-    def after_attack(self, figure: Figure[ClassicSheet], mode: Mode, shots: int) -> Turn:
-        return turn_after_shots(figure, mode, shots)
+    def after_attack(self, combatant: Combatant[ClassicSheet], mode: Mode, shots: int) -> Turn:
+        return turn_after_shots(combatant, mode, shots)
 
     @remembered
     def attack(self, situation: Situation[ClassicSheet]) -> tuple[Volley, ...]:
@@ -66,7 +77,7 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
         return attacks.throw(self.figures, situation, lands)
 
     @remembered
-    def blast(self, caught: Blasted[ClassicSheet]) -> Step:
+    def blast(self, caught: BlastVictim[ClassicSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
         near = modifiers(("near miss", self.figures.throwing.near_save * caught.near_miss))
         return save_for_half(caught.victim.sheet.breath, harm, near)

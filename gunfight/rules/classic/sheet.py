@@ -2,7 +2,7 @@
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.engine.offers import Kit
+from gunfight.engine.ruleset.offers import Profile
 from gunfight.rules.classic.figures import ClassicFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
@@ -21,18 +21,18 @@ class ClassicSheet(Record):
     str_to_hit: int
 
 
-def sheet_for(figures: ClassicFigures, kit: Kit, stats: Stats) -> ClassicSheet:
+def sheet_for(figures: ClassicFigures, profile: Profile, stats: Stats) -> ClassicSheet:
     """A stat that is set is final, so no ability adds to it."""
-    fighter, level = figures.fighter, kit.level
-    strength, dex, con = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    fighter, level = figures.fighter, profile.level
+    strength, dex, con = map(classic_modifier, (profile.strength, profile.dexterity, profile.constitution))
     return ClassicSheet(
         hp=stats.hp or max(1, by_level(fighter.hp, level) + con * max(1, level)),
         thac0=by_level(fighter.thac0, level) if stats.thac0 is None else stats.thac0,
         breath=by_level(fighter.breath, level) if stats.breath is None else stats.breath,
         morale=by_level(fighter.morale, level) if stats.morale is None else stats.morale,
-        armor=kit.armor,
+        armor=profile.armor,
         dex_to_hit=dex * (stats.thac0 is None),
         dex_to_ac=dex,
-        strength=kit.strength,
+        strength=profile.strength,
         str_to_hit=strength * (stats.thac0 is None),
     )

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from gunfight.data.record import replace
-from gunfight.engine.attack.tree import Fault, modifiers
-from gunfight.engine.offers import Action, ActionKind, Figure
+from gunfight.dice.modifiers import modifiers
+from gunfight.engine.attack.tree import SetFault
+from gunfight.engine.ruleset.offers import Action, Combatant
+from gunfight.engine.state.commands import ActionKind
 from gunfight.rules.d20.figures import D20Figures
 from gunfight.rules.d20.modes import is_partial, is_trained, no_full_round, turn_after
 from gunfight.rules.d20.sheet import D20Sheet
@@ -14,39 +16,43 @@ from gunfight.rules.rolls import save
 _SILENCER, _STOWED = "silencer", "stowed-silencer"
 
 
-def actions_for(figures: D20Figures, figure: Figure[D20Sheet], inches: int) -> Iterator[Action]:
-    row, refusal = figures.weapons[figure.arms.held.name], no_full_round(figures, figure)
+def actions_for(figures: D20Figures, combatant: Combatant[D20Sheet], inches: int) -> Iterator[Action]:
+    row, refusal = figures.weapons[combatant.arms.held.name], no_full_round(figures, combatant)
     if row.kind == "gun":
-        whole = (*reloads(figure, row.capacity, turns=row.reload), *_clear(figures, figure), *_silencer(figure))
+        whole = (
+            *reloads(combatant, row.capacity, turns=row.reload),
+            *_clear(figures, combatant),
+            *_silencer(combatant),
+        )
         for action in whole:
-            after = replace(action.after, turn=turn_after(figures, figure, full_round=True))
+            after = replace(action.after, turn=turn_after(figures, combatant, full_round=True))
             yield replace(action, after=after, refusal=action.refusal or refusal)
-    yield from draws(figures, figure)
-    yield second_move(figure, inches, "There is time for one move only." if is_partial(figure) else "")
+    yield from draws(figures, combatant)
+    yield second_move(combatant, inches, "There is time for one move only." if is_partial(combatant) else "")
 
 
-def _clear(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Action]:
+def _clear(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Action]:
     """A full round with the gun's feat. Without it, three rounds and then an Intelligence check."""
-    gun, jams, sheet = figure.arms.held, figures.jams, figure.sheet
+    gun, jams, sheet = combatant.arms.held, figures.jams, combatant.sheet
     if gun.fault != "jammed":
         return
     row, deed = figures.weapons[gun.name], f"works at the jammed {gun.name}"
     if is_trained(figures, sheet, row):
-        yield Action("clear", ActionKind.CLEAR, deed, figure, step=Fault(""))
+        yield Action("clear", ActionKind.CLEAR, deed, combatant, step=SetFault(""))
     elif gun.loading + 1 < jams.untrained_turns:
         deed += f": turn {gun.loading + 1} of {jams.untrained_turns}"
-        yield Action("clear", ActionKind.CLEAR, deed, figure.holding(replace(gun, loading=gun.loading + 1)))
+        yield Action("clear", ActionKind.CLEAR, deed, combatant.holding(replace(gun, loading=gun.loading + 1)))
     else:
-        check = save("clear", jams.untrained_dc, None, Fault(""), modifiers(("intelligence", sheet.intelligence)))
-        yield Action("clear", ActionKind.CLEAR, deed, figure.holding(replace(gun, loading=0)), step=check)
+        check = save("clear", jams.untrained_dc, None, SetFault(""), modifiers(("intelligence", sheet.intelligence)))
+        yield Action("clear", ActionKind.CLEAR, deed, combatant.holding(replace(gun, loading=0)), step=check)
 
 
-def _silencer(figure: Figure[D20Sheet]) -> Iterator[Action]:
-    gun = figure.arms.held
+def _silencer(combatant: Combatant[D20Sheet]) -> Iterator[Action]:
+    gun = combatant.arms.held
     for now, then, name, deed in (
         (_SILENCER, _STOWED, "remove silencer", "takes the silencer off"),
         (_STOWED, _SILENCER, "fit silencer", "fits the silencer"),
     ):
         if now in gun.fittings:
             fittings = tuple(then if fitting == now else fitting for fitting in gun.fittings)
-            yield Action(name, ActionKind.OTHER, deed, figure.holding(replace(gun, fittings=fittings)))
+            yield Action(name, ActionKind.OTHER, deed, combatant.holding(replace(gun, fittings=fittings)))

@@ -3,28 +3,25 @@
 from gunfight.data.names import slug
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice, fixed
+from gunfight.dice.modifiers import Modifiers, modifiers, total
 from gunfight.engine.attack.tree import (
     SHOOTER,
-    THING,
     Harm,
     Inflict,
-    Modifiers,
     On,
     Outcome,
     Roll,
-    RollKind,
     Shot,
     Step,
     Volley,
     at_least,
     chance,
     each,
-    modifiers,
-    total,
 )
-from gunfight.engine.commands import Illegal
-from gunfight.engine.components import Weapon
-from gunfight.engine.offers import BOUNCED, Shape, Situation, Victim
+from gunfight.engine.ruleset.offers import BOUNCED, Situation, Victim
+from gunfight.engine.state.commands import Illegal, Shape
+from gunfight.engine.state.components import Weapon
+from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cover
 from gunfight.rules.d20 import wounds
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
@@ -95,7 +92,7 @@ def _one_shot(figures: D20Figures, situation: Situation[D20Sheet], *, first: boo
     sure = first or figures.attack.every_20_hits
     if target is None and slug(situation.ground) in figures.objects.hp:
         roll = _at_a_thing(figures, situation, fumble)
-        return On(THING, roll if sure else _without_sure_20(roll))
+        return roll if sure else _without_sure_20(roll)
     if fires_shot(row, gun) and (target is None or situation.feet > shot.close_feet):
         return _cone_of_shot(figures, situation, fumble)
     if target is None:

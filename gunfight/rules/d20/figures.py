@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Positive, Prose, Several
 from gunfight.data.names import unknown
 from gunfight.dice.expression import WrittenDice
-from gunfight.engine import settings
-from gunfight.engine.settings import Degrees, Few
+from gunfight.engine.ruleset import shared_figures
+from gunfight.engine.ruleset.shared_figures import Degrees, Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
     ARMS_LENGTH,
@@ -30,12 +30,12 @@ from gunfight.rules.figures import (
 Feat = Literal["pistol-use", "rifle-use", "automatic-weapon-use", "precise-shot"]
 
 
-class Suppression(settings.Suppression):
+class Suppression(shared_figures.Suppression):
     degrees: Degrees
     overshoot: Positive
 
 
-class Ricochet(settings.Ricochet):
+class Ricochet(shared_figures.Ricochet):
     bonus: Bonus
 
 

@@ -1,9 +1,10 @@
 """When the gun turns on its owner: jams, burst barrels and ammunition that cooks off."""
 
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import SHOOTER, Harm, Jam, LoseAmmunition, On, Step, chance, each, modifiers
-from gunfight.engine.components import Weapon
-from gunfight.engine.offers import Blasted
+from gunfight.dice.modifiers import modifiers
+from gunfight.engine.attack.tree import SHOOTER, Harm, Jam, LoseAmmunition, On, Step, chance, each
+from gunfight.engine.ruleset.offers import BlastVictim
+from gunfight.engine.state.components import Weapon
 from gunfight.rules.d20.figures import D20Figures
 from gunfight.rules.d20.sheet import D20Sheet
 from gunfight.rules.d20.wounds import dice_of
@@ -28,7 +29,7 @@ def natural_one(figures: D20Figures, gun: Weapon) -> Step | None:
     return jam if percent >= 100 else chance("jam", percent, jam) if percent else None
 
 
-def blast(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step:
+def blast(figures: D20Figures, caught: BlastVictim[D20Sheet]) -> Step:
     """Whoever fails the save makes it again, or their ammunition goes off."""
     dice, reflex = dice_of(figures.weapons[caught.weapon], ""), modifiers(("reflex", caught.victim.sheet.ref))
     cooks = _cook_off(figures, caught)
@@ -36,7 +37,7 @@ def blast(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step:
     return save("blast", figures.throwing.dc, failed, Harm("blast", (dice,), halved=1), reflex)
 
 
-def _cook_off(figures: D20Figures, caught: Blasted[D20Sheet]) -> Step | None:
+def _cook_off(figures: D20Figures, caught: BlastVictim[D20Sheet]) -> Step | None:
     cook, carried = figures.cook_off, caught.carrying.weapons if caught.carrying else ()
     rounds = sum(weapon.rounds for weapon in carried if figures.weapons[weapon.name].kind == "gun")
     if not rounds:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from gunfight.data.names import spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Band, Figure, Mode, Shape, Spread
+from gunfight.engine.ruleset.offers import Band, Combatant, Mode, Spread
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.sheet import D20Sheet, is_disabled
 from gunfight.rules.d20.wounds import dice_of
@@ -19,46 +20,46 @@ _LONG_COUNTS = 8, 10, 12, 15, 20, 30
 _FEATS = {"pistol": "pistol-use", "rifle": "rifle-use", "automatic": "automatic-weapon-use"}
 
 
-def modes_for(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
-    standard = no_standard_action(figures, figure)
-    if figures.weapons[figure.arms.held.name].kind == "gun":
-        yield from _gun_modes(figures, figure)
-    yield from throw_mode(figures, figure, standard, lambda grenade: _throwing_bands(figures, grenade))
+def modes_for(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Mode]:
+    standard = no_standard_action(figures, combatant)
+    if figures.weapons[combatant.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, combatant)
+    yield from throw_mode(figures, combatant, standard, lambda grenade: _throwing_bands(figures, grenade))
     yield strike_mode(
         figures,
-        figure,
+        combatant,
         standard,
         worth=lambda weapon: distribution(dice_of(figures.weapons[weapon.name], "")).mean,
-        blows=lambda weapon: 1 if no_full_round(figures, figure) else figures.weapons[weapon.name].rate,
+        blows=lambda weapon: 1 if no_full_round(figures, combatant) else figures.weapons[weapon.name].rate,
     )
 
 
-def no_standard_action(figures: D20Figures, figure: Figure[D20Sheet]) -> str:
-    moved = is_partial(figure) and has_moved(figures, figure)
-    return busy(figure.turn) or ("There is time for a move or an action, not both." if moved else "")
+def no_standard_action(figures: D20Figures, combatant: Combatant[D20Sheet]) -> str:
+    moved = is_partial(combatant) and has_moved(figures, combatant)
+    return busy(combatant.turn) or ("There is time for a move or an action, not both." if moved else "")
 
 
-def no_full_round(figures: D20Figures, figure: Figure[D20Sheet]) -> str:
-    if is_partial(figure):
-        return busy(figure.turn) or "That takes a full round, and there is time for one action only."
-    if has_moved(figures, figure):
-        return busy(figure.turn) or f"That takes a full round, with no more than a {figures.fighter.step} ft step."
-    return busy(figure.turn)
+def no_full_round(figures: D20Figures, combatant: Combatant[D20Sheet]) -> str:
+    if is_partial(combatant):
+        return busy(combatant.turn) or "That takes a full round, and there is time for one action only."
+    if has_moved(figures, combatant):
+        return busy(combatant.turn) or f"That takes a full round, with no more than a {figures.fighter.step} ft step."
+    return busy(combatant.turn)
 
 
-def has_moved(figures: D20Figures, figure: Figure[D20Sheet]) -> bool:
+def has_moved(figures: D20Figures, combatant: Combatant[D20Sheet]) -> bool:
     """By more than the free step."""
-    return figure.turn.walked > 12 * figures.fighter.step
+    return combatant.turn.walked > 12 * figures.fighter.step
 
 
-def is_partial(figure: Figure[D20Sheet]) -> bool:
-    return bool(figure.turn.opening) or is_disabled(figure.as_victim)
+def is_partial(combatant: Combatant[D20Sheet]) -> bool:
+    return bool(combatant.turn.opening) or is_disabled(combatant.as_victim)
 
 
-def turn_after(figures: D20Figures, figure: Figure[D20Sheet], *, full_round: bool) -> Turn:
+def turn_after(figures: D20Figures, combatant: Combatant[D20Sheet], *, full_round: bool) -> Turn:
     """The move may come after the action, but is never split round it."""
-    turn = figure.turn
-    left = min(turn.inches, 12 * figures.fighter.step) if full_round or is_partial(figure) else turn.inches
+    turn = combatant.turn
+    left = min(turn.inches, 12 * figures.fighter.step) if full_round or is_partial(combatant) else turn.inches
     return replace(turn, inches=0 if turn.walked else left, actions=0)
 
 
@@ -77,11 +78,11 @@ def is_trained(figures: D20Figures, sheet: D20Sheet, row: D20Weapon, shots: int 
     return _FEATS["automatic" if shots > figures.collateral.automatic_over else row.feat] in sheet.feats
 
 
-def _gun_modes(figures: D20Figures, figure: Figure[D20Sheet]) -> Iterator[Mode]:
-    gun, slot, semi = figure.arms.held, figure.arms.in_hand, figures.collateral.automatic_over
+def _gun_modes(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Mode]:
+    gun, slot, semi = combatant.arms.held, combatant.arms.in_hand, figures.collateral.automatic_over
     row = figures.weapons[gun.name]
-    unready = cannot_fire(gun) or _unmounted(figures, figure, row)
-    one, volley = no_standard_action(figures, figure) or unready, no_full_round(figures, figure) or unready
+    unready = cannot_fire(gun) or _unmounted(figures, combatant, row)
+    one, volley = no_standard_action(figures, combatant) or unready, no_full_round(figures, combatant) or unready
     most, scoped = max(1, min(row.rate, gun.loaded)), "scope" in gun.fittings
     bands = _bands(figures, gun, 2)
     spread = Spread("line", bands[-1].feet) if fires_shot(row, gun) else None
@@ -128,7 +129,9 @@ def _increments(figures: D20Figures, feet: int, count: int) -> tuple[Band, ...]:
     return tuple(Band(f"{figures.range.each * n:+}", (n + 1) * feet - 1) for n in range(count))
 
 
-def _unmounted(figures: D20Figures, figure: Figure[D20Sheet], row: D20Weapon) -> str:
-    on_tripod = "tripod" in figure.arms.held.fittings and not has_moved(figures, figure)
-    needs_one = row.mounted and not on_tripod and figure.sheet.size == "medium"
-    return f"The {spoken(figure.arms.held.name)} fires only from a tripod that has not been moved." if needs_one else ""
+def _unmounted(figures: D20Figures, combatant: Combatant[D20Sheet], row: D20Weapon) -> str:
+    on_tripod = "tripod" in combatant.arms.held.fittings and not has_moved(figures, combatant)
+    needs_one = row.mounted and not on_tripod and combatant.sheet.size == "medium"
+    return (
+        f"The {spoken(combatant.arms.held.name)} fires only from a tripod that has not been moved." if needs_one else ""
+    )

@@ -8,21 +8,22 @@ from gunfight.data.model import check
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifiers, Step, Volley, modifiers
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import (
+from gunfight.dice.modifiers import Modifiers, modifiers
+from gunfight.engine.attack.tree import Roll, Step, Volley
+from gunfight.engine.ruleset.offers import (
     Action,
-    Blasted,
+    BlastVictim,
     Bullet,
-    Figure,
-    Kit,
+    Combatant,
     Loadout,
     Mode,
-    Shape,
+    Profile,
     Situation,
     Unaimed,
     Victim,
 )
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Turn, Weapon
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.d20 import actions, attacks, mishaps, modes, wounds
@@ -44,11 +45,11 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         "eras": ("jams", "bursts"),
     }
 
-    def sheet(self, kit: Kit, source: str, place: str) -> D20Sheet:
-        stats = check(Stats, dict(kit.stats), source, place)
+    def sheet(self, profile: Profile, source: str, place: str) -> D20Sheet:
+        stats = check(Stats, dict(profile.stats), source, place)
         if stats.class_name not in self.figures.classes:
             raise FileMistake(source, [(place, unknown("class", stats.class_name, self.figures.classes))])
-        return sheet_for(self.figures, kit, stats)
+        return sheet_for(self.figures, profile, stats)
 
     def weapon(self, loadout: Loadout, owner: D20Sheet) -> Weapon:
         row = self.figures.weapons[loadout.name]
@@ -86,8 +87,8 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         reduction = f" DR {sheet.dr}/{sheet.dr_beaten_by or '-'}" if sheet.dr else ""
         return f"AC {sheet.ac}{reduction}" + (", disabled" if is_disabled(victim) else "")
 
-    def initiative(self, figure: Figure[D20Sheet]) -> tuple[Dice, Modifiers]:
-        return self.figures.turns.initiative, modifiers(("dexterity", figure.sheet.dexterity))
+    def initiative(self, combatant: Combatant[D20Sheet]) -> tuple[Dice, Modifiers]:
+        return self.figures.turns.initiative, modifiers(("dexterity", combatant.sheet.dexterity))
 
     def fresh_turn(self, victim: Victim[D20Sheet]) -> Turn:
         helpless = STUNNED in victim.conditions or DAZED in victim.conditions
@@ -97,16 +98,16 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         return 12 * victim.sheet.feet // (2 if LAMED in victim.conditions or is_disabled(victim) else 1)
 
     @remembered
-    def modes(self, figure: Figure[D20Sheet]) -> tuple[Mode, ...]:
-        return tuple(modes.modes_for(self.figures, figure))
+    def modes(self, combatant: Combatant[D20Sheet]) -> tuple[Mode, ...]:
+        return tuple(modes.modes_for(self.figures, combatant))
 
     @remembered
-    def actions(self, figure: Figure[D20Sheet]) -> tuple[Action, ...]:
-        return tuple(actions.actions_for(self.figures, figure, self.speed(figure.as_victim)))
+    def actions(self, combatant: Combatant[D20Sheet]) -> tuple[Action, ...]:
+        return tuple(actions.actions_for(self.figures, combatant, self.speed(combatant.as_victim)))
 
-    def after_attack(self, figure: Figure[D20Sheet], mode: Mode, shots: int) -> Turn:
-        supported = any(rest in figure.arms.weapons[mode.weapon].fittings for rest in ("bipod", "tripod"))
-        turn = modes.turn_after(self.figures, figure, full_round=shots > 1 or supported)
+    def after_attack(self, combatant: Combatant[D20Sheet], mode: Mode, shots: int) -> Turn:
+        supported = any(rest in combatant.arms.weapons[mode.weapon].fittings for rest in ("bipod", "tripod"))
+        turn = modes.turn_after(self.figures, combatant, full_round=shots > 1 or supported)
         return replace(turn, attacks=shots, settled=True, inches=0 if mode.shape is Shape.CONE else turn.inches)
 
     @remembered
@@ -122,7 +123,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         return to_hit("throw", bonuses, self.figures.throwing.ac, lands(False), goes_wide)
 
     @remembered
-    def blast(self, caught: Blasted[D20Sheet]) -> Step:
+    def blast(self, caught: BlastVictim[D20Sheet]) -> Step:
         return mishaps.blast(self.figures, caught)
 
     @remembered
@@ -138,7 +139,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
     def falls(self, victim: Victim[D20Sheet], rule: str, weapon: Weapon) -> Step:
         return wounds.falls(self.figures, victim, rule, weapon)
 
-    def upkeep(self, victim: Victim[D20Sheet], how: str) -> Step | None:
+    def upkeep(self, victim: Victim[D20Sheet], how: str) -> Roll | None:
         return wounds.bleeds(self.figures, victim) if how == "dying" else None
 
 

@@ -2,8 +2,8 @@
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.engine.attack.tree import Modifiers, modifiers
-from gunfight.engine.offers import Kit, Victim
+from gunfight.dice.modifiers import Modifiers, modifiers
+from gunfight.engine.ruleset.offers import Profile, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.d20.figures import D20Figures, Stats
 
@@ -50,10 +50,10 @@ def ability(score: int) -> int:
     return (score - 10) // 2
 
 
-def sheet_for(figures: D20Figures, kit: Kit, stats: Stats) -> D20Sheet:
+def sheet_for(figures: D20Figures, profile: Profile, stats: Stats) -> D20Sheet:
     """A stat that is set is final, so no ability adds to it."""
-    kind, armor, level = figures.classes[stats.class_name], figures.armors[kit.armor], kit.level
-    strength, dex, con = map(ability, (kit.strength, kit.dexterity, kit.constitution))
+    kind, armor, level = figures.classes[stats.class_name], figures.armors[profile.armor], profile.level
+    strength, dex, con = map(ability, (profile.strength, profile.dexterity, profile.constitution))
     dex_to_ac = dex if armor.max_dex is None else min(dex, armor.max_dex)
     first, each = kind.hp if level else figures.classes["commoner"].hp
     dr, _, beaten_by = stats.dr.partition("/")
@@ -70,7 +70,7 @@ def sheet_for(figures: D20Figures, kit: Kit, stats: Stats) -> D20Sheet:
         dex_to_hit=dex * (stats.attack is None),
         str_to_hit=strength * (stats.attack is None),
         dexterity=dex,
-        strength=kit.strength,
+        strength=profile.strength,
         intelligence=ability(stats.intelligence),
         fort=base_save("fort") + con if stats.fort is None else stats.fort,
         ref=base_save("ref") + dex if stats.ref is None else stats.ref,

@@ -2,21 +2,10 @@
 
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice, distribution, fixed
-from gunfight.engine.attack.tree import (
-    DAMAGE,
-    Drop,
-    Harm,
-    Inflict,
-    Kept,
-    Modifiers,
-    Step,
-    chance,
-    each,
-    modifiers,
-    total,
-)
-from gunfight.engine.components import Weapon
-from gunfight.engine.offers import Victim
+from gunfight.dice.modifiers import Modifiers, modifiers, total
+from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Inflict, Kept, Roll, Step, chance, each
+from gunfight.engine.ruleset.offers import Victim
+from gunfight.engine.state.components import Weapon
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.sheet import DAZED, STUNNED, D20Sheet
 from gunfight.rules.kit import EXPANDING, FRANGIBLE
@@ -79,7 +68,7 @@ def falls(figures: D20Figures, victim: Victim[D20Sheet], rule: str, weapon: Weap
     return chance("bleeding", getattr(figures.bleeding, calibre.replace("-", "_")), Drop("dying"), Drop("stable"))
 
 
-def bleeds(figures: D20Figures, victim: Victim[D20Sheet]) -> Step:
+def bleeds(figures: D20Figures, victim: Victim[D20Sheet]) -> Roll:
     dies = Drop("dead") if victim.sheet.hp - victim.wounds - 1 <= figures.fighter.dead_at else None
     loss = Harm("bleeding", (fixed(1),), strikes=False)
     return chance("bleeding", figures.fighter.stabilize_percent, Drop("stable"), each(loss, dies))

@@ -2,28 +2,28 @@
 
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import D20, Dice
-from gunfight.engine.attack.odds import TARGET
+from gunfight.dice.modifiers import Modifiers, modifiers, total
 from gunfight.engine.attack.tree import (
     SHOOTER,
+    TARGET,
     Cure,
     Drop,
     Harm,
     Kept,
-    Modifiers,
     On,
     Outcome,
     Roll,
-    RollKind,
     Shot,
     Step,
     Volley,
     at_least,
     chance,
     each,
-    modifiers,
-    total,
 )
-from gunfight.engine.offers import Bystander, Shape, Situation, Victim
+from gunfight.engine.ruleset.offers import Bystander, Situation, Victim
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.events import RollKind
+from gunfight.engine.state.world import Opening
 from gunfight.grid.terrain import Cover
 from gunfight.rules.dcc import tables
 from gunfight.rules.dcc.figures import DccFigures, Setting
@@ -104,7 +104,7 @@ class _Attack(Record):
         figures, situation = self.figures, self.situation
         sheet, row = situation.shooter.sheet, figures.weapons[situation.weapon.name]
         dice = row.backstab if row.backstab and self._is_backstab else self.setting.damage
-        duel = situation.shooter.turn.opening == "duel" and sheet.duelist and figures.optional.duel
+        duel = situation.shooter.turn.opening is Opening.DUEL and sheet.duelist and figures.optional.duel
         return stepped(_times(dice, max(1, sheet.level) if duel else 1), figures.aim.damage_steps * self._aiming)
 
     @property
@@ -121,7 +121,7 @@ class _Attack(Record):
         steps -= figures.fighter.novice_steps * (shooter.sheet.novice and row.is_firearm)
         steps += bool(target and is_helpless(figures, target.conditions))
         dice = shooter.sheet.action_dice
-        used = 0 if shooter.turn.opening == "duel" else max(0, len(dice) - shooter.turn.actions)
+        used = 0 if shooter.turn.opening is Opening.DUEL else max(0, len(dice) - shooter.turn.actions)
         return stepped(Dice(1, dice[used % len(dice)]), steps)
 
     def _bonuses(self) -> Modifiers:
@@ -177,7 +177,7 @@ class _Attack(Record):
     def _threat(self, target: Victim[DccSheet]) -> int:
         figures, shooter = self.figures, self.situation.shooter
         row = figures.weapons[self.situation.weapon.name]
-        surprise = figures.optional.surprise and (target.unaware or shooter.turn.opening == "surprise")
+        surprise = figures.optional.surprise and (target.unaware or shooter.turn.opening is Opening.SURPRISE)
         return shooter.sheet.threat + figures.surprise.threat * (surprise and row.is_firearm and not row.automatic)
 
     def _hit(self, victim: Victim[DccSheet], *, critical: bool = False) -> Step:

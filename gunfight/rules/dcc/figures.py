@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Positive, Prose
 from gunfight.data.names import unknown
 from gunfight.dice.expression import WrittenDice, fixed
-from gunfight.engine.settings import Few
+from gunfight.engine.ruleset.shared_figures import Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
     ARMS_LENGTH,
@@ -15,7 +15,7 @@ from gunfight.rules.figures import (
     ONE_THROW,
     ONLY_GUNS,
     ByLevel,
-    Cone,
+    ConeFigures,
     CoverFigures,
     Die,
     Figures,
@@ -259,7 +259,7 @@ class DccWeapon(WeaponRow):
 
 class DccFigures(Figures):
     morale: MoraleSave
-    suppression: Cone
+    suppression: ConeFigures
     unaimed: Unaimed
     throwing: Throwing
     fighter: Fighter

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from gunfight.data.names import spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
-from gunfight.engine.attack.tree import Fault
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import ANY_RANGE, Action, ActionKind, Band, Figure, Mode, Shape, Spread
+from gunfight.engine.attack.tree import SetFault
+from gunfight.engine.ruleset.offers import ANY_RANGE, Action, Band, Combatant, Mode, Spread
+from gunfight.engine.state.commands import ActionKind, Shape
+from gunfight.engine.state.components import Turn, Weapon
+from gunfight.engine.state.world import Opening
 from gunfight.rules.dcc.figures import DccFigures, DccWeapon
 from gunfight.rules.dcc.sheet import DccSheet
 from gunfight.rules.handling import busy, cannot_fire, draws, reloads, second_move, strike_mode, throw_mode
@@ -19,35 +21,35 @@ _MENDING = {
 }
 
 
-def modes_for(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
-    if figures.weapons[figure.arms.held.name].kind == "gun":
-        yield from _gun_modes(figures, figure)
-    for mode in _hand_modes(figures, figure):
-        weapon = figure.arms.weapons[mode.weapon]
-        unfit = _unfit(weapon, figures.weapons[weapon.name], figure.turn, mode.shape)
+def modes_for(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
+    if figures.weapons[combatant.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, combatant)
+    for mode in _hand_modes(figures, combatant):
+        weapon = combatant.arms.weapons[mode.weapon]
+        unfit = _unfit(weapon, figures.weapons[weapon.name], combatant.turn, mode.shape)
         yield replace(mode, refusal=mode.refusal or unfit)
 
 
-def actions_for(figures: DccFigures, figure: Figure[DccSheet], capacity: int, inches: int) -> Iterator[Action]:
-    gun, refusal = figure.arms.held, busy(figure.turn)
-    row, spent = figures.weapons[gun.name], after_an_action(figure.turn)
+def actions_for(figures: DccFigures, combatant: Combatant[DccSheet], capacity: int, inches: int) -> Iterator[Action]:
+    gun, refusal = combatant.arms.held, busy(combatant.turn)
+    row, spent = figures.weapons[gun.name], after_an_action(combatant.turn)
     if row.kind == "gun" and figures.optional.aim:
         # Aim serves the first attack after it, so the count of attacks starts again.
         turn = replace(spent, inches=0, attacks=spent.attacks if spent.opening else 0)
-        after = replace(figure.holding(replace(gun, loading=0)), turn=turn, aim=1)
+        after = replace(combatant.holding(replace(gun, loading=0)), turn=turn, aim=1)
         yield Action("aim", ActionKind.AIM, "takes aim", after, refusal)
     if row.is_firearm:
         powder, by_hand = row.feed == "powder", row.feed == "loose" and "speed-loader" not in gun.fittings
         turns = figures.reload.powder_turns if powder else 1
-        for action in reloads(figure, capacity, turns=turns, most=1 if by_hand else None):
+        for action in reloads(combatant, capacity, turns=turns, most=1 if by_hand else None):
             yield replace(action, after=replace(action.after, turn=replace(spent, actions=0) if powder else spent))
     if gun.fault in _MENDING:
         fault, deed = _MENDING[gun.fault]
         yield Action(
-            "clear", ActionKind.CLEAR, deed.format(gun.name), replace(figure, turn=spent), refusal, Fault(fault)
+            "clear", ActionKind.CLEAR, deed.format(gun.name), replace(combatant, turn=spent), refusal, SetFault(fault)
         )
-    yield from draws(figures, figure)
-    yield second_move(figure.holding(replace(gun, loading=0)), inches)
+    yield from draws(figures, combatant)
+    yield second_move(combatant.holding(replace(gun, loading=0)), inches)
 
 
 def after_an_action(turn: Turn) -> Turn:
@@ -55,8 +57,8 @@ def after_an_action(turn: Turn) -> Turn:
     return replace(turn, actions=max(0, turn.actions - 1), inches=0 if turn.walked else turn.inches)
 
 
-def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
-    gun, turn = figure.arms.held, figure.turn
+def _gun_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
+    gun, turn = combatant.arms.held, combatant.turn
     row, unlimited = figures.weapons[gun.name], gun.ammo == "q-cell"
 
     def mode(name: str, rounds: int, most: int = 1) -> Mode:
@@ -64,7 +66,7 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
         refusal = busy(turn) or _unfit(gun, row, turn, Shape.SHOT) or hurried
         refusal = refusal or cannot_fire(gun, 0 if unlimited else rounds)
         return Mode(
-            name, Shape.SHOT, figure.arms.in_hand, _bands(row), most, most, company=row.is_firearm, refusal=refusal
+            name, Shape.SHOT, combatant.arms.in_hand, _bands(row), most, most, company=row.is_firearm, refusal=refusal
         )
 
     for name, drain in [(setting.name, setting.drain) for setting in row.settings] or [("single", 1)]:
@@ -77,10 +79,10 @@ def _gun_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
         yield replace(cone, shape=Shape.CONE, bands=cone.bands[:1], degrees=figures.suppression.degrees)
 
 
-def _hand_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]:
+def _hand_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
     """Hurling, throwing a grenade and striking, none of which needs the weapon to be drawn first."""
-    refusal = busy(figure.turn)
-    for slot, weapon in enumerate(figure.arms.weapons):
+    refusal = busy(combatant.turn)
+    for slot, weapon in enumerate(combatant.arms.weapons):
         if (row := figures.weapons[weapon.name]).thrown and weapon.loaded:
             yield Mode("hurl", Shape.SHOT, slot, _bands(row), refusal=refusal)
             break
@@ -94,17 +96,17 @@ def _hand_modes(figures: DccFigures, figure: Figure[DccSheet]) -> Iterator[Mode]
         return -1 if row.thrown and not weapon.loaded else distribution(row.damage).mean
 
     def blows(weapon: Weapon) -> int:
-        return 1 if figure.turn.opening else figures.weapons[weapon.name].rate
+        return 1 if combatant.turn.opening else figures.weapons[weapon.name].rate
 
-    yield from throw_mode(figures, figure, refusal, throwing_bands)
-    yield strike_mode(figures, figure, refusal, worth, blows)
+    yield from throw_mode(figures, combatant, refusal, throwing_bands)
+    yield strike_mode(figures, combatant, refusal, worth, blows)
 
 
 def _unfit(weapon: Weapon, row: DccWeapon, turn: Turn, shape: Shape) -> str:
     if row.emplaced and turn.walked:
         use = "fire" if row.kind == "gun" else "be used"
         return f"The {spoken(weapon.name)} is emplaced, and cannot {use} in a turn that it is moved."
-    if turn.opening == "duel" and shape is Shape.SHOT and not row.duels:
+    if turn.opening is Opening.DUEL and shape is Shape.SHOT and not row.duels:
         return f"Nobody duels with the {spoken(weapon.name)}."
     return ""
 

@@ -8,9 +8,22 @@ from gunfight.data.model import check
 from gunfight.data.names import unknown
 from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Drop, Harm, Modifiers, Step, Volley, modifiers
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Action, Blasted, Bullet, Figure, Kit, Loadout, Mode, Situation, Unaimed, Victim
+from gunfight.dice.modifiers import Modifiers, modifiers
+from gunfight.engine.attack.tree import Drop, Harm, Step, Volley
+from gunfight.engine.ruleset.offers import (
+    Action,
+    BlastVictim,
+    Bullet,
+    Combatant,
+    Loadout,
+    Mode,
+    Profile,
+    Situation,
+    Unaimed,
+    Victim,
+)
+from gunfight.engine.state.components import Turn, Weapon
+from gunfight.engine.state.world import Opening
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.dcc import attacks, offers
@@ -34,11 +47,11 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         "classes": ("hp",),
     }
 
-    def sheet(self, kit: Kit, source: str, place: str) -> DccSheet:
-        stats = check(Stats, dict(kit.stats), source, place)
+    def sheet(self, profile: Profile, source: str, place: str) -> DccSheet:
+        stats = check(Stats, dict(profile.stats), source, place)
         if stats.class_name not in self.figures.classes:
             raise FileMistake(source, [(place, unknown("class", stats.class_name, self.figures.classes))])
-        return sheet_for(self.figures, kit, stats)
+        return sheet_for(self.figures, profile, stats)
 
     def weapon(self, loadout: Loadout, owner: DccSheet) -> Weapon:
         row = self.figures.weapons[loadout.name]
@@ -72,10 +85,10 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
     def summary(self, victim: Victim[DccSheet]) -> str:
         return f"AC {victim.sheet.ac}"
 
-    def initiative(self, figure: Figure[DccSheet]) -> tuple[Dice, Modifiers]:
-        figures, sheet = self.figures, figure.sheet
-        row = figures.weapons[figure.arms.held.name]
-        duel = figure.turn.opening == "duel" and sheet.duelist and figures.optional.duel
+    def initiative(self, combatant: Combatant[DccSheet]) -> tuple[Dice, Modifiers]:
+        figures, sheet = self.figures, combatant.sheet
+        row = figures.weapons[combatant.arms.held.name]
+        duel = combatant.turn.opening is Opening.DUEL and sheet.duelist and figures.optional.duel
         dice = stepped(figures.turns.initiative, (row.is_firearm and figures.optional.fast) - row.two_handed)
         return dice, modifiers(
             ("agility", sheet.agility), ("level", sheet.initiative), ("weapon speed", row.speed * duel)
@@ -93,17 +106,17 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         return 12 * feet // (2 if any(wound.half_speed for wound in wounds) else 1)
 
     @remembered
-    def modes(self, figure: Figure[DccSheet]) -> tuple[Mode, ...]:
-        return tuple(offers.modes_for(self.figures, figure))
+    def modes(self, combatant: Combatant[DccSheet]) -> tuple[Mode, ...]:
+        return tuple(offers.modes_for(self.figures, combatant))
 
     @remembered
-    def actions(self, figure: Figure[DccSheet]) -> tuple[Action, ...]:
-        capacity, inches = self.capacity(figure.arms.held), self.speed(figure.as_victim)
-        return tuple(offers.actions_for(self.figures, figure, capacity, inches))
+    def actions(self, combatant: Combatant[DccSheet]) -> tuple[Action, ...]:
+        capacity, inches = self.capacity(combatant.arms.held), self.speed(combatant.as_victim)
+        return tuple(offers.actions_for(self.figures, combatant, capacity, inches))
 
-    def after_attack(self, figure: Figure[DccSheet], mode: Mode, shots: int) -> Turn:
-        turn = offers.after_an_action(figure.turn)
-        emplaced = self.figures.weapons[figure.arms.weapons[mode.weapon].name].emplaced
+    def after_attack(self, combatant: Combatant[DccSheet], mode: Mode, shots: int) -> Turn:
+        turn = offers.after_an_action(combatant.turn)
+        emplaced = self.figures.weapons[combatant.arms.weapons[mode.weapon].name].emplaced
         return replace(turn, attacks=turn.attacks + shots, settled=True, inches=0 if emplaced else turn.inches)
 
     @remembered
@@ -118,7 +131,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         return attacks.throw(self.figures, situation, lands(False), goes_wide)
 
     @remembered
-    def blast(self, caught: Blasted[DccSheet]) -> Step:
+    def blast(self, caught: BlastVictim[DccSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
         reflex = modifiers(("reflex", caught.victim.sheet.ref))
         return save_for_half(self.figures.throwing.dc, harm, reflex)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from gunfight.data.record import Record, replace
 from gunfight.data.schema import saved_as
 from gunfight.dice.expression import Dice, fixed
-from gunfight.engine.offers import Kit
+from gunfight.engine.ruleset.offers import Profile
 from gunfight.rules.dcc.figures import Condition, DccFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
@@ -54,10 +54,10 @@ def stepped(dice: Dice, steps: int) -> Dice:
     return replace(dice, sides=CHAIN[max(0, min(bisect_left(CHAIN, dice.sides) + steps, len(CHAIN) - 1))])
 
 
-def sheet_for(figures: DccFigures, kit: Kit, stats: Stats) -> DccSheet:
+def sheet_for(figures: DccFigures, profile: Profile, stats: Stats) -> DccSheet:
     """A stat that is set is final. Two levels of using a gun make a duelist, unless the file says otherwise."""
-    kind, armor, level = figures.classes[stats.class_name], figures.armors[kit.armor], kit.level
-    strength, agility, stamina = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    kind, armor, level = figures.classes[stats.class_name], figures.armors[profile.armor], profile.level
+    strength, agility, stamina = map(classic_modifier, (profile.strength, profile.dexterity, profile.constitution))
     derived = stats.attack is None
     hp = kind.hp[0] + kind.hp[1] * (level - 1) if level else _LEVEL_0_HP
     return DccSheet(

@@ -5,28 +5,28 @@ from typing import TypeVar
 
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice
+from gunfight.dice.modifiers import modifiers
 from gunfight.engine.attack.tree import (
     ANY,
     SHOOTER,
     Drop,
-    Fall,
-    Fault,
     Harm,
     Inflict,
     Jam,
+    KnockDown,
     On,
     Outcome,
     Roll,
-    RollKind,
+    SetFault,
     Step,
     Stop,
     at_least,
     chance,
     each,
-    modifiers,
     table,
 )
-from gunfight.engine.offers import Situation, Victim
+from gunfight.engine.ruleset.offers import Situation, Victim
+from gunfight.engine.state.events import RollKind
 from gunfight.rules.dcc.figures import Critical, DccFigures, Fumble
 from gunfight.rules.dcc.sheet import DccSheet, stepped
 from gunfight.rules.rolls import classic_modifier, one_of, save
@@ -49,8 +49,8 @@ def critical(figures: DccFigures, shooter: DccSheet, victim: DccSheet, harm: Har
         lasting = [(str(n), Inflict(row.lasting.replace("{}", str(n)))) for n in range(1, row.lasting_die + 1)]
         return each(
             replace(harm, dice=(*harm.dice, *filter(None, [row.damage])), halved=int(row.halved)),
-            {"shooter": Jam("dropped"), "target": Fault("dropped", replaces=False), None: None}[row.disarms],
-            Fall() if row.prone else None,
+            {"shooter": Jam("dropped"), "target": SetFault("dropped", replaces=False), None: None}[row.disarms],
+            KnockDown() if row.prone else None,
             *(inflict(figures, name) for name in row.conditions),
             table("critical", [*lasting]) if row.lasting else None,
             save("critical", dc, inflict(figures, row.fails), modifiers=fortitude) if row.fails else None,
@@ -97,7 +97,7 @@ def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, we
         harm,
         Jam(row.fault) if row.fault else None,
         inflict(figures, row.condition) if row.condition else None,
-        None if row.agility_dc is None else save("fumble", row.agility_dc, Fall(), modifiers=agility),
+        None if row.agility_dc is None else save("fumble", row.agility_dc, KnockDown(), modifiers=agility),
     )
     steps = [On(SHOOTER, each(unless_avoided(shooter.as_victim, own)))]
     if row.hurts == "everyone":

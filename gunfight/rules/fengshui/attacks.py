@@ -1,22 +1,10 @@
 """The attacks of fengshui: single shots, autofire, and the gun schticks."""
 
 from gunfight.data.record import replace
-from gunfight.engine.attack.tree import (
-    Delay,
-    Jam,
-    Modifiers,
-    On,
-    Outcome,
-    Shot,
-    Step,
-    Volley,
-    at_least,
-    each,
-    modifiers,
-    total,
-)
-from gunfight.engine.commands import Illegal
-from gunfight.engine.offers import Shape, Situation, Victim
+from gunfight.dice.modifiers import Modifiers, modifiers, total
+from gunfight.engine.attack.tree import Delay, Jam, On, Outcome, Shot, Step, Volley, at_least, each
+from gunfight.engine.ruleset.offers import Situation, Victim
+from gunfight.engine.state.commands import Illegal, Shape
 from gunfight.rules.fengshui import wounds
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.offers import BOTH_GUNS, CARNAGE, ONE_MOOK, is_signature, other_hand

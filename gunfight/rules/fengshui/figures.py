@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Positive, Several
-from gunfight.engine import settings
-from gunfight.engine.settings import Few
+from gunfight.engine.ruleset import shared_figures
+from gunfight.engine.ruleset.shared_figures import Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
     NO_LONG_RELOADS,
     ONLY_GUNS,
     ByLevel,
-    Cone,
+    ConeFigures,
     CoverFigures,
     Figures,
     Row,
@@ -35,7 +35,7 @@ class Throwing(figures.Throwing):
     point_blank: Bonus
 
 
-class Morale(settings.Morale):
+class Morale(shared_figures.Morale):
     percent: Percent
 
 
@@ -118,7 +118,7 @@ class FengShuiWeapon(WeaponRow):
 
 
 class FengShuiFigures(Figures):
-    suppression: Cone
+    suppression: ConeFigures
     unaimed: Unaimed
     throwing: Throwing
     morale: Morale

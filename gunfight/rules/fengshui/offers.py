@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from gunfight.data.record import replace
+from gunfight.dice.modifiers import modifiers
 from gunfight.dice.swerve import Swerve
-from gunfight.engine.attack.tree import Fault, Outcome, Roll, RollKind, at_least, modifiers
-from gunfight.engine.components import Arms, Turn
-from gunfight.engine.offers import Action, ActionKind, Band, Figure, Mode, Shape, Spread
+from gunfight.engine.attack.tree import Outcome, Roll, SetFault, at_least
+from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode, Spread
+from gunfight.engine.state.commands import ActionKind, Shape
+from gunfight.engine.state.components import Arms, Turn
+from gunfight.engine.state.events import RollKind
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
 from gunfight.rules.handling import busy, cannot_fire, draws, reloads, strike_mode, throw_mode
@@ -17,54 +20,54 @@ _USUAL_BURSTS = 2
 _LONG_COUNTS = 1, 2, 5, 8
 
 
-def modes_for(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Iterator[Mode]:
-    refusal, stretch = busy(figure.turn), figures.attack.range_feet
+def modes_for(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> Iterator[Mode]:
+    refusal, stretch = busy(combatant.turn), figures.attack.range_feet
     bands = tuple(Band(f"{-n:+}", (n + 1) * stretch - 1) for n in range(figures.attack.most_stretches))
-    if figures.weapons[figure.arms.held.name].kind == "gun":
-        yield from _gun_modes(figures, figure, bands)
-    yield from throw_mode(figures, figure, refusal, lambda grenade: bands)
-    yield strike_mode(figures, figure, refusal, lambda weapon: figures.weapons[weapon.name].damage)
+    if figures.weapons[combatant.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, combatant, bands)
+    yield from throw_mode(figures, combatant, refusal, lambda grenade: bands)
+    yield strike_mode(figures, combatant, refusal, lambda weapon: figures.weapons[weapon.name].damage)
 
 
-def actions_for(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Iterator[Action]:
-    gun, shots, sheet = figure.arms.held, figures.shots, figure.sheet
-    row, refusal = figures.weapons[gun.name], busy(figure.turn)
+def actions_for(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> Iterator[Action]:
+    gun, shots, sheet = combatant.arms.held, figures.shots, combatant.sheet
+    row, refusal = figures.weapons[gun.name], busy(combatant.turn)
 
-    def costing(action: Action, cost: int) -> Action:
-        after = replace(action.after, turn=after_spending(figure.turn, max(0, cost)))
-        return replace(action, after=after, pace=max(0, cost) / shots.action)
+    def costing(action: Action, ticks: int) -> Action:
+        after = replace(action.after, turn=after_spending(combatant.turn, max(0, ticks)))
+        return replace(action, after=after, pace=max(0, ticks) / shots.action)
 
     if row.kind == "gun":
-        aimed = replace(figure, aim=min(figure.aim + 1, figures.aim.most))
-        moved = "Aim is taken standing still." if figure.turn.walked else ""
+        aimed = replace(combatant, aim=min(combatant.aim + 1, figures.aim.most))
+        moved = "Aim is taken standing still." if combatant.turn.walked else ""
         yield costing(Action("aim", ActionKind.AIM, "takes aim", aimed, refusal or moved), 1)
         quicker = sheet.picks("lightning-reload")
-        yield from (costing(action, row.reload - quicker) for action in reloads(figure, row.capacity))
+        yield from (costing(action, row.reload - quicker) for action in reloads(combatant, row.capacity))
         if row.loose:
-            one = next(reloads(figure, row.capacity, most=1))
+            one = next(reloads(combatant, row.capacity, most=1))
             yield costing(replace(one, name="load one round"), shots.one_round - quicker)
         if gun.fault == "jammed":
-            yield costing(_clear(figures, figure), shots.clear)
-    for action in draws(figures, figure):
+            yield costing(_clear(figures, combatant), shots.clear)
+    for action in draws(figures, combatant):
         slow = figures.weapons[action.after.arms.held.name].concealment >= shots.hard_to_hide
         yield costing(action, (shots.slow_draw if slow else shots.draw) - sheet.picks("fast-draw"))
-    yield from (costing(action, shots.pick_up) for action in _pick_ups(figure))
+    yield from (costing(action, shots.pick_up) for action in _pick_ups(combatant))
     if not sheet.mook:
-        yield _defense(figures, figure)
+        yield _defense(figures, combatant)
 
 
 def after_spending(turn: Turn, shots: int) -> Turn:
     """What costs nothing leaves the turn open."""
-    return replace(turn, inches=0, actions=0, settled=True, cost=shots) if shots else turn
+    return replace(turn, inches=0, actions=0, settled=True, ticks=shots) if shots else turn
 
 
 def attack_cost(figures: FengShuiFigures, mode: str) -> int:
     return {"snapshot": figures.shots.snapshot, ONE_MOOK: figures.shots.carnage}.get(mode, figures.shots.action)
 
 
-def is_signature(figure: Figure[FengShuiSheet], slot: int) -> bool:
+def is_signature(combatant: Combatant[FengShuiSheet], slot: int) -> bool:
     """It is the first weapon that they are listed with."""
-    return slot == 0 and figure.sheet.picks("signature-weapon") > 0
+    return slot == 0 and combatant.sheet.picks("signature-weapon") > 0
 
 
 def other_hand(figures: FengShuiFigures, arms: Arms) -> int | None:
@@ -74,19 +77,21 @@ def other_hand(figures: FengShuiFigures, arms: Arms) -> int | None:
     return min(others, key=lambda slot: bool(cannot_fire(arms.weapons[slot])), default=None)
 
 
-def _gun_modes(figures: FengShuiFigures, figure: Figure[FengShuiSheet], bands: tuple[Band, ...]) -> Iterator[Mode]:
-    arms, sheet = figure.arms, figure.sheet
+def _gun_modes(
+    figures: FengShuiFigures, combatant: Combatant[FengShuiSheet], bands: tuple[Band, ...]
+) -> Iterator[Mode]:
+    arms, sheet = combatant.arms, combatant.sheet
     row, burst = figures.weapons[arms.held.name], figures.auto.bullets
 
     def mode(name: str, rounds: int = 1) -> Mode:
-        pace = 1 if figure.turn.walked else attack_cost(figures, name) / figures.shots.action
+        pace = 1 if combatant.turn.walked else attack_cost(figures, name) / figures.shots.action
         return Mode(
             name,
             Shape.SHOT,
             arms.in_hand,
             bands,
             pace=pace,
-            refusal=busy(figure.turn) or cannot_fire(arms.held, rounds),
+            refusal=busy(combatant.turn) or cannot_fire(arms.held, rounds),
         )
 
     yield from (mode("single"), mode("snapshot"))
@@ -104,34 +109,34 @@ def _gun_modes(figures: FengShuiFigures, figure: Figure[FengShuiSheet], bands: t
         yield replace(cone, shape=Shape.CONE, bands=bands[-1:], degrees=figures.suppression.degrees)
 
 
-def _clear(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Action:
+def _clear(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> Action:
     """Against the gun's printed damage. Failing damages it, unless it is a Signature Weapon."""
-    gun = figure.arms.held
-    failed = None if is_signature(figure, figure.arms.in_hand) else Fault("damaged")
-    outcomes = Outcome("cleared", Fault(""), margin=at_least(0), success=True), Outcome("failed", failed)
-    bonuses = modifiers(("guns", figure.sheet.guns), ("impaired", impairment(figures, figure.wounds)))
+    gun = combatant.arms.held
+    failed = None if is_signature(combatant, combatant.arms.in_hand) else SetFault("damaged")
+    outcomes = Outcome("cleared", SetFault(""), margin=at_least(0), success=True), Outcome("failed", failed)
+    bonuses = modifiers(("guns", combatant.sheet.guns), ("impaired", impairment(figures, combatant.wounds)))
     check = Roll("clear", RollKind.SAVE, Swerve(), outcomes, bonuses, figures.weapons[gun.name].damage)
     if "borrowed" in gun.fittings:
-        figure = figure.holding(replace(gun, fittings=tuple(name for name in gun.fittings if name != "tuned")))
-    return Action("clear", ActionKind.CLEAR, f"works at the jammed {gun.name}", figure, busy(figure.turn), check)
+        combatant = combatant.holding(replace(gun, fittings=tuple(name for name in gun.fittings if name != "tuned")))
+    return Action("clear", ActionKind.CLEAR, f"works at the jammed {gun.name}", combatant, busy(combatant.turn), check)
 
 
-def _pick_ups(figure: Figure[FengShuiSheet]) -> Iterator[Action]:
-    for number, loot in enumerate(figure.loot, 1):
+def _pick_ups(combatant: Combatant[FengShuiSheet]) -> Iterator[Action]:
+    for number, loot in enumerate(combatant.loot, 1):
         gun = replace(loot.weapon, fittings=(*loot.weapon.fittings, "borrowed"))
-        after = replace(figure, arms=Arms((*figure.arms.weapons, gun), len(figure.arms.weapons)), aim=0)
+        after = replace(combatant, arms=Arms((*combatant.arms.weapons, gun), len(combatant.arms.weapons)), aim=0)
         deed = f"picks up the {gun.name}"
-        yield Action(f"pick up {gun.name} ({number})", ActionKind.SWITCH, deed, after, busy(figure.turn), takes=loot)
+        yield Action(f"pick up {gun.name} ({number})", ActionKind.SWITCH, deed, after, busy(combatant.turn), takes=loot)
 
 
-def _defense(figures: FengShuiFigures, figure: Figure[FengShuiSheet]) -> Action:
+def _defense(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> Action:
     """A standing order, given or taken back for nothing. Its pace is what each dodge will cost."""
-    others = tuple(name for name in figure.conditions if name != DODGING)
+    others = tuple(name for name in combatant.conditions if name != DODGING)
     pace = figures.defense.shots / figures.shots.action
-    if DODGING in figure.conditions:
+    if DODGING in combatant.conditions:
         return Action(
-            "stop dodging", ActionKind.DEFEND, "stops dodging", replace(figure, conditions=others), pace=-pace
+            "stop dodging", ActionKind.DEFEND, "stops dodging", replace(combatant, conditions=others), pace=-pace
         )
     return Action(
-        "dodge", ActionKind.DEFEND, "starts to dodge", replace(figure, conditions=(*others, DODGING)), pace=pace
+        "dodge", ActionKind.DEFEND, "starts to dodge", replace(combatant, conditions=(*others, DODGING)), pace=pace
     )

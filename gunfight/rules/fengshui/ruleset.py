@@ -6,22 +6,22 @@ from typing import ClassVar
 from gunfight.data.model import check
 from gunfight.data.record import replace
 from gunfight.dice.expression import D100, Dice
+from gunfight.dice.modifiers import Modifier, Modifiers, modifiers
 from gunfight.dice.swerve import Swerve
-from gunfight.engine.attack.tree import (
-    Drop,
-    Modifier,
-    Modifiers,
-    Outcome,
-    Roll,
-    RollKind,
-    Step,
-    Volley,
-    at_least,
-    each,
-    modifiers,
+from gunfight.engine.attack.tree import Drop, Outcome, Roll, Step, Volley, at_least, each
+from gunfight.engine.ruleset.offers import (
+    Action,
+    BlastVictim,
+    Combatant,
+    Loadout,
+    Mode,
+    Profile,
+    Situation,
+    Unaimed,
+    Victim,
 )
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Action, Blasted, Figure, Kit, Loadout, Mode, Situation, Unaimed, Victim
+from gunfight.engine.state.components import Turn, Weapon
+from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.fengshui import attacks, offers, wounds
@@ -35,8 +35,8 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
     stats = Stats
     columns: ClassVar = {"weapons": ("damage", "concealment", "capacity", "reload"), "armors": ("toughness",)}
 
-    def sheet(self, kit: Kit, source: str, place: str) -> FengShuiSheet:
-        return sheet_for(self.figures, kit, check(Stats, dict(kit.stats), source, place))
+    def sheet(self, profile: Profile, source: str, place: str) -> FengShuiSheet:
+        return sheet_for(self.figures, profile, check(Stats, dict(profile.stats), source, place))
 
     def weapon(self, loadout: Loadout, owner: FengShuiSheet) -> Weapon:
         """Ammunition makes no difference, except to a Gunsmith, who has tuned every gun that they own."""
@@ -55,8 +55,8 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         sheet = victim.sheet
         return f"Dodge {sheet.dodge}, " + ("mook" if sheet.mook else f"Tgh {sheet.toughness}")
 
-    def initiative(self, figure: Figure[FengShuiSheet]) -> tuple[Dice, Modifiers]:
-        sheet = figure.sheet
+    def initiative(self, combatant: Combatant[FengShuiSheet]) -> tuple[Dice, Modifiers]:
+        sheet = combatant.sheet
         return self.figures.turns.initiative, modifiers(("speed", sheet.speed), ("fast draw", sheet.picks("fast-draw")))
 
     def stare_down(self, sheet: FengShuiSheet) -> tuple[Step, Modifier]:
@@ -70,20 +70,20 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         return 12 * self.figures.fighter.feet
 
     @remembered
-    def modes(self, figure: Figure[FengShuiSheet]) -> tuple[Mode, ...]:
-        return tuple(offers.modes_for(self.figures, figure))
+    def modes(self, combatant: Combatant[FengShuiSheet]) -> tuple[Mode, ...]:
+        return tuple(offers.modes_for(self.figures, combatant))
 
     @remembered
-    def actions(self, figure: Figure[FengShuiSheet]) -> tuple[Action, ...]:
-        return tuple(offers.actions_for(self.figures, figure))
+    def actions(self, combatant: Combatant[FengShuiSheet]) -> tuple[Action, ...]:
+        return tuple(offers.actions_for(self.figures, combatant))
 
-    def after_attack(self, figure: Figure[FengShuiSheet], mode: Mode, shots: int) -> Turn:
-        turn = offers.after_spending(figure.turn, offers.attack_cost(self.figures, mode.name))
+    def after_attack(self, combatant: Combatant[FengShuiSheet], mode: Mode, shots: int) -> Turn:
+        turn = offers.after_spending(combatant.turn, offers.attack_cost(self.figures, mode.name))
         return replace(turn, attacks=1)
 
-    def turn_cost(self, turn: Turn) -> int:
+    def ticks_for(self, turn: Turn) -> int:
         """Moving is part of a whole action, and doing nothing is a short wait."""
-        return max(turn.cost, self.figures.shots.action if turn.walked else self.figures.shots.wait)
+        return max(turn.ticks, self.figures.shots.action if turn.walked else self.figures.shots.wait)
 
     @remembered
     def attack(self, situation: Situation[FengShuiSheet]) -> tuple[Volley, ...]:
@@ -99,7 +99,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         return Roll("throw", RollKind.ATTACK, Swerve(), outcomes, bonuses, self.figures.throwing.ac)
 
     @remembered
-    def blast(self, caught: Blasted[FengShuiSheet]) -> Step:
+    def blast(self, caught: BlastVictim[FengShuiSheet]) -> Step:
         damage = self.figures.weapons[caught.weapon].damage + self.figures.throwing.point_blank * (not caught.feet)
         return wounds.blast(self.figures, damage, caught.victim)
 

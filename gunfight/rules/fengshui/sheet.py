@@ -2,7 +2,7 @@
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.engine.offers import Kit
+from gunfight.engine.ruleset.offers import Profile
 from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
@@ -25,10 +25,10 @@ class FengShuiSheet(Record):
         return dict(self.schticks).get(schtick, 0)
 
 
-def sheet_for(figures: FengShuiFigures, kit: Kit, stats: Stats) -> FengShuiSheet:
+def sheet_for(figures: FengShuiFigures, profile: Profile, stats: Stats) -> FengShuiSheet:
     """Dodge is the best fighting skill. A stat that is set is final."""
-    fighter, level = figures.fighter, 0 if stats.mook else kit.level
-    strength, dex, con = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    fighter, level = figures.fighter, 0 if stats.mook else profile.level
+    strength, dex, con = map(classic_modifier, (profile.strength, profile.dexterity, profile.constitution))
     value, body = by_level(fighter.action_value, level), by_level(fighter.toughness, level) + con
     guns = value if stats.guns is None else stats.guns
     martial_arts = value - 1 + strength if stats.martial_arts is None else stats.martial_arts
@@ -37,7 +37,7 @@ def sheet_for(figures: FengShuiFigures, kit: Kit, stats: Stats) -> FengShuiSheet
         guns=guns,
         martial_arts=martial_arts,
         dodge=max(guns, martial_arts) if stats.dodge is None else stats.dodge,
-        toughness=body + figures.armors[kit.armor].toughness if stats.toughness is None else stats.toughness,
+        toughness=body + figures.armors[profile.armor].toughness if stats.toughness is None else stats.toughness,
         constitution=body,
         speed=by_level(fighter.speed, level) + dex if stats.speed is None else stats.speed,
         mook=not level if stats.mook is None else stats.mook,

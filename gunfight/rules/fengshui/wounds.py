@@ -2,23 +2,11 @@
 
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice, fixed
+from gunfight.dice.modifiers import Modifiers, modifiers, total
 from gunfight.dice.swerve import BOXCARS, SNAKE_EYES, Swerve
-from gunfight.engine.attack.tree import (
-    ANY,
-    Drop,
-    Harm,
-    Kept,
-    Modifiers,
-    Outcome,
-    Roll,
-    RollKind,
-    Step,
-    at_least,
-    each,
-    modifiers,
-    total,
-)
-from gunfight.engine.offers import Victim
+from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, Outcome, Roll, Step, at_least, each
+from gunfight.engine.ruleset.offers import Victim
+from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cover
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.sheet import FengShuiSheet, impairment

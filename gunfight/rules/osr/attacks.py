@@ -2,24 +2,13 @@
 
 from gunfight.data.record import replace
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import (
-    DAMAGE,
-    Harm,
-    Inflict,
-    Kept,
-    Modifiers,
-    On,
-    Outcome,
-    Roll,
-    RollKind,
-    Shot,
-    Step,
-    Volley,
-    at_least,
-    modifiers,
-)
-from gunfight.engine.components import Weapon
-from gunfight.engine.offers import BOUNCED, Blasted, Figure, Shape, Situation, Unaimed, Victim
+from gunfight.dice.modifiers import Modifiers, modifiers
+from gunfight.engine.attack.tree import DAMAGE, Harm, Inflict, Kept, On, Outcome, Roll, Shot, Step, Volley, at_least
+from gunfight.engine.ruleset.offers import BOUNCED, BlastVictim, Combatant, Situation, Unaimed, Victim
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Weapon
+from gunfight.engine.state.events import RollKind
+from gunfight.engine.state.world import Opening
 from gunfight.grid.terrain import Cover
 from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
 from gunfight.rules.osr.modes import Pull, fire_of, pulls
@@ -57,15 +46,15 @@ def throw(figures: OsrFigures, situation: Situation[OsrSheet], hit: Step, miss: 
     return to_hit("throw", bonuses, figures.throwing.ac, hit, miss)
 
 
-def blast(figures: OsrFigures, caught: Blasted[OsrSheet]) -> Step:
+def blast(figures: OsrFigures, caught: BlastVictim[OsrSheet]) -> Step:
     dice = replace(figures.weapons[caught.weapon].damage, exploding=figures.single.explodes)
     return save_for_half(caught.victim.sheet.save, _wound(figures, "blast", dice, caught.victim))
 
 
-def is_readied(figures: OsrFigures, figure: Figure[OsrSheet]) -> bool:
+def is_readied(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> bool:
     """Whether a concealed draw helps. In a duel, any one-handed gun has been readied."""
-    holstered = figure.turn.opening == "duel" and figures.weapons[figure.arms.held.name].is_a_handgun
-    return holstered or (figure.sheet.concealed_draw and not figure.surprised)
+    holstered = combatant.turn.opening is Opening.DUEL and figures.weapons[combatant.arms.held.name].is_a_handgun
+    return holstered or (combatant.sheet.concealed_draw and not combatant.surprised)
 
 
 def unaimed(figures: OsrFigures, rule: Unaimed, weapon: Weapon, victim: Victim[OsrSheet], cover: Cover) -> Step:

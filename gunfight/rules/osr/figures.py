@@ -6,14 +6,14 @@ from pydantic import Field, model_validator
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
 from gunfight.dice.expression import WrittenDice
-from gunfight.engine.settings import Few
+from gunfight.engine.ruleset.shared_figures import Few
 from gunfight.rules.figures import (
     ARMS_LENGTH,
     ONE_ROUND,
     ONE_THROW,
     ONLY_GUNS,
     ByLevel,
-    Cone,
+    ConeFigures,
     CoverFigures,
     Figures,
     Rounds,
@@ -85,7 +85,7 @@ class Reload(Model):
     powder_turns: Few
 
 
-class Suppression(Cone):
+class Suppression(ConeFigures):
     after_moving: bool
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import distribution
-from gunfight.engine.components import Arms
-from gunfight.engine.offers import ANY_RANGE, Band, Figure, Mode, Shape
+from gunfight.engine.ruleset.offers import ANY_RANGE, Band, Combatant, Mode
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Arms
 from gunfight.rules.handling import busy, cannot_fire, cut, strike_mode, throw_mode
 from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
 from gunfight.rules.osr.sheet import OsrSheet
@@ -27,23 +28,25 @@ def fire_of(mode: str) -> str:
     return "burst" if mode.endswith("burst") else "auto" if mode.endswith("auto") else "single"
 
 
-def modes_for(figures: OsrFigures, figure: Figure[OsrSheet]) -> Iterator[Mode]:
-    if (row := figures.weapons[figure.arms.held.name]).kind == "gun":
-        yield from _gun_modes(figures, figure, row)
-    yield from throw_mode(figures, figure, busy(figure.turn), lambda grenade: _bands(figures.weapons[grenade.name]))
+def modes_for(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Iterator[Mode]:
+    if (row := figures.weapons[combatant.arms.held.name]).kind == "gun":
+        yield from _gun_modes(figures, combatant, row)
+    yield from throw_mode(
+        figures, combatant, busy(combatant.turn), lambda grenade: _bands(figures.weapons[grenade.name])
+    )
     strike = strike_mode(
         figures,
-        figure,
-        busy(figure.turn, "strike"),
+        combatant,
+        busy(combatant.turn, "strike"),
         worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
-        blows=lambda weapon: figures.weapons[weapon.name].rate - figure.turn.attacks,
+        blows=lambda weapon: figures.weapons[weapon.name].rate - combatant.turn.attacks,
     )
     yield replace(strike, splits=True)
 
 
-def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull]:
+def pulls(figures: OsrFigures, combatant: Combatant[OsrSheet], mode: str) -> list[Pull]:
     """The attacks still to be had this turn. Each needs its full cost in rounds."""
-    arms, made = figure.arms, figure.turn.attacks
+    arms, made = combatant.arms, combatant.turn.attacks
     if mode == "fan":
         shots = range(made, min(made + arms.held.loaded, _MOST_FANNED))
         return [Pull(arms.in_hand, 1, ("fanning", figures.fan.each * shot)) for shot in shots]
@@ -60,16 +63,16 @@ def pulls(figures: OsrFigures, figure: Figure[OsrSheet], mode: str) -> list[Pull
     return string
 
 
-def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) -> Iterator[Mode]:
-    arms, bands = figure.arms, _bands(row)
+def _gun_modes(figures: OsrFigures, combatant: Combatant[OsrSheet], row: OsrWeapon) -> Iterator[Mode]:
+    arms, bands = combatant.arms, _bands(row)
     names = [*row.fires, "fan"] if row.hammer else row.fires
     if (off_hand := _off_hand(figures, arms)) is not None:
         other = figures.weapons[arms.weapons[off_hand].name]
         names += [f"{_AKIMBO}-{fire}".removesuffix("-single") for fire in row.fires if fire in other.fires]
     for name in names:
-        string = pulls(figures, figure, name)
+        string = pulls(figures, combatant, name)
         rounds = _rounds(figures, row, fire_of(name))
-        refusal = busy(figure.turn, name) or cannot_fire(arms.held, rounds)
+        refusal = busy(combatant.turn, name) or cannot_fire(arms.held, rounds)
         own_bands = bands
         if name == "fan":
             own_bands = cut(bands, figures.fan.feet)
@@ -80,8 +83,8 @@ def _gun_modes(figures: OsrFigures, figure: Figure[OsrSheet], row: OsrWeapon) ->
         yield Mode(name, Shape.SHOT, arms.in_hand, own_bands, most, most, splits, refusal=refusal)
     if row.auto and figures.suppression.enabled:
         cone = figures.suppression
-        moved = "Suppression takes the whole turn." if figure.turn.walked and not cone.after_moving else ""
-        refusal = busy(figure.turn) or cannot_fire(arms.held, cone.rounds) or moved
+        moved = "Suppression takes the whole turn." if combatant.turn.walked and not cone.after_moving else ""
+        refusal = busy(combatant.turn) or cannot_fire(arms.held, cone.rounds) or moved
         yield Mode("suppress", Shape.CONE, arms.in_hand, bands[:1], degrees=cone.degrees, refusal=refusal)
 
 

@@ -5,9 +5,10 @@ from typing import ClassVar
 
 from gunfight.data.model import check
 from gunfight.dice.expression import Dice
-from gunfight.engine.attack.tree import Modifiers, Step, Volley, modifiers
-from gunfight.engine.components import Turn, Weapon
-from gunfight.engine.offers import Action, Blasted, Figure, Kit, Mode, Situation, Unaimed, Victim
+from gunfight.dice.modifiers import Modifiers, modifiers
+from gunfight.engine.attack.tree import Step, Volley
+from gunfight.engine.ruleset.offers import Action, BlastVictim, Combatant, Mode, Profile, Situation, Unaimed, Victim
+from gunfight.engine.state.components import Turn, Weapon
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.handling import turn_after_shots
@@ -22,8 +23,8 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
     stats = Stats
     columns: ClassVar = {"weapons": ("damage", "range", "rate", "capacity", "pierces"), "armors": ("ac", "dr")}
 
-    def sheet(self, kit: Kit, source: str, place: str) -> OsrSheet:
-        return sheet_for(self.figures, kit, check(Stats, dict(kit.stats), source, place))
+    def sheet(self, profile: Profile, source: str, place: str) -> OsrSheet:
+        return sheet_for(self.figures, profile, check(Stats, dict(profile.stats), source, place))
 
     def endurance(self, sheet: OsrSheet) -> int:
         return sheet.hp
@@ -31,10 +32,10 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
     def summary(self, victim: Victim[OsrSheet]) -> str:
         return f"AC {armor_class(victim)}" + (f" DR {victim.sheet.dr}" if victim.sheet.dr else "")
 
-    def initiative(self, figure: Figure[OsrSheet]) -> tuple[Dice, Modifiers]:
-        readied = self.figures.concealed_draw.initiative * attacks.is_readied(self.figures, figure)
+    def initiative(self, combatant: Combatant[OsrSheet]) -> tuple[Dice, Modifiers]:
+        readied = self.figures.concealed_draw.initiative * attacks.is_readied(self.figures, combatant)
         return self.figures.turns.initiative, modifiers(
-            ("dexterity", figure.sheet.dex_to_ac), ("concealed draw", readied)
+            ("dexterity", combatant.sheet.dex_to_ac), ("concealed draw", readied)
         )
 
     def fresh_turn(self, victim: Victim[OsrSheet]) -> Turn:
@@ -44,15 +45,15 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
         return 12 * self.figures.fighter.feet
 
     @remembered
-    def modes(self, figure: Figure[OsrSheet]) -> tuple[Mode, ...]:
-        return tuple(modes.modes_for(self.figures, figure))
+    def modes(self, combatant: Combatant[OsrSheet]) -> tuple[Mode, ...]:
+        return tuple(modes.modes_for(self.figures, combatant))
 
     @remembered
-    def actions(self, figure: Figure[OsrSheet]) -> tuple[Action, ...]:
-        return tuple(actions.actions_for(self.figures, figure))
+    def actions(self, combatant: Combatant[OsrSheet]) -> tuple[Action, ...]:
+        return tuple(actions.actions_for(self.figures, combatant))
 
-    def after_attack(self, figure: Figure[OsrSheet], mode: Mode, shots: int) -> Turn:
-        return turn_after_shots(figure, mode, shots)
+    def after_attack(self, combatant: Combatant[OsrSheet], mode: Mode, shots: int) -> Turn:
+        return turn_after_shots(combatant, mode, shots)
 
     @remembered
     def attack(self, situation: Situation[OsrSheet]) -> tuple[Volley, ...]:
@@ -66,7 +67,7 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
         return attacks.throw(self.figures, situation, lands(False), goes_wide)
 
     @remembered
-    def blast(self, caught: Blasted[OsrSheet]) -> Step:
+    def blast(self, caught: BlastVictim[OsrSheet]) -> Step:
         return attacks.blast(self.figures, caught)
 
     @remembered

@@ -2,7 +2,7 @@
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.engine.offers import Kit, Victim
+from gunfight.engine.ruleset.offers import Profile, Victim
 from gunfight.rules.osr.figures import OsrFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
@@ -23,17 +23,17 @@ class OsrSheet(Record):
     concealed_draw: bool
 
 
-def sheet_for(figures: OsrFigures, kit: Kit, stats: Stats) -> OsrSheet:
+def sheet_for(figures: OsrFigures, profile: Profile, stats: Stats) -> OsrSheet:
     """A stat that is set is final, so no ability adds to it."""
-    fighter, armor = figures.fighter, figures.armors[kit.armor]
-    strength, dex, con = map(classic_modifier, (kit.strength, kit.dexterity, kit.constitution))
+    fighter, armor = figures.fighter, figures.armors[profile.armor]
+    strength, dex, con = map(classic_modifier, (profile.strength, profile.dexterity, profile.constitution))
     derived_attack = stats.attack is None
     return OsrSheet(
-        hp=stats.hp or max(1, by_level(fighter.hp, kit.level) + con * max(1, kit.level)),
+        hp=stats.hp or max(1, by_level(fighter.hp, profile.level) + con * max(1, profile.level)),
         ac=fighter.ac + dex + armor.ac if stats.ac is None else stats.ac,
         dr=armor.dr if stats.dr is None else stats.dr,
-        save=by_level(fighter.save, kit.level) if stats.save is None else stats.save,
-        attack=by_level(fighter.attack, kit.level) if stats.attack is None else stats.attack,
+        save=by_level(fighter.save, profile.level) if stats.save is None else stats.save,
+        attack=by_level(fighter.attack, profile.level) if stats.attack is None else stats.attack,
         dex_to_hit=dex * derived_attack,
         dex_to_ac=dex,
         str_to_hit=strength * derived_attack,

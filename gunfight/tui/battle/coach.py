@@ -2,39 +2,39 @@
 
 from collections.abc import Callable
 
-from gunfight.engine import events as e
-from gunfight.engine.components import Position
-from gunfight.engine.offers import ActionKind, Shape
-from gunfight.grid.outlook import outlook
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import ActionKind, Shape
+from gunfight.engine.state.components import Position
+from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import OBJECTIVE, Cover
 from gunfight.match.tutorial import lessons
-from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.previews import Try, Walk
+from gunfight.tui.battle.selection import Selection
 
-Check = Callable[[Desk, list[e.Event]], bool]
+Check = Callable[[Selection, list[e.Event]], bool]
 
 
 def _happened(wanted: Callable[[e.Event], bool]) -> Check:
-    return lambda desk, events: any(map(wanted, events))
+    return lambda selection, events: any(map(wanted, events))
 
 
 def _showing(wanted: Callable[[Try], bool]) -> Check:
-    return lambda desk, events: isinstance(desk.preview, Try) and wanted(desk.preview)
+    return lambda selection, events: isinstance(selection.preview, Try) and wanted(selection.preview)
 
 
-def _in_cover(desk: Desk, events: list[e.Event]) -> bool:
-    world = desk.view.world
-    eyes = [world.get(enemy, Position).cell for enemy in desk.view.enemies]
-    return any(outlook(world.board, eye).cover(desk.here.cell) >= Cover.HALF for eye in eyes)
+def _in_cover(selection: Selection, events: list[e.Event]) -> bool:
+    world = selection.view.world
+    eyes = [world.get(enemy, Position).cell for enemy in selection.view.enemies]
+    return any(field_of_view(world.board, eye).cover(selection.here.cell) >= Cover.HALF for eye in eyes)
 
 
 _CHECKS: dict[str, Check] = {
-    "pointing": lambda desk, events: isinstance(desk.preview, Walk),
+    "pointing": lambda selection, events: isinstance(selection.preview, Walk),
     "walked": _happened(lambda event: isinstance(event, e.Stepped)),
     "new round": _happened(lambda event: event == e.RoundBegan(2)),
-    "arrived": lambda desk, events: desk.here.cell in desk.view.world.board.marked(OBJECTIVE),
+    "arrived": lambda selection, events: selection.here.cell in selection.view.world.board.marked(OBJECTIVE),
     "covered": _in_cover,
-    "hidden": lambda desk, events: desk.here.down and not desk.view.enemies,
+    "hidden": lambda selection, events: selection.here.down and not selection.view.enemies,
     "targeting": _showing(lambda shot: True),
     "burst": _showing(lambda shot: shot.mode.name != "single"),
     "fired": _happened(lambda event: isinstance(event, e.Attacked)),
@@ -72,8 +72,8 @@ class Coach:
     def next(self) -> "Coach | None":
         return Coach(self.number + 1) if self.number + 1 < len(lessons()) else None
 
-    def observe(self, desk: Desk, events: list[e.Event]) -> None:
+    def observe(self, selection: Selection, events: list[e.Event]) -> None:
         """Doing a later step's work counts for those before it."""
-        for index, step in enumerate(self.lesson.steps if desk.fighter is not None else ()):
-            if index >= self._done and _CHECKS[step.until](desk, events):
+        for index, step in enumerate(self.lesson.steps if selection.fighter is not None else ()):
+            if index >= self._done and _CHECKS[step.until](selection, events):
                 self._done = index + 1

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from gunfight.data.record import Record
-from gunfight.engine.choices import refusal
-from gunfight.engine.commands import Command, Illegal
-from gunfight.engine.offers import Action, ActionKind, Shape
-from gunfight.tui.battle.desk import Desk
+from gunfight.data.record import Record, replace
+from gunfight.engine.queries.legality import refusal
+from gunfight.engine.ruleset.offers import Action
+from gunfight.engine.state.commands import ActionKind, Command, Illegal, Shape
 from gunfight.tui.battle.previews import Try
+from gunfight.tui.battle.selection import Selection
 
-Use = Callable[[Desk], Command | list[Action] | None]
+Use = Callable[[Selection], Command | list[Action] | None]
 """It gives a command, or actions to choose from, or changes only the desk."""
 
 
@@ -20,21 +20,23 @@ class Control(Record):
     help: str
     use: Use | None = None
     """Left out for those that the screen itself handles."""
-    offered: Callable[[Desk], bool] = lambda desk: False
+    offered: Callable[[Selection], bool] = lambda selection: False
     """Whether the footer shows it just now."""
+    label: Callable[[Selection], str] = lambda selection: ""
+    """What the footer calls it, where that is not its name."""
 
     @property
     def key(self) -> str:
         return {"enter": "Enter", "tab": "Tab", "escape": "Esc", "space": "Space"}.get(self.keys[0], self.keys[0])
 
 
-def _legal(make: Use) -> Callable[[Desk], bool]:
-    def offered(desk: Desk) -> bool:
+def _legal(make: Use) -> Callable[[Selection], bool]:
+    def offered(selection: Selection) -> bool:
         try:
-            command = make(desk)
+            command = make(selection)
         except Illegal:
             return False
-        return isinstance(command, list) or (command is not None and not refusal(desk.view, command))
+        return isinstance(command, list) or (command is not None and not refusal(selection.view, command))
 
     return offered
 
@@ -43,53 +45,67 @@ def _command(name: str, key: str, help_text: str, make: Use) -> Control:
     return Control(name, (key,), help_text, make, _legal(make))
 
 
+def _own_action(name: str, key: str, help_text: str, kind: ActionKind) -> Control:
+    """A key for whatever action of this kind the ruleset offers. The footer shows the ruleset's name for it."""
+
+    def label(selection: Selection) -> str:
+        usable = [action.name for action in selection.actions(kind) if not action.refusal]
+        return usable[0] if len(usable) == 1 else name
+
+    return replace(_command(name, key, help_text, lambda selection: selection.act(kind)), label=label)
+
+
 def _mark(name: str, key: str, help_text: str, shape: Shape) -> Control:
-    def offered(desk: Desk) -> bool:
-        mode = desk.mode_shaped(shape)
-        showing = isinstance(desk.preview, Try) and desk.preview.mode == mode
+    def offered(selection: Selection) -> bool:
+        mode = selection.mode_shaped(shape)
+        showing = isinstance(selection.preview, Try) and selection.preview.mode == mode
         return mode is not None and mode.shape is shape and not mode.refusal and not showing
 
-    return Control(name, (key,), help_text, lambda desk: desk.arm(shape), offered)
+    return Control(name, (key,), help_text, lambda selection: selection.arm(shape), offered)
 
 
-def _door(desk: Desk) -> Command:
-    if door := desk.door():
+def _door(selection: Selection) -> Command:
+    if door := selection.door():
         return door
     raise Illegal("There is no door next to this fighter.")
 
 
-def _counts(desk: Desk) -> bool:
-    return isinstance(desk.preview, Try) and desk.preview.mode.most > 1
+def _counts(selection: Selection) -> bool:
+    return isinstance(selection.preview, Try) and selection.preview.mode.most > 1
 
 
-def _modes(desk: Desk) -> bool:
-    return isinstance(desk.preview, Try) and sum(not mode.refusal for mode in desk.direct_modes) > 1
+def _modes(selection: Selection) -> bool:
+    return isinstance(selection.preview, Try) and sum(not mode.refusal for mode in selection.direct_modes) > 1
 
 
 CONTROLS = (
-    Control("go", ("enter",), "walk there, fire at that enemy, or open that door", Desk.obvious),
-    Control("back", ("escape",), "go back to the fighter", Desk.back, lambda desk: bool(desk.armed)),
-    Control("target", ("tab",), "next target", Desk.next_target, lambda desk: bool(desk.view.enemies)),
-    Control("previous target", ("shift+tab",), "", lambda desk: desk.next_target(-1)),
-    Control("mode", ("m",), "next fire mode", Desk.next_mode, _modes),
-    Control("shots", ("-", "["), "fewer shots", lambda desk: desk.more_shots(-1), _counts),
-    Control("more shots", ("+", "]", "="), "more shots", lambda desk: desk.more_shots(1)),
-    _command("aim", "a", "aim at the enemy under the cursor, for next turn", lambda desk: desk.act(ActionKind.AIM)),
-    _command("clear", "x", "fix a jammed or dropped gun", lambda desk: desk.act(ActionKind.CLEAR)),
-    _command("reload", "r", "reload", lambda desk: desk.act(ActionKind.RELOAD)),
+    Control("go", ("enter",), "walk there, fire at that enemy, or open that door", Selection.obvious),
+    Control("back", ("escape",), "go back to the fighter", Selection.back, lambda selection: bool(selection.armed)),
+    Control("target", ("tab",), "next target", Selection.next_target, lambda selection: bool(selection.view.enemies)),
+    Control("previous target", ("shift+tab",), "", lambda selection: selection.next_target(-1)),
+    Control("mode", ("m",), "next fire mode", Selection.next_mode, _modes),
+    Control("shots", ("-", "["), "fewer shots", lambda selection: selection.more_shots(-1), _counts),
+    Control("more shots", ("+", "]", "="), "more shots", lambda selection: selection.more_shots(1)),
+    _command(
+        "aim", "a", "aim at the enemy under the cursor, for next turn", lambda selection: selection.act(ActionKind.AIM)
+    ),
+    _command("clear", "x", "fix a jammed or dropped gun", lambda selection: selection.act(ActionKind.CLEAR)),
+    _command("reload", "r", "reload", lambda selection: selection.act(ActionKind.RELOAD)),
     _mark("suppress", "s", "suppress: show the cone, then fire it; m changes its width", Shape.CONE),
-    _command("overwatch", "o", "overwatch: fire at the first enemy who moves in sight", Desk.watch),
-    _command("down", "d", "go down, or get up", Desk.change_stance),
-    Control("next", ("n",), "next fighter", Desk.next_fighter, lambda desk: len(desk.view.ready) > 1),
+    _command("overwatch", "o", "overwatch: fire at the first enemy who moves in sight", Selection.watch),
+    _command("down", "d", "go down, or get up", Selection.change_stance),
+    Control("next", ("n",), "next fighter", Selection.next_fighter, lambda selection: len(selection.view.ready) > 1),
     _mark("grenade", "g", "grenade: show the blast, then throw", Shape.THROW),
-    _command("run", "R", "run: a second move instead of an action", lambda desk: desk.act(ActionKind.RUN)),
-    _command("dodge", "D", "start or stop dodging", lambda desk: desk.act(ActionKind.DEFEND)),
-    _command("pick up", "p", "pick up a fallen fighter's gun", lambda desk: desk.act(ActionKind.SWITCH, takes=True)),
-    _command("silencer", "S", "fit or remove a silencer", lambda desk: desk.act(ActionKind.OTHER)),
+    _command("run", "R", "run: a second move instead of an action", lambda selection: selection.act(ActionKind.RUN)),
+    _own_action("defend", "D", "start or stop defending, under rules that have a defense", ActionKind.DEFEND),
+    _command(
+        "pick up", "p", "pick up a fallen fighter's gun", lambda selection: selection.act(ActionKind.SWITCH, takes=True)
+    ),
+    _own_action("special", "S", "a special action of these rules; the bottom line names it", ActionKind.OTHER),
     _command("door", "c", "close or open the door beside the fighter", _door),
     _mark("fire at", "f", "fire at the cursor's cell: a hard room, a thin wall, a drum", Shape.SHOT),
-    _command("weapon", "w", "draw the next gun", lambda desk: desk.act(ActionKind.SWITCH)),
-    Control("end", ("e",), "end this fighter's turn", Desk.end_turn),
+    _command("weapon", "w", "draw the next gun", lambda selection: selection.act(ActionKind.SWITCH)),
+    Control("end", ("e",), "end this fighter's turn", Selection.end_turn),
     Control("end all", ("E",), "end the turn of everyone on your side"),
     Control("undo", ("u",), "undo, back to the last roll or sighting"),
     Control("idea", ("i",), "a hint: this fighter's best options, as the AI sees them"),

@@ -5,8 +5,8 @@ from functools import partial
 
 from textual.app import App
 
-from gunfight.engine.world import Id
-from gunfight.files.house_rules import load_rules, rules_names
+from gunfight.engine.state.world import Id
+from gunfight.files.content.house_rules import load_rules, rules_names
 from gunfight.match.match import Match
 from gunfight.match.rematch import rematch
 from gunfight.tui.battle.pages.report import ReportPage

@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gunfight.data.names import spoken
-from gunfight.engine.commands import REAL_RISK, Attack, Command, Draw, EndTurn
-from gunfight.engine.events import REFEREE
-from gunfight.engine.forecast import forecast
-from gunfight.engine.offers import Action
-from gunfight.engine.systems.duel import BEATS
+from gunfight.engine.queries.forecast import forecast
+from gunfight.engine.ruleset.offers import Action
+from gunfight.engine.state.commands import BEATS, REAL_RISK, Attack, Command, Draw, EndTurn
+from gunfight.engine.state.events import REFEREE
 from gunfight.match.dice_by_hand import HandRolled
-from gunfight.match.wording import percent
+from gunfight.match.log.wording import percent
 from gunfight.tui.battle.pages.dice import DicePage
 from gunfight.tui.battle.pages.duel import duel_page
 from gunfight.tui.battle.referee_tools import RefereeTools
@@ -20,14 +19,14 @@ from gunfight.tui.parts.questions import Confirm, Pick
 
 class Orders:
     def __init__(self, battle: TurnTaking, tools: RefereeTools | None) -> None:
-        self._battle, self._seat, self._tools = battle, battle.seat, tools
+        self._battle, self._client, self._tools = battle, battle.client, tools
 
     def give(self, command: Command) -> None:
-        seen = forecast(self._seat.desk.view, command) if isinstance(command, Attack) else None
+        seen = forecast(self._client.selection.view, command) if isinstance(command, Attack) else None
         if not seen or not seen.endangers(REAL_RISK):
             self._roll(command)
             return
-        name = self._seat.scenery.tokens.name
+        name = self._client.scenery.tokens.name
         risks = [f"{name(friend)}: {percent(odds.hit)} to be hit" for friend, odds in seen.friends_at_risk.items()]
         question = Confirm("That puts a friend or a civilian at risk", risks, "fire anyway", "hold fire")
         self._battle.app.push_screen(question, lambda yes: self._roll(command) if yes else None)
@@ -37,11 +36,11 @@ class Orders:
         Pick("Which?", options).ask(self._battle.app, lambda index: take(actions[index].name))
 
     def ask_for_the_draw(self) -> None:
-        draws = [Draw(self._seat.desk.actor, pick) for pick in BEATS]
-        duel_page(self._seat.desk).ask(self._battle.app, lambda index: self._roll(draws[index]))
+        draws = [Draw(self._client.selection.actor, pick) for pick in BEATS]
+        duel_page(self._client.selection).ask(self._battle.app, lambda index: self._roll(draws[index]))
 
     def _roll(self, command: Command) -> None:
-        match = self._seat.match
+        match = self._client.match
         rolled = HandRolled(match.saved.fight, command) if self._tools and self._tools.by_hand else None
         if rolled and not rolled.finished:
             DicePage(match.view(REFEREE), rolled).ask(self._battle.app, partial(self._play, command))
@@ -49,5 +48,5 @@ class Orders:
             self._play(command, {})
 
     def _play(self, command: Command, faces: Mapping[int, int]) -> None:
-        seen = self._seat.play(command, faces=faces)
+        seen = self._client.play(command, faces=faces)
         self._battle.unfold(seen, last_look=not isinstance(command, EndTurn | Draw))

@@ -3,13 +3,13 @@
 from typing import TypeAlias
 
 from gunfight.data.record import Record
-from gunfight.engine.commands import Attack, Illegal, Move, WorkDoor
-from gunfight.engine.components import Position
-from gunfight.engine.forecast import Forecast, forecast_blind
-from gunfight.engine.movement import reachable, route
-from gunfight.engine.offers import Mode
-from gunfight.engine.view import View
-from gunfight.engine.world import Id
+from gunfight.engine.queries.forecast import Forecast, forecast_blind
+from gunfight.engine.queries.routes import reachable, route
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.offers import Mode
+from gunfight.engine.state.commands import Attack, Illegal, Move, WorkDoor
+from gunfight.engine.state.components import Position
+from gunfight.engine.state.world import Id
 from gunfight.grid.paths import way
 from gunfight.grid.terrain import Cell
 

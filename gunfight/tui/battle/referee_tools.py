@@ -6,17 +6,17 @@ from functools import partial
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.engine import rulings
-from gunfight.engine.commands import Command, Illegal
-from gunfight.engine.components import Arms, Identity, Out, Position, Side
 from gunfight.engine.fight import Fight
-from gunfight.engine.fighters import fighter_at
-from gunfight.engine.muster import Recruit
-from gunfight.engine.offers import Kit, Loadout
-from gunfight.engine.world import Id
-from gunfight.files.deployment import arms_for
-from gunfight.files.skirmish import USUAL_LEVEL
+from gunfight.engine.lineup import Recruit
+from gunfight.engine.queries.fighters import fighter_at
+from gunfight.engine.ruleset.offers import Loadout, Profile
+from gunfight.engine.state.commands import Command, Illegal
+from gunfight.engine.state.components import Arms, Identity, Out, Position, Side
+from gunfight.engine.state.world import Id
+from gunfight.files.content.deployment import arms_for
+from gunfight.files.content.skirmish import USUAL_LEVEL
+from gunfight.match.log.status import round_title
 from gunfight.match.replay import Replay
-from gunfight.match.standing import round_title
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.questions import Ask, Pick
 
@@ -26,7 +26,7 @@ Deed = Callable[[], Command | None]
 class RefereeTools:
     def __init__(self, battle: TurnTaking, attempt: Callable[[Deed], None]) -> None:
         """`attempt` carries out a deed, and shows what came of it."""
-        self._seat, self._battle, self._attempt = battle.seat, battle, attempt
+        self._client, self._battle, self._attempt = battle.client, battle, attempt
         self.by_hand = False
         self.carried: Id | None = None
 
@@ -57,28 +57,28 @@ class RefereeTools:
 
     def put_down(self, *, here: bool) -> None:
         if here:
-            self._rule(rulings.move, self.carried, self._seat.desk.cursor)
+            self._rule(rulings.move, self.carried, self._client.selection.cursor)
         self.carried = None
 
     def step_back(self) -> None:
-        match = self._seat.match
+        match = self._client.match
         if not match.saved.moments[1:]:
             raise Illegal("This is the start of the fight.")
         match.rewind(len(match.saved.moments) - 2)
 
     @property
     def _fight(self) -> Fight:
-        return self._seat.match.saved.fight
+        return self._client.match.saved.fight
 
     def _pick(self, title: str, deeds: Sequence[tuple[str, Deed]]) -> None:
         page = Pick(title, [(name, "") for name, _ in deeds])
         page.ask(self._battle.app, lambda index: self._attempt(deeds[index][1]))
 
     def _rule(self, ruling: Callable[..., None], *about: object) -> None:
-        self._seat.match.rule(lambda fight: ruling(fight, *about))
+        self._client.match.rule(lambda fight: ruling(fight, *about))
 
     def _pointed(self, *, fallen: bool = False) -> Id:
-        world, cell = self._fight.world, self._seat.desk.cursor
+        world, cell = self._fight.world, self._client.selection.cursor
         lying = (fighter for fighter, out in world.all(Out) if fallen and out.cell == cell)
         if (fighter := fighter_at(world, cell) or next(lying, None)) is None:
             raise Illegal("Put the cursor on a fighter first.")
@@ -91,9 +91,11 @@ class RefereeTools:
         self.carried = self._pointed()
 
     def _ask_the_ai(self) -> None:
-        if self._seat.match.ending:
+        if self._client.match.ending:
             raise Illegal("The fight is over.")
-        self._battle.consult(self._seat.match.next_thought(), lambda decision: self._attempt(lambda: decision.command))
+        self._battle.consult(
+            self._client.match.next_thought(), lambda decision: self._attempt(lambda: decision.command)
+        )
 
     def _ask_for_arms(self, usual: str, sheet: object, then: Callable[[Arms], None]) -> None:
         rules = self._fight.rules
@@ -114,8 +116,8 @@ class RefereeTools:
         self._ask_for_arms(carried, sheet, partial(self._rule, rulings.rearm, fighter))
 
     def _ask_to_add(self) -> None:
-        world, place = self._fight.world, Position(self._seat.desk.cursor)
-        sheet = self._fight.rules.sheet(Kit(level=USUAL_LEVEL), "", "")
+        world, place = self._fight.world, Position(self._client.selection.cursor)
+        sheet = self._fight.rules.sheet(Profile(level=USUAL_LEVEL), "", "")
 
         def add(side: Id, arms: Arms) -> None:
             number = 1 + sum(who.side == side for _, who in world.all(Identity))
@@ -125,11 +127,11 @@ class RefereeTools:
         self._pick("On which side?", sides)
 
     def _ask_to_rewind(self) -> None:
-        match, starts = self._seat.match, dict[int, int]()
+        match, starts = self._client.match, dict[int, int]()
         for moment, world in enumerate(Replay(match.saved).worlds):
             starts.setdefault(world.clock.round, moment)
         rounds = reversed(starts.items())
         self._pick(
             "Rewind to",
-            [(round_title(self._seat.desk.view, n).capitalize(), partial(match.rewind, at)) for n, at in rounds],
+            [(round_title(self._client.selection.view, n).capitalize(), partial(match.rewind, at)) for n, at in rounds],
         )

@@ -2,18 +2,18 @@
 
 from textual import events, work
 
-from gunfight.engine.components import Side
-from gunfight.engine.events import REFEREE
-from gunfight.files.atomic import write_atomically
-from gunfight.files.saves import Saved
-from gunfight.files.shelf import named_path
+from gunfight.engine.state.components import Side
+from gunfight.engine.state.events import REFEREE
+from gunfight.files.disk.naming import named_path
+from gunfight.files.disk.writing import write_atomically
+from gunfight.files.saves.format import SavedFight
+from gunfight.match.log.story import story
 from gunfight.match.replay import Replay, safe_eyes, transcript
-from gunfight.match.story import story
-from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.layout import Tableau
 from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.field_screen import FieldScreen
 from gunfight.tui.battle.pages.log import LogPage
-from gunfight.tui.battle.stage import Stage
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.keys import key_of
 from gunfight.tui.parts.map_view import MapView
 from gunfight.tui.parts.panel import Panel
@@ -42,8 +42,8 @@ _SPOILER = "It is unfinished. You would see what every side is hiding, and the A
 _BETWEEN_STEPS = 0.15
 
 
-class ReplayScreen(Stage):
-    def __init__(self, saved: Saved, *, reveal: bool = False) -> None:
+class ReplayScreen(FieldScreen):
+    def __init__(self, saved: SavedFight, *, reveal: bool = False) -> None:
         """An unfinished fight keeps its secrets, until the viewer asks for them."""
         super().__init__(saved.fight.world.board)
         self.replay = Replay(saved)
@@ -52,8 +52,8 @@ class ReplayScreen(Stage):
         self._shows_nothing = eyes is None
         if eyes is not None:
             self.replay.side = eyes
-        self.desk = Desk(self.replay.view, passive=True)
-        self._scenery, self._notice = Scenery(self.desk.view), ""
+        self.selection = Selection(self.replay.view, passive=True)
+        self._scenery, self._notice = Scenery(self.selection.view), ""
 
     def on_mount(self) -> None:
         if self._shows_nothing:
@@ -67,7 +67,7 @@ class ReplayScreen(Stage):
         self.press("L" if message.choice.startswith("line:") else message.choice)
 
     def on_map_view_clicked(self, message: MapView.Clicked) -> None:
-        self.desk.point_at(message.cell)
+        self.selection.point_at(message.cell)
         self.redraw()
 
     def press(self, key: str) -> None:
@@ -120,7 +120,7 @@ class ReplayScreen(Stage):
         if self._shows_nothing:
             return
         replay, view, width = self.replay, self.replay.view, self.size.width
-        self.desk.update(view)
+        self.selection.update(view)
         self._scenery = Scenery(view)
         eyes = "everything" if replay.side == REFEREE else f"what {view.world.get(replay.side, Side).name} saw"
         last, room = len(replay.worlds) - 1, max(2, width - len(eyes) - 4)
@@ -130,7 +130,7 @@ class ReplayScreen(Stage):
         ]
         notice = wrapped(self._notice, width, "warn", indent=" ") or [[Span(" "), *line, Span(f" {eyes}", "friend")]]
         lines, title = story(view, replay.events()), f"Replay: {replay.saved.title}"
-        self.field.show(Tableau(self.desk, self._scenery, title, lines, notice, key_bar(_KEYS, width)))
+        self.field.show(Tableau(self.selection, self._scenery, title, lines, notice, key_bar(_KEYS, width)))
 
     def _ask_to_reveal(self) -> None:
         question = Confirm("Reveal this fight's secrets?", [_SPOILER], "reveal them", "keep them")
@@ -157,7 +157,7 @@ class ReplayScreen(Stage):
             if not once:
                 replay.step(1)
             if focus := await self.show_frames(self._scenery, replay.view, replay.events(replay.at - 1)):
-                self.desk.point_at(focus)
+                self.selection.point_at(focus)
             self.redraw()
             if once or replay.at == len(replay.worlds) - 1:
                 break

@@ -6,13 +6,13 @@ from functools import partial
 from textual import events
 
 from gunfight.data.errors import Mistake
-from gunfight.engine.commands import Command, EndTurn, Illegal
-from gunfight.engine.events import REFEREE
-from gunfight.engine.offers import Action
+from gunfight.engine.ruleset.offers import Action
+from gunfight.engine.state.commands import Command, EndTurn, Illegal
+from gunfight.engine.state.events import REFEREE
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
-from gunfight.match.rereading import reread_rules
-from gunfight.tui.battle.asides import Asides
+from gunfight.match.rule_reload import reload_rules
+from gunfight.tui.battle.client import Client
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.controls import BY_KEY, BY_NAME
 from gunfight.tui.battle.debrief import Debrief
@@ -21,7 +21,7 @@ from gunfight.tui.battle.field.layout import Tableau, notice_rows
 from gunfight.tui.battle.hints import hint
 from gunfight.tui.battle.orders import Orders
 from gunfight.tui.battle.referee_tools import RefereeTools
-from gunfight.tui.battle.seat import Seat
+from gunfight.tui.battle.side_pages import SidePages
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.keys import STEPS, key_of
 from gunfight.tui.parts.map_view import MapView
@@ -35,17 +35,17 @@ _NEEDS_A_PAUSE = "save", "commands", "house rules"
 class BattleScreen(TurnTaking):
     def __init__(self, match: Match, autosave: Autosave | None = None, coach: Coach | None = None) -> None:
         """A lesson is not saved."""
-        super().__init__(Seat(match, None if coach else autosave or Autosave()))
+        super().__init__(Client(match, None if coach else autosave or Autosave()))
         self.coach = coach
         self.tools = RefereeTools(self, self.attempt) if match.saved.refereed else None
-        self.orders, self.asides = Orders(self, self.tools), Asides(self, self.use)
+        self.orders, self.side_pages = Orders(self, self.tools), SidePages(self, self.use)
 
     def on_mount(self) -> None:
         self.unfold([])
 
     def on_unmount(self) -> None:
-        if self.seat.farewell or self.seat.match.ending:
-            shell_of(self).farewell = self.seat.farewell
+        if self.client.farewell or self.client.match.ending:
+            shell_of(self).farewell = self.client.farewell
 
     def on_key(self, event: events.Key) -> None:
         # Keys are handled here, in order, and not by bindings, so that those typed ahead can be dropped.
@@ -57,7 +57,7 @@ class BattleScreen(TurnTaking):
             self._nudge(STEPS[key])
 
     def on_map_view_clicked(self, message: MapView.Clicked) -> None:
-        x, y = self.seat.desk.cursor
+        x, y = self.client.selection.cursor
         if message.cell == (x, y):
             self._act_at(message.time, "go")
         elif self.heeds(message.time):
@@ -75,15 +75,15 @@ class BattleScreen(TurnTaking):
         self.attempt(partial(self.command_for, name, which))
 
     def attempt(self, deed: Callable[[], Command | list[Action] | None]) -> None:
-        self.message, moments = "", len(self.seat.match.saved.moments)
+        self.message, moments = "", len(self.client.match.saved.moments)
         try:
             match deed():
                 case list() as actions:
                     self.orders.ask_which(actions, partial(self.use, "action"))
                 case command if command:
                     self.orders.give(command)
-                case _ if len(self.seat.match.saved.moments) != moments and not self.pace.busy:
-                    self.seat.keep()  # A ruling, or a step back.
+                case _ if len(self.client.match.saved.moments) != moments and not self.pace.busy:
+                    self.client.keep()  # A ruling, or a step back.
                     self.unfold([])
         except (Illegal, Mistake) as why:
             self.message = str(why)
@@ -91,41 +91,43 @@ class BattleScreen(TurnTaking):
             self.redraw()
 
     def draw(self) -> None:
-        seat, desk, width = self.seat, self.seat.desk, self.size.width
-        if not seat.is_seated:
+        client, selection, width = self.client, self.client.selection, self.size.width
+        if not client.is_seated:
             self.field.blank()
             return
-        trouble, advice = self.message or seat.trouble, self.advice()
-        notice = notice_rows(trouble, seat.scenery.overlay, advice, width)
+        trouble, advice = self.message or client.trouble, self.advice()
+        notice = notice_rows(trouble, client.scenery.overlay, advice, width)
         if trouble and self.coach:
             notice = notice[:1] + notice_rows("", None, advice, width)
-        watching = not seat.match.humans and not seat.match.ending
+        watching = not client.match.humans and not client.match.ending
         space = ("go on" if self.pace.paused else "pause") if watching else ""
-        footer = bars.footer(desk, width, space=space, can_undo=seat.match.can_undo)
-        self.field.show(Tableau(desk, seat.scenery, seat.match.saved.title, seat.lines, notice, footer, seat.briefing))
+        footer = bars.footer(selection, width, space=space, can_undo=client.match.can_undo)
+        self.field.show(
+            Tableau(selection, client.scenery, client.match.saved.title, client.lines, notice, footer, client.briefing)
+        )
 
     def advice(self) -> str:
         if self.leaving:
             return "Your turn is over. Press Enter to draw the curtain."
         if self.coach:
-            self.coach.observe(self.seat.desk, self.seat.match.events(self.seat.player))
+            self.coach.observe(self.client.selection, self.client.match.events(self.client.player))
             return self.coach.advice
         if self.tools:
             return self.tools.advice
         if self.pace.paused:
             return "Paused. Space goes on, and y says why the AI did what it just did."
-        return hint(self.seat.desk) if shell_of(self).preferences.hints else ""
+        return hint(self.client.selection) if shell_of(self).preferences.hints else ""
 
     def turn_opened(self) -> None:
-        if self.seat.match.ending and not self.coach:
+        if self.client.match.ending and not self.coach:
             self._show_report()
-        elif self.seat.desk.is_duel:
+        elif self.client.selection.is_duel:
             self.orders.ask_for_the_draw()
 
     def command_for(self, name: str, which: str) -> Command | list[Action] | None:
-        seat, desk = self.seat, self.seat.desk
+        client, selection = self.client, self.client.selection
         match name:
-            case "go" if self.coach and (self.coach.finished or seat.match.ending):
+            case "go" if self.coach and (self.coach.finished or client.match.ending):
                 self._go_on_to(self.coach.next())
             case "go" | "back" if self.tools and self.tools.carried is not None:
                 self.tools.put_down(here=name == "go")
@@ -136,31 +138,31 @@ class BattleScreen(TurnTaking):
             case "referee":
                 raise Illegal("This fight has no referee. Start one from the Lab, or with 'play --referee'.")
             case "house rules":
-                reread_rules(seat.match)
-            case "go" if seat.match.ending or desk.is_duel:
+                reload_rules(client.match)
+            case "go" if client.match.ending or selection.is_duel:
                 self.turn_opened()
             case "mode" if which:
-                desk.set_mode(which)
+                selection.set_mode(which)
             case "count":
-                desk.set_shots(int(which))
+                selection.set_shots(int(which))
             case "action":
-                return desk.named_action(which)
+                return selection.named_action(which)
             case "fighter":
-                desk.go_to(int(which))
+                selection.go_to(int(which))
             case "end all":
-                self.unfold(seat.play(*map(EndTurn, desk.view.ready or [desk.actor])))
+                self.unfold(client.play(*map(EndTurn, selection.view.ready or [selection.actor])))
             case "undo":
-                seat.undo()
+                client.undo()
             case "overlay":
-                seat.next_overlay()
-            case "pause" if seat.match.humans:
+                client.next_overlay()
+            case "pause" if client.match.humans:
                 self.pace.hurry.set()
             case "pause":
                 self.pace.toggle_pause()
             case _ if name in BY_NAME and (use := BY_NAME[name].use):
-                return use(desk)
+                return use(selection)
             case _:
-                self.asides.open(name, which)
+                self.side_pages.open(name, which)
         return None
 
     def _go_on_to(self, coach: Coach | None) -> None:
@@ -172,21 +174,21 @@ class BattleScreen(TurnTaking):
     def _act_at(self, when: float, name: str, which: str = "") -> None:
         if self.leaving and name == "go":
             self.leaving.set()
-        elif (name in _ANY_TIME and self.seat.is_seated) or self.heeds(when):
+        elif (name in _ANY_TIME and self.client.is_seated) or self.heeds(when):
             self.use(name, which)
-        elif name in _NEEDS_A_PAUSE and not self.seat.match.humans and not self.pace.paused:
+        elif name in _NEEDS_A_PAUSE and not self.client.match.humans and not self.pace.paused:
             self.say("Pause first, with Space.")
 
     def _nudge(self, step: tuple[int, int]) -> None:
-        desk, self.message = self.seat.desk, ""
-        desk.point_at((desk.cursor[0] + step[0], desk.cursor[1] + step[1]))
+        selection, self.message = self.client.selection, ""
+        selection.point_at((selection.cursor[0] + step[0], selection.cursor[1] + step[1]))
         self.redraw()
 
     def _show_report(self) -> None:
-        match = self.seat.match
+        match = self.client.match
         if shell_of(self).preferences.hints and match.humans:
-            self.asides.prefer(hints=False)
-        viewer = self.seat.player if len(match.humans) == 1 else REFEREE
+            self.side_pages.prefer(hints=False)
+        viewer = self.client.player if len(match.humans) == 1 else REFEREE
         Debrief(self.app, match, viewer, self.use, self._fight_again).open()
 
     def _fight_again(self, another: Callable[[], Match]) -> None:

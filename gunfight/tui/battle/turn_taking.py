@@ -7,23 +7,23 @@ from typing import TypeVar
 
 from textual import work
 
-from gunfight.engine.components import Side
-from gunfight.engine.events import Drew, Event, RoundBegan
-from gunfight.match.lines import Tone
-from gunfight.match.story import story
+from gunfight.engine.state.components import Side
+from gunfight.engine.state.events import Drew, Event, RoundBegan
+from gunfight.match.log.lines import Tone
+from gunfight.match.log.story import story
+from gunfight.tui.battle.client import Client
+from gunfight.tui.battle.field_screen import FieldScreen
 from gunfight.tui.battle.pages.hand_over import Curtain, Recap
-from gunfight.tui.battle.seat import Seat
-from gunfight.tui.battle.stage import Stage
 
 T = TypeVar("T")
 # Just the one, so that a thought that was called off never runs beside the next.
 _AI_THREAD = ThreadPoolExecutor(1)
 
 
-class TurnTaking(Stage):
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat.desk.view.world.board)
-        self.seat, self.message = seat, ""
+class TurnTaking(FieldScreen):
+    def __init__(self, client: Client) -> None:
+        super().__init__(client.selection.view.world.board)
+        self.client, self.message = client, ""
         self.leaving: asyncio.Event | None = None
         """While there is one, a hot-seat player is having a last look at what they did."""
 
@@ -40,7 +40,7 @@ class TurnTaking(Stage):
         self._consult(thought, then)
 
     def unfold(self, seen: list[Event], *, last_look: bool = False) -> None:
-        self.pace.begin(surprised=self.seat.is_a_surprise(seen) or not self.seat.is_seated)
+        self.pace.begin(surprised=self.client.is_a_surprise(seen) or not self.client.is_seated)
         self._play_on(seen, last_look)
 
     def heeds(self, when: float) -> bool:
@@ -61,14 +61,14 @@ class TurnTaking(Stage):
 
     @work(exclusive=True)
     async def _play_on(self, seen: list[Event], last_look: bool) -> None:
-        seat, match = self.seat, self.seat.match
+        client, match = self.client, self.client.match
         await self._show(seen)
-        if last_look and not seat.has_the_turn and match.has_secrets:
+        if last_look and not client.has_the_turn and match.has_secrets:
             await self._wait_to_leave()
         is_stale = True
         while not match.ending and not match.awaits_human and not match.has_secrets:
             if is_stale:
-                seat.look()
+                client.look()
                 self.redraw()
             await self.pace.unpaused()
             if not match.humans:
@@ -76,15 +76,15 @@ class TurnTaking(Stage):
             seen = await self._let_the_ai_play()
             if is_stale := bool(seen) and not match.has_secrets:
                 await self._show(seen)
-        if not match.ending and not (seat.has_the_turn and seat.is_seated):
+        if not match.ending and not (client.has_the_turn and client.is_seated):
             await self._hand_over()
         self._settle()
         self.turn_opened()
 
     async def _let_the_ai_play(self) -> list[Event]:
         """Only the thinking is done off the screen's thread, so no key ever meets a fight that is half changed."""
-        decision = await self._off_screen(self.seat.match.next_thought())
-        return self.seat.follow(decision)
+        decision = await self._off_screen(self.client.match.next_thought())
+        return self.client.follow(decision)
 
     async def _off_screen(self, thought: Callable[[], T]) -> T:
         answer = await asyncio.wrap_future(_AI_THREAD.submit(thought))
@@ -98,14 +98,14 @@ class TurnTaking(Stage):
 
     async def _wait_to_leave(self) -> None:
         self.leaving = asyncio.Event()
-        self.seat.look()
+        self.client.look()
         self.redraw()
         await self.leaving.wait()
         self.leaving = None
 
     async def _hand_over(self) -> None:
-        seat, match = self.seat, self.seat.match
-        seat.is_seated, lifted, curtain = False, asyncio.Event(), Curtain()
+        client, match = self.client, self.client.match
+        client.is_seated, lifted, curtain = False, asyncio.Event(), Curtain()
         if hidden := match.has_secrets:
             await self.app.push_screen(curtain, lambda _: lifted.set())
             self.redraw()
@@ -118,27 +118,27 @@ class TurnTaking(Stage):
             else:
                 curtain.hand_to(name)
             await lifted.wait()
-        seat.sit(match.acting)
-        news = story(seat.desk.view, match.news(match.acting))
+        client.sit(match.acting)
+        news = story(client.selection.view, match.news(match.acting))
         is_first = match.acting not in match.saved.caught_up and all(line.tone is Tone.HEADING for line in news)
-        if not match.ending and not seat.desk.is_duel and seat.desk.view.world.terms.fog and not is_first:
+        if not match.ending and not client.selection.is_duel and client.selection.view.world.setup.fog and not is_first:
             self.redraw()
             await self.app.push_screen_wait(Recap(f"{name}: since your last turn", news))
 
     async def _show(self, seen: list[Event]) -> None:
-        seat = self.seat
-        focus = await self.show_frames(seat.scenery, seat.match.view(seat.player), seen)
+        client = self.client
+        focus = await self.show_frames(client.scenery, client.match.view(client.player), seen)
         self._stop_if_left()
-        if focus and not seat.has_the_turn:
-            seat.desk.point_at(focus)
-        if seat.match.humans and any(isinstance(event, Drew) for event in seen):
+        if focus and not client.has_the_turn:
+            client.selection.point_at(focus)
+        if client.match.humans and any(isinstance(event, Drew) for event in seen):
             # The log is too short to hold a whole draw.
-            seat.look()
+            client.look()
             self.redraw()
             shots: list[Event] = [event for event in seen if not isinstance(event, RoundBegan)]
-            await self.app.push_screen_wait(Recap("Draw!", story(seat.desk.view, shots)))
+            await self.app.push_screen_wait(Recap("Draw!", story(client.selection.view, shots)))
 
     def _settle(self) -> None:
         self.pace.finish()
-        self.seat.look()
+        self.client.look()
         self.redraw()

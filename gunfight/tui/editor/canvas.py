@@ -7,7 +7,7 @@ from textual import events
 from textual.message import Message
 
 from gunfight.grid.board import Board, cells_of
-from gunfight.grid.outlook import outlook
+from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.rooms import rooms_at
 from gunfight.grid.terrain import DEPLOYMENT, TERRAIN, Cell
 from gunfight.tui.parts.map_view import MapView, Marks
@@ -29,7 +29,7 @@ def look_of(glyph: str, paper: str = "lit") -> Span:
 
 def sight_marks(board: Board, eye: Cell) -> Marks:
     """The cover of each cell in sight."""
-    around = outlook(board, eye)
+    around = field_of_view(board, eye)
     seen = around.clear & board.layer("standable") & ~board.layer("opaque")
     return {cell: _COVERS[around.cover(cell)] for cell in cells_of(seen)}
 

@@ -1,8 +1,8 @@
 """A scenario's name, briefing, rules and goals."""
 
 from gunfight.ai.personality import USUAL_PERSONALITY, personalities
-from gunfight.files.draft import Draft, is_civilian
-from gunfight.files.house_rules import DEFAULT_RULES, rules_names
+from gunfight.files.content.house_rules import DEFAULT_RULES, rules_names
+from gunfight.files.editing.draft import Draft, is_civilian
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.picture import picture
 from gunfight.tui.parts.text import Row

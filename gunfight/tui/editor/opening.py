@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from gunfight.files.draft import Draft
-from gunfight.files.folders import named_files
+from gunfight.files.disk.folders import named_files
+from gunfight.files.editing.draft import Draft
 from gunfight.tui.editor.screen import Editor
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.picture import picture

@@ -1,6 +1,6 @@
 """What is in the editor's hand: a tool and a terrain, a stroke that is under way, or a fighter."""
 
-from gunfight.files.draft import Draft, Place
+from gunfight.files.editing.draft import Draft, Place
 from gunfight.grid import drawing
 from gunfight.grid.terrain import Cell
 

@@ -7,10 +7,10 @@ from textual.app import App
 
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug
-from gunfight.files.draft import Draft
-from gunfight.files.folders import Kind, is_bundled, named_files, user_folder
-from gunfight.files.shelf import file_stem
-from gunfight.files.typed_paths import typed_path
+from gunfight.files.disk.folders import Kind, is_bundled, named_files, user_folder
+from gunfight.files.disk.naming import file_stem
+from gunfight.files.disk.typed_paths import typed_path
+from gunfight.files.editing.draft import Draft
 from gunfight.tui.parts.questions import Ask, Confirm
 
 

@@ -12,13 +12,13 @@ from textual.containers import Horizontal
 from gunfight.ai.levels import DEFAULT_LEVEL
 from gunfight.data.errors import Mistake
 from gunfight.data.names import coordinates
-from gunfight.engine.offers import Kit, Loadout
-from gunfight.engine.ruleset import Rules
-from gunfight.files.deployment import deploy
-from gunfight.files.draft import Draft, Place, is_civilian
-from gunfight.files.folders import BUNDLED
-from gunfight.files.house_rules import DEFAULT_RULES, load_rules
-from gunfight.files.kinds import title_of
+from gunfight.engine.ruleset.offers import Loadout, Profile
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules
+from gunfight.files.disk.folders import BUNDLED
+from gunfight.files.disk.kinds import title_of
+from gunfight.files.editing.draft import Draft, Place, is_civilian
 from gunfight.grid.terrain import DEPLOYMENT
 from gunfight.lab.batch import Batch, Variant
 from gunfight.lab.findings import Findings
@@ -59,9 +59,6 @@ class Editor(Workbench):
     def on_mount(self) -> None:
         self._saver = Saver(self.app, self.draft, self.attempt)
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.redraw)
-
     def on_screen_resume(self) -> None:
         self.redraw()
 
@@ -90,9 +87,7 @@ class Editor(Workbench):
             self._message = Span(f"It could not be saved: {error.strerror}.", "bold bad")
         self.redraw()
 
-    def redraw(self) -> None:
-        if not self.is_attached or not self.query("#palette"):
-            return
+    def draw(self) -> None:
         draft, board, panels = self.draft, self.draft.map.board, {panel.id: panel for panel in self.query(Panel)}
         self._catch_up()
         marks = sight_marks(board, self.pen.cursor) if self.shows_sight else {}
@@ -134,8 +129,8 @@ class Editor(Workbench):
             return Span("Move the cursor, and press Enter to finish. Esc calls it off.", "friend")
         if self.shows_sight:
             rules = self._rules()
-            pierces = rules.bullet(rules.weapon(Loadout("rifle"), rules.sheet(Kit(), "", ""))).pierces
-            room = room_words(self.draft.map.board, self.pen.cursor, pierces, rules.common.ricochet.room_square_feet)
+            pierces = rules.bullet(rules.weapon(Loadout("rifle"), rules.sheet(Profile(), "", ""))).pierces
+            room = room_words(self.draft.map.board, self.pen.cursor, pierces, rules.shared.ricochet.room_square_feet)
             return Span(f"In sight, with s soft, h half and S slit cover. {room}", "friend")
         problem = f"Not yet playable: {self._problem}" if self._problem else ""
         if place := self._fighters.get(self.pen.cursor):

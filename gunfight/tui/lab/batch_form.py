@@ -1,7 +1,7 @@
 """Setting up a batch."""
 
 from gunfight.ai.levels import DEFAULT_LEVEL, LEVELS
-from gunfight.files.house_rules import load_rules, rules_names
+from gunfight.files.content.house_rules import load_rules, rules_names
 from gunfight.lab.batch import Batch, Variant, variants_of
 from gunfight.lab.findings import Findings
 from gunfight.tui.lab.batch_page import BatchPage

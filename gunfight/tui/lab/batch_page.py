@@ -8,8 +8,8 @@ from threading import Event
 from textual import work
 
 from gunfight.data.errors import Mistake
-from gunfight.files.atomic import write_atomically
-from gunfight.files.shelf import named_path
+from gunfight.files.disk.naming import named_path
+from gunfight.files.disk.writing import write_atomically
 from gunfight.lab.batch import all_cores, run_batch
 from gunfight.lab.exports import as_csv, as_markdown, as_records
 from gunfight.lab.findings import Findings, Totals

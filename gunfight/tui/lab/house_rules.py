@@ -5,9 +5,9 @@ from functools import partial
 
 from gunfight.data.names import slug
 from gunfight.data.tables import as_written, flattened
-from gunfight.files.folders import named_files, user_folder
-from gunfight.files.house_rules import RulesSpec, differences, load_rules, parent_of, rules_names
-from gunfight.files.rules_draft import RulesDraft
+from gunfight.files.content.house_rules import RulesSpec, differences, load_rules, parent_of, rules_names
+from gunfight.files.disk.folders import named_files, user_folder
+from gunfight.files.editing.rules_draft import RulesDraft
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.questions import Ask
 from gunfight.tui.parts.text import Row, row, wrapped

@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import zip_longest
 
 from gunfight.data.errors import Mistake
-from gunfight.engine.ruleset import Rules
-from gunfight.files.folders import BUNDLED, names_own_file
-from gunfight.files.house_rules import builtin_rules, load_rules, rules_names
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.files.content.house_rules import builtin_rules, load_rules, rules_names
+from gunfight.files.disk.folders import BUNDLED, names_own_file
 from gunfight.grid.terrain import Cover
 from gunfight.lab.firing_range import Question, modes_of
 from gunfight.tui.lab.range_tiles import VIEWS, tile

@@ -6,11 +6,11 @@ from gunfight.data.errors import Mistake
 from gunfight.data.names import counted
 from gunfight.data.record import replace
 from gunfight.engine.attack.odds import Odds
-from gunfight.engine.ruleset import Rules
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.lab.charts import columns, damage_bars
 from gunfight.lab.firing_range import Answer, Question, answer
 from gunfight.lab.unused import unused
-from gunfight.match.wording import die_name, parts_of, percent
+from gunfight.match.log.wording import die_name, parts_of, percent
 from gunfight.tui.parts.text import Row, Span, clipped, row, spread, wrapped
 
 VIEWS = {

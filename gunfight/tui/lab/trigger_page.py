@@ -2,13 +2,13 @@
 
 from gunfight.data.errors import Mistake
 from gunfight.data.names import spoken
-from gunfight.engine.events import Harmed, Rolled
-from gunfight.engine.ruleset import Rules
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.events import Harmed, Rolled
 from gunfight.lab.firing_range import Question, answer
 from gunfight.lab.trials import roll_once
 from gunfight.lab.unused import unused
+from gunfight.match.log.wording import harm_in_full, roll_in_full
 from gunfight.match.rematch import fresh_seed
-from gunfight.match.wording import harm_in_full, roll_in_full
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row, wrapped

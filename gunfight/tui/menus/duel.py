@@ -1,12 +1,12 @@
 """Setting up a duel: two guns, and the best of three or five."""
 
-from gunfight.engine.offers import Kit, Loadout
-from gunfight.files.house_rules import DEFAULT_RULES, load_rules
-from gunfight.files.saves import Series
-from gunfight.files.scenarios import Scenario
-from gunfight.files.skirmish import USUAL_LEVEL, duel
+from gunfight.engine.ruleset.offers import Loadout, Profile
+from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules
+from gunfight.files.content.scenarios import Scenario
+from gunfight.files.content.skirmish import USUAL_LEVEL, duel
+from gunfight.files.saves.format import Series
 from gunfight.match.match import Match
-from gunfight.tui.menus.setup import Setup
+from gunfight.tui.menus.fight_form import FightForm
 from gunfight.tui.parts.form import Item
 
 _DUELISTS = "West", "East"
@@ -16,7 +16,7 @@ _ABOUT = (
 )
 
 
-class DuelForm(Setup):
+class DuelForm(FightForm):
     def __init__(self) -> None:
         usual = {
             f"{key} {name}": value
@@ -28,7 +28,7 @@ class DuelForm(Setup):
     def items(self) -> list[Item]:
         items = [self.rules_item(DEFAULT_RULES), self.choice("Best of", ["3", "5"]), *self.seats(list(_DUELISTS))]
         rules = load_rules(self.values["Rules"]).build()
-        owner = rules.sheet(Kit(), "", "")
+        owner = rules.sheet(Profile(), "", "")
         guns = [name for name in rules.stand_ins if rules.capacity(rules.weapon(Loadout(name), owner))]
         for name in _DUELISTS:
             items.append(self.choice(f"{name} gun", guns, key=f"gun {name}"))

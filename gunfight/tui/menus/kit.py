@@ -4,8 +4,8 @@ from collections.abc import MutableMapping, Sequence
 from typing import Any
 
 from gunfight.data.names import slug
-from gunfight.engine.offers import UNARMED
-from gunfight.engine.ruleset import Rules
+from gunfight.engine.ruleset.offers import UNARMED
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.text import Row, row, wrapped
 

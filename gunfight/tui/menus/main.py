@@ -6,8 +6,8 @@ from pathlib import Path
 
 from textual.screen import Screen
 
-from gunfight.files.saves import read_save
-from gunfight.files.shelf import newest_first
+from gunfight.files.disk.naming import newest_first
+from gunfight.files.saves.format import read_save
 from gunfight.match.autosave import last_unfinished, resumed
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.replay_screen import ReplayScreen

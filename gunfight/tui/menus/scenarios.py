@@ -1,18 +1,18 @@
 """Choosing a scenario."""
 
 from gunfight.data.errors import Mistake
-from gunfight.files.battlefields import open_battlefield
-from gunfight.files.folders import named_files
-from gunfight.files.house_rules import name_of
-from gunfight.files.scenarios import Scenario
+from gunfight.files.content.battlefields import open_battlefield
+from gunfight.files.content.house_rules import name_of
+from gunfight.files.content.scenarios import Scenario
+from gunfight.files.disk.folders import named_files
 from gunfight.match.match import HUMAN, briefed_side
-from gunfight.tui.menus.setup import Setup
+from gunfight.tui.menus.fight_form import FightForm
 from gunfight.tui.parts.form import Item
 
 _FIRST = "crossroads"
 
 
-class ScenariosForm(Setup):
+class ScenariosForm(FightForm):
     def __init__(self) -> None:
         super().__init__("Scenarios", Scenario=_FIRST)
 

@@ -2,10 +2,10 @@
 
 from typing import get_args
 
-from gunfight.files.deployment import deploy
-from gunfight.files.folders import BUNDLED
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.scenarios import load_scenario
+from gunfight.files.disk.folders import BUNDLED
 from gunfight.files.preferences import Animation, Preferences, ThemeName
-from gunfight.files.scenarios import load_scenario
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.picture import picture, starting_marks
 from gunfight.tui.parts.shell import shell_of
@@ -19,7 +19,7 @@ class SettingsForm(Form):
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__("Settings", **{key: _SWITCH[v] if isinstance(v, bool) else v for key, v in preferences})
-        self._sample = deploy(load_scenario(BUNDLED + "market-day")).muster
+        self._sample = deploy(load_scenario(BUNDLED + "market-day")).lineup
 
     def items(self) -> list[Item]:
         return [

@@ -6,10 +6,10 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from gunfight.engine.events import REFEREE
-from gunfight.files.saves import Saved, read_save
-from gunfight.files.shelf import Shelf, newest_first
-from gunfight.match.standing import round_title, verdict
+from gunfight.engine.state.events import REFEREE
+from gunfight.files.disk.naming import Shelf, newest_first
+from gunfight.files.saves.format import SavedFight, read_save
+from gunfight.match.log.status import round_title, verdict
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.picture import picture
 from gunfight.tui.parts.text import Row
@@ -22,7 +22,7 @@ class ShelfForm(Form):
         super().__init__(title)
         self._shelves, self._choose = shelves, choose
         self._paths: list[Path] = []
-        self._opened: tuple[Path, Saved] | None = None
+        self._opened: tuple[Path, SavedFight] | None = None
 
     def items(self) -> list[Item]:
         self._paths = newest_first(*self._shelves)
@@ -48,7 +48,7 @@ class ShelfForm(Form):
         when = datetime.fromtimestamp(path.stat().st_mtime)
         return f"{saved.title}, under {saved.spec.name}. {state} {kind} {when:%Y-%m-%d %H:%M}."
 
-    def _saved(self) -> Saved:
+    def _saved(self) -> SavedFight:
         path = self._paths[self.at]
         if not self._opened or self._opened[0] != path:
             self._opened = path, read_save(path)

@@ -1,22 +1,22 @@
 """A quick skirmish: any map, or a new one, and squads by era or by hand."""
 
 from gunfight.data.tables import Table
-from gunfight.files.folders import named_files
-from gunfight.files.house_rules import DEFAULT_RULES
-from gunfight.files.maps import Map, load_map
-from gunfight.files.scenarios import Scenario
-from gunfight.files.skirmish import SIDE_NAMES, USUAL_SQUAD, eras, skirmish, squad
+from gunfight.files.content.house_rules import DEFAULT_RULES
+from gunfight.files.content.maps import Map, load_map
+from gunfight.files.content.scenarios import Scenario
+from gunfight.files.content.skirmish import SIDE_NAMES, USUAL_SQUAD, eras, skirmish, squad
+from gunfight.files.disk.folders import named_files
 from gunfight.grid.generate import KINDS, generate
 from gunfight.match.rematch import fresh_seed
+from gunfight.tui.menus.fight_form import FightForm
 from gunfight.tui.menus.kit import KitForm
-from gunfight.tui.menus.setup import Setup
 from gunfight.tui.parts.form import Item
 
 _SIZES = {"small": (26, 18), "medium": (40, 26), "large": (80, 40)}
 _SQUADS = [str(size) for size in range(1, 9)]
 
 
-class SkirmishForm(Setup):
+class SkirmishForm(FightForm):
     def __init__(self) -> None:
         squads = {f"size {side}": str(USUAL_SQUAD) for side in range(len(SIDE_NAMES))}
         super().__init__("Quick skirmish", Seed=str(fresh_seed() % 1000), **squads)
@@ -36,7 +36,7 @@ class SkirmishForm(Setup):
             self.choice(f"{name} ×", _SQUADS, "How many fighters.", f"size {side}") for side, name in enumerate(names)
         ]
         kits = Item(
-            "Edit kits", run=lambda: self.app.push_screen(KitForm(self._fighters(), self.deployment().muster.rules))
+            "Edit kits", run=lambda: self.app.push_screen(KitForm(self._fighters(), self.deployment().lineup.rules))
         )
         return [*items, self.rules_item(DEFAULT_RULES), *self.seats(names), Item("Start", run=self.start), kits]
 

@@ -2,7 +2,7 @@
 
 from textual import events
 
-from gunfight.engine.book import ORIGINS, Book, BookTable
+from gunfight.engine.ruleset.book import ORIGINS, Book, BookTable
 from gunfight.tui.parts.keys import typed
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, row, spread, wrapped

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from gunfight.engine.muster import Muster
+from gunfight.engine.lineup import Lineup
 from gunfight.grid.board import Board
 from gunfight.grid.terrain import TERRAIN, Cell
 from gunfight.tui.parts.terrain import terrain_look
@@ -25,9 +25,9 @@ def picture(board: Board, width: int, height: int, marks: Mapping[Cell, Span] | 
     return [*[[]] * ((height - len(rows)) // 2), *([margin, *row] for row in rows)]
 
 
-def starting_marks(muster: Muster) -> dict[Cell, Span]:
+def starting_marks(lineup: Lineup) -> dict[Cell, Span]:
     marks = {}
-    for side, squad in enumerate(muster.squads):
+    for side, squad in enumerate(lineup.squads):
         civilian = not squad.side.fights
         role = "civilian" if civilian else "enemy" if side else "friend"
         for recruit in squad.recruits:

@@ -3,17 +3,17 @@
 from itertools import accumulate, groupby
 
 from gunfight.data.names import counted
-from gunfight.engine.commands import WorkDoor
-from gunfight.engine.components import Identity, Initiative, Out, Position, Side, Turn
-from gunfight.engine.ending import quiet_rounds_left
-from gunfight.engine.fighters import fighting_sides
-from gunfight.engine.offers import Shape
-from gunfight.engine.view import View
-from gunfight.match.standing import goal_in_words, round_title
+from gunfight.engine.queries.fighters import fighting_sides
+from gunfight.engine.queries.goals import quiet_rounds_left
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.shared_figures import TurnOrder
+from gunfight.engine.state.commands import Shape, WorkDoor
+from gunfight.engine.state.components import Identity, Initiative, Out, Position, Side, Turn
+from gunfight.match.log.status import goal_in_words, round_title
 from gunfight.tui.battle.controls import BY_NAME, CONTROLS, Control
-from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Choose, Try, Walk
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.text import Row, Span, clipped, spread, width_of
 
 _VERBS = {Shape.SHOT: "fire", Shape.CONE: "suppress", Shape.THROW: "throw", Shape.MELEE: "strike"}
@@ -40,7 +40,7 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
     for short in (False, True):
         spans = [Span("─", "faint")]
         for group in groups:
-            if view.rules.common.turns.order == "shot-clock":
+            if view.rules.shared.turns.order is TurnOrder.SHOT_CLOCK:
                 spans.append(Span(f" {max(0, places[group[0]][0])}:", "key"))
             for fighter in group:
                 acting = bool(world.find(fighter, Turn))
@@ -56,16 +56,20 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
     return spread(spans[: fitting or 1], countdown, width, "faint", "─")
 
 
-def footer(desk: Desk, width: int, *, space: str, can_undo: bool) -> Row:
+def footer(selection: Selection, width: int, *, space: str, can_undo: bool) -> Row:
     """`space` is what that key would do, in a fight that is being watched."""
-    if desk.fighter is None or desk.is_duel:
-        enter = "draw" if desk.is_duel else "report" if desk.view.world.clock.ending else ""
+    if selection.fighter is None or selection.is_duel:
+        enter = "draw" if selection.is_duel else "report" if selection.view.world.clock.ending else ""
         keys = {"go": enter, "pause": space} | {name: name for name in ("log", "overlay", "menu", "quit")}
         return [span for name, label in keys.items() if label for span in _button(BY_NAME[name], label)]
     always = _button(BY_NAME["end"]) + _button(BY_NAME["commands"], "more")
-    buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(desk)) else []
-    labels = {"down": "up" if desk.here.down else "down"}
-    buttons += [_button(control, labels.get(control.name, "")) for control in CONTROLS if control.offered(desk)]
+    buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(selection)) else []
+    labels = {"down": "up" if selection.here.down else "down"}
+    buttons += [
+        _button(control, labels.get(control.name) or control.label(selection))
+        for control in CONTROLS
+        if control.offered(selection)
+    ]
     if can_undo:
         buttons.insert(3, _button(BY_NAME["undo"]))
     spans: Row = []
@@ -75,8 +79,8 @@ def footer(desk: Desk, width: int, *, space: str, can_undo: bool) -> Row:
     return spread(spans, always, width)
 
 
-def _verb(desk: Desk) -> str:
-    match preview := desk.preview:
+def _verb(selection: Selection) -> str:
+    match preview := selection.preview:
         case Walk():
             return "walk"
         case Try() if preview.forecast:
@@ -99,6 +103,6 @@ def _countdown(view: View) -> Row:
         if words := goal_in_words(view, side):
             return [Span(f" {'' if side == view.home else 'they must '}{', '.join(words)} ", "key")]
     left = quiet_rounds_left(view.rules, view.world)
-    if left is None or view.world.clock.ending or left > view.rules.common.turns.quiet_rounds:
+    if left is None or view.world.clock.ending or left > view.rules.shared.turns.quiet_rounds:
         return []
     return [Span(f" ◆ decides in {counted(left, 'quiet round')} ", "bold warn" if left <= 2 else "quiet")]

@@ -1,6 +1,6 @@
 """The map of a battle, which also points to the enemies who are outside the window."""
 
-from gunfight.engine.components import Position
+from gunfight.engine.state.components import Position
 from gunfight.grid.terrain import Cell
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.parts.map_view import MapView, Marks

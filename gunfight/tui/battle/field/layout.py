@@ -5,8 +5,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from gunfight.data.record import Record
-from gunfight.match.lines import Line
-from gunfight.tui.battle.desk import Desk
+from gunfight.match.log.lines import Line
 from gunfight.tui.battle.field import bars
 from gunfight.tui.battle.field.battle_map import BattleMap
 from gunfight.tui.battle.field.marks import desk_marks
@@ -15,6 +14,7 @@ from gunfight.tui.battle.field.roster import roster
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.side_card import side_card
 from gunfight.tui.battle.pages.log import log_tail
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.text import Row, Span, wrapped
 
@@ -25,7 +25,7 @@ _LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 35, 31
 class Tableau(Record):
     """All that the field shows."""
 
-    desk: Desk
+    selection: Selection
     scenery: Scenery
     title: str
     lines: list[Line]
@@ -58,15 +58,15 @@ class Field(Widget):
         self.roster.styles.width = _ROSTER
 
     def show(self, tableau: Tableau) -> None:
-        desk, scenery, width = tableau.desk, tableau.scenery, self.outer_size.width
-        self.head.show([bars.header(desk.view, tableau.title, width)])
-        self.map.draw(scenery, desk_marks(desk, scenery), desk.cursor)
+        selection, scenery, width = tableau.selection, tableau.scenery, self.outer_size.width
+        self.head.show([bars.header(selection.view, tableau.title, width)])
+        self.map.draw(scenery, desk_marks(selection, scenery), selection.cursor)
         columns, lines = self.card.room
-        self.card.show(side_card(desk, scenery.tokens, tableau.briefing, max(columns, _LEAST_CARD)).rows(lines))
+        self.card.show(side_card(selection, scenery.tokens, tableau.briefing, max(columns, _LEAST_CARD)).rows(lines))
         # These do not follow the cursor.
         if self._listed != (listed := (scenery, self.outer_size, self.roster.room)):
             self._listed = listed
-            self._show_fighters(desk, scenery)
+            self._show_fighters(selection, scenery)
         self._show_log(tableau.lines, tableau.notice)
         self.foot.show([tableau.footer])
 
@@ -75,11 +75,13 @@ class Field(Widget):
         for panel in self.query(Panel):
             panel.show([])
 
-    def _show_fighters(self, desk: Desk, scenery: Scenery) -> None:
+    def _show_fighters(self, selection: Selection, scenery: Scenery) -> None:
         if self.roster.display:
             columns, lines = self.roster.room
-            self.roster.show(roster(desk.view, scenery.tokens, desk.fighter, max(columns, _LEAST_CARD)).rows(lines))
-        self.order.show([bars.turn_order(desk.view, scenery.tokens, self.outer_size.width)])
+            self.roster.show(
+                roster(selection.view, scenery.tokens, selection.fighter, max(columns, _LEAST_CARD)).rows(lines)
+            )
+        self.order.show([bars.turn_order(selection.view, scenery.tokens, self.outer_size.width)])
 
     def _show_log(self, lines: list[Line], notice: list[Row]) -> None:
         height = self.tail.outer_size.height - len(notice)

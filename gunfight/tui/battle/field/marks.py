@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from gunfight.engine.components import Position
-from gunfight.engine.offers import Shape
-from gunfight.engine.plan import Plan
+from gunfight.engine.queries.attacks.plan import Plan
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.lines import fly
 from gunfight.grid.terrain import Cell
-from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.previews import Try, Walk
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.map_view import Marks
 from gunfight.tui.parts.text import Span
 
@@ -25,27 +25,27 @@ def fighter_marks(scenery: Scenery, chosen: int | None = None) -> Marks:
     return {at.cell: scenery.tokens.token(fighter, chosen=fighter == chosen) for fighter, at in fighters}
 
 
-def desk_marks(desk: Desk, scenery: Scenery) -> Marks:
+def desk_marks(selection: Selection, scenery: Scenery) -> Marks:
     marks: Marks = {}
-    match preview := desk.preview:
+    match preview := selection.preview:
         case Walk():
             _draw(marks, scenery, preview.beyond, Span("• ", "faint on unlit"))
             _draw(marks, scenery, preview.path, Span("• ", "bold bright on friend-done"))
-        case Try(forecast=None) if preview.mode.shape is not Shape.MELEE and desk.cursor != desk.here.cell:
-            flight = fly(scenery.board, desk.here.cell, desk.cursor, 0)
+        case Try(forecast=None) if preview.mode.shape is not Shape.MELEE and selection.cursor != selection.here.cell:
+            flight = fly(scenery.board, selection.here.cell, selection.cursor, 0)
             if not flight.reaches and flight.cells:
                 _draw(marks, scenery, flight.cells, Span("× ", "bad on lit"))
                 marks[flight.cells[-1]] = BLOCKED
         case Try() if preview.forecast:
             _draw_attack(marks, scenery, preview.forecast.plan)
-    fighters = fighter_marks(scenery, desk.fighter)
+    fighters = fighter_marks(scenery, selection.fighter)
     marks |= fighters
-    x, y = desk.cursor
-    under = marks.get(desk.cursor) if desk.cursor in fighters else None
-    if desk.fighter is None or desk.cursor != desk.here.cell:
+    x, y = selection.cursor
+    under = marks.get(selection.cursor) if selection.cursor in fighters else None
+    if selection.fighter is None or selection.cursor != selection.here.cell:
         remembered = scenery.row(y)[x].text.endswith("?")
         text = under.text if under else scenery.row(y)[x].text if remembered else "[]"
-        marks[desk.cursor] = Span(text, "bold reverse key on page")
+        marks[selection.cursor] = Span(text, "bold reverse key on page")
     return marks
 
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gunfight.data.record import Record
-from gunfight.engine.components import Position
-from gunfight.engine.fighters import figure_of
-from gunfight.engine.offers import ANY_RANGE, Shape
+from gunfight.engine.queries.fighters import combatant_of
+from gunfight.engine.ruleset.offers import ANY_RANGE
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Position
 from gunfight.grid.board import Field
-from gunfight.grid.outlook import outlook
+from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import Cover
-from gunfight.tui.battle.desk import Desk
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.text import Span
 
 NOTHING = -1
@@ -29,13 +30,13 @@ class Overlay(Record):
     """An index into `keys` for every cell, or `NOTHING`."""
 
 
-def range_bands(desk: Desk) -> Overlay:
-    board = desk.view.world.board
-    if desk.fighter is None:
+def range_bands(selection: Selection) -> Overlay:
+    board = selection.view.world.board
+    if selection.fighter is None:
         return Overlay("Range: no fighter is chosen", [], np.full((board.height, board.width), NOTHING))
-    around, bands = outlook(board, desk.here.cell), desk.mode.bands
+    around, bands = field_of_view(board, selection.here.cell), selection.mode.bands
     band = np.searchsorted([band.feet for band in bands], around.feet)
-    cells = np.where(around.seen(down_here=desk.here.down) & (band < len(bands)), band, NOTHING)
+    cells = np.where(around.seen(down_here=selection.here.down) & (band < len(bands)), band, NOTHING)
     keys = [
         (_BAND_LOOKS[index % len(_BAND_LOOKS)], band.name + (f" to {band.feet} ft" if band.feet < ANY_RANGE else ""))
         for index, band in enumerate(bands)
@@ -43,12 +44,12 @@ def range_bands(desk: Desk) -> Overlay:
     return Overlay("Range", keys, cells)
 
 
-def cover(desk: Desk) -> Overlay:
+def cover(selection: Selection) -> Overlay:
     """The least cover that someone up would have against any enemy in view."""
-    world = desk.view.world
-    least = np.full((world.board.height, world.board.width), len(Cover) if desk.view.enemies else NOTHING)
-    for enemy in desk.view.enemies:
-        around = outlook(world.board, world.get(enemy, Position).cell)
+    world = selection.view.world
+    least = np.full((world.board.height, world.board.width), len(Cover) if selection.view.enemies else NOTHING)
+    for enemy in selection.view.enemies:
+        around = field_of_view(world.board, world.get(enemy, Position).cell)
         least = np.where(around.clear, np.minimum(least, around.cover_there), least)
     keys = [
         (Span("○ ", "bad on zone-paper"), "none"),
@@ -57,17 +58,17 @@ def cover(desk: Desk) -> Overlay:
         (Span("◕ ", "good on safe-paper"), "slit"),
         (Span("● ", "faint on unlit"), "out of sight"),
     ]
-    return Overlay("Cover" if desk.view.enemies else "Cover: no enemy is in view", keys, least)
+    return Overlay("Cover" if selection.view.enemies else "Cover: no enemy is in view", keys, least)
 
 
-def danger(desk: Desk) -> Overlay:
+def danger(selection: Selection) -> Overlay:
     """Where the enemies in view can shoot from where they are."""
-    view, world = desk.view, desk.view.world
+    view, world = selection.view, selection.view.world
     guns = np.zeros((world.board.height, world.board.width), np.int64)
     for enemy in view.enemies:
-        modes = view.rules.modes(figure_of(view.rules, world, enemy))
+        modes = view.rules.modes(combatant_of(view.rules, world, enemy))
         reach = max((mode.reach for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), default=0)
-        around = outlook(world.board, world.get(enemy, Position).cell)
+        around = field_of_view(world.board, world.get(enemy, Position).cell)
         guns += around.clear & (around.feet <= reach)
     keys = [
         (Span("× ", "warn on fire-paper"), "one enemy can fire here"),
@@ -76,4 +77,4 @@ def danger(desk: Desk) -> Overlay:
     return Overlay("Danger" if view.enemies else "Danger: no enemy is in view", keys, np.minimum(guns, 2) - 1)
 
 
-OVERLAYS: tuple[Callable[[Desk], Overlay] | None, ...] = None, range_bands, cover, danger
+OVERLAYS: tuple[Callable[[Selection], Overlay] | None, ...] = None, range_bands, cover, danger

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from gunfight.data.record import Record, replace
-from gunfight.engine import events as e
-from gunfight.engine.components import Identity, Position
-from gunfight.engine.offers import Shape
-from gunfight.engine.view import View
+from gunfight.engine.queries.view import View
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Identity, Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import NEIGHBORS, Cell

@@ -1,8 +1,8 @@
 """Everyone known of, by side. It shows when the terminal is wide enough."""
 
 from gunfight.data.record import replace
-from gunfight.engine.components import Identity, Out, Position, Side
-from gunfight.engine.view import View
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.components import Identity, Out, Position, Side
 from gunfight.tui.battle.field.side_card import gun, health, orders
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.parts.card import Card, Need

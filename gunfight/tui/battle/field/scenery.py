@@ -4,11 +4,11 @@ from copy import copy
 
 import numpy as np
 
-from gunfight.engine.components import Goal, Out, Zone
-from gunfight.engine.movement import reachable
-from gunfight.engine.systems.suppression import zone_cells
-from gunfight.engine.view import View
-from gunfight.engine.world import Id
+from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.queries.routes import reachable
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.components import Cone, Goal, Out
+from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
 from gunfight.tui.battle.field.overlays import NOTHING, Overlay
 from gunfight.tui.battle.field.tokens import Tokens
@@ -27,8 +27,8 @@ class Scenery:
         self._lit = view.lit()
         self._reach = {} if fighter is None else reachable(world, fighter)
         self._swept = np.zeros_like(self._lit)
-        for _, zone in world.all(Zone):
-            self._swept |= zone_cells(world.board, zone)
+        for _, cone in world.all(Cone):
+            self._swept |= cone_cells(world.board, cone)
         self._marks = {noise.near: NOISE for noise in view.knowledge.noises}
         for fallen, out in world.all(Out):
             if out.leaves_a_body:

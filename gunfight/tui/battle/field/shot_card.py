@@ -7,15 +7,16 @@ from gunfight.data.record import replace
 from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs
 from gunfight.engine.attack.odds import Odds
-from gunfight.engine.attack.tree import THING, Drop, Harm, Roll, RollKind, walk
-from gunfight.engine.fighters import fighter_at, health_left, victim_of
-from gunfight.engine.forecast import Forecast
-from gunfight.engine.offers import Shape
+from gunfight.engine.attack.tree import TARGET, Drop, Harm, Roll, walk
+from gunfight.engine.queries.fighters import fighter_at, health_left, victim_of
+from gunfight.engine.queries.forecast import Forecast
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.events import RollKind
 from gunfight.lab.charts import damage_bars
-from gunfight.match.wording import added, damage_dice, die_name, lessened, parts_of, percent, those_that_hold
-from gunfight.tui.battle.desk import Desk
+from gunfight.match.log.wording import added, damage_dice, die_name, lessened, parts_of, percent, those_that_hold
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, try_attack
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, fitted, row, spread
 
@@ -25,9 +26,9 @@ _SLIGHT_RISK = 2
 """Percent. Those at no more risk than this share one line."""
 
 
-def add_shot(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
-    _heading(card, desk, shot, tokens)
-    _modes(card, desk, shot)
+def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> None:
+    _heading(card, selection, shot, tokens)
+    _modes(card, selection, shot)
     card.gap()
     if not (forecast := shot.forecast):
         card.say(shot.refusal, "bad")
@@ -36,20 +37,20 @@ def add_shot(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
         card.say(forecast.plan.remark, "warn")
     _roll(card, forecast)
     _damage(card, forecast)
-    _curve(card, desk, shot)
+    _curve(card, selection, shot)
     card.gap()
     _room(card, forecast)
     _others(card, forecast)
 
 
-def _heading(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
-    rules, forecast = desk.view.rules, shot.forecast
-    world = forecast.plan.declared.world if forecast else desk.view.world
-    mark = forecast.mark if forecast else fighter_at(world, desk.cursor)
-    feet = row(f" {world.board.feet(desk.here.cell, desk.cursor)} ft", "quiet")
-    if mark is None or mark == THING:
-        card.add(spread(row(f"at the {world.board[desk.cursor].name}"), feet, card.width))
-        card.say(f"{forecast.endurance(THING)} hp" if forecast and mark else "", "quiet", Need.USEFUL)
+def _heading(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> None:
+    rules, forecast = selection.view.rules, shot.forecast
+    world = forecast.plan.declared.world if forecast else selection.view.world
+    mark = forecast.mark if forecast else fighter_at(world, selection.cursor)
+    feet = row(f" {world.board.feet(selection.here.cell, selection.cursor)} ft", "quiet")
+    if mark is None or mark == TARGET:
+        card.add(spread(row(f"at the {world.board[selection.cursor].name}"), feet, card.width))
+        card.say(f"{forecast.endurance(TARGET)} hp" if forecast and mark else "", "quiet", Need.USEFUL)
         return
     if forecast and forecast.supposed is not None:
         known = mark in tokens.labels
@@ -65,12 +66,12 @@ def _heading(card: Card, desk: Desk, shot: Try, tokens: Tokens) -> None:
     card.say(", ".join(state), "quiet", Need.USEFUL)
 
 
-def _modes(card: Card, desk: Desk, shot: Try) -> None:
+def _modes(card: Card, selection: Selection, shot: Try) -> None:
     """Every way to attack this cell, side by side."""
     card.add(spread(row(), row("hit drop ammo", "quiet"), card.width))
-    for mode in desk.view.rules.modes(desk.figure):
-        chosen, direct = mode == shot.mode, mode in desk.direct_modes
-        other = shot if chosen else try_attack(desk.view, desk.actor, mode, desk.cursor)
+    for mode in selection.view.rules.modes(selection.combatant):
+        chosen, direct = mode == shot.mode, mode in selection.direct_modes
+        other = shot if chosen else try_attack(selection.view, selection.actor, mode, selection.cursor)
         if not (other.forecast or chosen or direct):
             continue
         figures, risky, shots = "-    -    -", False, ""
@@ -141,7 +142,7 @@ def _dice_of(harm: Harm, path: tuple[Roll, ...]) -> str:
     return " + ".join(filter(lambda part: part not in ("", "0"), [damage_dice(harm.dice), *more]))
 
 
-def _curve(card: Card, desk: Desk, shot: Try) -> None:
+def _curve(card: Card, selection: Selection, shot: Try) -> None:
     """Mean damage for each number of shots, round the one chosen, so that the best is plain."""
     mode, forecast = shot.mode, shot.forecast
     if not forecast or not forecast.odds or mode.splits or mode.most < 3 or mode.shape is not Shape.SHOT:
@@ -149,7 +150,10 @@ def _curve(card: Card, desk: Desk, shot: Try) -> None:
     chosen, room = forecast.plan.declared.shots, max(3, card.width - 6)
     first = max(1, min(chosen - room // 2, mode.most - room + 1))
     counts = range(first, min(first + room, mode.most + 1))
-    tries = (try_attack(desk.view, desk.actor, mode, desk.cursor, count + 1).forecast for count in range(mode.most))
+    tries = (
+        try_attack(selection.view, selection.actor, mode, selection.cursor, count + 1).forecast
+        for count in range(mode.most)
+    )
     means = [(seen.odds.mean_damage or seen.odds.drop) if seen and seen.odds else 0 for seen in tries]
     if not (most := max(means)):
         return
@@ -201,7 +205,7 @@ def _others(card: Card, forecast: Forecast) -> None:
         card.say(f"! {len(slight)} friends, up to {percent(max(friends[friend].hit for friend in slight))}", "bad")
     if any(odds.pin for odds in forecast.affected.values()):
         card.say("pins everyone exposed in it", "quiet", Need.EXTRA)
-    if attack.mode.shape is Shape.CONE and forecast.plan.zone:
+    if attack.mode.shape is Shape.CONE and forecast.plan.cone:
         card.say("lasts until your next turn", "quiet", Need.EXTRA)
 
 

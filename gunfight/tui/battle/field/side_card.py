@@ -1,48 +1,48 @@
 """The side panel: the chosen fighter, and then whatever the cursor is on."""
 
 from gunfight.data.names import coordinates, counted, spoken
-from gunfight.engine.best_shot import best_shot
-from gunfight.engine.commands import REAL_RISK, WorkDoor
-from gunfight.engine.components import Aim, Arms, Identity, Out, Overwatch, Position, Turn, Zone
-from gunfight.engine.fighters import fighter_at, health_left, nearest_first, victim_of
-from gunfight.engine.forecast import after_walking
-from gunfight.engine.systems.suppression import zone_cells
-from gunfight.engine.view import View
-from gunfight.engine.world import Id
-from gunfight.grid.outlook import outlook
+from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.queries.best_shot import best_shot
+from gunfight.engine.queries.fighters import fighter_at, health_left, nearest_first, victim_of
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.commands import REAL_RISK, WorkDoor
+from gunfight.engine.state.components import Aim, Arms, Cone, Identity, Out, Overwatch, Position, Turn
+from gunfight.engine.state.world import Id
+from gunfight.engine.systems.movement import after_walking
+from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
-from gunfight.match.wording import percent, those_that_hold
-from gunfight.tui.battle.desk import Desk
+from gunfight.match.log.wording import percent, those_that_hold
 from gunfight.tui.battle.field.shot_card import add_shot
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, Walk
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, gauge, row, spread
 
 _MOST_TARGETS = 6
 
 
-def side_card(desk: Desk, tokens: Tokens, briefing: str, width: int) -> Card:
-    card, view = Card(width), desk.view
-    if desk.fighter is not None:
-        _fighter(card, view, tokens, desk.fighter)
+def side_card(selection: Selection, tokens: Tokens, briefing: str, width: int) -> Card:
+    card, view = Card(width), selection.view
+    if selection.fighter is not None:
+        _fighter(card, view, tokens, selection.fighter)
         card.gap()
-    there = fighter_at(view.world, desk.cursor)
-    match preview := desk.preview:
+    there = fighter_at(view.world, selection.cursor)
+    match preview := selection.preview:
         case Try():
-            add_shot(card, desk, preview, tokens)
+            add_shot(card, selection, preview, tokens)
         case Walk():
             _walk(card, view, tokens, preview)
         case _ if there is None:
-            _ground(card, view, tokens, desk.cursor)
+            _ground(card, view, tokens, selection.cursor)
             if isinstance(preview, WorkDoor):
-                card.say(f"Opening it takes {view.rules.common.movement.door_feet} ft.")
-        case _ if there != desk.fighter:
+                card.say(f"Opening it takes {view.rules.shared.movement.door_feet} ft.")
+        case _ if there != selection.fighter:
             _fighter(card, view, tokens, there)
         case _ if briefing:
             card.say(briefing, need=Need.USEFUL)
         case _:
-            _prospects(card, view, tokens, desk.actor)
+            _prospects(card, view, tokens, selection.actor)
     return card
 
 
@@ -72,7 +72,7 @@ def orders(view: View, fighter: Id) -> list[str]:
         (victim.unaware, "unaware"),
         (aim, f"aiming at {aim and world.get(aim.target, Identity).name}"),
         (world.find(fighter, Overwatch), "on overwatch"),
-        (world.find(fighter, Zone), "suppressing"),
+        (world.owned_by(fighter, Cone), "suppressing"),
     )
 
 
@@ -97,12 +97,12 @@ def _walk(card: Card, view: View, tokens: Tokens, walk: Walk) -> None:
     if walk.beyond:
         card.say("as far as this turn goes", "quiet", Need.USEFUL)
     world = view.world
-    zones = [zone_cells(world.board, zone) for _, zone in world.all(Zone) if actor not in zone.checked]
-    if any(swept[y, x] for swept in zones for x, y in walk.path):
+    cones = [cone_cells(world.board, cone) for _, cone in world.all(Cone) if actor not in cone.checked]
+    if any(swept[y, x] for swept in cones for x, y in walk.path):
         card.say("! crosses suppressing fire", "bold bad")
     for enemy in view.enemies:
         eye = world.get(enemy, Position)
-        if world.find(enemy, Overwatch) and any(outlook(world.board, eye.cell).sees(cell) for cell in walk.path):
+        if world.find(enemy, Overwatch) and any(field_of_view(world.board, eye.cell).sees(cell) for cell in walk.path):
             card.say(f"! {tokens.name(enemy)} is watching", "bold bad", hang="  ")
     card.gap()
     _prospects(card, after_walking(view, actor, walk.command.to), tokens, actor)
@@ -132,7 +132,7 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
         odds = back.odds_for(actor)
         chances = row(f" {percent(odds.hit):>4} {percent(odds.drop):>4}", "bad")
         card.add(spread([Span(" "), tokens.named(enemy)], chances, card.width), Need.USEFUL)
-        cover = outlook(world.board, world.get(enemy, Position).cell).cover(here)
+        cover = field_of_view(world.board, world.get(enemy, Position).cell).cover(here)
         card.add(row(f"   you have {cover.word if cover else 'no'} cover", "quiet" if cover else "warn"), Need.EXTRA)
 
 

@@ -3,10 +3,10 @@
 from string import ascii_uppercase
 from unicodedata import normalize
 
-from gunfight.engine.components import Aim, Identity, Overwatch, Position, Turn
-from gunfight.engine.fighters import is_civilian, side_of
-from gunfight.engine.view import View
-from gunfight.engine.world import Id
+from gunfight.engine.queries.fighters import is_civilian, side_of
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.components import Aim, Identity, Overwatch, Position, Turn
+from gunfight.engine.state.world import Id
 from gunfight.tui.parts.text import Span
 
 

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 
 from textual import events
 
-from gunfight.engine.attack.tree import RollKind
-from gunfight.engine.commands import Illegal
-from gunfight.engine.events import Harmed, Rolled
-from gunfight.engine.view import View
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.events import Harmed, Rolled, RollKind
 from gunfight.match.dice_by_hand import HandRolled
-from gunfight.match.lines import Narrator
-from gunfight.match.wording import added, damage_dice, die_name
+from gunfight.match.log.lines import Narrator
+from gunfight.match.log.wording import added, damage_dice, die_name
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, wrapped
 

@@ -1,9 +1,9 @@
 """A duelist's secret pick."""
 
 from gunfight.data.names import spoken
-from gunfight.engine.components import Arms, Identity
-from gunfight.engine.systems.duel import BEATS, DIVE, QUICK, STEADY
-from gunfight.tui.battle.desk import Desk
+from gunfight.engine.state.commands import BEATS, DIVE, QUICK, STEADY
+from gunfight.engine.state.components import Arms, Identity
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.questions import Pick
 
 _ABOUT = {
@@ -13,13 +13,13 @@ _ABOUT = {
 }
 
 
-def duel_page(desk: Desk) -> Pick:
-    view, world = desk.view, desk.view.world
+def duel_page(selection: Selection) -> Pick:
+    view, world = selection.view, selection.view.world
     facing = [
         f"{world.get(e, Identity).name}'s hand hovers over the {spoken(world.get(e, Arms).held.name)}."
         for e in view.enemies
     ]
-    wide = view.rules.common.duel.beaten_percent
+    wide = view.rules.shared.duel.beaten_percent
     note = f"{next(iter(facing), '')} A pick that is beaten loses its benefit, and goes wide {wide}% of the time."
     options = [(pick.capitalize(), f"{_ABOUT[pick]} Beats a {beaten}.") for pick, beaten in BEATS.items()]
-    return Pick(f"{world.get(desk.actor, Identity).name}, how will you draw?", options, note.strip())
+    return Pick(f"{world.get(selection.actor, Identity).name}, how will you draw?", options, note.strip())

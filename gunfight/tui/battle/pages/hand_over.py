@@ -1,6 +1,6 @@
 """Passing the keyboard in a hot-seat game: the curtain, and the recap that opens a turn."""
 
-from gunfight.match.lines import Line
+from gunfight.match.log.lines import Line
 from gunfight.tui.battle.pages.log import INKS
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, wrapped

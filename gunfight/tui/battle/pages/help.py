@@ -2,17 +2,17 @@
 
 from gunfight.data.names import spoken
 from gunfight.engine.attack.tree import Harm, Roll, walk
-from gunfight.engine.components import Side
-from gunfight.engine.fighters import fighting_sides
-from gunfight.engine.goals import goal_of
-from gunfight.engine.offers import Shape
-from gunfight.match.standing import goal_in_words
-from gunfight.match.wording import those_that_hold
+from gunfight.engine.queries.fighters import fighting_sides
+from gunfight.engine.queries.goals import goal_of
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Side
+from gunfight.match.log.status import goal_in_words
+from gunfight.match.log.wording import those_that_hold
 from gunfight.tui.battle.controls import CONTROLS
-from gunfight.tui.battle.desk import Desk
 from gunfight.tui.battle.field.marks import AREA, BLOCKED, ROOM
 from gunfight.tui.battle.field.scenery import NOISE, REACH, ZONE
 from gunfight.tui.battle.previews import Try
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.terrain import terrain_look
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
@@ -45,9 +45,9 @@ _LEGEND_WIDTH = 25
 
 
 class HelpPage(Page[None]):
-    def __init__(self, desk: Desk, briefing: str) -> None:
+    def __init__(self, selection: Selection, briefing: str) -> None:
         super().__init__("Help", {"escape": ("Esc", "back"), "?": ("", ""), "enter": ("", "")})
-        self._desk, self._briefing = desk, briefing
+        self._selection, self._briefing = selection, briefing
 
     def body(self, width: int, height: int) -> list[Row]:
         sections = [
@@ -60,7 +60,7 @@ class HelpPage(Page[None]):
         return [spans for title, rows in sections if rows for spans in (row(title, "bold friend"), *rows, row())][:-1]
 
     def _about_the_attack(self) -> list[str]:
-        shot = self._desk.preview
+        shot = self._selection.preview
         if not isinstance(shot, Try) or not shot.forecast:
             return []
         plan = shot.forecast.plan
@@ -70,19 +70,19 @@ class HelpPage(Page[None]):
         for fighter in shot.forecast.affected:
             names += [step.rule for step in walk(plan.step, fighter) if isinstance(step, Roll)]
         names += [part.name for roll in shot.forecast.headline.rolls[:1] for part in roll.modifiers + roll.defenses]
-        return [_CARD, *(entry.text for entry in self._desk.view.rules.book.about(names))]
+        return [_CARD, *(entry.text for entry in self._selection.view.rules.book.about(names))]
 
     def _about_the_fight(self) -> list[str]:
-        view = self._desk.view
-        quiet = view.rules.common.turns.quiet_rounds
+        view = self._selection.view
+        quiet = view.rules.shared.turns.quiet_rounds
         objective = f" Once shots are fired, {quiet} rounds without damage end it for the side nearest the objective."
-        ends = f"The last side standing wins.{objective if view.world.terms.objective else ''}"
+        ends = f"The last side standing wins.{objective if view.world.setup.objective else ''}"
         goals = [(about.name, goal_in_words(view, side)) for side, about in view.world.all(Side)]
         aims = [f"{name} must: {', '.join(words)}." for name, words in goals if words]
         spare = f"A side that hurts more than {goal_of(view.world, view.home).spare} civilians loses."
         if len(fighting_sides(view.world)) < len(goals):
             aims.append(spare)
-        return [self._briefing, *aims, f"{ends} After round {view.world.terms.round_limit} it is a draw."]
+        return [self._briefing, *aims, f"{ends} After round {view.world.setup.round_limit} it is a draw."]
 
     def _keys_rows(self, width: int) -> list[Row]:
         keys = [("arrows", "move the cursor; so do h j k l, and a click. A second click is Enter")]
@@ -94,7 +94,7 @@ class HelpPage(Page[None]):
         ]
 
     def _legend(self, width: int) -> list[Row]:
-        board = self._desk.view.world.board
+        board = self._selection.view.world.board
         names = sorted(set(board.layer("name").ravel().tolist()))
         entries = _MARKS + [(terrain_look(name), spoken(name)) for name in names]
         across = max(1, width // _LEGEND_WIDTH)

@@ -1,9 +1,9 @@
 """The whole log, with the dice and the rules behind the chosen line."""
 
 from gunfight.data.record import replace
-from gunfight.engine.book import ORIGINS, Entry
-from gunfight.engine.ruleset import Rules
-from gunfight.match.lines import Line, Tone
+from gunfight.engine.ruleset.book import ORIGINS, BookEntry
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.match.log.lines import Line, Tone
 from gunfight.tui.parts.book_page import BookPage
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
@@ -31,7 +31,7 @@ def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
     return rows[-height:] if height > 0 else []
 
 
-def _linked(rule: Entry, width: int) -> list[Row]:
+def _linked(rule: BookEntry, width: int) -> list[Row]:
     rows = wrapped(f"{rule.name.capitalize()} ({ORIGINS[rule.origin]}): {rule.text}", width, "quiet", "  ", "  ")
     return [[replace(spans[0], click=f"book:{rule.name}")] for spans in rows]
 

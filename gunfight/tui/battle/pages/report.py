@@ -1,14 +1,14 @@
 """The after-action report."""
 
 from gunfight.data.names import counted, spoken
-from gunfight.engine.components import Arms, Identity, Out, Side
-from gunfight.engine.events import REFEREE
-from gunfight.engine.fighters import conditions_of, fighting_sides, health_left
-from gunfight.engine.goals import civilians_hurt
-from gunfight.engine.world import Id
+from gunfight.engine.queries.fighters import conditions_of, fighting_sides, health_left
+from gunfight.engine.queries.goals import civilians_hurt
+from gunfight.engine.state.components import Arms, Identity, Out, Side
+from gunfight.engine.state.events import REFEREE
+from gunfight.engine.state.world import Id
+from gunfight.match.log.status import verdict
 from gunfight.match.match import Match
 from gunfight.match.rematch import score
-from gunfight.match.standing import verdict
 from gunfight.match.tally import tallies
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.parts.page import Page
@@ -24,7 +24,7 @@ class ReportPage(Page[str]):
     def __init__(self, match: Match, player: int) -> None:
         assert match.ending is not None
         self._match, self._ending, self._view = match, match.ending, match.view(player)
-        self._counts, self._series = tallies(self._view.world, match.events()), score(match)
+        self._counts, self._series = tallies(self._view.rules.book, self._view.world, match.events()), score(match)
         won = "You win" if self._ending.winner == player else "You lose"
         title = "A draw" if self._ending.winner is None else "The fight is over" if player == REFEREE else won
         goes_on = self._series is not None and max(self._series.wins) < self._series.wins_needed

@@ -1,0 +1,1 @@
+"""Where the AI supposes the enemies to be that it cannot see."""

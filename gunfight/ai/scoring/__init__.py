@@ -1,0 +1,1 @@
+"""What attacks and cells are worth to the AI."""

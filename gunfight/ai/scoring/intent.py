@@ -1,0 +1,97 @@
+"""Where a fighter wants to get to, by its side's goal or the enemy's, and how much it will risk for that."""
+
+import numpy as np
+
+from gunfight.ai.beliefs.enemies import Beliefs
+from gunfight.ai.personality import Personality
+from gunfight.data.record import Record
+from gunfight.engine.queries.fighters import combatant_of, fighting_sides, victim_of
+from gunfight.engine.queries.goals import goal_of, quiet_rounds_left
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.components import Arms, Goal, Position
+from gunfight.engine.state.world import Id
+from gunfight.grid.board import Board, Field, per_board
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+from gunfight.grid.terrain import OBJECTIVE, Cell
+
+_RACE_ROUNDS = 3
+_LEAST_CAUTION = 0.1
+_UNARMED_ROUNDS = 4
+"""With no gun to fire, it closes in as if it had waited this long."""
+_PURPOSE = 3
+"""How much more a step toward a goal is worth than one toward an enemy."""
+_WAY_OUT_INCHES = 720
+"""Leaving by an exit counts as this much more ground gained."""
+
+
+class Intent(Record):
+    inches_to_go: Field
+    """Below zero at an exit."""
+    advance: float
+    caution: float
+    restless: bool = False
+    """It has waited too long to get up only to duck again."""
+
+
+def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
+    """The longer nobody is hurt, or the nearer the enemy is to their goal, the bolder it grows."""
+    view = beliefs.view
+    world, goal = view.world, goal_of(view.world, view.side)
+    theirs = [goal_of(world, side) for side in fighting_sides(world) if side != view.side]
+    combatant = combatant_of(view.rules, world, actor)
+    caution = weights.caution * (1 + weights.wounded * combatant.wounds / view.rules.endurance(combatant.sheet))
+    unarmed = not _has_a_gun(view, actor)
+    quiet = max(0, world.clock.round - (world.clock.last_violence or 1) - 1)
+    waited = max(quiet + _UNARMED_ROUNDS * unarmed, *(_pressure(other, world.clock.round) for other in theirs))
+
+    def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0) -> Intent:
+        boldness = weights.impatience * waited
+        return Intent(
+            _inches_to(world.board, cells, bonus),
+            advance=purpose * weights.advance * (1 + 2 * boldness),
+            caution=caution * max(_LEAST_CAUTION, 1 - boldness),
+            restless=waited > 0,
+        )
+
+    if goal.escape:
+        return toward(goal.place, _PURPOSE, _WAY_OUT_INCHES)
+    if actor == goal.ward or (goal.survive and not goal.hold):
+        return Intent(toward(()).inches_to_go, advance=0, caution=caution * (1 + (actor == goal.ward)))
+    if held := next((other for other in (goal, *theirs) if other.hold), None):
+        return toward(held.place, _PURPOSE)
+    if _must_race(view, actor, quiet):
+        return toward(world.board.marked(OBJECTIVE), _PURPOSE)
+    if not beliefs.in_contact and (exits := next((other.place for other in theirs if other.escape), None)):
+        return toward(exits)
+    nearest = beliefs.nearest_first(actor)[:1]
+    # A swordsman has to come to it.
+    lets_them_come = not waited and beliefs.in_contact and not _has_a_gun(view, nearest[0])
+    return toward(tuple(world.get(enemy, Position).cell for enemy in nearest), purpose=0 if lets_them_come else 1)
+
+
+def _has_a_gun(view: View, fighter: Id) -> bool:
+    weapons = view.world.get(fighter, Arms).weapons
+    return any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in weapons)
+
+
+@per_board
+def _inches_to(board: Board, cells: tuple[Cell, ...], bonus: int) -> Field:
+    inches = walking_inches(board, cells)
+    to_go: Field = np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0)
+    return to_go
+
+
+def _must_race(view: View, actor: Id, quiet: int) -> bool:
+    """The objective will soon decide it, or there is only just time to get there."""
+    world, left = view.world, quiet_rounds_left(view.rules, view.world)
+    if left is None:
+        return False
+    inches = walking_inches(world.board, world.board.marked(OBJECTIVE))[world.get(actor, Position).cell[::-1]]
+    is_far = inches >= left * view.rules.speed(victim_of(view.rules, world, actor))
+    return left <= _RACE_ROUNDS or bool(quiet and is_far)
+
+
+def _pressure(goal: Goal, now: int) -> float:
+    """How near an enemy is to winning by the clock, in rounds of impatience."""
+    lasted = now / goal.survive if goal.survive else 0
+    return _UNARMED_ROUNDS * max(lasted, goal.held / goal.hold if goal.hold else 0)

@@ -1,0 +1,90 @@
+"""What each cell within reach is worth to end a turn on, whatever is done there."""
+
+import numpy as np
+
+from gunfight.ai.beliefs.enemies import Beliefs
+from gunfight.ai.personality import Personality
+from gunfight.ai.scoring.exposure import evenly_spaced
+from gunfight.ai.scoring.ground import Ground
+from gunfight.ai.scoring.gunnery import Scores
+from gunfight.ai.scoring.intent import Intent
+from gunfight.ai.scoring.option import Terms
+from gunfight.ai.skill import Skill
+from gunfight.data.record import Record
+from gunfight.engine.queries.fighters import standing
+from gunfight.engine.queries.routes import reachable
+from gunfight.engine.state.components import Cone, Position, Turn
+from gunfight.engine.state.world import Id
+
+_CROWD_FEET = 10
+"""Near enough to share a grenade or a cone."""
+_FAIR_LEAD = 0.5
+"""In moves. Someone has to go first."""
+_STAYING = 0.01
+"""A fighter does not shuffle between cells that are as good as each other."""
+_GETTING_UP = 0.02
+"""It will cost half a move, so going down has to be worth something. To the restless, it costs more."""
+
+
+class Thinker(Record):
+    actor: Id
+    skill: Skill
+    weights: Personality
+    intent: Intent
+    may_hide: bool = True
+    rising: bool = False
+    """It is down, and is weighing what it could do by getting up."""
+
+
+class Places:
+    """Every array is indexed like `cells`, and the first of those is the fighter's own."""
+
+    def __init__(self, beliefs: Beliefs, thinker: Thinker, *, may_move: bool) -> None:
+        actor, weights, intent, world = thinker.actor, thinker.weights, thinker.intent, beliefs.view.world
+        here = world.get(actor, Position)
+        reach = reachable(world, actor) if may_move else {here.cell: 0}
+        weighed = dict(evenly_spaced(list(reach.items()), thinker.skill.cells))
+        self.ground = ground = Ground(beliefs, actor, weighed, weights, thinker.skill.vantages)
+        self.cells = ground.cells
+        self._is_down = here.down
+
+        moves_to_go = ground.pick(intent.inches_to_go) / beliefs.view.rules.speed(ground.victims[actor])
+        self._terms: dict[str, Scores] = {
+            "progress": intent.advance * (moves_to_go[0] - moves_to_go),
+            "outrunning the squad": -weights.cohesion * _lead(ground, intent),
+            "fire on the way": -ground.fire_on_the_way(rising=thinker.rising),
+            "crowding": -weights.spacing * ground.friends_within(_CROWD_FEET),
+            "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0 * moves_to_go,
+            "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
+        }
+        caution = intent.caution * (moves_to_go >= 0)  # Whoever reaches an exit is gone before the enemy can answer.
+        threats = {enemy: caution * ground.threat(enemy) for enemy in ground.enemies}
+        self._danger = sum(threats.values(), np.zeros((2, len(self.cells))))
+        self.reliefs = {enemy: weights.relief * threat[int(here.down)] for enemy, threat in threats.items()}
+        """What it would be spared, for each enemy that it dropped."""
+        self._getting_up = max(_GETTING_UP, intent.advance / 2 * intent.restless)
+
+        up, down = sum(self._terms.values()) - self._danger
+        may_hide = thinker.may_hide and not world.get(actor, Turn).settled
+        self.hides = (down - self._getting_up > up) & may_hide | here.down
+        """Where it would rather end a turn down than up."""
+        self.exposed: Scores = down if here.down else up
+        """After firing, when it must stay as it is."""
+        self.resting: Scores = np.where(self.hides, down - self._getting_up, up)
+
+    def terms(self, index: int, *, hides: bool) -> Terms:
+        return {
+            "harm expected back": -self._danger[int(hides or self._is_down), index],
+            **{name: scores[index] for name, scores in self._terms.items()},
+            "getting up again": -self._getting_up * hides,
+        }
+
+
+def _lead(ground: Ground, intent: Intent) -> Scores:
+    """How many moves too far ahead of the others each cell is. Under a friend's covering fire, none is."""
+    view, to_go = ground.beliefs.view, intent.inches_to_go
+    if not ground.squad or any(view.world.owned_by(friend, Cone) for friend in standing(view.world, view.side)):
+        return np.zeros(len(ground.cells))
+    theirs = sum(to_go.item(y, x) for x, y in ground.squad) / len(ground.squad)
+    ahead: Scores = (theirs - ground.pick(to_go)) / view.rules.speed(ground.victims[ground.actor])
+    return np.maximum(ahead - _FAIR_LEAD, 0)

@@ -1,0 +1,1 @@
+"""How `rookie`, `veteran` and `elite` choose a command, and say why."""

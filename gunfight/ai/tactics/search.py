@@ -1,0 +1,160 @@
+"""Pairs of a place and a deed, and the search for the best pair."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from gunfight.ai.beliefs.enemies import Beliefs
+from gunfight.ai.scoring.appraisal import aim_gain, appraise
+from gunfight.ai.scoring.gunnery import Scores
+from gunfight.ai.scoring.option import Option, Terms
+from gunfight.ai.scoring.places import Places, Thinker
+from gunfight.ai.tactics.indirect import indirect_attacks
+from gunfight.ai.tactics.preparation import punch
+from gunfight.data.record import replace
+from gunfight.engine.queries.fighters import combatant_of
+from gunfight.engine.queries.legality import refusal
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.offers import Action
+from gunfight.engine.ruleset.protocol import can_fire
+from gunfight.engine.state.commands import Act, ActionKind, Attack, Command, EndTurn, Watch
+from gunfight.engine.state.components import Aim, Position
+from gunfight.engine.systems.movement import walk_to
+
+_A_TURN = 0.3
+"""About what one turn's fire is worth."""
+_TURNS_TO_COME = 2
+
+
+class Options:
+    """What one fighter could do from its present stance. An index is one into `cells`."""
+
+    def __init__(self, view: View, beliefs: Beliefs, thinker: Thinker, *, may_move: bool) -> None:
+        self.view, self.beliefs = view, beliefs
+        self.actor, self.personality, self.skill = thinker.actor, thinker.weights, thinker.skill
+        self.combatant = combatant_of(view.rules, beliefs.view.world, self.actor)
+        self.places = Places(beliefs, thinker, may_move=may_move)
+        self.cells, self.ground = self.places.cells, self.places.ground
+        self.shots = {enemy: self.ground.shots_at(enemy) for enemy in self.ground.targets}
+        self.ricochets = {enemy: self.ground.into_room(enemy) for enemy in self.ground.targets}
+        self._moved = {0: beliefs}
+
+    def weighed(self) -> list[Option]:
+        """The options that were worked out in full, best first."""
+        options = list(self._without_firing())
+        promise = nothing = np.zeros(len(self.cells))
+        for enemy, shots in self.shots.items():
+            promise = np.maximum(promise, reduce(np.maximum, shots.values(), nothing) + self.ricochets[enemy])
+        order = (-(promise + self.places.exposed).round(6)).argsort(kind="stable").tolist()
+        best_cells = list(dict.fromkeys([*order[: self.skill.places], 0]))
+
+        # An estimate leaves out friends, so it is nearly always high: stop once none could beat the best.
+        hopes = sorted(self._direct_shots(best_cells), key=lambda hope: -hope[0])
+        for hope, index, attack in hopes[: self.skill.appraisals]:
+            if hope <= max(option.rank for option in options):
+                break
+            options += self._appraised(index, [attack])
+        for index in dict.fromkeys([best_cells[0], 0]):
+            options += self._appraised(index, indirect_attacks(self._beliefs_at(index), self.actor))
+        return sorted(options, key=lambda option: -option.rank)
+
+    def _option(self, index: int, deed: Command, gains: Terms, *, resting: bool = False) -> Option:
+        hides = resting and bool(self.places.hides[index])
+        terms = gains | self.places.terms(index, hides=hides)
+        return Option(terms, self.cells[index], deed, hides and isinstance(deed, EndTurn))
+
+    def _without_firing(self) -> Iterator[Option]:
+        actor, rules = self.actor, self.view.rules
+        for index in dict.fromkeys([_top(self.places.resting), 0]):
+            yield self._option(index, EndTurn(actor), {}, resting=True)
+        for action in rules.actions(self.combatant):
+            if action.kind in (ActionKind.RELOAD, ActionKind.CLEAR) and not action.refusal:
+                yield from self._seeing_to_the_gun(action)
+            elif action.kind is ActionKind.AIM and not action.refusal:
+                yield from self._aiming(action)
+        if self.combatant.turn.actions and not self.combatant.turn.attacks and not self.combatant.down:
+            worth, modes = self.ground.ambush()
+            if modes[watch := _top(np.where(worth > 0, worth + self.places.exposed, -np.inf))]:
+                order = Watch(actor, modes[watch], self.personality.risk_limit)
+                if not refusal(self._beliefs_at(watch).view, order):
+                    yield self._option(watch, order, {"ambush": worth[watch]})
+
+    def _seeing_to_the_gun(self, action: Action) -> Iterator[Option]:
+        """A better kind of round is worth what it adds to the turns to come."""
+        rules, combatant, gun = self.view.rules, self.combatant, self.combatant.arms.held
+        empty = 1 - gun.loaded / rules.capacity(gun)
+        need = _A_TURN * (empty**2 / 2 if can_fire(rules, combatant) else 1)
+        if gun.other_ammo:
+            loaded = replace(action.after.arms.held, loaded=rules.capacity(gun), loading=0)
+            then = punch(self.beliefs, self.actor, combatant.holding(loaded), self.personality)
+            now = punch(self.beliefs, self.actor, combatant.holding(replace(loaded, ammo=gun.ammo)), self.personality)
+            need += _TURNS_TO_COME * (then - now)
+        deed, rest = Act(self.actor, action.name), _top(self.places.resting)
+        for index in dict.fromkeys([rest, 0]):
+            if not refusal(self._beliefs_at(index).view, deed):
+                yield self._option(index, deed, {"a ready gun": need}, resting=True)
+
+    def _aiming(self, action: Action) -> Iterator[Option]:
+        """Aiming is worth what it adds to next turn's attack, if that attack would be safe to make."""
+        view, held = self.view, self.view.world.find(self.actor, Aim)
+        for enemy in view.enemies:
+            shots = {choice: worth[0] for choice, worth in self.shots.get(enemy, {}).items() if worth[0] > 0}
+            if not shots:
+                continue
+            combatant = combatant_of(view.rules, view.world, self.actor, enemy)
+            steps = next(other for other in view.rules.actions(combatant) if other.name == action.name).after.aim
+            if held and (held.target != enemy or steps == held.steps) and held.target in view.enemies:
+                continue  # Aim that is never fired gains nothing.
+            gain = aim_gain(view, self.actor, enemy, steps, self.personality)
+            gain -= aim_gain(view, self.actor, enemy, combatant.aim, self.personality) if combatant.aim else 0
+            worth = self.personality.patience * gain / action.pace
+            shot = Attack(self.actor, next(iter(shots)).mode.name, view.world.get(enemy, Position).cell)
+            if worth > max(shots.values()) and appraise(self.beliefs, shot, self.personality) is not None:
+                yield self._option(0, Act(self.actor, action.name, enemy), {"next turn's gain": worth})
+
+    def _direct_shots(self, indexes: list[int]) -> Iterator[tuple[float, int, Attack]]:
+        """Each with an estimate of its score, and the index of its cell."""
+        for enemy, shots in self.shots.items():
+            cell = self.beliefs.view.world.get(enemy, Position).cell
+            ricochets, reliefs = self.ricochets[enemy].tolist(), self.places.reliefs[enemy].tolist()
+            for choice, worths in shots.items():
+                attack = Attack(self.actor, choice.mode.name, cell, choice.shots)
+                for index in indexes:
+                    if (worth := worths.item(index)) > 0:
+                        hope = worth + ricochets[index] + self.places.exposed.item(self._ending(index, attack))
+                        relief = min(1, worth / self.personality.drop) * reliefs[index]
+                        yield round(hope + relief, 6), index, attack
+
+    def _appraised(self, index: int, attacks: list[Attack]) -> Iterator[Option]:
+        beliefs = self._beliefs_at(index)
+        relief = {enemy: reliefs.item(index) for enemy, reliefs in self.places.reliefs.items()}
+        for attack in attacks:
+            gains = appraise(beliefs, attack, self.personality, relief)
+            if gains and sum(gains.values()) > 0 and (index or self._safe_as_far_as_known(attack)):
+                yield replace(self._option(self._ending(index, attack), attack, gains), cell=self.cells[index])
+
+    def _ending(self, index: int, attack: Attack) -> int:
+        """Where the turn would end. Some rules leave a move to whoever fires without having made one."""
+        if index or not self.skill.falls_back:
+            return index
+        mode = next(mode for mode in self.view.rules.modes(self.combatant) if mode.name == attack.mode)
+        left = self.view.rules.after_attack(self.combatant, mode, attack.shots or mode.usual).inches
+        return _top(np.where(self.ground.inches <= left, self.places.exposed, -np.inf)) if left else index
+
+    def _safe_as_far_as_known(self, attack: Attack) -> bool:
+        """A guessed enemy must not be counted on to stop a bullet."""
+        if len(self.view.enemies) == len(self.beliefs.enemies):
+            return True
+        return appraise(Beliefs(self.view, {}), attack, self.personality) is not None
+
+    def _beliefs_at(self, index: int) -> Beliefs:
+        if index not in self._moved:
+            moved = self.beliefs.view.copy()
+            walk_to(moved.world, self.actor, self.cells[index])
+            self._moved[index] = replace(self.beliefs, view=moved)
+        return self._moved[index]
+
+
+def _top(scores: Scores) -> int:
+    return int(scores.round(6).argmax()) if len(scores) > 1 else 0

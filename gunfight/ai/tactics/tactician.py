@@ -1,0 +1,117 @@
+"""`rookie`, `veteran` and `elite`: places and deeds, weighed by the true odds and what the side has seen and heard."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gunfight.ai.beliefs.enemies import Beliefs, Guesser
+from gunfight.ai.beliefs.searching import hunches
+from gunfight.ai.player import Mind
+from gunfight.ai.scoring.intent import intent_of
+from gunfight.ai.scoring.option import Option
+from gunfight.ai.scoring.places import Thinker
+from gunfight.ai.skill import Skill
+from gunfight.ai.tactics import preparation
+from gunfight.ai.tactics.reasons import explain
+from gunfight.ai.tactics.search import Options
+from gunfight.data.record import replace
+from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.queries.legality import refusal
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.offers import Action
+from gunfight.engine.state.commands import Act, ActionKind, Command, EndTurn, Move, SetStance, Shape
+from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
+from gunfight.engine.state.world import Id
+from gunfight.engine.systems.movement import set_stance
+
+_WORTH_RUNNING = 0.02
+
+
+def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Command:
+    memory = mind.memory
+    if ducked := next((fighter for fighter in memory.ducked if fighter in view.ready), None):
+        memory.ducked.remove(ducked)
+        return EndTurn(ducked)
+    actor = actor or (next_to_act(view) if skill.leads else view.ready[0])
+    weights, beliefs = skill.weights(memory.personality), _beliefs(skill, view, mind, actor)
+    if preparations := preparation.defense(beliefs, actor, weights) or preparation.better_gun(beliefs, actor, weights):
+        mind.reasons = partial(explain, view, actor, preparations)
+        return preparations[0].deed
+
+    # Having walked to the place that it chose, it thinks again only if someone new has come into sight.
+    here, turn = view.world.get(actor, Position), view.world.get(actor, Turn)
+    cell, actions, enemies = memory.placed.get(actor, (None, 0, 0))
+    settled = bool(turn.walked) and (cell, actions) == (here.cell, turn.actions) and enemies >= len(view.enemies)
+    intent = intent_of(beliefs, actor, weights)
+    committed = actor in memory.risen and (bool(view.enemies) or intent.restless) and not turn.attacks
+    thinker = Thinker(actor, skill, weights, intent, may_hide=not committed)
+    options = Options(view, beliefs, thinker, may_move=not settled and not here.down).weighed()
+    best = options[0]
+    mind.reasons = partial(explain, view, actor, options)
+    if here.down and not refusal(view, get_up := SetStance(actor, down=False)):
+        risen = _after("get up", partial(_get_up, actor), view, beliefs, replace(thinker, rising=True))
+        options += risen
+        if risen[0].rank > best.rank and not (risen[0].hide and risen[0].cell == here.cell):
+            if actor not in memory.risen:
+                memory.risen.append(actor)
+            return get_up
+    may_run = isinstance(best.deed, EndTurn) and not settled and not here.down
+    for run in view.rules.actions(combatant_of(view.rules, view.world, actor)) if may_run else ():
+        if run.kind is ActionKind.RUN and not run.refusal:
+            farther = _after("run", partial(_run, actor, run), view, beliefs, thinker)
+            farther = [option.plus({"giving up the action": -_WORTH_RUNNING}) for option in farther]
+            options += farther
+            if farther[0].rank > best.rank:
+                return Act(actor, run.name)
+    memory.placed[actor] = best.cell, turn.actions, len(view.enemies)
+    if best.cell != here.cell:
+        return Move(actor, best.cell)
+    memory.risen = [fighter for fighter in memory.risen if fighter != actor]
+    if best.hide and not here.down:
+        if turn.actions or turn.inches:
+            memory.ducked.append(actor)
+        return SetStance(actor, down=True)
+    return best.deed
+
+
+def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:
+    guesser = Guesser(view, actor)
+    beliefs = guesser.from_memory(skill.remembers, listens=skill.listens)
+    if not beliefs.enemies:
+        for cell in hunches(view, mind, actor, guesser.hidden, skill.approaches):
+            guesser.suspect(cell)
+    return beliefs
+
+
+def _after(first: str, do: Callable[[View], None], view: View, beliefs: Beliefs, thinker: Thinker) -> list[Option]:
+    """The options that there would be once something had been done, in what is seen and in what is believed."""
+    do(seen := view.copy())
+    do(believed := beliefs.view.copy())
+    options = Options(seen, replace(beliefs, view=believed), thinker, may_move=True).weighed()
+    return [replace(option, first=first) for option in options]
+
+
+def _get_up(actor: Id, view: View) -> None:
+    set_stance(view.rules, view.world, actor, down=False)
+
+
+def _run(actor: Id, run: Action, view: View) -> None:
+    view.world.put(actor, run.after.turn)
+
+
+def next_to_act(view: View) -> Id:
+    """Whoever can pin a watcher goes first, then those with a shot, so that the rest move knowing who still stands."""
+    world, ready = view.world, view.ready
+    if not ready[1:]:
+        return ready[0]
+
+    def urgency(fighter: Id) -> tuple[bool, ...]:
+        here, turn = world.get(fighter, Position), world.get(fighter, Turn)
+        in_sight = [enemy for enemy in view.enemies if sees(world, here, world.get(enemy, Position))]
+        pins = any(world.find(enemy, Overwatch) for enemy in in_sight) and any(
+            mode.shape is Shape.CONE and not mode.refusal
+            for mode in view.rules.modes(combatant_of(view.rules, world, fighter))
+        )
+        begun = bool(turn.walked or turn.attacks) or not turn.actions
+        return begun, pins, bool(in_sight and world.find(fighter, Aim)), bool(in_sight)
+
+    return max(ready, key=urgency)

@@ -1,0 +1,1 @@
+"""Simple players that are never tuned, so that the others can be measured against them."""

@@ -1,0 +1,149 @@
+"""The engine's entry point: commands in, events out. This is the one place that says in what order systems run."""
+
+from collections.abc import Callable
+from typing import assert_never
+
+from gunfight.data.record import replace
+from gunfight.dice.source import DiceSource
+from gunfight.engine.fight import Fight
+from gunfight.engine.lineup import Lineup, populate
+from gunfight.engine.queries.attacks.planner import plan_attack
+from gunfight.engine.queries.legality import check
+from gunfight.engine.queries.routes import route, strides
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.commands import Act, Attack, Command, Draw, EndTurn, Move, SetStance, Watch, WorkDoor
+from gunfight.engine.state.components import Position, Turn, Waiting
+from gunfight.engine.state.events import LogEntry
+from gunfight.engine.state.world import Id
+from gunfight.engine.systems import (
+    actions,
+    civilians,
+    conditions,
+    cones,
+    duel,
+    ending,
+    initiative,
+    morale,
+    movement,
+    overwatch,
+    perception,
+    turns,
+)
+from gunfight.engine.systems.attacks import carry_out
+
+ROUND_BEGINS: list[Callable[[Fight], None]] = [
+    perception.forget_old_noises,
+    turns.announce_round,
+    duel.face_off,
+    initiative.roll_if_due,
+    turns.queue_fighters,
+    conditions.check_the_fallen,
+]
+TURN_BEGINS: list[Callable[[Fight, Id], None]] = [turns.begin]
+SOMEONE_MOVES: list[Callable[[Fight, Id], bool]] = [overwatch.fire_on, cones.fire_on]
+"""After each stride, and after getting up. Each returns whether it fired on the mover, which stops their move."""
+COMMAND_ENDS: list[Callable[[Fight], None]] = [morale.check_if_due]
+TURN_ENDS: list[Callable[[Fight, Id], None]] = [turns.end, actions.let_aim_lapse, conditions.count_down]
+ROUND_ENDS: list[Callable[[Fight], None]] = [civilians.run_for_cover]
+
+
+def open_fight(lineup: Lineup, dice: DiceSource) -> Fight:
+    """A new fight, run up to the first choice that someone has to make."""
+    fight = Fight(lineup.rules, populate(lineup), dice)
+    perception.look(fight)
+    _begin_round(fight, 0 if lineup.setup.opening else 1)
+    advance(fight)
+    return fight
+
+
+def play(fight: Fight, command: Command) -> list[LogEntry]:
+    """Carry out one command of the side that is to act. An `Illegal` one changes nothing."""
+    already, view = len(fight.log), fight.view(fight.world.clock.side)
+    check(view, command)
+    _obey(fight, view, command)
+    for system in COMMAND_ENDS:
+        system(fight)
+    advance(fight)
+    return fight.log[already:]
+
+
+def advance(fight: Fight) -> None:
+    """Go on until someone has a choice to make, or the fight is over."""
+    world = fight.world
+    while not ending.end_if_decided(fight):
+        if spent := turns.with_nothing_left(world):
+            _end_turn(fight, spent[0])
+        elif world.all(Turn):
+            return
+        elif world.all(Waiting):
+            _begin_turns(fight)
+        elif duel.is_due(world):
+            duel.shoot_it_out(fight)
+        elif ending.end_if_stalled(fight):
+            return
+        else:
+            for system in ROUND_ENDS:
+                system(fight)
+            _begin_round(fight, world.clock.round + 1)
+
+
+def _obey(fight: Fight, view: View, command: Command) -> None:
+    match command:
+        case Move():
+            _move(fight, view, command)
+        case SetStance():
+            movement.change_stance(fight, command)
+            if not command.down:
+                _draws_fire(fight, command.actor)
+        case WorkDoor():
+            movement.work_door(fight, command)
+            cones.sweep(fight)
+        case Attack():
+            carry_out(fight, plan_attack(fight.rules, fight.world, command))
+        case Act():
+            actions.act(fight, view, command)
+        case Watch():
+            overwatch.go_on_watch(fight, view, command)
+        case Draw():
+            duel.take_pick(fight, command)
+            _end_turn(fight, command.actor)
+        case EndTurn():
+            _end_turn(fight, command.actor)
+        case _:
+            assert_never(command)
+
+
+def _move(fight: Fight, view: View, command: Move) -> None:
+    """A move stops short at someone in the way, at a new sighting of an enemy, or on coming under fire."""
+    actor = command.actor
+    for stride in strides(view.world, actor, route(view.world, actor, command.to)):
+        if perception.bumps_into_someone(fight, actor, stride):
+            return
+        sighted = movement.take_stride(fight, actor, stride)
+        fired_on = _draws_fire(fight, actor)
+        gone = ending.leave_if_at_an_exit(fight, actor)
+        if sighted or fired_on or gone:
+            return
+
+
+def _draws_fire(fight: Fight, mover: Id) -> bool:
+    fired = [system(fight, mover) for system in SOMEONE_MOVES]
+    return any(fired)
+
+
+def _begin_round(fight: Fight, number: int) -> None:
+    fight.world.clock = replace(fight.world.clock, round=number)
+    for system in ROUND_BEGINS:
+        system(fight)
+
+
+def _begin_turns(fight: Fight) -> None:
+    for fighter in turns.next_up(fight.world):
+        for system in TURN_BEGINS:
+            if fight.world.find(fighter, Position):  # An earlier system may have taken them out of the fight.
+                system(fight, fighter)
+
+
+def _end_turn(fight: Fight, fighter: Id) -> None:
+    for system in TURN_ENDS:
+        system(fight, fighter)

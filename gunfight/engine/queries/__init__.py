@@ -1,0 +1,1 @@
+"""Questions about a world. They change nothing, and work alike on the true world and on a side's view."""

@@ -1,0 +1,33 @@
+"""Bank shots: fire at a hard wall at a shallow angle, to reach someone round a corner."""
+
+from itertools import pairwise
+
+from gunfight.data.record import replace
+from gunfight.engine.attack.tree import Volley, chance, each
+from gunfight.engine.queries.attacks.plan import DeclaredAttack
+from gunfight.engine.state.world import Id
+from gunfight.grid.bounces import Bounce, bounce
+
+
+def bounce_of(attack: DeclaredAttack) -> Bounce | None:
+    board, bullet = attack.world.board, attack.bullet
+    if not attack.rules.shared.bank_shot.enabled or not bullet.bounces or not board[attack.at].hard:
+        return None
+    return bounce(board, attack.position.cell, attack.at, bullet.pierces)
+
+
+def first_in_line(attack: DeclaredAttack, path: Bounce) -> Id | None:
+    """The bullets pass over anyone who is down just behind a low obstacle."""
+    by_cell = {position.cell: (fighter, position.down) for fighter, position in attack.others}
+    cells = path.before[-2:] + path.after
+    for previous, cell in pairwise(cells):
+        if cell in by_cell and not (by_cell[cell][1] and attack.world.board[previous].low):
+            return by_cell[cell][0]
+    return None
+
+
+def banked(attack: DeclaredAttack, volley: Volley, target: Id | None) -> Volley:
+    if target is None:
+        return volley
+    bullet = chance("bank shot", attack.rules.shared.bank_shot.percent, attack.unaimed("bank shot", target))
+    return Volley(tuple(replace(shot, step=each(*[bullet] * shot.bullets)) for shot in volley.shots))

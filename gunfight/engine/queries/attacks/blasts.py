@@ -1,0 +1,123 @@
+"""Grenades, and fuel drums that burst like them."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from gunfight.engine.attack.tree import Explode, On, Shot, Step, Volley, each, table
+from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
+from gunfight.engine.queries.fighters import victim_of
+from gunfight.engine.ruleset.offers import BlastVictim, Bystander, Situation
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.components import Arms, Position
+from gunfight.engine.state.world import Id, World
+from gunfight.grid.board import Board, Mask, cells_of, per_board
+from gunfight.grid.field_of_view import field_of_view
+from gunfight.grid.lines import fly, ray
+from gunfight.grid.templates import blast
+from gunfight.grid.terrain import NEIGHBORS, Cell
+
+_NEAR_FEET = 60
+_COMPASS = "east", "south", "west", "north", "southeast", "southwest", "northwest", "northeast"
+
+
+def plan_throw(attack: DeclaredAttack) -> Plan:
+    """A grenade is lobbed, so it clears low cover even from someone who is down."""
+    rules, world, board, weapon = attack.rules, attack.world, attack.world.board, attack.weapon.name
+    if not attack.field_of_view.sees(attack.at):
+        raise Illegal("A grenade needs a clear line to where it lands.")
+    if board[attack.at].opaque or board[attack.at].walk == "no":
+        raise Illegal(f"A grenade cannot land on the {board[attack.at].name}.")
+    blasts = Blasts(rules, world)
+
+    def landing(direction: Cell, feet: int, near_miss: bool) -> Step:
+        return blasts.at(_scattered(board, attack.at, direction, feet), weapon, near_miss=near_miss)
+
+    path = fly(board, attack.position.cell, attack.at, 0).cells
+    return Plan(
+        attack,
+        thrown(rules, attack.situation(), landing),
+        rules.after_attack(attack.combatant, attack.mode, attack.shots),
+        None,
+        path[: path.index(attack.at) + 1],
+        area=blast_cells(rules, world, attack.at, weapon),
+    )
+
+
+def thrown(rules: Rules, situation: Situation[Any], landing: Callable[[Cell, int, bool], Step | None]) -> Volley:
+    """`landing` says what follows when it comes down so many feet off, and whether that is a near miss."""
+    distances = rules.shared.throwing.scatter_feet
+    scatter: list[tuple[str, Step | None]] = [
+        (name, table("scatter", [(f"{feet} ft", landing(direction, feet, False)) for feet in distances]))
+        for name, direction in zip(_COMPASS, NEIGHBORS, strict=True)
+    ]
+    throw = rules.throw(situation, lambda near: each(landing(NEIGHBORS[0], 0, near)), table("scatter", scatter))
+    return Volley((Shot(situation.mode.weapon, 1, throw),))
+
+
+class Blasts:
+    """Explosions among the same fighters. A grenade has two dozen places to land, so what they share is kept."""
+
+    def __init__(self, rules: Rules, world: World) -> None:
+        self.rules, self.world, self.board = rules, world, world.board
+        self._everyone = [(fighter, at, victim_of(rules, world, fighter)) for fighter, at in world.all(Position)]
+        self._neighbors: dict[Id, tuple[Bystander[Any], ...]] = {}
+
+    def at(self, center: Cell, weapon: str, *, near_miss: bool = False) -> Step:
+        """It catches everyone in range who is not behind a wall or down behind cover, and sets off drums."""
+        steps: list[Step] = []
+        caught: list[Id] = []
+        for cell, bursting in _chain(self.board, self.rules, center, weapon):
+            feet = self.rules.blast_feet(bursting)
+            steps.append(Explode(cell, feet))
+            for near in self._around(Position(cell), feet):
+                # What someone carries can go off only once, so only the first blast to reach them is told of it.
+                carrying = None if near.fighter in caught else self.world.find(near.fighter, Arms)
+                blasted = BlastVictim(bursting, near.victim, near.feet, near_miss, carrying, self._near(near.fighter))
+                steps.append(On(near.fighter, self.rules.blast(blasted)))
+                caught.append(near.fighter)
+        return each(*steps)
+
+    def _near(self, fighter: Id) -> tuple[Bystander[Any], ...]:
+        if fighter not in self._neighbors:
+            around = self._around(self.world.get(fighter, Position), _NEAR_FEET)
+            self._neighbors[fighter] = tuple(other for other in around if other.fighter != fighter)
+        return self._neighbors[fighter]
+
+    def _around(self, center: Position, feet: int) -> list[Bystander[Any]]:
+        around = field_of_view(self.board, center.cell)
+        return [
+            Bystander(fighter, victim, away)
+            for fighter, at, victim in self._everyone
+            if (away := around.feet_to(at.cell)) <= feet
+            and around.sees(at.cell, down_here=center.down, down_there=at.down)
+        ]
+
+
+def blast_cells(rules: Rules, world: World, center: Cell, weapon: str) -> Mask:
+    chain = _chain(world.board, rules, center, weapon)
+    return reduce(np.logical_or, (blast(world.board, cell, rules.blast_feet(bursting)) for cell, bursting in chain))
+
+
+@per_board
+def _chain(board: Board, rules: Rules, center: Cell, weapon: str) -> list[tuple[Cell, str]]:
+    chain = [(center, weapon)]
+    for cell, bursting in chain:
+        for drum in cells_of(blast(board, cell, rules.blast_feet(bursting)) & (board.layer("bursts") != "")):
+            if all(drum != burst for burst, _ in chain):
+                chain.append((drum, rules.shared.throwing.drums_burst_as))
+    return chain
+
+
+@per_board
+def _scattered(board: Board, aim: Cell, direction: Cell, feet: int) -> Cell:
+    """It rolls at least a cell, and stops short of anything solid."""
+    landed = aim
+    for cell in ray(board, aim, (aim[0] + direction[0], aim[1] + direction[1])) if feet else ():
+        if board[cell].opaque or board[cell].walk == "no" or (landed != aim and board.feet(aim, cell) > feet):
+            break
+        landed = cell
+    return landed

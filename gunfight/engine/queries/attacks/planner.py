@@ -1,0 +1,64 @@
+"""From an attack command to its plan. Previews run this on a view, and play runs it on the true world."""
+
+from collections.abc import Callable
+
+from gunfight.data.names import unknown
+from gunfight.data.record import replace
+from gunfight.engine.attack.tree import each
+from gunfight.engine.queries.attacks.blasts import plan_throw
+from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
+from gunfight.engine.queries.attacks.shooting import plan_shot
+from gunfight.engine.queries.attacks.suppression import plan_cone
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, within_reach
+from gunfight.engine.ruleset.offers import Mode
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import Attack, Illegal, Shape
+from gunfight.engine.state.components import Position, Tracking
+from gunfight.engine.state.world import World
+from gunfight.grid.terrain import Cover
+
+
+def plan_attack(rules: Rules, world: World, command: Attack) -> Plan:
+    position = world.get(command.actor, Position)
+    combatant = combatant_of(rules, world, command.actor, fighter_at(world, command.at))
+    mode = usable_mode(rules.modes(combatant), command.mode)
+    shots = mode.usual if command.shots is None else command.shots
+    if not 1 <= shots <= mode.most:
+        raise Illegal(f"From 1 to {mode.most} shots can be fired that way.")
+    if mode.shape is Shape.CONE and mode.tracks:
+        command = replace(command, at=world.get(command.actor, Tracking).at)
+    if command.at not in world.board:
+        raise Illegal("That is off the map.")
+    if command.at == position.cell:
+        raise Illegal("Choose another cell to attack.")
+    if mode.shape in (Shape.SHOT, Shape.THROW) and world.board.feet(position.cell, command.at) > mode.reach:
+        raise Illegal(f"Out of range: {mode.name} reaches {mode.reach} ft.")
+    return _PLANNERS[mode.shape](
+        DeclaredAttack(rules, world, command.actor, position, combatant, mode, shots, command.at)
+    )
+
+
+def usable_mode(modes: tuple[Mode, ...], name: str) -> Mode:
+    for mode in modes:
+        if mode.name == name:
+            if mode.refusal:
+                raise Illegal(mode.refusal)
+            return mode
+    raise Illegal(unknown("mode", name, (mode.name for mode in modes)))
+
+
+def plan_melee(attack: DeclaredAttack) -> Plan:
+    rules, world = attack.rules, attack.world
+    target = fighter_at(world, attack.at)
+    if target is None or not within_reach(rules, world, attack.position.cell, attack.at):
+        raise Illegal("Nobody is within arm's length there.")
+    volleys = rules.attack(replace(attack.situation(target), cover=Cover.NONE))
+    return Plan(attack, each(*volleys), rules.after_attack(attack.combatant, attack.mode, attack.shots), target)
+
+
+_PLANNERS: dict[Shape, Callable[[DeclaredAttack], Plan]] = {
+    Shape.SHOT: plan_shot,
+    Shape.CONE: plan_cone,
+    Shape.THROW: plan_throw,
+    Shape.MELEE: plan_melee,
+}

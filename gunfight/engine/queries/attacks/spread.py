@@ -1,0 +1,40 @@
+"""Shots that take in more than their target: buckshot, autofire on a square, shot skipped off the floor."""
+
+from gunfight.engine.queries.attacks.penetration import is_exposed
+from gunfight.engine.queries.attacks.plan import DeclaredAttack
+from gunfight.engine.queries.fighters import nearest_first, sees
+from gunfight.engine.state.components import Position
+from gunfight.engine.state.world import Id
+from gunfight.grid.board import cells_of
+from gunfight.grid.templates import blast
+from gunfight.grid.terrain import Cell
+
+
+def spread_cells(attack: DeclaredAttack, path: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """A square has the cell aimed at as its top left."""
+    board, spread, (x, y) = attack.world.board, attack.mode.spread, attack.at
+    if spread is None or spread.over == "sight":
+        return ()
+    if spread.over == "line":
+        return tuple(cell for cell in path if board.feet(attack.position.cell, cell) <= spread.feet)
+    if spread.over == "circle":
+        return cells_of(blast(board, attack.at, spread.feet))
+    side = range(max(1, 12 * spread.feet // board.cell_inches))
+    return tuple(cell for dy in side for dx in side if (cell := (x + dx, y + dy)) in board)
+
+
+def crowd(attack: DeclaredAttack, area: tuple[Cell, ...], target: Id | None) -> list[Id]:
+    """Those in the spread whom it can reach, nearest first."""
+    spread, world = attack.mode.spread, attack.world
+    if spread is None:
+        return []
+
+    def is_caught(position: Position) -> bool:
+        if spread.over != "sight" and position.cell not in area:
+            return False
+        if spread.over == "line":
+            return is_exposed(attack, position)
+        return sees(world, Position(attack.at) if spread.over == "circle" else attack.position, position)
+
+    caught = (fighter for fighter, position in attack.others if fighter != target and is_caught(position))
+    return nearest_first(world, attack.position.cell, caught)

@@ -1,0 +1,71 @@
+"""Suppression: a cone of fire that checks everyone exposed in it, and may linger."""
+
+from gunfight.data.record import replace
+from gunfight.engine.attack.tree import On, Pin, Step, Volley, each
+from gunfight.engine.queries.attacks import penetration
+from gunfight.engine.queries.attacks.gunfire import plan_gunfire
+from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
+from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.components import Cone, Position
+from gunfight.engine.state.world import Id, World
+from gunfight.grid.board import Board, Mask
+from gunfight.grid.field_of_view import field_of_view
+from gunfight.grid.templates import cone as cone_template
+
+
+def plan_cone(attack: DeclaredAttack) -> Plan:
+    penetration.refuse_if_hidden(attack)
+    rules, world, mode = attack.rules, attack.world, attack.mode
+    aimed = world.board.feet(attack.position.cell, attack.at)
+    feet = min(mode.reach, aimed + mode.overshoot) if mode.overshoot else mode.reach
+    cone = Cone(attack.actor, mode.name, mode.weapon, attack.shots, attack.position, attack.at, mode.degrees, feet)
+    caught = caught_in(world, cone)
+    checks = each(*(On(fighter, _check(attack, fighter)) for fighter in caught))
+    spent = rules.attack(attack.situation())[0]
+    volley = Volley((replace(spent.shots[0], bullets=spent.bullets, step=each(checks, spent.shots[0].step)),))
+    plan = plan_gunfire(
+        attack,
+        (volley,),
+        penetration.flight_to(attack, attack.at).cells,
+        target=None,
+        lands=attack.at if attack.field_of_view.sees(attack.at) else None,
+        spared=caught,
+    )
+    return replace(
+        plan,
+        area=cone_cells(world.board, cone),
+        cone=replace(cone, checked=tuple(caught)) if rules.shared.suppression.lingers else None,
+    )
+
+
+def cone_cells(board: Board, cone: Cone) -> Mask:
+    swept = cone_template(board, cone.origin.cell, cone.toward, cone.degrees, cone.feet)
+    return swept & field_of_view(board, cone.origin.cell).seen(down_here=cone.origin.down)
+
+
+def caught_in(world: World, cone: Cone) -> list[Id]:
+    """Those exposed in the cone, friend or foe, who have not been checked yet."""
+    swept = cone_cells(world.board, cone)
+    return [
+        fighter
+        for fighter, position in world.all(Position)
+        if swept[position.cell[::-1]]
+        and fighter != cone.owner
+        and fighter not in cone.checked
+        and sees(world, cone.origin, position)
+    ]
+
+
+def lingering_check(rules: Rules, world: World, cone: Cone, fighter: Id) -> Step:
+    """The check on someone who comes to be exposed in a cone after it was fired."""
+    shooter = cone.owner
+    combatant = combatant_of(rules, world, shooter)
+    combatant = replace(combatant, arms=replace(combatant.arms, in_hand=cone.weapon), tracking=True)
+    mode = next(mode for mode in rules.modes(combatant) if mode.name == cone.mode)
+    return _check(DeclaredAttack(rules, world, shooter, cone.origin, combatant, mode, cone.shots, cone.toward), fighter)
+
+
+def _check(attack: DeclaredAttack, fighter: Id) -> Step:
+    pin = Pin() if attack.rules.shared.suppression.pins else None
+    return each(attack.rules.suppression(attack.situation(fighter)), pin)

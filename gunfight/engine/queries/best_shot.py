@@ -1,0 +1,44 @@
+"""The biggest direct attack that a fighter has from where they are."""
+
+from contextlib import suppress
+
+from gunfight.data.record import replace
+from gunfight.engine.attack.odds import Odds, odds
+from gunfight.engine.attack.tree import each
+from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.queries.forecast import Forecast, forecast
+from gunfight.engine.queries.view import View
+from gunfight.engine.state.commands import Attack, Illegal, Shape
+from gunfight.engine.state.components import Position
+from gunfight.engine.state.world import Id
+
+
+def best_shot(view: View, shooter: Id, targets: list[Id]) -> Forecast | None:
+    """The direct attack with the highest mean damage, from where the shooter is."""
+    world, shots = view.world, []
+    here = world.get(shooter, Position)
+    for mode in view.rules.modes(combatant_of(view.rules, world, shooter)):
+        for target in targets if mode.shape in (Shape.SHOT, Shape.MELEE) and not mode.refusal else ():
+            if sees(world, here, there := world.get(target, Position)):
+                with suppress(Illegal):
+                    usual = forecast(view, Attack(shooter, mode.name, there.cell))
+                    count = _best_count(usual, target)
+                    shots.append(usual if count == mode.usual else forecast(view, replace(usual.command, shots=count)))
+    return max(shots, key=lambda shot: _worth(shot.odds), default=None)
+
+
+def _best_count(shot: Forecast, target: Id) -> int:
+    """Judged off the map, which is quick, and differs only by what ricochets add."""
+    attack = shot.plan.declared
+    if not attack.mode.counts:
+        return attack.shots
+    situation, left = attack.situation(target), shot.endurance(target)
+    return max(
+        attack.mode.counts,
+        key=lambda count: _worth(odds(each(*attack.rules.attack(replace(situation, shots=count))), left)),
+    )
+
+
+def _worth(chances: Odds | None) -> tuple[float, float]:
+    """The chance to drop decides against those who take no damage, and only fall or do not."""
+    return (round(chances.mean_damage, 6), round(chances.drop, 6)) if chances else (0, 0)

@@ -1,0 +1,185 @@
+"""Questions about the fighters in a world: who they are, whom they see, and how a ruleset is told of them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from gunfight.engine.ruleset.offers import Combatant, Loot, Victim
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.ruleset.shared_figures import TurnOrder
+from gunfight.engine.state.components import (
+    Aim,
+    Arms,
+    Condition,
+    Conditions,
+    Identity,
+    Obstacle,
+    Out,
+    Position,
+    Side,
+    Tracking,
+    Turn,
+    Unready,
+    Waiting,
+    Wounds,
+)
+from gunfight.engine.state.world import Id, Opening, World
+from gunfight.grid.field_of_view import field_of_view, seen_by_any
+from gunfight.grid.lines import steps_apart
+from gunfight.grid.terrain import Cell
+
+_FEW_PAIRS = 50
+
+
+def side_of(world: World, fighter: Id) -> Id:
+    return world.get(fighter, Identity).side
+
+
+def is_civilian(world: World, fighter: Id) -> bool:
+    return not world.get(side_of(world, fighter), Side).fights
+
+
+def hostile(world: World, first: Id, second: Id) -> bool:
+    """Every side is against every other, and nobody is against civilians."""
+    one, other = side_of(world, first), side_of(world, second)
+    return one != other and world.get(one, Side).fights and world.get(other, Side).fights
+
+
+def fighting_sides(world: World) -> list[Id]:
+    return [entity for entity, side in world.all(Side) if side.fights]
+
+
+def standing(world: World, side: Id) -> list[Id]:
+    """A side's fighters who are still in the fight."""
+    identities = world.tables[Identity]
+    return [fighter for fighter in world.tables.get(Position, ()) if identities[fighter].side == side]
+
+
+def enemies_of(world: World, side: Id) -> list[Id]:
+    identities, others = world.tables[Identity], set(fighting_sides(world)) - {side}
+    return [fighter for fighter in world.tables.get(Position, ()) if identities[fighter].side in others]
+
+
+def eyes_of(world: World, side: Id) -> list[Position]:
+    identities = world.tables[Identity]
+    return [position for fighter, position in world.all(Position) if identities[fighter].side == side]
+
+
+def nearest_first(world: World, here: Cell, fighters: Iterable[Id]) -> list[Id]:
+    return sorted(fighters, key=lambda fighter: world.board.feet(here, world.get(fighter, Position).cell))
+
+
+def conditions_of(world: World, fighter: Id) -> tuple[Condition, ...]:
+    conditions = world.find(fighter, Conditions)
+    return conditions.held if conditions else ()
+
+
+def fighter_at(world: World, cell: Cell) -> Id | None:
+    for fighter, position in world.all(Position):
+        if position.cell == cell:
+            return fighter
+    return None
+
+
+def sees(world: World, here: Position, there: Position) -> bool:
+    return field_of_view(world.board, here.cell).sees(there.cell, down_here=here.down, down_there=there.down)
+
+
+def in_sight_of(world: World, eyes: list[Position], others: list[Position]) -> list[bool]:
+    """For each of `others`, whether any of `eyes` sees them. Asking pair by pair is quicker only for a few."""
+    if len(eyes) * len(others) > _FEW_PAIRS:
+        return seen_by_any(world.board, [(eye.cell, eye.down) for eye in eyes], [(at.cell, at.down) for at in others])
+    seen = [False] * len(others)
+    for eye in eyes:
+        around = field_of_view(world.board, eye.cell)
+        for index, other in enumerate(others):
+            seen[index] = seen[index] or around.sees(other.cell, down_here=eye.down, down_there=other.down)
+    return seen
+
+
+def within_reach(rules: Rules, world: World, here: Cell, there: Cell) -> bool:
+    return steps_apart(here, there) <= _reach(rules, world) and field_of_view(world.board, here).sees(there)
+
+
+def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
+    """The enemies whom this fighter is in melee with."""
+    (x, y), steps = world.get(fighter, Position).cell, _reach(rules, world)
+    return [
+        other
+        for other, there in world.all(Position)
+        if other != fighter and abs(there.cell[0] - x) <= steps
+        if within_reach(rules, world, (x, y), there.cell) and hostile(world, fighter, other)
+    ]
+
+
+def endurance_left(rules: Rules, world: World, fighter: Id) -> int:
+    return rules.endurance(world.get(fighter, rules.sheet_type)) - world.get(fighter, Wounds).taken
+
+
+def health_left(rules: Rules, world: World, fighter: Id) -> int:
+    return rules.health(world.get(fighter, rules.sheet_type)) - world.get(fighter, Wounds).taken
+
+
+def obstacle_at(world: World, cell: Cell) -> Id | None:
+    """The door or crate in a cell, if it has been hit before."""
+    return next((entity for entity, obstacle in world.all(Obstacle) if obstacle.cell == cell), None)
+
+
+def obstacle_left(rules: Rules, world: World, cell: Cell) -> int:
+    """The damage that the door or crate in a cell can still take."""
+    entity = obstacle_at(world, cell)
+    damage = 0 if entity is None else world.get(entity, Obstacle).damage
+    return rules.toughness(world.board[cell].name) - damage
+
+
+def victim_of(rules: Rules, world: World, fighter: Id) -> Victim[Any]:
+    position, unready = world.find(fighter, Position), world.find(fighter, Unready)
+    conditions = conditions_of(world, fighter)
+    return Victim(
+        world.get(fighter, rules.sheet_type),
+        world.get(fighter, Wounds).taken,
+        position is None or position.down,
+        tuple(condition.name for condition in conditions) if conditions else (),
+        unready=unready is not None,
+        unaware=unready is not None and unready.unaware,
+        waiting=rules.shared.turns.order is TurnOrder.SHOT_CLOCK and world.find(fighter, Waiting) is not None,
+    )
+
+
+def combatant_of(rules: Rules, world: World, fighter: Id, target: Id | None = None) -> Combatant[Any]:
+    """Out of their turn, a fighter is taken to be at the start of the next."""
+    victim, aim, opening = victim_of(rules, world, fighter), world.find(fighter, Aim), world.setup.opening
+    turn = world.find(fighter, Turn)
+    return Combatant(
+        victim.sheet,
+        world.get(fighter, Arms),
+        turn or rules.fresh_turn(victim),
+        victim.wounds,
+        victim.down,
+        victim.conditions,
+        aim=aim.steps if aim and aim.target == target else 0,
+        first_round=world.clock.round == (0 if opening else 1),
+        surprised=victim.unready and is_surprised(world, fighter),
+        tracking=world.find(fighter, Tracking) is not None,
+        loot=tuple(_loot(rules, world, fighter)) if turn and Out in world.tables else (),
+    )
+
+
+def opening_now(world: World) -> Opening | None:
+    """The opening that is being played, if this is round zero."""
+    return None if world.clock.round else world.setup.opening
+
+
+def is_surprised(world: World, fighter: Id) -> bool:
+    return world.setup.opening is Opening.SURPRISE and side_of(world, fighter) != fighting_sides(world)[0]
+
+
+def _reach(rules: Rules, world: World) -> int:
+    """Arm's length, in steps. It always takes in the next cell."""
+    return max(1, 12 * rules.shared.movement.reach_feet // world.board.cell_inches)
+
+
+def _loot(rules: Rules, world: World, fighter: Id) -> Iterator[Loot]:
+    here = world.get(fighter, Position).cell
+    for body, out in world.all(Out):
+        if out.leaves_a_body and steps_apart(here, out.cell) <= 1 and (arms := world.find(body, Arms)):
+            yield from (Loot(body, slot, gun) for slot, gun in enumerate(arms.weapons) if rules.capacity(gun))

@@ -1,0 +1,59 @@
+"""How near each side is to winning or losing by its goal, or by the objective."""
+
+from gunfight.engine.queries.fighters import eyes_of, fighting_sides, side_of
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.components import ESCAPED, Blame, Goal, Out, Position
+from gunfight.engine.state.world import Id, World
+from gunfight.grid.lines import steps_apart
+
+LAST_STANDING, QUIET_ROUNDS, ROUND_LIMIT = "last standing", "quiet rounds", "round limit"
+HELD, SURVIVED, WARD_LOST, DISGRACED = "held", "survived", "ward lost", "civilians hurt"
+"""With `ESCAPED`, these are the causes of an `Ending`."""
+
+_NO_GOAL = Goal()
+
+
+def goal_of(world: World, side: Id) -> Goal:
+    return world.find(side, Goal) or _NO_GOAL
+
+
+def civilians_hurt(world: World, side: Id) -> tuple[Id, ...]:
+    blamed = world.find(side, Blame)
+    return blamed.civilians if blamed else ()
+
+
+def escaped(world: World, side: Id) -> int:
+    return sum(out.how == ESCAPED and side_of(world, fighter) == side for fighter, out in world.all(Out))
+
+
+def is_an_exit(world: World, fighter: Id) -> bool:
+    goal = goal_of(world, side_of(world, fighter))
+    return bool(goal.escape) and world.get(fighter, Position).cell in goal.place
+
+
+def failure(world: World, side: Id) -> str:
+    """Why this side has lost, though it may have fighters left."""
+    goal = goal_of(world, side)
+    if goal.ward is not None and (out := world.find(goal.ward, Out)) and out.how != ESCAPED:
+        return WARD_LOST
+    return DISGRACED if len(civilians_hurt(world, side)) > goal.spare else ""
+
+
+def got_out(world: World) -> Id | None:
+    return next((side for side, goal in world.all(Goal) if 0 < goal.escape <= escaped(world, side)), None)
+
+
+def holders(world: World, goal: Goal) -> list[Id]:
+    """The sides with someone on the place, or next to it."""
+    return [
+        side
+        for side in fighting_sides(world)
+        if any(steps_apart(eye.cell, cell) <= 1 for eye in eyes_of(world, side) for cell in goal.place)
+    ]
+
+
+def quiet_rounds_left(rules: Rules, world: World) -> int | None:
+    """How many rounds, this one included, can pass without damage before the objective decides it."""
+    if not world.setup.objective or world.clock.last_violence is None:
+        return None
+    return world.clock.last_violence + rules.shared.turns.quiet_rounds + 1 - world.clock.round

@@ -1,0 +1,97 @@
+"""Whether a command is legal. It is judged on the side's view, so a refusal gives nothing away."""
+
+from typing import assert_never
+
+from gunfight.data.names import unknown
+from gunfight.data.record import replace
+from gunfight.engine.queries.attacks.planner import plan_attack, usable_mode
+from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.queries.routes import door_inches, route, stance_inches
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.offers import Action
+from gunfight.engine.state.commands import (
+    BEATS,
+    Act,
+    ActionKind,
+    Attack,
+    Command,
+    Draw,
+    EndTurn,
+    Illegal,
+    Move,
+    SetStance,
+    Shape,
+    Watch,
+    WorkDoor,
+)
+from gunfight.engine.state.components import Position, Turn
+from gunfight.engine.state.world import Opening
+
+
+def check(view: View, command: Command) -> None:
+    """Raises `Illegal`, with the reason."""
+    rules, world = view.rules, view.world
+    if world.clock.ending:
+        raise Illegal("The fight is over.")
+    if command.actor not in view.ready:
+        raise Illegal("It is not that fighter's turn.")
+    if world.get(command.actor, Turn).opening is Opening.DUEL and not isinstance(command, Draw):
+        raise Illegal("In a duel, there is only the draw.")
+    match command:
+        case Draw():
+            if world.get(command.actor, Turn).opening is not Opening.DUEL:
+                raise Illegal("This is no duel.")
+            if command.pick not in BEATS:
+                raise Illegal(unknown("pick", command.pick, BEATS))
+        case Move():
+            route(world, command.actor, command.to)
+        case SetStance():
+            stance_inches(rules, world, command.actor, down=command.down)
+        case WorkDoor():
+            door_inches(rules, world, command.actor, command.door)
+        case Attack():
+            plan_attack(rules, world, command)
+        case Act():
+            action_for(view, command)
+        case Watch():
+            turn_after_watch(view, command)
+        case EndTurn():
+            pass
+        case _:
+            assert_never(command)
+
+
+def refusal(view: View, command: Command) -> str:
+    """Why a command is illegal, or nothing."""
+    try:
+        check(view, command)
+    except Illegal as why:
+        return str(why)
+    return ""
+
+
+def action_for(view: View, command: Act) -> Action:
+    world = view.world
+    offered = view.rules.actions(combatant_of(view.rules, world, command.actor, command.target))
+    action = next((action for action in offered if action.name == command.action), None)
+    if action is None:
+        raise Illegal(unknown("action", command.action, (action.name for action in offered)))
+    if action.refusal:
+        raise Illegal(action.refusal)
+    if action.kind is ActionKind.AIM:
+        there = world.get(command.target, Position) if command.target in view.enemies else None
+        if not there or not sees(world, world.get(command.actor, Position), there):
+            raise Illegal("Aiming needs an enemy in this fighter's own sight.")
+    return action
+
+
+def turn_after_watch(view: View, command: Watch) -> Turn:
+    if not view.rules.shared.overwatch.enabled:
+        raise Illegal("These rules have no overwatch.")
+    combatant = combatant_of(view.rules, view.world, command.actor)
+    mode = usable_mode(view.rules.modes(combatant), command.mode)
+    if mode.shape is not Shape.SHOT:
+        raise Illegal("Overwatch needs a gun and a direct fire mode.")
+    if combatant.turn.attacks:
+        raise Illegal("Overwatch takes all of the turn's attacks.")
+    return replace(view.rules.after_attack(combatant, mode, 1), inches=0, actions=0)

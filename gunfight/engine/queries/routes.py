@@ -1,0 +1,96 @@
+"""Where a fighter can go, and what walking, getting up and working a door cost."""
+
+from collections.abc import Iterator
+
+from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.queries.fighters import fighter_at, side_of, victim_of
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import Illegal
+from gunfight.engine.state.components import Cone, Identity, Out, Position, Turn
+from gunfight.engine.state.world import Id, World
+from gunfight.grid.lines import steps_apart
+from gunfight.grid.paths import Routes, routes
+from gunfight.grid.terrain import Cell
+
+_CRAWL_COST = 2
+
+
+def routes_of(world: World, actor: Id) -> Routes:
+    side, identities = side_of(world, actor), world.tables[Identity]
+    barred = [position.cell for other, position in world.all(Position) if identities[other].side != side]
+    inches = world.get(actor, Turn).inches // slowness(world, actor)
+    start = world.get(actor, Position).cell
+    # Leaving out those too far off to matter lets the search be remembered.
+    near = tuple(cell for cell in barred if steps_apart(cell, start) * world.board.cell_inches <= inches)
+    return routes(world.board, start, inches, near)
+
+
+def reachable(world: World, actor: Id) -> dict[Cell, int]:
+    """Every cell that a move could end on, the fighter's own included, with its cost in inches."""
+    taken = {position.cell for fighter, position in world.all(Position) if fighter != actor}
+    pace = slowness(world, actor)
+    return {cell: inches * pace for cell, inches in routes_of(world, actor).stops.items() if cell not in taken}
+
+
+def route(world: World, actor: Id, to: Cell) -> tuple[Cell, ...]:
+    if to not in world.board:
+        raise Illegal("That is off the map.")
+    if not (terrain := world.board[to]).standable:
+        raise Illegal(f"Nobody can stop on the {terrain.name}.")
+    if fighter_at(world, to) is not None:
+        raise Illegal("Someone is already there.")
+    if not (path := routes_of(world, actor).to(to)):
+        raise Illegal("Too far to walk this turn." if world.get(actor, Turn).inches else "No movement is left.")
+    return path
+
+
+def strides(world: World, actor: Id, path: tuple[Cell, ...]) -> Iterator[tuple[Cell, ...]]:
+    """A path cut at each cell where one could stop. A climb, or passing a friend, is part of a stride."""
+    start = 0
+    for end, cell in enumerate(path, 1):
+        if world.board[cell].standable and fighter_at(world, cell) in (None, actor):
+            yield path[start:end]
+            start = end
+
+
+def stance_inches(rules: Rules, world: World, actor: Id, *, down: bool) -> int:
+    """Going down is free, and getting up costs half a move. Raises `Illegal` if it cannot be done."""
+    turn = world.get(actor, Turn)
+    if world.get(actor, Position).down == down:
+        raise Illegal("Already down." if down else "Already up.")
+    if turn.settled:
+        raise Illegal("Whoever has fired stays as they are until their next turn.")
+    if down:
+        return 0
+    if _is_held_down(rules, world, actor):
+        raise Illegal("Pinned until the fire stops.")
+    inches = rules.speed(victim_of(rules, world, actor)) // 2
+    if turn.inches < inches:
+        raise Illegal(f"Getting up takes {inches // 12} ft of movement.")
+    return inches
+
+
+def door_inches(rules: Rules, world: World, actor: Id, door: Cell) -> int:
+    """What opening or shutting a door costs. Raises `Illegal` if it cannot be done."""
+    feet = rules.shared.movement.door_feet
+    if door not in world.board or not world.board[door].worked:
+        raise Illegal("There is no door there.")
+    if steps_apart(world.get(actor, Position).cell, door) != 1:
+        raise Illegal("Stand next to the door to work it.")
+    bodies = [out.cell for _, out in world.all(Out) if out.leaves_a_body]
+    if fighter_at(world, door) is not None or door in bodies:
+        raise Illegal("Someone is in the doorway.")
+    if world.get(actor, Turn).inches < 12 * feet:
+        raise Illegal(f"Working a door takes {feet} ft of movement.")
+    return 12 * feet
+
+
+def slowness(world: World, actor: Id) -> int:
+    """How many times the usual cost each step takes."""
+    return _CRAWL_COST if world.get(actor, Position).down else 1
+
+
+def _is_held_down(rules: Rules, world: World, actor: Id) -> bool:
+    x, y = world.get(actor, Position).cell
+    cones = world.all(Cone) if rules.shared.suppression.holds else []
+    return any(actor in cone.checked and cone_cells(world.board, cone)[y, x] for _, cone in cones)

@@ -1,0 +1,218 @@
+"""The map-free values that pass between the engine and a ruleset. All but `Profile` are hashable."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import field
+
+from gunfight.data.record import Record, replace
+from gunfight.engine.attack.tree import Step
+from gunfight.engine.state.commands import ActionKind, Shape
+from gunfight.engine.state.components import Arms, Turn, Weapon
+from gunfight.engine.state.world import Id
+from gunfight.grid.terrain import Cover
+
+Sheet = TypeVar("Sheet")
+
+ANY_RANGE = 1_000_000
+"""The reach of a mode that only sight limits."""
+UNARMED = "fists"
+"""A weapon that every ruleset has, and everyone carries."""
+LATE = "last to act"
+"""A condition that the turn order knows: whoever has it goes after everyone else."""
+
+
+class Profile(Record):
+    """A fighter as a scenario gives one, before any ruleset reads it."""
+
+    level: int = 1
+    strength: int = 10
+    dexterity: int = 10
+    constitution: int = 10
+    armor: str = "none"
+    stats: Mapping[str, Any] = field(default_factory=dict)
+    """Figures of this ruleset's own, each final before weapon and situation."""
+
+
+class Loadout(Record):
+    """A weapon as a scenario gives one."""
+
+    name: str
+    reloads: int | None = None
+    ammo: str = ""
+    fittings: tuple[str, ...] = ()
+    other_ammo: tuple[tuple[str, int], ...] = ()
+    """Reloads of other kinds."""
+
+
+class Victim(Record, Generic[Sheet]):
+    """All that matters about someone who is attacked."""
+
+    sheet: Sheet
+    wounds: int = 0
+    down: bool = False
+    conditions: tuple[str, ...] = ()
+    unready: bool = False
+    """Has not had a turn yet."""
+    unaware: bool = False
+    waiting: bool = False
+    """On a shot clock, has shots left in this round."""
+
+
+class Loot(Record):
+    body: Id
+    slot: int
+    weapon: Weapon
+
+
+class Combatant(Record, Generic[Sheet]):
+    """All that matters about someone who acts."""
+
+    sheet: Sheet
+    arms: Arms
+    turn: Turn
+    wounds: int = 0
+    down: bool = False
+    conditions: tuple[str, ...] = ()
+    aim: int = 0
+    """Steps of aim on the target in question."""
+    first_round: bool = False
+    surprised: bool = False
+    tracking: bool = False
+    """Last turn's attack was in a mode that `tracks`."""
+    loot: tuple[Loot, ...] = ()
+    """The guns of the fallen that are within reach."""
+
+    @property
+    def as_victim(self) -> Victim[Sheet]:
+        return Victim(self.sheet, self.wounds, self.down, self.conditions)
+
+    def holding(self, gun: Weapon) -> "Combatant[Sheet]":
+        """With this in place of the weapon in hand, and so with no aim."""
+        return replace(self, arms=self.arms.replacing(self.arms.in_hand, gun), aim=0)
+
+
+class Bystander(Record, Generic[Sheet]):
+    """Someone other than the target, whom an attack's tree may name in an `On`."""
+
+    fighter: Id
+    victim: Victim[Sheet]
+    feet: int = 0
+    cover: Cover = Cover.NONE
+    ally: bool = False
+    enemy: bool = False
+    by_target: bool = False
+
+
+class Band(Record):
+    name: str
+    feet: int
+
+
+class Spread(Record):
+    """Whom a shot takes in besides its target: those on its line, round the cell aimed at, or in sight."""
+
+    over: Literal["line", "square", "circle", "sight"]
+    feet: int
+
+
+class Mode(Record):
+    """A way to attack."""
+
+    name: str
+    shape: Shape
+    weapon: int
+    bands: tuple[Band, ...]
+    """Nearest first. Odds are the same throughout a band, and the last one ends at the mode's reach."""
+    most: int = 1
+    """How many shots it may be given."""
+    usual: int = 1
+    splits: bool = False
+    """Shots that are not fired now can still be fired this turn."""
+    counts: tuple[int, ...] = ()
+    """Numbers of shots that are worth comparing, where the usual one may not be the best."""
+    degrees: int = 0
+    overshoot: int = 0
+    """A cone reaches this far past the cell aimed at, or with zero, to the mode's reach."""
+    spread: Spread | None = None
+    company: bool = False
+    """The ruleset needs to know of everyone who is present."""
+    tracks: bool = False
+    """It leaves the gun trained on the cell. A cone that does so goes where the gun was trained."""
+    pace: float = 1
+    """The share of an ordinary turn that it takes."""
+    refusal: str = ""
+    """Why it cannot be used just now."""
+
+    @property
+    def reach(self) -> int:
+        return self.bands[-1].feet
+
+    @property
+    def worth_trying(self) -> tuple[int, ...]:
+        return self.counts or (self.usual,)
+
+
+class Action(Record):
+    """Something other than an attack. `after` is the fighter once it is done, so the AI can weigh any action."""
+
+    name: str
+    kind: ActionKind
+    deed: str
+    """For the log, after the fighter's name: "reloads the rifle"."""
+    after: Combatant[Any]
+    refusal: str = ""
+    step: Step | None = None
+    """Rolled afterwards, with the fighter as its subject."""
+    takes: Loot | None = None
+    pace: float = 1
+
+
+class Situation(Record, Generic[Sheet]):
+    shooter: Combatant[Sheet]
+    mode: Mode
+    shots: int
+    feet: int
+    target: Victim[Sheet] | None
+    cover: Cover = Cover.NONE
+    engaged: bool = False
+    """The shooter has an enemy at arm's length."""
+    melee: tuple[Bystander[Sheet], ...] = ()
+    """Those at arm's length from the target and fighting it, the shooter aside."""
+    on_miss: Step | None = None
+    crowd: tuple[Bystander[Sheet], ...] = ()
+    """Those in the mode's spread, nearest first."""
+    company: tuple[Bystander[Sheet], ...] = ()
+    ground: str = "floor"
+    """The terrain aimed at."""
+
+    @property
+    def weapon(self) -> Weapon:
+        return self.shooter.arms.weapons[self.mode.weapon]
+
+
+class BlastVictim(Record, Generic[Sheet]):
+    """Someone who is caught in a blast."""
+
+    weapon: str
+    victim: Victim[Sheet]
+    feet: int
+    near_miss: bool = False
+    carrying: Arms | None = None
+    near: tuple[Bystander[Sheet], ...] = ()
+    """Those in the victim's sight, each with their distance from the victim."""
+
+
+class Bullet(Record):
+    pierces: int
+    """Inches of wood."""
+    arc: int
+    bounces: bool = True
+    quiet_up_to: int = 0
+    """An attack of no more bullets than this is not heard."""
+    traced: bool = False
+    """Those who hear it can tell just where it came from."""
+
+
+Unaimed = Literal["collateral", "stray", "ricochet", "bank shot", "suppression"]
+BOUNCED = "ricochet", "bank shot"

@@ -1,0 +1,152 @@
+"""What the engine asks of a ruleset.
+
+A ruleset never sees a world. It is handed figures and situations, and hands back offers and attack trees.
+A method with a body here is one that a ruleset may leave out.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from gunfight.dice.expression import Dice
+from gunfight.dice.modifiers import Modifier, Modifiers
+from gunfight.engine.attack.tree import Roll, Shot, Step, Volley
+from gunfight.engine.ruleset.book import Book
+from gunfight.engine.ruleset.offers import (
+    Action,
+    BlastVictim,
+    Bullet,
+    Combatant,
+    Loadout,
+    Mode,
+    Profile,
+    Sheet,
+    Situation,
+    Unaimed,
+    Victim,
+)
+from gunfight.engine.ruleset.shared_figures import SharedFigures
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Turn, Weapon
+from gunfight.grid.terrain import Cover
+
+
+class Stats(Protocol[Sheet]):
+    sheet_type: type[Sheet]
+
+    @property
+    def stand_ins(self) -> Mapping[str, str]:
+        """Each of its weapons, and the kit weapon that takes its place under other rulesets."""
+
+    @property
+    def armors(self) -> tuple[str, ...]: ...
+
+    @property
+    def stat_names(self) -> tuple[str, ...]:
+        """What a scenario or `odds` may set."""
+
+    def sheet(self, profile: Profile, source: str, place: str) -> Sheet:
+        """Raises a `FileMistake` about `source` and `place` for stats that it cannot read."""
+
+    def weapon(self, loadout: Loadout, owner: Sheet) -> Weapon:
+        """Raises `ValueError` for ammunition or a fitting that the weapon cannot take."""
+
+    def capacity(self, weapon: Weapon) -> int:
+        """Zero for what is never held and fired: a grenade, a sword."""
+
+    def endurance(self, sheet: Sheet) -> int:
+        """The damage that is sure to take a fresh fighter out of the fight."""
+
+    def health(self, sheet: Sheet) -> int:
+        """The figure that the screen counts down from."""
+        return self.endurance(sheet)
+
+    def summary(self, victim: Victim[Sheet]) -> str:
+        """A few characters on how hard they are to hurt: "AC 12"."""
+
+
+class Offers(Protocol[Sheet]):
+    def initiative(self, combatant: Combatant[Sheet]) -> tuple[Dice, Modifiers]:
+        """`combatant.turn.opening` says whether this is the draw of a duel."""
+
+    def stare_down(self, sheet: Sheet) -> tuple[Step, Modifier] | None:
+        """A roll that both duelists make first, and what the higher total adds to the draw."""
+        return None
+
+    def fresh_turn(self, victim: Victim[Sheet]) -> Turn: ...
+
+    def speed(self, victim: Victim[Sheet]) -> int:
+        """A full move, in inches."""
+
+    def modes(self, combatant: Combatant[Sheet]) -> tuple[Mode, ...]: ...
+
+    def actions(self, combatant: Combatant[Sheet]) -> tuple[Action, ...]: ...
+
+    def after_attack(self, combatant: Combatant[Sheet], mode: Mode, shots: int) -> Turn: ...
+
+    def ticks_for(self, turn: Turn) -> int:
+        """What a turn that ends like this takes off a shot clock."""
+        return 3
+
+
+class Attacks(Protocol[Sheet]):
+    def attack(self, situation: Situation[Sheet]) -> tuple[Volley, ...]:
+        """For a cone, only the bullets that it spends. Raises `Illegal` if the target rules the mode out."""
+
+    def suppression(self, situation: Situation[Sheet]) -> Step:
+        """The check on one fighter in a cone."""
+
+    def throw(self, situation: Situation[Sheet], lands: Callable[[bool], Step], goes_wide: Step | None) -> Step:
+        """An attack on a cell or a fuel drum. `lands` is told whether it was only a near miss."""
+
+    def blast_feet(self, weapon: str) -> int: ...
+
+    def blast(self, caught: BlastVictim[Sheet]) -> Step: ...
+
+    def bullet(self, weapon: Weapon) -> Bullet: ...
+
+    def after_shot(self, weapon: Weapon, shot: Shot) -> Weapon:
+        """The weapon once that shot has been fired from it."""
+
+    def unaimed(self, rule: Unaimed, weapon: Weapon, victim: Victim[Sheet], cover: Cover) -> Step: ...
+
+    def morale(self, victim: Victim[Sheet], breaks: Step) -> Step: ...
+
+    def toughness(self, thing: str) -> int:
+        """The damage that breaks this kind of terrain. Zero if nothing does."""
+        return 0
+
+
+class Aftermath(Protocol[Sheet]):
+    def falls(self, victim: Victim[Sheet], rule: str, weapon: Weapon) -> Step | None:
+        """What becomes of someone whose endurance has run out. Left to itself, the engine calls them out."""
+        return None
+
+    def upkeep(self, victim: Victim[Sheet], how: str) -> Roll | None:
+        """The check that is made each round for someone who is out of the fight."""
+        return None
+
+    def expires(self, condition: str) -> Step | None:
+        return None
+
+
+class Ruleset(Stats[Sheet], Offers[Sheet], Attacks[Sheet], Aftermath[Sheet], Protocol[Sheet]):
+    name: str
+
+    def __hash__(self) -> int:
+        """Odds are cached by ruleset."""
+        return id(self)
+
+    @property
+    def shared(self) -> SharedFigures: ...
+
+    @property
+    def book(self) -> Book: ...
+
+
+Rules = Ruleset[Any]
+
+
+def can_fire(rules: Rules, combatant: Combatant[Any]) -> bool:
+    """With the gun in hand."""
+    modes = (mode for mode in rules.modes(combatant) if mode.weapon == combatant.arms.in_hand)
+    return any(mode.shape is Shape.SHOT and not mode.refusal for mode in modes)

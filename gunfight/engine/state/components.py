@@ -1,0 +1,290 @@
+"""The components that several parts of the game read. One that only a system reads is declared in that system.
+
+Each ruleset adds one more to every fighter: a sheet of its own stats.
+"""
+
+from enum import StrEnum
+
+from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
+from gunfight.engine.state.world import Id, Opening, Owned, Seen, Until, component
+from gunfight.grid.terrain import Cell
+
+_WHILE_STEADY = Until.FALLEN, Until.DISARMED, Until.KNOCKED_DOWN, Until.MOVED, Until.ACTED, Until.PLACED
+
+
+# Sides
+
+
+class Control(StrEnum):
+    HUMAN = "human"
+    AI = "ai"
+    CIVILIAN = "civilian"
+
+
+@component("side", "name control", seen=Seen.ALWAYS)
+class Side(Record):
+    name: str
+    control: Control
+
+    @property
+    def fights(self) -> bool:
+        return self.control is not Control.CIVILIAN
+
+
+@component("goal", "place hold held escape survive ward spare", seen=Seen.ALWAYS)
+class Goal(Record):
+    """What wins or loses a fight for a side, besides being the last one standing."""
+
+    place: tuple[Cell, ...] = ()
+    hold: int = 0
+    """How many rounds the side must end as the only one at the place."""
+    held: int = 0
+    escape: int = 0
+    """How many of its fighters must leave by the place."""
+    survive: int = 0
+    """The round that it must last until."""
+    ward: Id | None = None
+    """The fighter whom it must protect."""
+    spare: int = 2
+    """Hurting more civilians than this loses the fight."""
+
+
+@component("blame", "civilians", seen=Seen.BY_ITSELF)
+class Blame(Record):
+    """The civilians whom a side has hurt."""
+
+    civilians: tuple[Id, ...] = ()
+
+
+# Fighters
+
+
+@component("identity", "name side", seen=Seen.ONCE_MET)
+class Identity(Record):
+    name: str
+    side: Id
+
+
+@component("position", "cell down", seen=Seen.IN_SIGHT, until=[Until.FALLEN])
+class Position(Record):
+    """Only fighters who are still in the fight have one."""
+
+    cell: Cell
+    down: bool = False
+
+
+OUT, DEAD, FLED, SURRENDERED, ESCAPED = "out", "dead", "fled", "surrendered", "escaped"
+"""The ways out of a fight that the engine knows. A ruleset may name others."""
+
+
+@component("out", "how cell", seen=Seen.NEVER)
+class Out(Record):
+    """How and where a fighter left the fight. A view holds it once the side has seen them fall, or found them."""
+
+    how: str
+    cell: Cell
+
+    @property
+    def leaves_a_body(self) -> bool:
+        return self.how not in (FLED, ESCAPED)
+
+    @property
+    def is_a_casualty(self) -> bool:
+        return self.leaves_a_body and self.how != SURRENDERED
+
+
+@component("wounds", "taken", seen=Seen.IN_SIGHT)
+class Wounds(Record):
+    taken: int = 0
+
+
+@saved_as("weapon", "name loaded spare ammo fittings fault loading other_ammo muffled")
+class Weapon(Record):
+    name: str
+    loaded: int = 0
+    spare: int = 0
+    ammo: str = ""
+    fittings: tuple[str, ...] = ()
+    fault: str = ""
+    """What keeps it from firing: "jammed", "ruined" and the like."""
+    loading: int = 0
+    """Turns spent so far on a reload, or on clearing a fault, that takes several."""
+    other_ammo: tuple[tuple[str, int], ...] = ()
+    """Spare rounds of kinds that are not loaded."""
+    muffled: int = 0
+    """How many rounds it has fired quietly, for rules under which that wears it out."""
+
+    @property
+    def rounds(self) -> int:
+        return self.loaded + self.spare + sum(rounds for _, rounds in self.other_ammo)
+
+
+@component("arms", "weapons in_hand", seen=Seen.IN_SIGHT)
+class Arms(Record):
+    weapons: tuple[Weapon, ...]
+    in_hand: int = 0
+
+    @property
+    def held(self) -> Weapon:
+        return self.weapons[self.in_hand]
+
+    def replacing(self, slot: int, weapon: Weapon) -> "Arms":
+        return Arms((*self.weapons[:slot], weapon, *self.weapons[slot + 1 :]), self.in_hand)
+
+
+@saved_as("condition", "name turns fresh chosen")
+class Condition(Record):
+    name: str
+    turns: int | None
+    fresh: bool = False
+    """It was gained in the fighter's own turn, which does not count toward its length."""
+    chosen: bool = False
+    """The fighter took it on by an action, so it is no wound."""
+
+
+@component("conditions", "held", seen=Seen.IN_SIGHT)
+class Conditions(Record):
+    held: tuple[Condition, ...]
+
+
+@component(
+    "turn",
+    "inches actions walked attacks mode settled opening cost into_rooms",
+    seen=Seen.IN_SIGHT,
+    until=[Until.FALLEN],
+)
+class Turn(Record):
+    """What is left of a turn. Whoever has one may act now."""
+
+    inches: int
+    """The movement that is left."""
+    actions: int = 1
+    walked: int = 0
+    """The inches of movement that have been spent."""
+    attacks: int = 0
+    """How many have been made."""
+    mode: str = ""
+    """The fire mode that those attacks were made in."""
+    settled: bool = False
+    """The fighter can no longer go down or get up."""
+    opening: Opening | None = None
+    """Set during a surprise round or a duel."""
+    ticks: int = 0
+    """What comes off the fighter's count on a shot clock when the turn ends."""
+    into_rooms: tuple[tuple[Cell, int], ...] = ()
+    """Bullets fired into each hard room, which is named by its first cell."""
+
+
+@component("initiative", "totals", seen=Seen.ONCE_MET)
+class Initiative(Record):
+    """The highest acts first, and equals act together. Later numbers are rerolls that broke ties."""
+
+    totals: tuple[int, ...]
+
+
+@component("waiting", seen=Seen.IN_SIGHT, until=[Until.FALLEN, Until.NEXT_TURN])
+class Waiting(Record):
+    """The fighter has a turn still to come in this round."""
+
+
+@component("unready", "unaware", seen=Seen.IN_SIGHT, until=[Until.NEXT_TURN])
+class Unready(Record):
+    """The fighter has not had a turn yet."""
+
+    unaware: bool
+    """They are surprised, and have heard no shot."""
+
+
+@component("aim", "target steps fresh", seen=Seen.IN_SIGHT, until=_WHILE_STEADY)
+class Aim(Record):
+    target: Id
+    steps: int
+    fresh: bool = True
+    """It was taken in this turn. Otherwise it lapses as the turn ends."""
+
+
+@component("trained", "at fresh", seen=Seen.IN_SIGHT, until=_WHILE_STEADY)
+class Tracking(Record):
+    """A gun that has been kept firing at one place. Like aim, it lapses after a turn spent otherwise."""
+
+    at: Cell
+    fresh: bool = True
+
+
+@component(
+    "overwatch",
+    "mode risk_limit",
+    seen=Seen.IN_SIGHT,
+    until=[Until.FALLEN, Until.DISARMED, Until.KNOCKED_DOWN, Until.NEXT_TURN],
+)
+class Overwatch(Record):
+    mode: str
+    risk_limit: int
+
+
+# Things on the field
+
+
+@component(
+    "cone",
+    "owner mode weapon shots origin toward degrees feet checked known_to",
+    seen=Seen.NEVER,
+    until=[Until.FALLEN, Until.DISARMED, Until.PLACED, Until.NEXT_TURN],
+)
+class Cone(Owned):
+    """Suppressing fire that lingers. A view holds it if the side is one of those that it is `known_to`."""
+
+    mode: str
+    weapon: int
+    shots: int
+    origin: Position
+    toward: Cell
+    degrees: int
+    feet: int
+    checked: tuple[Id, ...] = ()
+    """Those whom it has already been rolled against."""
+    known_to: tuple[Id, ...] = ()
+
+
+@component("obstacle", "cell damage", seen=Seen.ALWAYS)
+class Obstacle(Record):
+    """A door, a crate or a thin wall that has been hit. It is spawned by the first hit, and goes when it breaks."""
+
+    cell: Cell
+    damage: int = 0
+
+
+# What a side knows
+
+
+@saved_as("contact", "fighter position wounds arms round cold watch")
+class Contact(Record):
+    """Someone out of sight, as they were when last seen."""
+
+    fighter: Id
+    position: Position
+    wounds: Wounds
+    arms: Arms
+    round: int
+    cold: bool = False
+    """The place has been searched, and they have gone."""
+    watch: Overwatch | None = None
+
+
+@saved_as("noise", "near round")
+class Noise(Record):
+    near: Cell
+    round: int
+
+
+@component("knowledge", "met in_sight contacts fallen noises", seen=Seen.NEVER)
+class Knowledge(Record):
+    """All that a side knows of the others. A view has its own side's beside its world."""
+
+    met: tuple[Id, ...] = ()
+    """Everyone ever seen, in the order of first sighting."""
+    in_sight: tuple[tuple[Id, Cell], ...] = ()
+    contacts: tuple[Contact, ...] = ()
+    fallen: tuple[Id, ...] = ()
+    noises: tuple[Noise, ...] = ()

@@ -1,0 +1,57 @@
+"""Attacks: carrying out a plan in the true world."""
+
+from gunfight.data.record import replace
+from gunfight.engine.fight import Fight
+from gunfight.engine.queries.attacks.plan import Plan
+from gunfight.engine.queries.fighters import eyes_of
+from gunfight.engine.state.components import Aim, Cone, Knowledge, Tracking, Turn
+from gunfight.engine.state.events import Attacked
+from gunfight.engine.state.world import Id
+from gunfight.engine.systems.effects import resolve
+from gunfight.engine.systems.perception import hear
+
+
+def carry_out(fight: Fight, plan: Plan) -> None:
+    world, attack = fight.world, plan.declared
+    actor, mode = attack.actor, attack.mode
+    fight.emit(
+        Attacked(
+            actor,
+            plan.target,
+            attack.position.cell,
+            attack.at,
+            attack.weapon.name,
+            mode.name,
+            attack.shots,
+            mode.shape,
+            plan.rules,
+            plan.path + plan.bounce,
+        )
+    )
+    hear(fight, plan)
+    if world.find(actor, Turn):
+        world.put(actor, plan.turn)
+    if not attack.combatant.aim:
+        world.remove(actor, Aim)
+    elif aim := world.find(actor, Aim):
+        world.put(actor, replace(aim, fresh=False))
+    if mode.tracks:
+        world.put(actor, Tracking(attack.at))
+    if plan.cone:
+        for earlier in world.owned_by(actor, Cone):
+            world.despawn(earlier)
+        world.spawn(replace(plan.cone, known_to=_witnesses(fight, plan)))
+    if world.clock.last_violence is None:
+        world.clock = replace(world.clock, last_violence=world.clock.round)
+    resolve(fight, plan.step, actor, plan.target, attack.at)
+
+
+def _witnesses(fight: Fight, plan: Plan) -> tuple[Id, ...]:
+    """Sides that see the shooter, or that have someone under the bullets."""
+    world = fight.world
+    return tuple(
+        side
+        for side, _ in world.all(Knowledge)
+        if fight.in_sight(side, plan.declared.actor)
+        or (plan.area is not None and any(plan.area[eye.cell[::-1]] for eye in eyes_of(world, side)))
+    )

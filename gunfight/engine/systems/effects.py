@@ -1,0 +1,202 @@
+"""Effects: applying what a rolled tree yields to the true world."""
+
+from typing import assert_never
+
+from gunfight.data.record import replace
+from gunfight.engine.attack import tree
+from gunfight.engine.attack.rolling import Result, roll_out
+from gunfight.engine.attack.tree import TARGET, Step
+from gunfight.engine.fight import Fight
+from gunfight.engine.queries.fighters import (
+    conditions_of,
+    endurance_left,
+    is_civilian,
+    obstacle_at,
+    obstacle_left,
+    side_of,
+    victim_of,
+)
+from gunfight.engine.queries.goals import civilians_hurt
+from gunfight.engine.state import events as e
+from gunfight.engine.state.components import (
+    DEAD,
+    OUT,
+    Aim,
+    Arms,
+    Blame,
+    Condition,
+    Conditions,
+    Obstacle,
+    Out,
+    Position,
+    Turn,
+    Waiting,
+    Weapon,
+    Wounds,
+)
+from gunfight.engine.state.world import Id, Opening, Until, World
+from gunfight.engine.systems.initiative import spend_ticks
+from gunfight.engine.systems.perception import look
+from gunfight.grid.terrain import Cell
+
+
+def resolve(fight: Fight, step: Step, attacker: Id, target: Id | None, at: Cell | None = None) -> None:
+    """Roll a tree and apply what it yields. With no `target`, its subject is whatever is in the cell `at`."""
+    effects = _Effects(fight, attacker, at)
+    effects.roll(step, target)
+    effects.finish()
+    look(fight)
+
+
+class _Effects:
+    """Nobody drops, and nobody's sight changes, until `finish`, so an attack is rolled as it was declared."""
+
+    def __init__(self, fight: Fight, attacker: Id, at: Cell | None) -> None:
+        self.fight, self.world, self.rules, self.attacker, self.at = fight, fight.world, fight.rules, attacker, at
+        self.firing = self.world.get(attacker, Arms).in_hand
+        self.spent = 0
+        self.dropping: dict[Id, str] = {}
+        self.worn_out: dict[Id, str] = {}
+        """Those with no endurance left, and the rule that took the last of it."""
+
+    def roll(self, step: Step | None, target: Id | None) -> None:
+        if step is not None:
+            for subject, result in roll_out(step, self.fight.dice, self.attacker, TARGET if target is None else target):
+                self._apply(subject, result)
+
+    def finish(self) -> None:
+        world = self.world
+        if self.spent:
+            self.fight.emit(e.Spent(self.attacker, self.spent))
+        for fighter, rule in list(self.worn_out.items()):
+            if fighter not in self.dropping:
+                self.dropping[fighter] = OUT
+                weapon = world.get(self.attacker, Arms).weapons[self.firing]
+                self.roll(self.rules.falls(victim_of(self.rules, world, fighter), rule, weapon), fighter)
+        for fighter, how in self.dropping.items():
+            self.fight.emit(e.Dropped(fighter, self.attacker, how))
+            world.put(fighter, Out(how, (world.find(fighter, Position) or world.get(fighter, Out)).cell))
+            world.expire(fighter, Until.FALLEN)
+
+    def _apply(self, subject: Id, result: Result) -> None:
+        world = self.world
+        match result:
+            case tree.Shot():
+                self._spend(result)
+            case e.Rolled():
+                self.fight.emit(replace(result, fighter=self.attacker) if subject == TARGET else result)
+            case e.Harmed():
+                if subject == TARGET:
+                    self._batter(result)
+                else:
+                    self._wound(result)
+            case e.Afflicted():
+                self._afflict(result)
+            case tree.Cure():
+                held = conditions_of(world, subject)
+                world.put(subject, Conditions(tuple(c for c in held if c.name != result.condition)))
+            case tree.Pin() | tree.KnockDown():
+                self._floor(subject, pinned=isinstance(result, tree.Pin))
+            case tree.Delay():
+                world.remove(subject, Aim)
+                if world.find(subject, Waiting):
+                    spend_ticks(world, subject, result.ticks)
+            case tree.Jam():
+                self._fault(self.attacker, self.firing if result.weapon is None else result.weapon, result.fault)
+            case tree.SetFault():
+                arms = world.get(subject, Arms)
+                if result.replaces or not arms.held.fault:
+                    self._fault(subject, arms.in_hand, result.fault)
+            case tree.LoseAmmunition():
+                arms = world.get(subject, Arms)
+                world.put(subject, Arms(tuple(map(self._emptied, arms.weapons)), arms.in_hand))
+            case tree.Drop():
+                if self.dropping.get(subject) != DEAD:
+                    self.dropping[subject] = result.how
+            case tree.Explode():
+                if rubble := world.board[result.center].bursts:
+                    world.board = world.board.changed(result.center, rubble)
+                self.fight.emit(e.Exploded(result.center, result.feet, drum=bool(rubble)))
+            case _:
+                assert_never(result)
+
+    def _spend(self, shot: tree.Shot) -> None:
+        arms = self.world.get(self.attacker, Arms)
+        fired = self.rules.after_shot(arms.weapons[shot.weapon], shot)
+        self.world.put(self.attacker, arms.replacing(shot.weapon, fired))
+        self._interrupt(self.attacker)
+        self.firing = shot.weapon
+        self.spent += shot.cost
+
+    def _wound(self, harmed: e.Harmed) -> None:
+        world, victim = self.world, harmed.fighter
+        world.put(victim, Wounds(world.get(victim, Wounds).taken + harmed.amount))
+        self.fight.emit(harmed)
+        if not world.find(victim, Position):
+            return
+        if harmed.amount:
+            _blame(world, self.attacker, victim)
+            world.clock = replace(world.clock, last_violence=world.clock.round)
+        self._interrupt(victim)
+        if endurance_left(self.rules, world, victim) <= 0:
+            self.worn_out.setdefault(victim, harmed.rule)
+
+    def _interrupt(self, fighter: Id) -> None:
+        arms = self.world.get(fighter, Arms)
+        if self.rules.shared.turns.unbroken_reloads and any(weapon.loading for weapon in arms.weapons):
+            self.world.put(fighter, Arms(tuple(replace(weapon, loading=0) for weapon in arms.weapons), arms.in_hand))
+
+    def _batter(self, harmed: e.Harmed) -> None:
+        world, cell = self.world, self.at
+        assert cell is not None
+        terrain = world.board[cell]
+        if not terrain.breaks:
+            return
+        self.fight.emit(e.Battered(self.attacker, terrain.name, replace(harmed, fighter=self.attacker)))
+        obstacle = obstacle_at(world, cell)
+        if obstacle is None:
+            obstacle = world.spawn(Obstacle(cell))
+        world.put(obstacle, Obstacle(cell, world.get(obstacle, Obstacle).damage + harmed.amount))
+        if obstacle_left(self.rules, world, cell) <= 0:
+            world.despawn(obstacle)
+            world.board = world.board.changed(cell, terrain.breaks)
+            self.fight.emit(e.Broken(terrain.name, cell))
+
+    def _afflict(self, afflicted: e.Afflicted) -> None:
+        world, fighter = self.world, afflicted.fighter
+        held = conditions_of(world, fighter)
+        turn = world.find(fighter, Turn)
+        condition = Condition(
+            afflicted.condition, afflicted.turns, fresh=turn is not None and turn.opening is not Opening.DUEL
+        )
+        world.put(fighter, Conditions((*held, condition)))
+        self.fight.emit(afflicted)
+        fresh = self.rules.fresh_turn(victim_of(self.rules, world, fighter))
+        if not fresh.actions:
+            world.expire(fighter, Until.DISARMED)
+        if turn:
+            actions, inches = min(turn.actions, fresh.actions), min(turn.inches, fresh.inches)
+            world.put(fighter, replace(turn, actions=actions, inches=inches, settled=turn.settled or fresh.settled))
+
+    def _floor(self, fighter: Id, *, pinned: bool) -> None:
+        if position := self.world.find(fighter, Position):
+            self.world.put(fighter, Position(position.cell, down=True))
+            self.world.expire(fighter, Until.KNOCKED_DOWN)
+            self.fight.emit(e.Pinned(fighter, "pinned" if pinned else "knocked down"))
+
+    def _fault(self, fighter: Id, slot: int, fault: str) -> None:
+        arms = self.world.get(fighter, Arms)
+        weapon = arms.weapons[slot]
+        if self.rules.capacity(weapon):
+            self.world.put(fighter, arms.replacing(slot, replace(weapon, fault=fault, loading=0)))
+            self.fight.emit(e.Faulted(fighter, weapon.name, fault))
+
+    def _emptied(self, weapon: Weapon) -> Weapon:
+        return replace(weapon, loaded=0, spare=0, other_ammo=()) if self.rules.capacity(weapon) else weapon
+
+
+def _blame(world: World, attacker: Id, victim: Id) -> None:
+    side = side_of(world, attacker)
+    hurt = civilians_hurt(world, side)
+    if is_civilian(world, victim) and not is_civilian(world, attacker) and victim not in hurt:
+        world.put(side, Blame((*hurt, victim)))

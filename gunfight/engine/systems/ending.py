@@ -1,0 +1,96 @@
+"""How a fight ends: one side left, a goal, too many quiet rounds, or the round limit."""
+
+from gunfight.data.record import replace
+from gunfight.engine.attack.tree import Drop
+from gunfight.engine.fight import Fight
+from gunfight.engine.queries.fighters import eyes_of, fighting_sides, standing
+from gunfight.engine.queries.goals import (
+    HELD,
+    LAST_STANDING,
+    QUIET_ROUNDS,
+    ROUND_LIMIT,
+    SURVIVED,
+    failure,
+    goal_of,
+    got_out,
+    holders,
+    is_an_exit,
+    quiet_rounds_left,
+)
+from gunfight.engine.state.components import ESCAPED, FLED, Identity, Position, Turn
+from gunfight.engine.state.events import Ended
+from gunfight.engine.state.world import Ending, Id, World
+from gunfight.engine.systems.effects import resolve
+from gunfight.grid.paths import walking_inches
+from gunfight.grid.terrain import OBJECTIVE
+
+
+def end_if_decided(fight: Fight) -> bool:
+    world, cause = fight.world, LAST_STANDING
+    if (away := got_out(world)) is not None:
+        _end(fight, away, ESCAPED)
+        return True
+    left = _sides_left(world)
+    for side in left.copy():
+        if failed := failure(world, side):
+            left.remove(side)
+            cause = failed
+            if len(left) > 1:  # The fight goes on without them.
+                for fighter in standing(world, side):
+                    resolve(fight, Drop(FLED), fighter, fighter)
+    if len(left) <= 1:
+        _end(fight, left[0] if left else None, cause)
+    return len(left) <= 1
+
+
+def end_if_stalled(fight: Fight) -> bool:
+    """Call as a round closes."""
+    world = fight.world
+    if won := _count_the_round(world):
+        _end(fight, *won)
+    elif quiet_rounds_left(fight.rules, world) == 1:
+        _end(fight, _nearest_the_objective(world), QUIET_ROUNDS)
+    elif world.clock.round >= world.setup.round_limit:
+        _end(fight, None, ROUND_LIMIT)
+    return world.clock.ending is not None
+
+
+def leave_if_at_an_exit(fight: Fight, fighter: Id) -> bool:
+    leaves = fight.world.find(fighter, Position) is not None and is_an_exit(fight.world, fighter)
+    if leaves:
+        resolve(fight, Drop(ESCAPED), fighter, fighter)
+    return leaves
+
+
+def _count_the_round(world: World) -> tuple[Id, str] | None:
+    """Count the round toward holding and lasting. Returns the side that it wins for, and how."""
+    for side in fighting_sides(world):
+        goal = goal_of(world, side)
+        if goal.hold and holders(world, goal) == [side]:
+            world.put(side, goal := replace(goal, held=goal.held + 1))
+            if goal.held >= goal.hold:
+                return side, HELD
+        if 0 < goal.survive <= world.clock.round and standing(world, side):
+            return side, SURVIVED
+    return None
+
+
+def _sides_left(world: World) -> list[Id]:
+    identities = world.tables[Identity]
+    present = {identities[fighter].side for fighter, _ in world.all(Position)}
+    return [side for side in fighting_sides(world) if side in present]
+
+
+def _nearest_the_objective(world: World) -> Id | None:
+    inches = walking_inches(world.board, world.board.marked(OBJECTIVE))
+    nearest = {side: min(inches[eye.cell[::-1]] for eye in eyes_of(world, side)) for side in _sides_left(world)}
+    leaders = [side for side, distance in nearest.items() if distance == min(nearest.values())]
+    return leaders[0] if len(leaders) == 1 else None
+
+
+def _end(fight: Fight, winner: Id | None, cause: str) -> None:
+    world = fight.world
+    world.clock = replace(world.clock, ending=Ending(winner, cause))
+    for fighter, _ in world.all(Turn):
+        world.remove(fighter, Turn)
+    fight.emit(Ended(winner, cause))

@@ -1,0 +1,147 @@
+"""Perception: keeping each side's knowledge up to date with what its fighters see and hear."""
+
+from gunfight.data.record import Record, replace
+from gunfight.engine.fight import Fight
+from gunfight.engine.queries.attacks.plan import Plan
+from gunfight.engine.queries.fighters import eyes_of, in_sight_of, sees, side_of
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import (
+    Arms,
+    Contact,
+    Identity,
+    Knowledge,
+    Noise,
+    Out,
+    Overwatch,
+    Position,
+    Unready,
+    Wounds,
+)
+from gunfight.engine.state.events import FoundFallen, Heard, LostSight, Sighted
+from gunfight.engine.state.world import Id, Seen, Until, World, component
+from gunfight.grid.lines import steps_apart
+from gunfight.grid.terrain import Cell
+
+_NOISE_CELLS = 3
+_NOISE_ROUNDS = 2
+
+
+@component("found", "by", seen=Seen.NEVER, until=[Until.FALLEN, Until.WALKED])
+class Discovered(Record):
+    """The sides that have walked into this fighter, and so know where they hide."""
+
+    by: tuple[Id, ...]
+
+
+def look(fight: Fight) -> None:
+    """Call after anything that could change who sees whom."""
+    for side, knowledge in fight.world.all(Knowledge):
+        eyes = eyes_of(fight.world, side)
+        knowledge = _notice_fallen(fight, side, knowledge, eyes)
+        fight.world.put(side, _notice_fighters(fight, side, knowledge, eyes))
+
+
+def hear(fight: Fight, plan: Plan) -> None:
+    """An attack alerts the surprised, and tells sides that cannot see the shooter roughly where it came from."""
+    world, attack = fight.world, plan.declared
+    origin, quiet_feet = attack.position.cell, fight.rules.shared.awareness.muffled_feet
+    gunfire = attack.mode.shape in (Shape.SHOT, Shape.CONE)
+    loud = gunfire and max(1, plan.bullets) > attack.bullet.quiet_up_to
+    for fighter, _ in world.all(Unready):
+        near = (at := world.find(fighter, Position)) and world.board.feet(origin, at.cell) <= quiet_feet
+        if loud or near or fighter == plan.target or attack.mode.shape is Shape.THROW:
+            world.put(fighter, Unready(unaware=False))
+    if not loud:
+        return
+    x, y = origin if attack.bullet.traced else (axis // _NOISE_CELLS * _NOISE_CELLS + 1 for axis in origin)
+    noise = Noise(world.board.nearest((x, y)), world.clock.round)
+    for side, knowledge in world.all(Knowledge):
+        if not fight.in_sight(side, attack.actor):
+            fight.emit_to(side, Heard(noise.near))
+            others = tuple(old for old in knowledge.noises if old.near != noise.near)
+            world.put(side, replace(knowledge, noises=(*others, noise)))
+
+
+def bumps_into_someone(fight: Fight, actor: Id, stride: tuple[Cell, ...]) -> bool:
+    """Whether someone unseen is in the way: behind the door, or down behind what was to be climbed. They are found."""
+    world, side = fight.world, side_of(fight.world, actor)
+    for fighter, position in world.all(Position):
+        if position.cell in stride and side_of(world, fighter) != side:
+            earlier = world.find(fighter, Discovered) or Discovered(())
+            world.put(fighter, Discovered((*earlier.by, side)))
+            look(fight)
+            return True
+    return False
+
+
+def forget_old_noises(fight: Fight) -> None:
+    world = fight.world
+    for side, knowledge in world.all(Knowledge):
+        recent = tuple(n for n in knowledge.noises if world.clock.round - n.round < _NOISE_ROUNDS)
+        world.put(side, replace(knowledge, noises=recent))
+
+
+def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
+    world = fight.world
+    for fighter, out in world.all(Out):
+        if fighter in knowledge.fallen or side_of(world, fighter) == side:
+            continue
+        if not fight.in_sight(side, fighter):
+            body = Position(out.cell, down=True)
+            if not out.leaves_a_body or not any(sees(world, body, eye) for eye in eyes):
+                continue
+            fight.emit_to(side, FoundFallen(fighter, out.how))
+        knowledge = replace(
+            knowledge,
+            met=_with(knowledge.met, fighter),
+            fallen=(*knowledge.fallen, fighter),
+            contacts=tuple(contact for contact in knowledge.contacts if contact.fighter != fighter),
+        )
+    return knowledge
+
+
+def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
+    world = fight.world
+    before = dict(knowledge.in_sight)
+    now = _seen(world, side, eyes)
+    met = knowledge.met
+    contacts = [_searched(world, c, eyes) for c in knowledge.contacts if c.fighter not in now]
+    for fighter, cell in now.items():
+        if fighter not in before:
+            met = _with(met, fighter)
+            fight.emit_to(side, Sighted(fighter, cell))
+    for fighter, cell in before.items():
+        if fighter not in now and fighter not in knowledge.fallen:
+            contacts.append(_last_seen(world, fighter, cell))
+            fight.emit_to(side, LostSight(fighter, cell))
+    return Knowledge(met, tuple(now.items()), tuple(contacts), knowledge.fallen, knowledge.noises)
+
+
+def _seen(world: World, side: Id, eyes: list[Position]) -> dict[Id, Cell]:
+    identities = world.tables[Identity]
+    others = {fighter: at for fighter, at in world.all(Position) if identities[fighter].side != side}
+    in_line = in_sight_of(world, eyes, list(others.values()))
+    found = [fighter for fighter, finders in world.all(Discovered) if side in finders.by]
+    return {
+        fighter: at.cell
+        for (fighter, at), seen in zip(others.items(), in_line, strict=True)
+        if seen or fighter in found or not world.setup.fog
+    }
+
+
+def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:
+    position = Position(cell, world.get(fighter, Position).down)
+    wounds, arms = world.get(fighter, Wounds), world.get(fighter, Arms)
+    return Contact(fighter, position, wounds, arms, world.clock.round, watch=world.find(fighter, Overwatch))
+
+
+def _searched(world: World, contact: Contact, eyes: list[Position]) -> Contact:
+    place = contact.position
+    for eye in () if contact.cold else eyes:
+        if steps_apart(eye.cell, place.cell) <= 1 and sees(world, eye, place):
+            return replace(contact, cold=True)
+    return contact
+
+
+def _with(fighters: tuple[Id, ...], fighter: Id) -> tuple[Id, ...]:
+    return fighters if fighter in fighters else (*fighters, fighter)

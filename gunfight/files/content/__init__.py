@@ -1,0 +1,1 @@
+"""Maps, scenarios and house rules: reading them, and making a fight out of them."""

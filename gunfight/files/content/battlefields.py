@@ -1,0 +1,67 @@
+"""What a user names to fight on: a scenario, or a map, which gets the usual squads."""
+
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from gunfight.data.errors import FileMistake, Mistake
+from gunfight.data.tables import read_table
+from gunfight.files.content.deployment import deploy
+from gunfight.files.content.maps import map_from
+from gunfight.files.content.scenarios import Scenario, scenario_from
+from gunfight.files.content.skirmish import skirmish
+from gunfight.files.disk.folders import bundled_files, locate, names_own_file, plain_name
+from gunfight.files.disk.kinds import expect_kind, kind_of
+from gunfight.grid.board import Board, Mask, cells_of
+from gunfight.grid.field_of_view import field_of_view
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+
+_MOST_SLITS = 200
+
+
+def locate_battlefield(name: str) -> Path:
+    """The user's file comes before a bundled one, and after that a scenario before a map."""
+    if names_own_file("scenarios", name):
+        is_a_map = False
+    elif names_own_file("maps", name):
+        is_a_map = True
+    else:
+        is_a_map = plain_name(name) in bundled_files("maps") and plain_name(name) not in bundled_files("scenarios")
+    return locate("maps" if is_a_map else "scenarios", name)
+
+
+def open_battlefield(name: str) -> Scenario:
+    path = locate_battlefield(name)
+    table = read_table(path)
+    if kind_of(table) != "map":
+        return checked(scenario_from(expect_kind("scenario", table, path), path))
+    field = map_from(table, path)
+    try:
+        return skirmish(field)
+    except Mistake as cramped:
+        raise FileMistake(str(path), [("grid", str(cramped))]) from cramped
+
+
+def checked(scenario: Scenario) -> Scenario:
+    """Raises a `FileMistake` if it cannot be deployed, or has a side that no enemy could ever meet."""
+    lineup = deploy(scenario).lineup
+    board, squads = lineup.board, [squad for squad in lineup.squads if squad.side.fights]
+    grounds = [walking_inches(board, tuple(r.position.cell for r in squad.recruits)) < UNREACHABLE for squad in squads]
+    met = {
+        side
+        for pair in combinations(range(len(squads)), 2)
+        if _meet(board, *(grounds[s] for s in pair))
+        for side in pair
+    }
+    advice = "can never meet an enemy; open a door, a window or a gap in the walls between them"
+    if lonely := [squad.side.name for side, squad in enumerate(squads) if side not in met]:
+        raise FileMistake(str(scenario.path), [("side", f"{lonely[0]} {advice}")])
+    return scenario
+
+
+def _meet(board: Board, ours: Mask, theirs: Mask) -> bool:
+    """On foot, or by sight through something that cannot be walked through."""
+    slits = cells_of((board.layer("walk") == "no") & ~board.layer("opaque"))[:_MOST_SLITS]
+    views = (field_of_view(board, slit).clear for slit in slits)
+    return bool(np.any(ours & theirs)) or any((seen & ours).any() and (seen & theirs).any() for seen in views)

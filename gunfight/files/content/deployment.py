@@ -1,0 +1,223 @@
+"""Placing and arming a scenario's fighters under one ruleset."""
+
+from collections.abc import Iterator
+from functools import cache, reduce
+
+from gunfight.ai.personality import personalities
+from gunfight.data.errors import FileMistake
+from gunfight.data.names import slug, unknown
+from gunfight.data.record import Record, replace
+from gunfight.data.tables import overlay
+from gunfight.engine.lineup import Lineup, Recruit, Squad
+from gunfight.engine.ruleset.offers import UNARMED, Loadout
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.components import Arms, Control, Goal, Position, Side, Weapon
+from gunfight.engine.state.world import Opening, Setup
+from gunfight.files.content.house_rules import load_rules, rules_names
+from gunfight.files.content.scenarios import FighterEntry, Scenario, SideEntry, WeaponEntry
+from gunfight.grid.terrain import OBJECTIVE, Cell
+from gunfight.rules.kit import KIT_WEAPONS
+from gunfight.rules.registry import BASES, RulesSpec, base_spec
+
+_DEFAULT_WEAPONS = (WeaponEntry(name="pistol"),)
+
+
+class Swap(Record):
+    """Something that the scenario gives a fighter, and that these rules replace or leave out."""
+
+    fighter: str
+    what: str
+    stats_for: str = ""
+    """The ruleset that they were written for, if it is stats that are left out."""
+
+
+class Deployment(Record):
+    scenario: Scenario
+    briefing: str
+    spec: RulesSpec
+    lineup: Lineup
+    personalities: tuple[str, ...]
+    """For each side that fights, in case the AI plays it."""
+    swaps: tuple[Swap, ...]
+
+
+def deploy(scenario: Scenario, spec: RulesSpec | None = None) -> Deployment:
+    """Raises a `FileMistake` that lists every fighter who cannot be placed or armed."""
+    return _Deployer(scenario, spec or scenario.rules).deploy()
+
+
+def arms_for(rules: Rules, sheet: object, weapons: list[Weapon]) -> Arms:
+    """Everyone has fists, and the first gun is in hand."""
+    carried = (*weapons, rules.weapon(Loadout(UNARMED), sheet))
+    return Arms(carried, next((slot for slot, weapon in enumerate(carried) if rules.capacity(weapon)), 0))
+
+
+class _Deployer:
+    def __init__(self, scenario: Scenario, spec: RulesSpec) -> None:
+        self.scenario, self.spec, self.rules = scenario, spec, spec.build()
+        self.source, self.board = str(scenario.path), scenario.map.board
+        self.problems: list[tuple[str, str]] = []
+        self.stand_ins: dict[str, str] = {}
+        self.swaps: list[Swap] = []
+        self.taken: dict[Cell, str] = {}
+
+    def deploy(self) -> Deployment:
+        written = self.scenario.written
+        squads = self.with_wards(list(self.squads()))
+        if self.problems:
+            raise FileMistake(self.source, self.problems)
+        own_goals = any(side.goal.hold or side.goal.escape or side.goal.survive for side in written.side)
+        wanted = not own_goals if written.objective is None else written.objective
+        objective = wanted and bool(self.board.marked(OBJECTIVE))
+        setup = Setup(written.round_limit, objective, None if written.opening == "normal" else Opening(written.opening))
+        notes = [
+            f"The {kit} stands in for the {own}." if kit else f"These rules have no {own}."
+            for own, kit in self.stand_ins.items()
+        ]
+        briefing = " ".join([written.briefing, *notes]).strip()
+        lineup = Lineup(self.rules, self.board, setup, squads)
+        temperaments = tuple(side.personality for side in written.side if side.fights)
+        return Deployment(self.scenario, briefing, self.spec, lineup, temperaments, tuple(self.swaps))
+
+    def squads(self) -> Iterator[Squad]:
+        sides = self.scenario.written.side
+        claimed = {fighter.at for side in sides for fighter in side.fighter}
+        names: list[str] = []
+        fighting = 0
+        for number, side in enumerate(sides, 1):
+            control = side.control or (Control.AI if fighting else Control.HUMAN)
+            armed = control is not Control.CIVILIAN
+            fighting += armed
+            names.append(name := side.name or f"Side {number}")
+            if names.count(name) > 1:
+                self.problems.append((f"side[{number}].name", f"{name!r} is another side's name too"))
+            glyph = str(fighting if armed else number)
+            free = (cell for cell in self.board.marked(glyph) if cell not in claimed and cell not in self.taken)
+            recruits, usual = [], _DEFAULT_WEAPONS if armed else ()
+            for index, entry in enumerate(side.fighter, 1):
+                place, called = f"side[{number}].fighter[{index}]", entry.name or f"{name} {index}"
+                cell = self.cell(entry.at or next(free, None), called, glyph, place)
+                sheet = self.sheet(entry, called, place)
+                weapons = self.weapons(usual if entry.weapons is None else entry.weapons, sheet, called, place)
+                arms = arms_for(self.rules, sheet, weapons)
+                recruits.append(Recruit(called, Position(cell, entry.down), sheet, arms, entry.frozen))
+            if side.personality not in personalities():
+                self.problems.append(
+                    (f"side[{number}].personality", unknown("personality", side.personality, personalities()))
+                )
+            yield Squad(Side(name, control), tuple(recruits), self.goal(side, f"side[{number}].goal"))
+
+    def goal(self, side: SideEntry, place: str) -> Goal:
+        entry = side.goal
+        cells = entry.at or self.board.marked(OBJECTIVE)
+        if (entry.hold or entry.escape) and not cells:
+            self.problems.append((place, f"needs a place: {OBJECTIVE!r} cells on the map, or at = [[x, y]]"))
+        for cell in entry.at:
+            if cell not in self.board or not self.board[cell].standable:
+                self.problems.append((f"{place}.at", f"{list(cell)} is not a cell that one can stand on"))
+        if entry.escape > len(side.fighter):
+            self.problems.append((f"{place}.escape", f"is more than the side's {len(side.fighter)} fighters"))
+        cells = cells if entry.hold or entry.escape else ()
+        return Goal(cells, hold=entry.hold, escape=entry.escape, survive=entry.survive, spare=entry.spare)
+
+    def with_wards(self, squads: list[Squad]) -> tuple[Squad, ...]:
+        """A side may have to protect a fighter of any side, so wards are looked up once all are placed."""
+        sides, named = self.scenario.written.side, dict[str, Recruit]()
+        for side, squad in zip(sides, squads, strict=True):
+            for entry, recruit in zip(side.fighter, squad.recruits, strict=True):
+                if entry.name:
+                    named.setdefault(slug(entry.name), recruit)
+        wards = [slug(side.goal.protect or "") for side in sides]
+        for number, ward in enumerate(wards, 1):
+            if ward and ward not in named:
+                self.problems.append((f"side[{number}].goal.protect", unknown("fighter", ward, named)))
+        return tuple(replace(squad, ward=named.get(ward)) for squad, ward in zip(squads, wards, strict=True))
+
+    def cell(self, cell: Cell | None, name: str, glyph: str, place: str) -> Cell:
+        if cell is None:
+            problem = f"is needed, since the map has no free {glyph!r} cell to deploy on"
+        elif cell not in self.board:
+            last = [self.board.width - 1, self.board.height - 1]
+            problem = f"{list(cell)} is off the map; expected from [0, 0] to {last}"
+        elif not self.board[cell].standable or self.board[cell].opaque:
+            problem = f"{list(cell)} is a {self.board[cell].name}; expected a cell that one can stand on"
+        elif cell in self.taken:
+            problem = f"{list(cell)} is already taken by {self.taken[cell]}"
+        else:
+            self.taken[cell] = name
+            return cell
+        self.problems.append((f"{place}.at", problem))
+        return 0, 0
+
+    def sheet(self, entry: FighterEntry, fighter: str, place: str) -> object:
+        if entry.armor not in self.rules.armors:
+            if entry.armor in self.scenario.rules.build().armors:
+                self.stand_ins[f"{entry.armor} armor"] = ""
+                self.swaps.append(Swap(fighter, f"the {entry.armor} armor is dropped"))
+            else:
+                self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
+            entry = entry.model_copy(update={"armor": "none"})
+        base, *files = self.spec.lineage
+        # A user's file may have the name of a base ruleset that it does not extend. Those stats are not for it.
+        lineage = [base, *(name for name in files if name not in BASES)]
+        for name, stats in entry.stats.items():
+            if name in lineage:
+                self.rules.sheet(entry.profile(stats), self.source, f"{place}.{name}")
+            elif name in rules_names():
+                # Nothing reads these now, but a slip in them should not wait for the day that something does.
+                _built(name).sheet(replace(entry.profile(stats), armor="none"), self.source, f"{place}.{name}")
+            elif name not in self.scenario.rules.lineage:
+                self.problems.append((f"{place}.{name}", unknown("key or ruleset", name, rules_names())))
+            if stats and name not in lineage:
+                self.swaps.append(Swap(fighter, f"the stats for {name} ({', '.join(stats)}) are not used", name))
+        stats = reduce(overlay, (entry.stats.get(name, {}) for name in lineage))
+        return self.rules.sheet(entry.profile(stats), self.source, place)
+
+    def weapons(self, entries: tuple[WeaponEntry, ...], sheet: object, fighter: str, place: str) -> list[Weapon]:
+        weapons = []
+        for index, entry in enumerate(entries, 1):
+            name = self.local_name(entry.name, where := f"{place}.weapons[{index}]")
+            if not name:
+                continue
+            if name != entry.name:
+                self.swaps.append(Swap(fighter, f"the {name} stands in for the {entry.name}"))
+            loadout = entry.loadout(name)
+            try:
+                weapon = self.rules.weapon(loadout, sheet)
+            except ValueError as unfit:
+                if self.spec.lineage[0] == self.scenario.rules.lineage[0]:
+                    self.problems.append((where, str(unfit)))
+                    continue
+                # It was armed for other rules, which are the ones to say whether that was a mistake.
+                weapon = self.rules.weapon(Loadout(name, entry.reloads), sheet)
+            if lost := [extra for extra in _extras(loadout) if extra not in _extras(weapon)]:
+                self.swaps.append(Swap(fighter, f"the {name} goes without its {', '.join(lost)}"))
+            weapons.append(weapon)
+        return weapons
+
+    def local_name(self, name: str, place: str) -> str | None:
+        if name in self.rules.stand_ins:
+            return name
+        elsewhere = {own: kit for base in BASES for own, kit in _built(base).stand_ins.items()}
+        elsewhere |= self.scenario.rules.build().stand_ins
+        if name not in elsewhere:
+            self.problems.append((place, unknown("weapon", name, self.rules.stand_ins)))
+        elif elsewhere[name] not in KIT_WEAPONS:
+            self.problems.append((place, f"{self.spec.name} has no {name}, and its own rules give it no stand_in"))
+        else:
+            return self.stand_ins.setdefault(name, elsewhere[name])
+        return None
+
+
+def _extras(weapon: Loadout | Weapon) -> list[str]:
+    kinds = dict.fromkeys([weapon.ammo, *(kind for kind, _ in weapon.other_ammo)])
+    return [*(f"{kind} ammunition" for kind in kinds if kind), *weapon.fittings]
+
+
+def _built(name: str) -> Rules:
+    return _built_base(name) if name in BASES else load_rules(name).build()
+
+
+@cache
+def _built_base(name: str) -> Rules:
+    return base_spec(name).build()

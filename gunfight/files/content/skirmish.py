@@ -1,0 +1,73 @@
+"""Scenarios made on the spot: squads on any map, and duels."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from gunfight.data.errors import Mistake
+from gunfight.data.names import slug
+from gunfight.data.tables import Table, packaged_table
+from gunfight.files.content.maps import Map
+from gunfight.files.content.scenarios import Scenario, scenario_from
+from gunfight.files.disk.folders import BUNDLED
+from gunfight.grid.board import Board
+from gunfight.grid.paths import UNREACHABLE, largest_region, walking_inches
+from gunfight.grid.terrain import DEPLOYMENT, Cell
+
+SIDE_NAMES = "Blue", "Red", "Green", "Gold"
+USUAL_LEVEL, USUAL_SQUAD = 3, 4
+
+_NAMES = (
+    "Ada Bram Cleo Dov Esme Finn Gus Hana",
+    "Ivo Jet Kit Lupe Moss Nico Opal Pike",
+    "Quin Rosa Sol Tam Una Vik Wes Xan",
+    "Yara Zeke Arlo Bess Cyd Dot Eli Fay",
+)
+
+
+@cache
+def eras() -> dict[str, list[Table]]:
+    return {slug(era): table["kits"] for era, table in packaged_table("gunfight.files.content", "eras.toml").items()}
+
+
+def squad(side: int, size: int, era: str = "modern") -> list[Table]:
+    names, kits = _NAMES[side].split(), eras()[era]
+    called = (names[n] if n < len(names) else f"{names[n % len(names)]} {n // len(names) + 1}" for n in range(size))
+    return [{"name": name, "level": USUAL_LEVEL} | kits[n % len(kits)] for n, name in enumerate(called)]
+
+
+def skirmish(field: Map, squads: Sequence[list[Table]] = ()) -> Scenario:
+    """With no squads given, two modern ones of four."""
+    squads = squads or [squad(side, USUAL_SQUAD) for side in range(2)]
+    places = starting_cells(field.board, [len(fighters) for fighters in squads])
+    sides = [
+        {"name": name, "fighter": [fighter | {"at": list(cell)} for fighter, cell in zip(fighters, cells, strict=True)]}
+        for name, fighters, cells in zip(SIDE_NAMES, squads, places, strict=False)
+    ]
+    return scenario_from({"name": field.name, "map": field.table, "side": sides}, Path("skirmish"))
+
+
+def duel(duelists: Sequence[Table]) -> Scenario:
+    sides = [{"name": fighter["name"], "fighter": [fighter]} for fighter in duelists]
+    table = {"name": "Duel", "opening": "duel", "map": BUNDLED + "main-street", "side": sides, "round_limit": 20}
+    return scenario_from(table, Path("duel"))
+
+
+def starting_cells(board: Board, sizes: Sequence[int]) -> list[list[Cell]]:
+    """A side takes its own marks, and then the cells nearest them. With none, it starts far from the others."""
+    free = largest_region(board) & ~board.layer("opaque")
+    if free.sum() < sum(sizes):
+        raise Mistake(f"the map has room for {free.sum()} fighters who can reach each other, not {sum(sizes)}")
+    anchors = [tuple(cell for cell in board.marked(glyph) if free[cell[::-1]]) for glyph in DEPLOYMENT[: len(sizes)]]
+    for side, marks in enumerate(anchors):
+        others = tuple(cell for cells in anchors for cell in cells) or (board.cell_at(int(free.argmax())),)
+        anchors[side] = marks or (board.cell_at(int(np.where(free, walking_inches(board, others), -1).argmax())),)
+    places = []
+    for marks, size in zip(anchors, sizes, strict=True):
+        inches = np.where(free, walking_inches(board, marks), UNREACHABLE + 1)
+        places.append([board.cell_at(index) for index in np.argsort(inches, axis=None, kind="stable")[:size].tolist()])
+        for x, y in places[-1]:
+            free[y, x] = False
+    return places

@@ -1,0 +1,41 @@
+"""The user's saves and replays, as files in their folder. A new one never takes an old one's name."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from itertools import chain, count
+from pathlib import Path
+from secrets import token_hex
+from typing import Literal
+
+from gunfight.files.disk.folders import user_folder
+
+Shelf = Literal["autosaves", "saves", "replays", "exports"]
+
+_MOST_LETTERS = 48
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)")
+
+
+def file_stem(name: str) -> str:
+    """Letters and digits of any script, and hyphens: safe in any file system."""
+    stem = re.sub(r"\W+", "-", name)[:_MOST_LETTERS].strip("-") or "fight"
+    return f"{stem}-" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+
+
+def named_path(shelf: Shelf, name: str, suffix: str = ".json") -> Path:
+    endings = chain([suffix], (f"-{number}{suffix}" for number in count(2)))
+    paths = (user_folder() / shelf / f"{file_stem(name)}{ending}" for ending in endings)
+    return next(path for path in paths if not path.exists())
+
+
+def dated_path(shelf: Shelf, title: str) -> Path:
+    """With a random part, so that two copies of the game never choose the same one."""
+    return user_folder() / shelf / f"{file_stem(title)}-{datetime.now():%Y%m%d-%H%M}-{token_hex(3)}.json"
+
+
+def newest_first(*shelves: Shelf) -> list[Path]:
+    dated = []
+    for path in (path for shelf in shelves for path in (user_folder() / shelf).glob("*.json")):
+        with suppress(OSError):  # Another copy of the game may have just finished that fight.
+            dated.append((path.stat().st_mtime_ns, path))
+    return [path for _, path in sorted(dated, reverse=True)]

@@ -1,0 +1,1 @@
+"""Changing a user's TOML files, with their comments and layout kept."""

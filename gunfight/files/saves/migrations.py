@@ -1,0 +1,109 @@
+"""Bringing a save in an earlier format up to date.
+
+A migration works on plain JSON, and spells out every name and key that it needs. It must go on reading its
+format the same way, whatever becomes of the code's own names.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from gunfight.data.tables import Table
+
+_FORMAT_1_NESTING = {
+    "arms": {"weapons": "weapon"},
+    "battered": {"harm": "harmed"},
+    "clock": {"ending": "ending"},
+    "conditions": {"held": "condition"},
+    "contact": {"position": "position", "wounds": "wounds", "arms": "arms", "watch": "overwatch"},
+    "dcc sheet": {"deed": "dice", "crit": "dice"},
+    "harmed": {"dice": "dice", "modifiers": "modifier"},
+    "knowledge": {"contacts": "contact", "noises": "noise"},
+    "cone": {"origin": "position"},
+    "rolled": {"dice": "dice", "modifiers": "modifier", "defenses": "modifier"},
+}
+"""For each record that holds others, the kind that each such key holds."""
+
+
+def _from_format_1(fight: Table) -> Table:
+    """Format 1 named records after Python's classes, and did not name those inside others."""
+    events = [{"event": _record(_in_words(name), event), "audience": told} for name, told, event in fight["events"]]
+    unused_id = 1 + max(map(int, fight["world"]["components"]["Identity"]))
+    moments = [{"entries": end, "changes": _changes(old, unused_id), "why": why} for end, old, why in fight["moments"]]
+    return {key: value for key, value in fight.items() if key != "terms"} | {
+        "own_rules": _rules(fight["own_rules"]),
+        "rules": _rules(fight["rules"]),
+        "setup": _record("setup", fight["terms"]),
+        "world": _changes(fight["world"], unused_id),
+        "ai": {side: _record("memory", memory) for side, memory in fight["ai"].items()},
+        "events": events,
+        "moments": moments,
+        "series": _record("series", fight["series"]),
+    }
+
+
+def _in_words(class_name: str) -> str:
+    return " ".join(re.findall("FengShui|[A-Z][^A-Z]*", class_name)).lower()
+
+
+def _record(name: str, old: Any) -> Any:
+    """`old` may also be a list of such records, or null."""
+    if old is None:
+        return None
+    if isinstance(old, list):
+        return [_record(name, one) for one in old]
+    record = {"is": name} | old
+    if name == "dice":
+        record["is"] = record.pop("type").lower()
+    if name in ("setup", "turn"):
+        record["opening"] = old["opening"] or None
+    for key, inner in _FORMAT_1_NESTING.get(name, {}).items():
+        record[key] = _record(inner, old[key])
+    return record
+
+
+def _changes(old: Table, unused_id: int) -> Table:
+    """Cones and damaged obstacles were no entities. Each gets an id that is the same at every moment of the fight."""
+    components: Table = {}
+    for class_name, table in old["components"].items():
+        if class_name == "Zone":
+            components["cone"] = {
+                str(unused_id + int(shooter)): cone and _record("cone", {"owner": int(shooter)} | cone)
+                for shooter, cone in table.items()
+            }
+        elif class_name == "Scars":
+            (scars,) = table.values()
+            components["obstacle"] = {
+                str(entity): {"is": "obstacle", "cell": cell, "damage": damage}
+                for entity, (cell, damage) in enumerate(scars["damage"], 2 * unused_id)
+            }
+        else:
+            name = _in_words(class_name)
+            components[name] = {entity: _record(name, component) for entity, component in table.items()}
+    return {"rows": []} | old | {"clock": _record("clock", old["clock"]), "components": components}
+
+
+def _rules(old: Table) -> Table:
+    return old | {"figures": _dice_as_they_were_read(old["figures"])}
+
+
+def _dice_as_they_were_read(figure: Any, key: str = "") -> Any:
+    """Spaces in dice were ignored, so a fight under `1d6 2` was played with 1d62, and goes on with it."""
+    if isinstance(figure, dict):
+        return {name: _dice_as_they_were_read(value, name) for name, value in figure.items()}
+    if isinstance(figure, list):
+        return [_dice_as_they_were_read(value, key) for value in figure]
+    is_dice = isinstance(figure, str) and key not in ("text", "lasting", "name")
+    return "".join(figure.split()) if is_dice and re.fullmatch(r"[-+\sdD\d]*\d\s+\d[-+\sdD\d]*", figure) else figure
+
+
+_MIGRATIONS: dict[int, Callable[[Table], Table]] = {1: _from_format_1}
+"""Each takes a fight from its format to the next."""
+
+FORMAT = max(_MIGRATIONS) + 1
+
+
+def migrated(fight: Table, saved_format: int) -> Table:
+    for earlier in range(saved_format, FORMAT):
+        fight = _MIGRATIONS[earlier](fight)
+    return fight

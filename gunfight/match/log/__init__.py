@@ -1,0 +1,1 @@
+"""Turning events into the sentences of the log."""

@@ -1,0 +1,185 @@
+"""Telling one attack: what it did to its target, then to everyone else, then what came of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from gunfight.data.names import coordinates, counted, spoken
+from gunfight.engine.queries.view import View
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.events import RollKind
+from gunfight.engine.state.world import Id
+from gunfight.match.log.lines import Line, Narrator, Tone
+from gunfight.match.log.wording import listed
+
+Result: TypeAlias = (
+    e.Rolled | e.Harmed | e.Pinned | e.Faulted | e.Afflicted | e.Exploded | e.Spent | e.Dropped | e.Battered | e.Broken
+)
+_Roll: TypeAlias = e.Rolled | e.Harmed
+
+_BYSTANDER_HIT = "It also hits {}"
+
+
+class Exchange(Narrator):
+    def __init__(self, view: View, opening: e.Attacked | e.CheckBegan | e.Heard | None) -> None:
+        super().__init__(view)
+        self.opening = opening
+        self.results: list[Result] = []
+
+    @property
+    def is_morale(self) -> bool:
+        return isinstance(self.opening, e.CheckBegan) and self.opening.rule == "morale"
+
+    def lines(self) -> Iterator[Line]:
+        rolls = [result for result in self.results if isinstance(result, _Roll)]
+        aside = self._side_effects(rolls)
+        told_aside = {id(roll) for group in aside.values() for roll in group}
+        yield from self._opening([roll for roll in rolls if id(roll) not in told_aside])
+        yield from filter(None, map(self._remark, self.results))
+        for (fighter, rule), group in aside.items():
+            wording, name = self.book.wording(rule), self.name(fighter)
+            hit = (wording.hits or _BYSTANDER_HIT).format(name) + self._for(group)
+            yield self._line(f"{hit if _hits(group) else wording.misses.format(name)}.", group)
+        yield from filter(None, map(self._consequence, self.results))
+
+    def _side_effects(self, rolls: list[_Roll]) -> dict[tuple[Id, str], list[_Roll]]:
+        """Those that came to something. A chance that came to nothing stays with the attack's own dice."""
+        groups: dict[tuple[Id, str], list[_Roll]] = {}
+        for roll in rolls:
+            beside = isinstance(self.opening, e.Attacked) and roll.fighter != self.opening.target
+            if self.book.wording(roll.rule).hits or beside:
+                groups.setdefault((roll.fighter, roll.rule), []).append(roll)
+        return {
+            (fighter, rule): group
+            for (fighter, rule), group in groups.items()
+            if _hits(group) or (self.book.wording(rule).misses and any(map(_is_a_close_call, group)))
+        }
+
+    def _opening(self, rolls: list[_Roll]) -> Iterator[Line]:
+        hurt = listed([*dict.fromkeys(self.name(harm.fighter) for harm in _hits(rolls))] or [""])
+        match self.opening:
+            case e.Attacked() as attack:
+                spent = sum(result.bullets for result in self.results if isinstance(result, e.Spent))
+                first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
+                named = [m.name for r in rolls for m in (*r.modifiers, *getattr(r, "defenses", ()))]
+                rules = (*attack.rules, "suppression") if attack.shape is Shape.CONE else attack.rules
+                yield self._line(self._attack(attack, rolls), rolls, rules, named, first)
+            case e.CheckBegan(rule="morale") if rolls:
+                held = [self.name(f) for f in dict.fromkeys(roll.fighter for roll in rolls) if not self._fell(f)]
+                holding = f": {listed(held)} {'hold' if held[1:] else 'holds'}" if held else ""
+                yield self._line(f"Their nerve is tested{holding}.", rolls)
+            case e.CheckBegan(rule="suppression", fighter=fighter):
+                yield self._line(f"{self.subject(fighter)} is exposed in a cone of fire.", rolls, ["lingering fire"])
+            case e.CheckBegan(rule=rule, fighter=fighter):
+                wording = self.book.wording(rule)
+                if text := wording.hurts if hurt else wording.spares:
+                    yield Line(f"{text.format(self.subject(fighter))}.", Tone.QUIET, self.dice(rolls), self.rules(rule))
+            case e.Heard(near=(x, y)):
+                hits = f" hits {hurt}{self._for(rolls)}" if hurt else ""
+                yield self._line(f"Gunfire from near {x},{y}{hits}.", rolls)
+            case None if hurt:
+                yield self._line(f"A shot from nowhere hits {hurt}{self._for(rolls)}.", rolls)
+
+    def _attack(self, attack: e.Attacked, rolls: list[_Roll]) -> str:
+        who = self.subject(attack.fighter) + (", on overwatch," if "overwatch" in attack.rules else "")
+        place, used = coordinates(attack.at), [roll.rule for roll in rolls]
+        if attack.shape is Shape.CONE:
+            return f"{who} lays suppressing fire toward {place}."
+        easy = next((roll for roll in rolls if isinstance(roll, e.Rolled) and roll.rule == "throw"), None)
+        if attack.shape is Shape.THROW:
+            wide = "" if easy and easy.success else ", and it goes wide"
+            return f"{who} throws a {spoken(attack.weapon)} at {place}{wide}."
+        deed = "strikes" if attack.shape is Shape.MELEE else self._firing(attack, used)
+        if "bank shot" in attack.rules:
+            deed += " off the wall"
+        if "penetration" in (*attack.rules, *used):
+            deed += " through cover"
+        if easy:
+            return f"{who} {deed} at a fuel drum and {'hits' if easy.success else 'misses'}."
+        if attack.target is None:
+            return f"{who} {deed} at {place}."
+        result = f"hits{self._for(rolls)}" if _hits(rolls) else "misses"
+        return f"{who} {deed} at {self.name(attack.target)} and {result}."
+
+    def _firing(self, attack: e.Attacked, rules: list[str]) -> str:
+        """The verb for an attack, given the rules that were rolled. A mode `a-b` with no words has those of `a`."""
+        for rule in rules:
+            if special := self.book.wording(rule).special_attack:
+                return special
+        for name in attack.mode, attack.mode.partition("-")[0]:
+            wording = self.book.wording(name)
+            if wording.long_attack and attack.shots > 2:
+                return wording.long_attack.format(attack.shots)
+            if wording.attack:
+                return wording.attack
+        return f"fires ({spoken(attack.mode)})"
+
+    def _remark(self, result: Result) -> Line | None:
+        match result:
+            case e.Exploded(drum=True):
+                return Line("A fuel drum bursts.", Tone.NOTICE, rules=self.rules("blast"))
+            case e.Exploded(center=(x, y)):
+                return Line(f"The grenade goes off at {x},{y}.", Tone.NOTICE, rules=self.rules("blast"))
+            case e.Rolled() if what := self.book.remark_on(result):
+                text = f"{what}: {result.outcome}." if result.kind is RollKind.TABLE else f"{what}."
+                return Line(text, Tone.NOTICE, self.dice([result]), self.rules(result.rule))
+            case e.Battered() if result.harm.amount:
+                text = f"The {result.thing} takes {result.harm.amount}."
+                return Line(text, Tone.QUIET, self.dice([result.harm], result.thing), self.rules("objects"))
+            case e.Broken(cell=(x, y)):
+                return Line(f"The {result.thing} at {x},{y} is shot apart.", Tone.NOTICE, rules=self.rules("objects"))
+        return None
+
+    def _consequence(self, result: Result) -> Line | None:
+        rule = ""
+        match result:
+            case e.Pinned() if not self._fell(result.fighter):
+                text, rule = f" is {result.how}", result.how
+            case e.Afflicted() if not self._fell(result.fighter):
+                lasting = "" if result.turns is None else f" for {counted(result.turns, 'turn')}"
+                text = f" is {spoken(result.condition)}{lasting}"
+            case e.Faulted() if not self._fell(result.fighter):
+                text, rule = f"'s {spoken(result.weapon)} is {result.fault or 'ready again'}", "clear"
+            case e.Dropped() if not self._was_spared():
+                text = f" {self.book.wording(result.how).falls or f'is {result.how}'}"
+            case _:
+                return None
+        return Line(f"{self.subject(result.fighter)}{text}.", self.suffering(result.fighter), rules=self.rules(rule))
+
+    def _was_spared(self) -> bool:
+        """Whether this is a check whose own line has said that it did no harm, and so how it left them."""
+        if not isinstance(self.opening, e.CheckBegan) or not self.book.wording(self.opening.rule).spares:
+            return False
+        return not any(isinstance(result, e.Harmed) for result in self.results)
+
+    def _fell(self, fighter: Id) -> bool:
+        return any(isinstance(result, e.Dropped) and result.fighter == fighter for result in self.results)
+
+    def _for(self, rolls: list[_Roll]) -> str:
+        """The end of a sentence about hits: " twice for 9"."""
+        hits = _hits(rolls)
+        count, total = sum(hit.strikes for hit in hits), sum(hit.amount for hit in hits)
+        times = {0: "", 1: "", 2: " twice"}.get(count, f" {count} times")
+        if total:
+            return f"{times} for {total}"
+        affected = [result.fighter for result in self.results if isinstance(result, e.Dropped | e.Afflicted)]
+        return times if hits and hits[0].fighter in affected else f"{times}, to no effect"
+
+    def _line(
+        self,
+        text: str,
+        rolls: list[_Roll],
+        rules: Sequence[str] = (),
+        more: Sequence[str] = (),
+        first: Sequence[str] = (),
+    ) -> Line:
+        tone = self.suffering(hits[0].fighter) if (hits := _hits(rolls)) else Tone.PLAIN
+        return Line(text, tone, (*first, *self.dice(rolls)), self.rules(*rules, *(roll.rule for roll in rolls), *more))
+
+
+def _hits(rolls: list[_Roll]) -> list[e.Harmed]:
+    return [roll for roll in rolls if isinstance(roll, e.Harmed)]
+
+
+def _is_a_close_call(roll: _Roll) -> bool:
+    return isinstance(roll, e.Rolled) and roll.kind in (RollKind.ATTACK, RollKind.SAVE)

@@ -1,0 +1,53 @@
+"""A line of the log."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from gunfight.data.record import Record
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.book import BookEntry
+from gunfight.engine.state.components import Identity
+from gunfight.engine.state.events import Harmed, Rolled
+from gunfight.engine.state.world import Id
+from gunfight.match.log.wording import harm_in_full, roll_in_full
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    QUIET = auto()
+    NOTICE = auto()
+    GOOD = auto()
+    BAD = auto()
+    HEADING = auto()
+
+
+class Line(Record):
+    text: str
+    tone: Tone = Tone.PLAIN
+    dice: tuple[str, ...] = ()
+    rules: tuple[BookEntry, ...] = ()
+
+
+class Narrator:
+    def __init__(self, view: View) -> None:
+        self.view, self.book = view, view.rules.book
+
+    def name(self, fighter: Id | None) -> str:
+        return "someone unseen" if fighter is None else self.view.world.get(fighter, Identity).name
+
+    def subject(self, fighter: Id | None) -> str:
+        return "Someone unseen" if fighter is None else self.name(fighter)
+
+    def rules(self, *names: str) -> tuple[BookEntry, ...]:
+        return self.book.about(names)
+
+    def dice(self, rolls: Iterable[Rolled | Harmed], about: str = "") -> tuple[str, ...]:
+        return tuple(
+            roll_in_full(roll, self.name(roll.fighter))
+            if isinstance(roll, Rolled)
+            else harm_in_full(roll, about or self.name(roll.fighter))
+            for roll in rolls
+        )
+
+    def suffering(self, fighter: Id) -> Tone:
+        return Tone.GOOD if self.view.is_enemy(fighter) else Tone.BAD

@@ -1,0 +1,48 @@
+"""How a fight stands, in words: its round, its goals and its result."""
+
+from gunfight.data.names import counted
+from gunfight.engine.queries import goals
+from gunfight.engine.queries.goals import LAST_STANDING, QUIET_ROUNDS, ROUND_LIMIT
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.shared_figures import TurnOrder
+from gunfight.engine.state.components import ESCAPED, Identity, Side
+from gunfight.engine.state.world import Opening
+from gunfight.match.log.wording import those_that_hold
+
+_DRAWS = {
+    LAST_STANDING: "nobody is left",
+    QUIET_ROUNDS: "neither side is nearer the objective",
+    ROUND_LIMIT: "time ran out",
+}
+_VICTORIES = {
+    LAST_STANDING: "the last side standing",
+    QUIET_ROUNDS: "nearest the objective when the guns fell quiet",
+    goals.HELD: "who held their ground",
+    ESCAPED: "who got away",
+    goals.SURVIVED: "who lasted out",
+    goals.WARD_LOST: "whose enemies lost the one they had to protect",
+    goals.DISGRACED: "whose enemies hurt too many civilians",
+}
+
+
+def round_title(view: View, number: int) -> str:
+    if not number:
+        return "the duel" if view.world.setup.opening is Opening.DUEL else "surprise round"
+    return f"{'sequence' if view.rules.shared.turns.order is TurnOrder.SHOT_CLOCK else 'round'} {number}"
+
+
+def verdict(view: View, winner: int | None, cause: str) -> str:
+    if winner is None:
+        return f"A draw: {_DRAWS.get(cause, 'both sides have failed')}."
+    return f"Victory to {view.world.get(winner, Side).name}, {_VICTORIES[cause]}."
+
+
+def goal_in_words(view: View, side: int) -> list[str]:
+    goal = goals.goal_of(view.world, side)
+    ward = view.world.find(goal.ward, Identity) if goal.ward is not None else None
+    return those_that_hold(
+        (goal.hold, f"hold ◆ {goal.held}/{goal.hold}"),
+        (goal.escape, f"out at ◆ {goals.escaped(view.world, side)}/{goal.escape}"),
+        (goal.survive, f"last {counted(goal.survive, 'round')}"),
+        (goal.ward is not None, f"keep {ward.name if ward else 'their ward'} alive"),
+    )

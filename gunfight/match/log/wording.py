@@ -1,0 +1,84 @@
+"""Figures as words, the same in the log, on the shot card and on the command line."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from gunfight.dice.expression import Dice
+from gunfight.dice.modifiers import Modifiers
+from gunfight.engine.attack.tree import Harm, Roll
+from gunfight.engine.state.events import Harmed, Rolled, RollKind
+
+
+def percent(chance: float, places: int = 0) -> str:
+    """0% and 100% are kept for certainties."""
+    least = 10.0 ** -(2 + places)
+    if least < chance < 1 - least:
+        chance = round(chance, 9)  # The same chance, reached two ways, must not round two ways.
+    if 0 < chance < least:
+        return f"<{least:.{places}%}"
+    return f">{1 - least:.{places}%}" if 1 - least < chance < 1 else f"{chance:.{places}%}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def those_that_hold(*phrases: tuple[object, str]) -> list[str]:
+    return [phrase for holds, phrase in phrases if holds]
+
+
+def damage_dice(pool: Iterable[Dice]) -> str:
+    return " + ".join(f"{dice}, explodes {dice.explodes_from}+" if dice.exploding else str(dice) for dice in pool)
+
+
+def die_name(dice: object) -> str:
+    return re.sub(r"^1d", "d", str(dice))
+
+
+def roll_in_full(roll: Rolled, name: str) -> str:
+    dice = f"{die_name(roll.dice)} rolls {_faces(roll.faces, roll.dice)}" if roll.dice else f"the same {roll.total}"
+    total = f"{added(roll.modifiers)} = {roll.total}" if roll.modifiers or len(roll.faces) > 1 else ""
+    against = f"against {roll.against}" + (f" ({added(roll.defenses).removeprefix(', ')})" if roll.defenses else "")
+    match roll.kind:
+        case RollKind.ATTACK:
+            what = roll.rule if roll.fighter == roll.by else f"{roll.rule} at {name}"
+            return f"{what}: {dice}{total}, {against}: {roll.outcome}"
+        case RollKind.SAVE:
+            return f"{name}, {roll.rule}: {dice}{total}, {against}: {roll.outcome}"
+        case RollKind.CHANCE:
+            return f"{roll.rule}, {name}: {dice}, for a {roll.against}% chance: {roll.outcome}"
+        case RollKind.TABLE:
+            whose = f", {name}" if roll.fighter == roll.by else ""
+            return f"{roll.rule}{whose}: {dice}{total}" + (f": {roll.outcome}" if roll.outcome else "")
+
+
+def harm_in_full(harm: Harmed, name: str) -> str:
+    parts = added(harm.modifiers) + lessened(harm) + (" for armor" if harm.soak else "")
+    if harm.faces:
+        bonus = sum(dice.bonus for dice in harm.dice)
+        parts = f" rolls {_faces(harm.faces)}{f', {bonus:+}' if bonus else ''}{parts}"
+    if harm.faces or any(dice.bonus for dice in harm.dice):
+        parts = f"({damage_dice(harm.dice)}){parts}"
+    elif not harm.modifiers:
+        return f"a hit on {name}, with no damage to roll"
+    return f"damage to {name}: {parts.removeprefix(', ')} = {harm.amount}"
+
+
+def lessened(harm: Harm | Harmed) -> str:
+    return ", halved" * harm.halved + (f", less {harm.soak}" if harm.soak else "")
+
+
+def parts_of(roll: Roll) -> list[tuple[str, str, bool]]:
+    """Each modifier's name, its figure, and whether it helps the attacker."""
+    own = [(part.name, f"{part.value:+}", part.value > 0) for part in roll.modifiers]
+    return own + [(part.name, f"vs {part.value:+}", part.value < 0) for part in roll.defenses]
+
+
+def _faces(faces: tuple[int, ...], dice: object = None) -> str:
+    if isinstance(dice, Dice) and dice.worst:
+        return " and ".join(map(str, faces))
+    return "".join(f"{face:+}" for face in faces).removeprefix("+")
+
+
+def added(modifiers: Modifiers) -> str:
+    return "".join(f", {modifier.name} {modifier.value:+}" for modifier in modifiers)

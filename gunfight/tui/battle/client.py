@@ -1,0 +1,98 @@
+"""The match as one player has it before them: their desk, their log, and the map as they know it."""
+
+from collections.abc import Mapping
+
+from gunfight.engine.state.commands import Command
+from gunfight.engine.state.events import REFEREE, Event, RoundBegan, Sighted, perceived_by
+from gunfight.match.autosave import Autosave
+from gunfight.match.log.story import story
+from gunfight.match.match import Decision, Match
+from gunfight.tui.battle.field.overlays import OVERLAYS
+from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.selection import Selection
+
+
+class Client:
+    def __init__(self, match: Match, autosave: Autosave | None) -> None:
+        self.match, self.autosave = match, autosave
+        self.player = match.acting if match.awaits_human else next(iter(match.humans), REFEREE)
+        self.selection = Selection(match.view(self.player))
+        self._briefing_is_new = match.round <= 1
+        self.is_seated = len(match.humans) < 2
+        """Whether it is known who is at the keyboard. Until it is, nothing may be shown."""
+        self._overlay = 0
+        self.look()
+
+    @property
+    def has_the_turn(self) -> bool:
+        return self.match.awaits_human and self.match.acting == self.player
+
+    @property
+    def briefing(self) -> str:
+        """For the card, which shows it to its reader until their first command."""
+        return self.match.briefing(self.player) if self._briefing_is_new else ""
+
+    @property
+    def trouble(self) -> str:
+        return self.autosave.trouble if self.autosave else ""
+
+    @property
+    def farewell(self) -> str:
+        kept = self.autosave is not None and self.autosave.holds_a_fight
+        return self.trouble or ("The fight is saved. 'gunfight resume' goes on with it." if kept else "")
+
+    def sit(self, player: int) -> None:
+        """A new desk, since where the last player left the cursor is a secret too."""
+        self.player, self.is_seated, self.selection = player, True, Selection(self.match.view(player))
+        self.look()
+
+    def play(self, *commands: Command, faces: Mapping[int, int] | None = None) -> list[Event]:
+        """What this player perceived. The desk is left as it was until `look`, so that it can be animated."""
+        if self.briefing:
+            self._briefing_is_new = False
+        seen = [event for command in commands for event in perceived_by(self.player, self.match.play(command, faces))]
+        self.keep()
+        return seen
+
+    def follow(self, decision: Decision) -> list[Event]:
+        """Like `play`, for a command of the AI's."""
+        round_before = self.match.round
+        seen = perceived_by(self.player, self.match.follow(decision))
+        # The AI would give the same commands again, so a save after each of hundreds would only slow it.
+        if self.match.awaits_human or self.match.ending or self.match.round != round_before:
+            self.keep()
+        return seen
+
+    def is_a_surprise(self, seen: list[Event]) -> bool:
+        """Whether keys typed ahead were meant for a situation that is gone."""
+        view = self.match.view(self.player)
+        sighted = any(isinstance(event, Sighted) and view.is_enemy(event.fighter) for event in seen)
+        return sighted or not self.has_the_turn or any(isinstance(event, RoundBegan) for event in seen)
+
+    def undo(self) -> None:
+        actor = self.match.undo()
+        self.keep()
+        self.look()
+        self.selection.choose(actor)
+
+    def look(self) -> None:
+        """Catch up with the fight."""
+        view = self.match.view(self.player)
+        self.selection.update(view)
+        self.lines = story(view, self.match.events(REFEREE if view.revealed else self.player))
+        self._scenery: tuple[object, Scenery] | None = None
+
+    def keep(self) -> None:
+        if self.autosave:
+            self.autosave.keep(self.match)
+
+    def next_overlay(self) -> None:
+        self._overlay = (self._overlay + 1) % len(OVERLAYS)
+
+    @property
+    def scenery(self) -> Scenery:
+        selection, overlay = self.selection, OVERLAYS[self._overlay]
+        shows = selection.fighter, overlay, overlay and selection.fighter is not None and selection.mode
+        if self._scenery is None or self._scenery[0] != shows:
+            self._scenery = shows, Scenery(selection.view, selection.fighter, overlay(selection) if overlay else None)
+        return self._scenery[1]
