@@ -55,7 +55,7 @@ def test_the_toml_of_a_ruleset_is_a_house_rules_file_that_changes_nothing(rules,
 
 
 def test_neither_the_ai_nor_the_screens_name_a_ruleset():
-    package = Path(__file__).parents[1] / "gunfight"
+    package = Path(__file__).parents[2] / "gunfight"
     name = re.compile(r"""["'](%s)["']""" % "|".join(builtin_rules()))  # noqa: UP031
     files = [*package.glob("ai/*.py"), *package.glob("tui/**/*.py")]
     assert [file.name for file in files if name.search(file.read_text(encoding="utf-8"))] == []

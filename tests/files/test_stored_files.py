@@ -35,7 +35,7 @@ from gunfight.match.match import Match
 from gunfight.match.rematch import rematch
 from gunfight.match.replay import Replay, transcript
 
-STORED = Path(__file__).with_name("stored")
+STORED = Path(__file__).parents[1] / "stored"
 RELEASED = STORED / "0.1.0"
 FACTS = json.loads((RELEASED / "facts.json").read_text())
 

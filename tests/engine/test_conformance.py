@@ -231,14 +231,14 @@ def transcript(match):
 
 
 def test_a_seed_gives_the_same_fight_in_a_fresh_process(rules):
-    environment = os.environ | {"PYTHONHASHSEED": "123", "PYTHONPATH": str(Path(__file__).parent)}
+    environment = os.environ | {"PYTHONHASHSEED": "123", "PYTHONPATH": str(Path(__file__).parents[1] / "support")}
     fresh = subprocess.check_output([sys.executable, "-c", TRANSCRIPT, rules, "veteran"], env=environment, text=True)
     assert fresh.splitlines() == transcript(watched("crossroads", rules, 1, "veteran"))
 
 
 def test_the_yardstick_fight_is_as_recorded(rules):
     """`crossroads` and `greedy` are fixed, so this changes only when a rule or its wording does."""
-    recorded = Path(__file__).with_name("recorded") / f"{rules}.txt"
+    recorded = Path(__file__).parents[1] / "recorded" / f"{rules}.txt"
     lines = transcript(watched("crossroads", rules, 1, "greedy"))
     if os.environ.get("GUNFIGHT_RECORD"):
         recorded.write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from commands import gunfight
+from drawings import BOX, drawing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playing import steps, watched
-from test_import import BOX, drawing
 
 from gunfight.data.errors import Mistake
 from gunfight.files.content.battlefields import open_battlefield
@@ -20,7 +20,7 @@ from gunfight.files.saves.format import read_save, write_save
 from gunfight.files.uvtt.importing import import_map
 from gunfight.match.match import Match
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "formats.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
 EXAMPLES = dict(re.findall(r"```toml\n# (\S+)\n(.*?)```", MANUAL, re.DOTALL))
 ODD = ["0", "-1", "1", "7", "999999", "1e99", "nan", "0.5", '""', '"é"', "[]", "{}", "true", "null", "\n", "#", "x", ""]
 EDITS = st.lists(st.tuples(st.floats(0, 1, exclude_max=True), st.sampled_from(ODD)), min_size=1, max_size=2)

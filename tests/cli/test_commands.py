@@ -10,7 +10,7 @@ from commands import as_json, gunfight
 
 from gunfight.files.content.house_rules import builtin_rules
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 def test_odds_as_json():

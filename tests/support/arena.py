@@ -149,6 +149,12 @@ def only(kind, events):
     return [event for event in events if isinstance(event, kind)]
 
 
+def at_risk(arena, *attack):
+    """The names of the friends and civilians whom the attack might hurt."""
+    names = {fighter: name for name, fighter in arena.ids.items()}
+    return "".join(sorted(names[fighter] for fighter in arena.forecast(*attack).friends_at_risk))
+
+
 def ask(rules, weapon, mode="single", settings=(), **question):
     """On the firing range."""
     return answer(with_settings(load_rules(rules), settings).build(), Question(weapon, mode, **question))

@@ -1,9 +1,9 @@
 """A short, seeded part of the soak."""
 
 import pytest
-from soak import fights, inputs
 
 from gunfight.files.content.house_rules import builtin_rules
+from soak import fights, inputs
 
 
 @pytest.mark.parametrize("rules", builtin_rules())

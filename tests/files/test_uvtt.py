@@ -6,27 +6,12 @@ import random
 
 import pytest
 from commands import as_json, gunfight
+from drawings import BOX, drawing
 
 from gunfight.files.content.maps import load_map
 from gunfight.grid.board import board_of
 from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.rooms import rooms_at
-
-BOX = [(1, 1), (9, 1), (9, 6), (1, 6), (1, 1)]
-
-
-def points(pairs, origin=(0, 0)):
-    return [{"x": x + origin[0], "y": y + origin[1]} for x, y in pairs]
-
-
-def drawing(walls=(), doors=(), windows=(), objects=(), origin=(0, 0), size=(10, 7)):
-    portals = [{"bounds": points(p, origin), "closed": p in doors} for p in (*doors, *windows)]
-    return {
-        "resolution": {"map_origin": points([origin])[0], "map_size": points([size])[0]},
-        "line_of_sight": [points(wall, origin) for wall in walls],
-        "objects_line_of_sight": [points(outline, origin) for outline in objects],
-        "portals": portals,
-    }
 
 
 @pytest.fixture

@@ -1,0 +1,52 @@
+"""Overwatch, over osr. A fighter has 11 hp, attack +2 and AC 10."""
+
+import pytest
+from arena import Arena, armed
+
+from gunfight.engine.state.commands import Illegal, Watch
+from gunfight.engine.state.components import Overwatch
+
+COLLATERAL = ["collateral.enabled=true"]
+STRAYS = [*COLLATERAL, "collateral.percent_per_bullet=0", "collateral.misses_fly_on=true"]
+OVERWATCH = ["overwatch.enabled=true"]
+SMG = armed("smg")
+
+
+def test_one_attack_at_the_first_enemy_who_moves_in_sight():
+    arena = Arena("A...... ####.## ....Z..", settings=OVERWATCH, A=SMG)
+    arena.watch("A", "burst")
+    arena.move("Z", (6, 0), dice=[15, 4])
+    assert (arena.cell("Z"), arena.wounds("Z"), arena.gun("A").loaded) == ((4, 0), 4, 25)
+    arena.move("Z", (6, 0))
+    assert "A, on overwatch, fires a burst at Z and hits for 4." in arena.text()
+
+
+def test_getting_up_draws_it_and_a_friend_does_not():
+    arena = Arena("A...oZ B.....", settings=OVERWATCH, Z={"down": True})
+    arena.watch("A")
+    arena.move("B", (1, 1))
+    arena.until("Z")
+    arena.stance("Z", down=False, dice=[15, 2])
+    assert arena.wounds("Z") == 2
+
+
+def test_it_lapses_at_the_next_turn():
+    arena = Arena("A....Z", settings=OVERWATCH)
+    arena.watch("A")
+    arena.until("A")
+    assert not arena.get("A", Overwatch)
+
+
+def test_it_holds_fire_for_a_civilian_in_the_line():
+    arena = Arena("A.K...Z", settings=OVERWATCH + STRAYS)
+    arena.watch("A")
+    arena.move("Z", (5, 0))
+    assert arena.get("A", Overwatch)
+    reckless = Arena("A.K...Z", settings=OVERWATCH + STRAYS)
+    reckless.play(Watch(reckless.ids["A"], "single", risk_limit=100))
+    reckless.move("Z", (5, 0), dice=[15, 1])
+
+
+def test_it_is_refused_when_it_is_off():
+    with pytest.raises(Illegal, match="no overwatch"):
+        Arena("A....Z").watch("A")

@@ -1,0 +1,41 @@
+"""The firing range and batches, on screen."""
+
+import os
+
+from commands import as_json
+from screens import playing
+
+
+async def test_the_firing_range_shows_every_ruleset_in_every_view_and_rolls_the_dice():
+    (osr,) = as_json("odds assault-rifle --rules osr --shooter level=3 --target level=3")
+    async with playing() as player:
+        await player.choose("Lab")
+        await player.choose("Firing range")
+        assert f"{osr['mean_damage']:.1f}" in await player.text()
+        for _ in range(6):
+            assert all(name in text for text in [await player.text()] for name in ("osr", "dcc", "fengshui"))
+            await player.press("right")
+        await player.press("enter")
+        assert "d20 rolls" in await player.text()
+
+
+async def test_a_batch_on_screen_stops_keeps_its_results_opens_a_fight_and_exports(home, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    async with playing() as player:
+        await player.choose("Lab")
+        await player.choose("Batches")
+        await player.set("Players", "greedy")
+        await player.set("Fights", "5000")
+        await player.go_to("Change")
+        await player.press(*"cover.half=0", "enter")
+        page = player.app.screen
+        await player.until("against standard")
+        await player.press("escape")
+        await player.until("Esc back")
+        assert 0 < page.findings.fights < 5000
+        await player.press("x", "m")
+        assert "Where fighters fell" in await player.text()
+        await player.press("l")
+        await player.until("Replay")
+        assert player.app.screen.replay.worlds[-1].clock.round == max(page.findings.totals[0].lengths)
+    assert sorted(path.suffix for path in (home / "exports").iterdir()) == [".csv", ".json", ".md"]
