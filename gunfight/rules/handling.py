@@ -12,7 +12,10 @@ from gunfight.rules.figures import Figures
 
 
 def busy(turn: Turn, mode: str = "") -> str:
-    """Why no attack or action can be begun. A string of attacks that was split goes on in its own mode."""
+    """Return the reason why the fighter cannot act, or "" if they can.
+
+    A fighter who has made only some of their attacks may go on, but only in the same `mode`.
+    """
     if not turn.actions:
         return "This turn's action is spent."
     if turn.mode and turn.mode != mode:
@@ -21,39 +24,50 @@ def busy(turn: Turn, mode: str = "") -> str:
 
 
 def cannot_fire(gun: Weapon, rounds: int = 1) -> str:
+    """Return the reason why the gun cannot fire that many rounds, or "" if it can."""
     if gun.fault:
         return f"The {spoken(gun.name)} is {gun.fault}."
     if gun.loading:
         return f"The {spoken(gun.name)} is half reloaded."
     if rounds and not gun.loaded:
         return f"The {spoken(gun.name)} is empty."
-    return f"That takes {rounds} rounds, and {gun.loaded} are loaded." if gun.loaded < rounds else ""
+    if gun.loaded < rounds:
+        return f"That takes {rounds} rounds, and {gun.loaded} are loaded."
+    return ""
 
 
 def done_with(combatant: Combatant[Any], *, settled: bool = False) -> Combatant[Any]:
-    """After the turn's one action, where the move comes first."""
+    """Return the fighter with no action or movement left, for rules in which any move comes before the action."""
     return replace(combatant, turn=replace(combatant.turn, inches=0, actions=0, settled=settled))
 
 
 def turn_after_shots(combatant: Combatant[Any], mode: Mode, shots: int) -> Turn:
-    """The move comes first, so none is left. Attacks that were not made may go at another target."""
-    turn, more = combatant.turn, mode.splits and shots < mode.most
-    return replace(turn, inches=0, actions=int(more), attacks=turn.attacks + shots, mode=mode.name, settled=True)
+    """Return what is left of the turn after an attack: no movement, but any unused shots may go at another target."""
+    turn = combatant.turn
+    has_shots_left = mode.splits and shots < mode.most
+    return replace(
+        turn, inches=0, actions=1 if has_shots_left else 0, attacks=turn.attacks + shots, mode=mode.name, settled=True
+    )
 
 
 def draws(figures: Figures, combatant: Combatant[Any]) -> Iterator[Action]:
-    """Free, and listed from the one after the gun in hand, so that always taking the first goes round them all."""
+    """Offer a free action to draw each other gun.
+
+    The list starts after the gun in hand, so a player who always takes the first offer cycles through them all.
+    """
     arms = combatant.arms
     guns = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].kind == "gun"]
     for slot in sorted(set(guns) - {arms.in_hand}, key=lambda slot: (slot - arms.in_hand) % len(arms.weapons)):
-        name, after = arms.weapons[slot].name, replace(combatant, arms=replace(arms, in_hand=slot), aim=0)
+        name = arms.weapons[slot].name
+        after = replace(combatant, arms=replace(arms, in_hand=slot), aim=0)
         yield Action(f"draw {name} ({slot + 1})", ActionKind.SWITCH, f"draws the {name}", after, busy(combatant.turn))
 
 
 def reloads(combatant: Combatant[Any], capacity: int, *, turns: int = 1, most: int | None = None) -> Iterator[Action]:
-    """One for the kind of round that is loaded, and one for each other kind carried. They leave the turn as it is.
+    """Offer a reload with the kind of round that is in the gun, and one with each other kind that is carried.
 
-    Rounds that are taken out are never lost.
+    A reload takes `turns` turns and puts in at most `most` rounds. Rounds that are taken out are kept as spares.
+    The actions cost nothing as they stand: the caller takes their cost off the turn.
     """
     gun = combatant.arms.held
     for ammo, spare in ((gun.ammo, gun.spare), *gun.other_ammo):
@@ -66,10 +80,11 @@ def reloads(combatant: Combatant[Any], capacity: int, *, turns: int = 1, most: i
         name, deed, kind = "reload", f"reloads the {gun.name}", "round"
         if changing:
             name, deed, kind = f"reload {ammo}", f"{deed} with {ammo}", f"{ammo} round"
-        after = _swapped(gun, ammo, spare) if changing else gun
+        after = _emptied_for(gun, ammo, spare) if changing else gun
         rounds = min(capacity - after.loaded, after.spare, most or capacity)
         if gun.loading + 1 < turns:
-            after, deed = replace(gun, loading=gun.loading + 1), f"{deed}: turn {gun.loading + 1} of {turns}"
+            after = replace(gun, loading=gun.loading + 1)
+            deed = f"{deed}: turn {gun.loading + 1} of {turns}"
         else:
             after = replace(after, loaded=after.loaded + rounds, spare=after.spare - rounds, loading=0)
             if most:
@@ -87,7 +102,7 @@ def second_move(combatant: Combatant[Any], inches: int, refusal: str = "") -> Ac
 def throw_mode(
     figures: Figures, combatant: Combatant[Any], refusal: str, bands_of: Callable[[Weapon], tuple[Band, ...]]
 ) -> Iterator[Mode]:
-    """Whatever a grenade's own range bands are, it can be thrown as far as any other."""
+    """Offer to throw a grenade, if the fighter has any. Its range bands end at the ruleset's longest throw."""
     weapons = combatant.arms.weapons
     if grenades := [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "grenade"]:
         slot = next((slot for slot in grenades if weapons[slot].loaded), grenades[0])
@@ -103,27 +118,29 @@ def strike_mode(
     worth: Callable[[Weapon], float],
     blows: Callable[[Weapon], int] = lambda weapon: 1,
 ) -> Mode:
-    """With whichever melee weapon is worth most over all of its blows. Everyone has fists.
+    """Offer a melee attack with the weapon that is worth most over all of its blows. Everyone has fists.
 
-    `worth` is that of one blow, and `blows` is how many the weapon can still strike in this turn.
+    `worth` gives the value of one blow, and `blows` gives how many the weapon can still strike in this turn.
     """
     weapons = combatant.arms.weapons
-    blades = [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "melee"]
+    melee_slots = [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "melee"]
     reach = Band("melee", figures.movement.reach_feet)
-    if not blades:  # A house rule has made fists into something else.
+    if not melee_slots:  # A house rule has made fists into something else.
         return Mode("strike", Shape.MELEE, len(weapons) - 1, (reach,), refusal="There is nothing to strike with.")
-    slot = max(blades, key=lambda slot: worth(weapons[slot]) * blows(weapons[slot]))
+    slot = max(melee_slots, key=lambda slot: worth(weapons[slot]) * blows(weapons[slot]))
     most = max(1, blows(weapons[slot]))
     return Mode("strike", Shape.MELEE, slot, (reach,), most, most, refusal=refusal)
 
 
 def cut(bands: tuple[Band, ...], feet: int, name: str = "") -> tuple[Band, ...]:
-    """The same bands, ending at `feet`."""
+    """Return the range bands made to end at `feet`. If they fall short of it, a band called `name` is added."""
     nearer = tuple(band for band in bands if band.feet < feet)
-    return (*nearer, Band(next((band.name for band in bands if band.feet >= feet), name), feet))
+    last_name = next((band.name for band in bands if band.feet >= feet), name)
+    return (*nearer, Band(last_name, feet))
 
 
-def _swapped(gun: Weapon, ammo: str, spare: int) -> Weapon:
+def _emptied_for(gun: Weapon, ammo: str, spare: int) -> Weapon:
+    """Return the gun unloaded and ready for `ammo`, with its old rounds put among the other kinds carried."""
     others = [(kind, rounds) for kind, rounds in gun.other_ammo if kind != ammo]
     if gun.loaded + gun.spare:
         others.append((gun.ammo, gun.loaded + gun.spare))

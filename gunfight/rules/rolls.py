@@ -26,7 +26,7 @@ def to_hit(
     defenses: Modifiers = (),
     dice: Dice = D20,
 ) -> Roll:
-    """A roll against `ac` and `defenses`, where a natural 1 always misses and the top face always hits."""
+    """Build an attack roll against `ac` plus `defenses`. A natural 1 always misses, and the top face always hits."""
     outcomes = (
         Outcome("natural 1", miss, faces=(1, 1)),
         Outcome("hit", hit, margin=at_least(0), success=True),
@@ -48,7 +48,7 @@ def save_for_half(number: int, harm: Harm, modifiers: Modifiers = ()) -> Roll:
 
 
 def when_at_least(rule: str, kept: Kept, number: int, then: Step) -> Roll:
-    """Nothing is rolled: `then` follows if a kept number is high enough."""
+    """Build a step that rolls no dice, and leads to `then` if a total kept from earlier is at least `number`."""
     outcomes = Outcome(f"{number} or more", then, margin=at_least(0), success=True), Outcome(f"under {number}")
     return Roll(rule, RollKind.TABLE, kept, outcomes, against=number)
 
@@ -59,12 +59,18 @@ def morale_check(score: int, breaks: Step) -> Roll:
 
 
 def one_of(rule: str, steps: Sequence[Step]) -> Step | None:
-    """Picked at random, with no die when there is no choice."""
-    return table(rule, [(ONE_OF_THEM, step) for step in steps]) if steps[1:] else next(iter(steps), None)
+    """Build a step that picks one of `steps` at random. No die is rolled unless there are at least two."""
+    if len(steps) > 1:
+        return table(rule, [(ONE_OF_THEM, step) for step in steps])
+    return steps[0] if steps else None
 
 
 def scythe(rules: Rules, situation: Situation[Any], bullets: int) -> Roll:
-    """The d20 article's check for suppressing fire: (bullets + level)% of a die's worth of unaimed attacks."""
+    """Build the d20 article's check for someone caught in suppressing fire.
+
+    The chance in percent is the bullets fired plus the shooter's level. If it comes up, a die says how many
+    unaimed attacks are made on them.
+    """
     assert situation.target is not None
     bullet = rules.unaimed("suppression", situation.weapon, situation.target, situation.cover)
     attacks = some_attacks("suppression", bullet, rules.shared.collateral.most_attacks, bullets)
@@ -72,20 +78,20 @@ def scythe(rules: Rules, situation: Situation[Any], bullets: int) -> Roll:
 
 
 def one_pull(mode: Mode, bullets: int, step: Step | None = None) -> tuple[Volley]:
-    """An attack that is a single pull of the trigger."""
+    """Build an attack that is a single pull of the trigger."""
     return (Volley((Shot(mode.weapon, bullets, step),)),)
 
 
 def blows(situation: Situation[Any], blow: Step | None) -> tuple[Volley]:
-    """A melee attack, with each of its blows rolled in the same way."""
+    """Build a melee attack, with each of its blows rolled in the same way."""
     return (Volley((Shot(situation.mode.weapon, 0, blow),) * situation.shots),)
 
 
 def by_level(rows: Sequence[T], level: int) -> T:
-    """Rows start at level 0, and the last serves for every level beyond it."""
+    """Look up a level in a table that starts at level 0. The last row serves for every higher level."""
     return rows[min(level, len(rows) - 1)]
 
 
 def classic_modifier(score: int) -> int:
-    """The ability modifier of B/X and its kin: -3 at 3, +3 at 18."""
+    """Turn an ability score into its modifier as B/X does, from -3 for a score of 3 to +3 for 18."""
     return sum(score >= step for step in (4, 6, 9, 13, 16, 18)) - 3

@@ -50,21 +50,30 @@ def attack(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> tuple
 def armor_class(
     figures: ClassicFigures, weapon: Weapon, victim: Victim[ClassicSheet], *, arm: bool = False
 ) -> Modifiers:
-    """As what comes off THAC0. Rifling, smokeless powder and AP rounds only cancel armor."""
+    """Return the victim's AC against this weapon, as modifiers to the attacker's THAC0.
+
+    Rifling, smokeless powder and armor-piercing rounds cancel armor, but never make anyone worse than unarmored.
+    """
     row, armor, piercing = figures.weapons[weapon.name], figures.armors[victim.sheet.armor], figures.piercing
     ac = UNARMORED if arm and not armor.arms else getattr(armor, row.wound)
     parts = [Modifier(f"{row.wound} AC", -ac)]
-    aids = ("rifled", piercing.rifled * row.rifled), ("smokeless", piercing.smokeless * row.smokeless)
-    for name, bonus in (*aids, ("armor-piercing", piercing.ap * (weapon.ammo == "ap"))) if row.kind == "gun" else ():
-        gain = max(0, min(bonus, UNARMORED - ac))
-        parts, ac = [*parts, *modifiers((name, -gain))], ac + gain
+    if row.kind == "gun":
+        aids = modifiers(
+            ("rifled", piercing.rifled if row.rifled else 0),
+            ("smokeless", piercing.smokeless if row.smokeless else 0),
+            ("armor-piercing", piercing.ap if weapon.ammo == "ap" else 0),
+        )
+        for aid in aids:
+            cancelled = max(0, min(aid.value, UNARMORED - ac))
+            parts.extend(modifiers((aid.name, -cancelled)))
+            ac += cancelled
     return (*parts, *modifiers(("their dexterity", victim.sheet.dex_to_ac)))
 
 
 def cover_of(figures: ClassicFigures, victim: Victim[ClassicSheet], cover: Cover) -> tuple[str, int]:
     """Being prone is a kind of cover, so only the better of the two counts."""
     behind = (f"{cover.word} cover", getattr(figures.cover, cover.word, 0))
-    return min(behind, ("prone", figures.cover.prone * victim.down), key=lambda named: named[1])
+    return min(behind, ("prone", figures.cover.prone if victim.down else 0), key=lambda named: named[1])
 
 
 def wound(figures: ClassicFigures, rule: str, weapon: Weapon, more: Modifiers = ()) -> Harm:
@@ -81,7 +90,7 @@ def raking_fire(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> 
 
 
 def throw(figures: ClassicFigures, situation: Situation[ClassicSheet], lands: Callable[[bool], Step]) -> Step:
-    """Worse than a near miss does nothing at all."""
+    """Build the roll to throw a grenade. It is a direct hit, a near miss, or a miss that does nothing at all."""
     throwing, sheet = figures.throwing, situation.shooter.sheet
     direct = lands(False)
     outcomes = (
@@ -99,14 +108,16 @@ def _aimed(figures: ClassicFigures, situation: Situation[ClassicSheet], made: in
     if situation.target is None:
         return situation.on_miss
     melee = situation.mode.shape is Shape.MELEE
-    rule, strength = "strike" if melee else "shot", classic_modifier(situation.shooter.sheet.strength)
-    harm = wound(figures, rule, situation.weapon, modifiers(("strength", strength * melee)))
+    rule = "strike" if melee else "shot"
+    strength = classic_modifier(situation.shooter.sheet.strength)
+    harm = wound(figures, rule, situation.weapon, modifiers(("strength", strength if melee else 0)))
     return _roll(figures, situation, rule, made, harm, situation.on_miss)
 
 
 def _burst(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> Step:
     """The Strength check is made hit or miss. It lands more bullets only if the first one hit."""
-    strength, bullet = situation.shooter.sheet.strength, wound(figures, "burst", situation.weapon)
+    strength = situation.shooter.sheet.strength
+    bullet = wound(figures, "burst", situation.weapon)
     late = On(SHOOTER, Inflict(LATE, fixed(1)))
 
     def strength_check(more: Step | None) -> Step:
@@ -142,11 +153,11 @@ def _roll(
         bonuses = modifiers(
             ("dexterity", shooter.sheet.dex_to_hit),
             band,
-            ("aim", figures.aim.bonus * (bool(shooter.aim) and not made)),
-            ("scope", figures.aim.scope * ("scope" in gun.fittings and band[0] == f"{zeroed} range")),
+            ("aim", figures.aim.bonus if shooter.aim and not made else 0),
+            ("scope", figures.aim.scope if "scope" in gun.fittings and band[0] == f"{zeroed} range" else 0),
             cover_of(figures, target, situation.cover),
         )
-    bonuses += modifiers(("at the arm", figures.called_shot.arm * arm))
+    bonuses += modifiers(("at the arm", figures.called_shot.arm if arm else 0))
     ac = armor_class(figures, gun, target, arm=arm)
     return to_hit(rule, bonuses, shooter.sheet.thac0, hit, miss, defenses=ac, dice=dice)
 

@@ -49,7 +49,8 @@ def _gun_modes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> I
     row = figures.weapons[gun.name]
     bands = _bands(row)
     # Point-blank is a band of its own, since no shot can be made in it.
-    bands = (Band("too close", figures.range.least_feet), *bands) if figures.range.least_feet < bands[0].feet else bands
+    if figures.range.least_feet < bands[0].feet:
+        bands = (Band("too close", figures.range.least_feet), *bands)
 
     def mode(name: str, rounds: int) -> Mode:
         return Mode(
@@ -64,7 +65,8 @@ def _gun_modes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> I
     if row.auto:
         yield replace(mode("auto", row.auto), bands=bands[:-1], tracks=True)
     if row.auto and figures.suppression.enabled:
-        cone, reach = mode("suppress", row.auto), max(1, row.range[1] // 2)
+        cone = mode("suppress", row.auto)
+        reach = max(1, row.range[1] // 2)
         angle = max(1, round(2 * degrees(atan2(figures.suppression.width_feet / 2, reach))))
         refusal = cone.refusal or (
             "Acquire the area first, with a round of full auto." if not combatant.tracking else ""

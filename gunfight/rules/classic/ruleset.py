@@ -1,4 +1,4 @@
-"""classic, as the engine sees it."""
+"""The classic ruleset: the class through which the engine reaches its rules."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -79,7 +79,7 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
     @remembered
     def blast(self, caught: BlastVictim[ClassicSheet]) -> Step:
         harm = Harm("blast", (self.figures.weapons[caught.weapon].damage,))
-        near = modifiers(("near miss", self.figures.throwing.near_save * caught.near_miss))
+        near = modifiers(("near miss", self.figures.throwing.near_save if caught.near_miss else 0))
         return save_for_half(caught.victim.sheet.breath, harm, near)
 
     @remembered

@@ -17,12 +17,12 @@ class ClassicSheet(Record):
     dex_to_hit: int
     dex_to_ac: int
     strength: int
-    """The score itself, which a burst is checked against."""
+    """The score rather than its modifier. It is what a burst is checked against."""
     str_to_hit: int
 
 
 def sheet_for(figures: ClassicFigures, profile: Profile, stats: Stats) -> ClassicSheet:
-    """A stat that is set is final, so no ability adds to it."""
+    """Work out a fighter's sheet. A stat that the scenario sets is used as it is, with no ability modifier."""
     fighter, level = figures.fighter, profile.level
     strength, dex, con = map(classic_modifier, (profile.strength, profile.dexterity, profile.constitution))
     return ClassicSheet(
@@ -31,8 +31,8 @@ def sheet_for(figures: ClassicFigures, profile: Profile, stats: Stats) -> Classi
         breath=by_level(fighter.breath, level) if stats.breath is None else stats.breath,
         morale=by_level(fighter.morale, level) if stats.morale is None else stats.morale,
         armor=profile.armor,
-        dex_to_hit=dex * (stats.thac0 is None),
+        dex_to_hit=dex if stats.thac0 is None else 0,
         dex_to_ac=dex,
         strength=profile.strength,
-        str_to_hit=strength * (stats.thac0 is None),
+        str_to_hit=strength if stats.thac0 is None else 0,
     )

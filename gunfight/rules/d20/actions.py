@@ -17,14 +17,15 @@ _SILENCER, _STOWED = "silencer", "stowed-silencer"
 
 
 def actions_for(figures: D20Figures, combatant: Combatant[D20Sheet], inches: int) -> Iterator[Action]:
-    row, refusal = figures.weapons[combatant.arms.held.name], no_full_round(figures, combatant)
+    row = figures.weapons[combatant.arms.held.name]
+    refusal = no_full_round(figures, combatant)
     if row.kind == "gun":
-        whole = (
+        full_round_actions = (
             *reloads(combatant, row.capacity, turns=row.reload),
             *_clear(figures, combatant),
             *_silencer(combatant),
         )
-        for action in whole:
+        for action in full_round_actions:
             after = replace(action.after, turn=turn_after(figures, combatant, full_round=True))
             yield replace(action, after=after, refusal=action.refusal or refusal)
     yield from draws(figures, combatant)
@@ -32,11 +33,12 @@ def actions_for(figures: D20Figures, combatant: Combatant[D20Sheet], inches: int
 
 
 def _clear(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Action]:
-    """A full round with the gun's feat. Without it, three rounds and then an Intelligence check."""
+    """Offer to clear a jam. It takes one full round with the gun's feat, or else several and an Intelligence check."""
     gun, jams, sheet = combatant.arms.held, figures.jams, combatant.sheet
     if gun.fault != "jammed":
         return
-    row, deed = figures.weapons[gun.name], f"works at the jammed {gun.name}"
+    row = figures.weapons[gun.name]
+    deed = f"works at the jammed {gun.name}"
     if is_trained(figures, sheet, row):
         yield Action("clear", ActionKind.CLEAR, deed, combatant, step=SetFault(""))
     elif gun.loading + 1 < jams.untrained_turns:

@@ -35,31 +35,34 @@ from gunfight.rules.rolls import blows, one_pull, to_hit
 def attack(figures: D20Figures, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
     mode, gun = situation.mode, situation.weapon
     if mode.shape is Shape.CONE:
-        return one_pull(mode, situation.shots, _for_a_jam(natural_one(figures, gun)))
+        return one_pull(mode, situation.shots, _jam_check(natural_one(figures, gun)))
     if mode.shape is Shape.MELEE:
         return blows(situation, _strike(figures, situation))
     row = figures.weapons[gun.name]
     weak = row.kick and situation.shooter.sheet.strength < row.strength
     kick = On(SHOOTER, Harm("kick", (fixed(row.kick),), strikes=False)) if weak else None
-    first, later = (
-        Shot(mode.weapon, 1, each(_one_shot(figures, situation, first=first), kick))
-        for first in (True, situation.shots == 1)
-    )
+    first = Shot(mode.weapon, 1, each(_one_shot(figures, situation, first=True), kick))
+    if situation.shots == 1:
+        return (Volley((first,)),)
+    later = Shot(mode.weapon, 1, each(_one_shot(figures, situation, first=False), kick))
     return (Volley((first, *[later] * (situation.shots - 1))),)
 
 
 def unaimed(figures: D20Figures, rule: str, gun: Weapon, victim: Victim[D20Sheet], cover: Cover) -> Step:
-    """The cartridge's bonus alone. A ricochet has its own, and strikes as a dumdum."""
-    row = figures.weapons[gun.name]
-    bonus, ammo = ("cartridge", _cartridge(figures, gun)), gun.ammo
-    dice = _spread_out(row, gun) if fires_shot(row, gun) else dice_of(row, ammo)
+    """A stray bullet attacks with only the cartridge's bonus. A ricochet has its own bonus, and hurts as a dumdum."""
+    row, ammo = figures.weapons[gun.name], gun.ammo
+    bonus = "cartridge", _cartridge_bonus(figures, gun)
+    dice = _pellet_dice(row, gun) if fires_shot(row, gun) else dice_of(row, ammo)
     if rule in BOUNCED:
-        bonus, dice = ("ricochet", figures.ricochet.bonus), dice if ammo == "birdshot" else row.dumdum or dice
+        bonus = "ricochet", figures.ricochet.bonus
+        if ammo != "birdshot":
+            dice = row.dumdum or dice
     return _roll(figures, Round(rule, dice, row, ammo), modifiers(bonus), victim, cover)
 
 
 def aimed_modifiers(figures: D20Figures, situation: Situation[D20Sheet]) -> Modifiers:
-    shooter, gun, shots, rules = situation.shooter, situation.weapon, situation.shots, figures.attack
+    shooter, gun, shots = situation.shooter, situation.weapon, situation.shots
+    rules = figures.attack
     sheet, row = shooter.sheet, figures.weapons[gun.name]
     if row.kind != "gun":
         steps = situation.feet // row.increment if row.gives("increment") else 0
@@ -67,40 +70,44 @@ def aimed_modifiers(figures: D20Figures, situation: Situation[D20Sheet]) -> Modi
         throw = modifiers(("attack", sheet.attack), ("dexterity", sheet.dex_to_hit), far)
         return throw + _wielding(figures, sheet, row)
     still = not has_moved(figures, shooter)
-    bipod, tripod = (still and name in gun.fittings for name in ("bipod", "tripod"))
+    bipod = still and "bipod" in gun.fittings
+    tripod = still and "tripod" in gun.fittings
     steps = 0 if fires_shot(row, gun) else situation.feet // increment(figures, gun, shots)
     with_a_friend = any(other.ally for other in situation.melee) and "precise-shot" not in sheet.feats
     return modifiers(
         ("attack", sheet.attack),
         ("dexterity", sheet.dex_to_hit),
-        ("cartridge", _cartridge(figures, gun)),
+        ("cartridge", _cartridge_bonus(figures, gun)),
         ("recoil", rules.recoil * shots),
         ("range", figures.range.each * steps),
-        ("untrained", rules.untrained * (not is_trained(figures, sheet, row, shots))),
-        ("too weak", rules.weak * (sheet.strength < row.strength)),
-        ("bipod" if bipod else "rest", rules.rest * ((bipod or shooter.down) and not tripod)),
-        ("unsupported", rules.unsupported * (row.belt and not bipod and not tripod)),
-        ("into melee", rules.into_melee * with_a_friend),
+        ("untrained", 0 if is_trained(figures, sheet, row, shots) else rules.untrained),
+        ("too weak", rules.weak if sheet.strength < row.strength else 0),
+        ("bipod" if bipod else "rest", rules.rest if (bipod or shooter.down) and not tripod else 0),
+        ("unsupported", rules.unsupported if row.belt and not bipod and not tripod else 0),
+        ("into melee", rules.into_melee if with_a_friend else 0),
     )
 
 
 def _one_shot(figures: D20Figures, situation: Situation[D20Sheet], *, first: bool) -> Step | None:
-    gun, target, shot = situation.weapon, situation.target, figures.shot
-    row, fumble = figures.weapons[gun.name], natural_one(figures, gun)
+    gun, target = situation.weapon, situation.target
+    row = figures.weapons[gun.name]
+    fumble = natural_one(figures, gun)
     if situation.mode.name == FLOOR_SHOT:
-        return each(_floor_shot(figures, situation), _for_a_jam(fumble))
+        return each(_floor_shot(figures, situation), _jam_check(fumble))
     sure = first or figures.attack.every_20_hits
     if target is None and slug(situation.ground) in figures.objects.hp:
-        roll = _at_a_thing(figures, situation, fumble)
+        roll = _shot_at_obstacle(figures, situation, fumble)
         return roll if sure else _without_sure_20(roll)
-    if fires_shot(row, gun) and (target is None or situation.feet > shot.close_feet):
+    if fires_shot(row, gun) and (target is None or situation.feet > figures.shot.close_feet):
         return _cone_of_shot(figures, situation, fumble)
     if target is None:
-        return each(situation.on_miss, _for_a_jam(fumble))
+        return each(situation.on_miss, _jam_check(fumble))
     sheet = situation.shooter.sheet
     snipe = situation.shots == 1 and can_be_sniped(target)
     sneak = snipe or (is_off_guard(target) and situation.feet <= figures.attack.sneak_feet)
-    bullet = Round("snipe" if snipe else "volley", dice_of(row, gun.ammo), row, gun.ammo, sheet.sneak_dice * sneak)
+    bullet = Round(
+        "snipe" if snipe else "volley", dice_of(row, gun.ammo), row, gun.ammo, sheet.sneak_dice if sneak else 0
+    )
     bonuses = aimed_modifiers(figures, situation)
     roll = _roll(figures, bullet, bonuses, target, situation.cover, situation.on_miss, fumble)
     return roll if sure else _without_sure_20(roll)
@@ -117,7 +124,7 @@ def _roll(
 ) -> Roll:
     """A threat is confirmed by a second roll at the same modifiers. A snipe needs no confirming."""
     guard = defenses(figures, victim, cover, shot.ammo, melee=shot.row.kind == "melee")
-    bonuses += modifiers(("target stunned", figures.shock.stunned_bonus * (STUNNED in victim.conditions)))
+    bonuses += modifiers(("target stunned", figures.shock.stunned_bonus if STUNNED in victim.conditions else 0))
     snipe = shot.rule == "snipe"
     plain = threat = wounds.hit(figures, shot, victim, critical=snipe, snipe=snipe)
     if not snipe and victim.sheet.anatomy != "none":
@@ -141,27 +148,28 @@ def _without_sure_20(roll: Roll) -> Roll:
 
 
 def _cone_of_shot(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Step:
-    """Past 20 ft it attacks everyone on its line, with the cartridge's bonus alone."""
+    """Beyond close range, shot spreads out and attacks everyone on its line, with only the cartridge's bonus."""
     gun, shot = situation.weapon, figures.shot
-    row, bonus = figures.weapons[gun.name], modifiers(("cartridge", _cartridge(figures, gun)))
-    pellets = Round("buckshot", _spread_out(row, gun), row, gun.ammo)
+    row = figures.weapons[gun.name]
+    bonus = modifiers(("cartridge", _cartridge_bonus(figures, gun)))
+    pellets = Round("buckshot", _pellet_dice(row, gun), row, gun.ammo)
     others = [
         On(other.fighter, _roll(figures, pellets, bonus, other.victim, other.cover))
         for other in situation.crowd
         if other.feet > shot.close_feet
     ]
     if situation.target is None:
-        return each(*others, situation.on_miss, _for_a_jam(fumble))
+        return each(*others, situation.on_miss, _jam_check(fumble))
     return each(_roll(figures, pellets, bonus, situation.target, situation.cover, situation.on_miss, fumble), *others)
 
 
-def _spread_out(row: D20Weapon, gun: Weapon) -> Dice:
+def _pellet_dice(row: D20Weapon, gun: Weapon) -> Dice:
     assert row.shot is not None
     return fixed(1) if gun.ammo == "birdshot" else row.shot.cone
 
 
 def _floor_shot(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
-    """No roll: the splatter lames everyone near whose legs are not well armored."""
+    """Shot fired at the floor needs no attack roll. It lames everyone nearby whose legs are not well armored."""
     if situation.ground not in ("floor", "objective"):
         raise Illegal("Shot skips only off bare, hard floor.")
 
@@ -175,19 +183,19 @@ def _floor_shot(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
     return each(splatter(situation.target) if situation.target else None, *others)
 
 
-def _at_a_thing(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Roll:
+def _shot_at_obstacle(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Roll:
     objects, gun = figures.objects, situation.weapon
     row = figures.weapons[gun.name]
     spent = fires_shot(row, gun) and situation.feet > figures.shot.close_feet
-    dice = _spread_out(row, gun) if spent else dice_of(row, gun.ammo)
+    dice = _pellet_dice(row, gun) if spent else dice_of(row, gun.ammo)
     harm = Harm("objects", (dice,), halved=int(objects.halved), soak=objects.hardness)
     roll = to_hit("objects", aimed_modifiers(figures, situation), objects.ac, harm, situation.on_miss)
     one = Outcome("natural 1", each(situation.on_miss, fumble), faces=(1, 1))
     return replace(roll, outcomes=(one, *roll.outcomes[1:]))
 
 
-def _for_a_jam(fumble: Step | None) -> Step | None:
-    """With nobody to hit, the die still tells whether the gun jams."""
+def _jam_check(fumble: Step | None) -> Step | None:
+    """Build the roll that says whether the gun jams, for a shot that has no attack roll of its own."""
     outcomes = Outcome("natural 1", fumble, faces=(1, 1)), Outcome("it fires")
     return Roll("jam", RollKind.TABLE, D20, outcomes) if fumble else None
 
@@ -198,18 +206,18 @@ def _strike(figures: D20Figures, situation: Situation[D20Sheet]) -> Step | None:
         return None
     sheet, row = shooter.sheet, figures.weapons[situation.weapon.name]
     strength = modifiers(("strength", ability(sheet.strength)))
-    blow = Round("strike", dice_of(row, ""), row, "", sheet.sneak_dice * is_off_guard(target), strength)
+    blow = Round("strike", dice_of(row, ""), row, "", sheet.sneak_dice if is_off_guard(target) else 0, strength)
     bonuses = modifiers(
-        ("attack", sheet.attack), ("strength", sheet.str_to_hit), ("prone", -figures.cover.prone * shooter.down)
+        ("attack", sheet.attack), ("strength", sheet.str_to_hit), ("prone", -figures.cover.prone if shooter.down else 0)
     )
     return _roll(figures, blow, bonuses + _wielding(figures, sheet, row), target, Cover.NONE)
 
 
 def _wielding(figures: D20Figures, sheet: D20Sheet, row: D20Weapon) -> Modifiers:
-    """What a melee weapon's or a grenade's own row does to the attack."""
-    return modifiers(("weapon", row.bonus), ("too weak", figures.attack.weak * (sheet.strength < row.strength)))
+    """Return a melee weapon's or a grenade's own bonus, and the penalty for being too weak for it."""
+    return modifiers(("weapon", row.bonus), ("too weak", figures.attack.weak if sheet.strength < row.strength else 0))
 
 
-def _cartridge(figures: D20Figures, gun: Weapon) -> int:
+def _cartridge_bonus(figures: D20Figures, gun: Weapon) -> int:
     row = figures.weapons[gun.name]
     return row.shot.slug_bonus if row.shot and gun.ammo == "slug" else row.bonus

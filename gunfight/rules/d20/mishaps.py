@@ -14,31 +14,38 @@ RUINED = "ruined"
 
 
 def natural_one(figures: D20Figures, gun: Weapon) -> Step | None:
-    """A well-kept modern gun just misses."""
-    row, jams, traits = figures.weapons[gun.name], figures.jams, gun.fittings
+    """Return what may happen to the gun on a natural 1, or None for a well-kept modern gun, which only misses."""
+    row = figures.weapons[gun.name]
+    jams, traits = figures.jams, gun.fittings
     burst = each(On(SHOOTER, Harm("jam", (jams.burst_damage,))), Jam(RUINED))
     if gun.ammo == "explosive" and "poor" in traits:
         return each(burst, On(SHOOTER, _goes_off(figures, gun.loaded)))
     era = figures.eras[next((trait for trait in traits if trait in figures.eras), row.era)]
     unchecked = gun.ammo == "dumdum" and row.damage and "dumdum-checked" not in traits
-    percent = max(era.jams, jams.neglected * ("neglected" in traits))
-    percent += jams.dumdums * bool(unchecked and row.rate > figures.collateral.automatic_over)
+    percent = max(era.jams, jams.neglected if "neglected" in traits else 0)
+    if unchecked and row.rate > figures.collateral.automatic_over:
+        percent += jams.dumdums
     quality = next((trait for trait in traits if trait in ("fine", "poor")), "plain")
     bursts = getattr(jams.antique_hurts, quality) if era.antique else era.bursts
     jam: Step = chance("burst barrel", bursts, burst, Jam()) if bursts else Jam()
-    return jam if percent >= 100 else chance("jam", percent, jam) if percent else None
+    if percent >= 100:
+        return jam
+    return chance("jam", percent, jam) if percent else None
 
 
 def blast(figures: D20Figures, caught: BlastVictim[D20Sheet]) -> Step:
-    """Whoever fails the save makes it again, or their ammunition goes off."""
-    dice, reflex = dice_of(figures.weapons[caught.weapon], ""), modifiers(("reflex", caught.victim.sheet.ref))
+    """A Reflex save halves a blast. Whoever fails it must save again, or the ammunition that they carry goes off."""
+    dice = dice_of(figures.weapons[caught.weapon], "")
+    reflex = modifiers(("reflex", caught.victim.sheet.ref))
     cooks = _cook_off(figures, caught)
-    failed = each(Harm("blast", (dice,)), cooks and save("cook off", figures.throwing.dc, cooks, modifiers=reflex))
+    second_save = save("cook off", figures.throwing.dc, cooks, modifiers=reflex) if cooks else None
+    failed = each(Harm("blast", (dice,)), second_save)
     return save("blast", figures.throwing.dc, failed, Harm("blast", (dice,), halved=1), reflex)
 
 
 def _cook_off(figures: D20Figures, caught: BlastVictim[D20Sheet]) -> Step | None:
-    cook, carried = figures.cook_off, caught.carrying.weapons if caught.carrying else ()
+    cook = figures.cook_off
+    carried = caught.carrying.weapons if caught.carrying else ()
     rounds = sum(weapon.rounds for weapon in carried if figures.weapons[weapon.name].kind == "gun")
     if not rounds:
         return None
@@ -47,15 +54,15 @@ def _cook_off(figures: D20Figures, caught: BlastVictim[D20Sheet]) -> Step | None
     steps = [LoseAmmunition(), _goes_off(figures, rounds)]
     for near in caught.near:
         if near.feet <= cook.feet:
-            shrapnel = Harm("cook off", (Dice(_dice(figures, rounds), cook.bystander_die),))
+            shrapnel = Harm("cook off", (Dice(_cook_off_dice(figures, rounds), cook.bystander_die),))
             reflex = modifiers(("reflex", near.victim.sheet.ref))
             steps.append(On(near.fighter, save("cook off", cook.dc, shrapnel, modifiers=reflex)))
     return each(*steps)
 
 
 def _goes_off(figures: D20Figures, rounds: int) -> Step:
-    return Harm("cook off", (Dice(max(1, _dice(figures, rounds)), figures.cook_off.carrier_die),))
+    return Harm("cook off", (Dice(max(1, _cook_off_dice(figures, rounds)), figures.cook_off.carrier_die),))
 
 
-def _dice(figures: D20Figures, rounds: int) -> int:
+def _cook_off_dice(figures: D20Figures, rounds: int) -> int:
     return min(rounds // figures.cook_off.rounds, figures.cook_off.most_dice)

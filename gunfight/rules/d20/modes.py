@@ -1,4 +1,4 @@
-"""The ways to attack under d20. `single`, `burst` and `auto` are one volley, with different usual counts."""
+"""The ways to attack under d20. `single`, `burst` and `auto` differ only in how many shots they offer."""
 
 from collections.abc import Iterator
 
@@ -48,16 +48,17 @@ def no_full_round(figures: D20Figures, combatant: Combatant[D20Sheet]) -> str:
 
 
 def has_moved(figures: D20Figures, combatant: Combatant[D20Sheet]) -> bool:
-    """By more than the free step."""
+    """Say whether the fighter has gone further in this turn than the free step."""
     return combatant.turn.walked > 12 * figures.fighter.step
 
 
 def is_partial(combatant: Combatant[D20Sheet]) -> bool:
+    """Say whether the fighter gets only a move or an action, as in an opening round or when disabled."""
     return bool(combatant.turn.opening) or is_disabled(combatant.as_victim)
 
 
 def turn_after(figures: D20Figures, combatant: Combatant[D20Sheet], *, full_round: bool) -> Turn:
-    """The move may come after the action, but is never split round it."""
+    """Return the turn once its action is spent. Only a fighter who has not yet moved may move afterwards."""
     turn = combatant.turn
     left = min(turn.inches, 12 * figures.fighter.step) if full_round or is_partial(combatant) else turn.inches
     return replace(turn, inches=0 if turn.walked else left, actions=0)
@@ -68,7 +69,7 @@ def fires_shot(row: D20Weapon, gun: Weapon) -> bool:
 
 
 def increment(figures: D20Figures, gun: Weapon, shots: int) -> int:
-    """A scope serves one shot a round."""
+    """Return the gun's range increment in feet. A scope lengthens it, but only when a single shot is fired."""
     row = figures.weapons[gun.name]
     plain = figures.shot.slug_increment if row.shot else row.increment
     return plain * figures.range.scope if "scope" in gun.fittings and shots == 1 else plain
@@ -79,34 +80,44 @@ def is_trained(figures: D20Figures, sheet: D20Sheet, row: D20Weapon, shots: int 
 
 
 def _gun_modes(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Mode]:
-    gun, slot, semi = combatant.arms.held, combatant.arms.in_hand, figures.collateral.automatic_over
+    gun, slot = combatant.arms.held, combatant.arms.in_hand
+    most_semi_auto = figures.collateral.automatic_over
     row = figures.weapons[gun.name]
     unready = cannot_fire(gun) or _unmounted(figures, combatant, row)
-    one, volley = no_standard_action(figures, combatant) or unready, no_full_round(figures, combatant) or unready
-    most, scoped = max(1, min(row.rate, gun.loaded)), "scope" in gun.fittings
+    shot_refusal = no_standard_action(figures, combatant) or unready
+    volley_refusal = no_full_round(figures, combatant) or unready
+    most = max(1, min(row.rate, gun.loaded))
+    scoped = "scope" in gun.fittings
     bands = _bands(figures, gun, 2)
     spread = Spread("line", bands[-1].feet) if fires_shot(row, gun) else None
     shot = Mode("single", Shape.SHOT, slot, bands, most, spread=spread)
-    yield replace(shot, bands=_bands(figures, gun, 1), most=1 if volley or scoped else most, refusal=one)
+    yield replace(
+        shot, bands=_bands(figures, gun, 1), most=1 if volley_refusal or scoped else most, refusal=shot_refusal
+    )
     if row.rate > 1 and row.capacity > 1:
-        counts = tuple(range(2, min(most, semi) + 1))
-        refusal = volley or cannot_fire(gun, 2)
+        counts = tuple(range(2, min(most, most_semi_auto) + 1))
+        refusal = volley_refusal or cannot_fire(gun, 2)
         yield replace(shot, name="burst", usual=min(most, _USUAL_BURST), counts=counts, refusal=refusal)
-    if row.rate > semi and row.capacity > 1:
+    if row.rate > most_semi_auto and row.capacity > 1:
         counts = (*(count for count in _LONG_COUNTS if count < most), most)
-        yield replace(shot, name="auto", usual=most, counts=counts, refusal=volley or cannot_fire(gun, semi + 1))
+        yield replace(
+            shot, name="auto", usual=most, counts=counts, refusal=volley_refusal or cannot_fire(gun, most_semi_auto + 1)
+        )
     if fires_shot(row, gun):
         floor = Spread("circle", figures.shot.floor_feet)
-        yield Mode(FLOOR_SHOT, Shape.SHOT, slot, (Band("floor", bands[-1].feet),), spread=floor, refusal=one)
+        yield Mode(FLOOR_SHOT, Shape.SHOT, slot, (Band("floor", bands[-1].feet),), spread=floor, refusal=shot_refusal)
     if figures.suppression.enabled:
         narrow = figures.suppression
-        cone = Mode("suppress", Shape.CONE, slot, bands[-1:], most, most, overshoot=narrow.overshoot, refusal=volley)
+        cone = Mode(
+            "suppress", Shape.CONE, slot, bands[-1:], most, most, overshoot=narrow.overshoot, refusal=volley_refusal
+        )
         yield replace(cone, degrees=narrow.degrees)
         yield replace(cone, name="sweep", degrees=row.arc)
 
 
 def _bands(figures: D20Figures, gun: Weapon, shots: int) -> tuple[Band, ...]:
-    row, shot, limit = figures.weapons[gun.name], figures.shot, figures.range.increments
+    row = figures.weapons[gun.name]
+    shot, limit = figures.shot, figures.range.increments
     if fires_shot(row, gun):
         reach = shot.bird_feet if gun.ammo == "birdshot" else shot.cone_feet
         return cut((Band("one mass", shot.close_feet),), reach, "cone")
@@ -131,7 +142,7 @@ def _increments(figures: D20Figures, feet: int, count: int) -> tuple[Band, ...]:
 
 def _unmounted(figures: D20Figures, combatant: Combatant[D20Sheet], row: D20Weapon) -> str:
     on_tripod = "tripod" in combatant.arms.held.fittings and not has_moved(figures, combatant)
-    needs_one = row.mounted and not on_tripod and combatant.sheet.size == "medium"
-    return (
-        f"The {spoken(combatant.arms.held.name)} fires only from a tripod that has not been moved." if needs_one else ""
-    )
+    needs_tripod = row.mounted and not on_tripod and combatant.sheet.size == "medium"
+    if needs_tripod:
+        return f"The {spoken(combatant.arms.held.name)} fires only from a tripod that has not been moved."
+    return ""

@@ -1,4 +1,4 @@
-"""d20, as the engine sees it."""
+"""The d20 ruleset: the class through which the engine reaches its rules."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -32,7 +32,7 @@ from gunfight.rules.d20.sheet import DAZED, LAMED, STUNNED, D20Sheet, is_disable
 from gunfight.rules.rolls import save, scythe, to_hit
 
 _SHELLS = "buckshot", "birdshot", "slug"
-_BULLETS = "ball", "dumdum", "glaser", "mercury", "poison", "explosive", "silver", "tracer", "ap"
+_SPECIAL_BULLETS = "dumdum", "glaser", "mercury", "poison", "explosive", "silver", "tracer", "ap"
 
 
 class D20(FromFigures[D20Sheet, D20Figures]):
@@ -55,7 +55,13 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         row = self.figures.weapons[loadout.name]
         if row.kind != "gun":
             return super().weapon(loadout, owner)
-        takes = _SHELLS if row.shot else _BULLETS if row.damage else _BULLETS[1:]
+        takes: tuple[str, ...]
+        if row.shot:
+            takes = _SHELLS
+        elif row.damage:
+            takes = ("ball", *_SPECIAL_BULLETS)
+        else:
+            takes = _SPECIAL_BULLETS
         for ammo in (loadout.ammo, *(kind for kind, _ in loadout.other_ammo)):
             if ammo and ammo not in takes:
                 raise ValueError(f"the {loadout.name} cannot fire {ammo}; expected one of: {', '.join(takes)}")
@@ -66,9 +72,10 @@ class D20(FromFigures[D20Sheet, D20Figures]):
     @remembered
     def bullet(self, weapon: Weapon) -> Bullet:
         """A silencer is overloaded by automatic fire, burns out, and does next to nothing for a shotgun."""
-        figures, bullet = self.figures, super().bullet(weapon)
+        figures = self.figures
+        bullet = super().bullet(weapon)
         working = bullet.quiet_up_to and weapon.muffled < figures.silencer.burns_out
-        quiet = figures.collateral.automatic_over * bool(working and not figures.weapons[weapon.name].shot)
+        quiet = figures.collateral.automatic_over if working and not figures.weapons[weapon.name].shot else 0
         pierces = figures.shot.slug_pierces if weapon.ammo == "slug" else bullet.pierces
         row = figures.weapons[weapon.name]
         if row.dumdum and not row.damage:  # Its every round is a dumdum, whatever it is made of.

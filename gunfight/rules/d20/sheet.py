@@ -25,7 +25,7 @@ class D20Sheet(Record):
     str_to_hit: int
     dexterity: int
     strength: int
-    """The score itself, which heavy guns ask for."""
+    """The score rather than its modifier, because heavy guns need a minimum Strength."""
     intelligence: int
     fort: int
     ref: int
@@ -51,11 +51,11 @@ def ability(score: int) -> int:
 
 
 def sheet_for(figures: D20Figures, profile: Profile, stats: Stats) -> D20Sheet:
-    """A stat that is set is final, so no ability adds to it."""
+    """Work out a fighter's sheet. A stat that the scenario sets is used as it is, with no ability modifier."""
     kind, armor, level = figures.classes[stats.class_name], figures.armors[profile.armor], profile.level
     strength, dex, con = map(ability, (profile.strength, profile.dexterity, profile.constitution))
     dex_to_ac = dex if armor.max_dex is None else min(dex, armor.max_dex)
-    first, each = kind.hp if level else figures.classes["commoner"].hp
+    first_hp, hp_per_level = kind.hp if level else figures.classes["commoner"].hp
     dr, _, beaten_by = stats.dr.partition("/")
 
     def base_save(name: str) -> int:
@@ -63,12 +63,12 @@ def sheet_for(figures: D20Figures, profile: Profile, stats: Stats) -> D20Sheet:
 
     return D20Sheet(
         level=level,
-        hp=stats.hp or max(1, first + each * max(0, level - 1) + con * max(1, level)),
+        hp=stats.hp or max(1, first_hp + hp_per_level * max(0, level - 1) + con * max(1, level)),
         ac=10 + dex_to_ac + armor.ac if stats.ac is None else stats.ac,
         dex_to_ac=dex_to_ac,
         attack=level * kind.attack // 4 if stats.attack is None else stats.attack,
-        dex_to_hit=dex * (stats.attack is None),
-        str_to_hit=strength * (stats.attack is None),
+        dex_to_hit=dex if stats.attack is None else 0,
+        str_to_hit=strength if stats.attack is None else 0,
         dexterity=dex,
         strength=profile.strength,
         intelligence=ability(stats.intelligence),
@@ -76,7 +76,7 @@ def sheet_for(figures: D20Figures, profile: Profile, stats: Stats) -> D20Sheet:
         ref=base_save("ref") + dex if stats.ref is None else stats.ref,
         will=base_save("will"),
         feats=stats.feats,
-        sneak_dice=(level + 1) // 2 * kind.sneak,
+        sneak_dice=(level + 1) // 2 if kind.sneak else 0,
         feet=stats.feet or min(figures.fighter.feet, armor.feet or figures.fighter.feet),
         dr=int(dr),
         dr_beaten_by=beaten_by,
@@ -92,7 +92,7 @@ def is_disabled(victim: Victim[D20Sheet]) -> bool:
 
 
 def is_off_guard(victim: Victim[D20Sheet]) -> bool:
-    """Denied Dexterity to AC: flat-footed or stunned."""
+    """Say whether the victim loses their Dexterity bonus to AC, by being flat-footed or stunned."""
     return victim.unready or STUNNED in victim.conditions
 
 
@@ -103,11 +103,12 @@ def can_be_sniped(victim: Victim[D20Sheet]) -> bool:
 def defenses(
     figures: D20Figures, victim: Victim[D20Sheet], cover: Cover, ammo: str = "", *, melee: bool = False
 ) -> Modifiers:
-    """What the situation adds to their AC."""
+    """Return what cover, posture, surprise and armor-piercing rounds add to the victim's AC or take from it."""
     sheet = victim.sheet
+    prone = -figures.cover.prone if melee else figures.cover.prone
     return modifiers(
-        ("flat-footed" if victim.unready else STUNNED, -max(0, sheet.dex_to_ac) * is_off_guard(victim)),
+        ("flat-footed" if victim.unready else STUNNED, -max(0, sheet.dex_to_ac) if is_off_guard(victim) else 0),
         (f"{cover.word} cover", {Cover.HALF: figures.cover.half, Cover.SLIT: figures.cover.slit}.get(cover, 0)),
-        ("prone", (-1 if melee else 1) * figures.cover.prone * victim.down),
-        ("armor-piercing", -min(figures.rounds.ap, sheet.armor) * (ammo == "ap")),
+        ("prone", prone if victim.down else 0),
+        ("armor-piercing", -min(figures.rounds.ap, sheet.armor) if ammo == "ap" else 0),
     )

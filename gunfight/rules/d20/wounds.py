@@ -38,8 +38,9 @@ def dice_of(row: D20Weapon, ammo: str) -> Dice:
 def hit(
     figures: D20Figures, shot: Round, victim: Victim[D20Sheet], *, critical: bool = False, snipe: bool = False
 ) -> Step:
-    """A multiplier rolls the damage that many times. Sneak attack and an explosive's dice are not multiplied."""
-    sheet, times = victim.sheet, shot.row.multiplier if critical else 1
+    """Build the damage of one hit. A critical multiplies the weapon's dice, but not sneak attack or an explosive's."""
+    sheet = victim.sheet
+    times = shot.row.multiplier if critical else 1
     if sheet.hide == "massive" and shot.ammo in (*FRANGIBLE, "explosive"):
         return Harm(shot.rule, (fixed(0),), least=0)
     pool = [Dice(shot.dice.count * times, shot.dice.sides, shot.dice.bonus * times)]
@@ -59,7 +60,7 @@ def hit(
 
 
 def falls(figures: D20Figures, victim: Victim[D20Sheet], rule: str, weapon: Weapon) -> Step:
-    """A bullet leaves its victim bleeding only now and then, by its calibre."""
+    """Say how a fighter falls: dead, dying or stable. A bullet's calibre gives the chance that they are bleeding."""
     if victim.sheet.hp - victim.wounds <= figures.fighter.dead_at:
         return Drop("dead")
     if rule in _NOT_BULLETS:
@@ -75,7 +76,7 @@ def bleeds(figures: D20Figures, victim: Victim[D20Sheet]) -> Roll:
 
 
 def _reduction(sheet: D20Sheet, shot: Round) -> int:
-    """A bullet is blunt or piercing, whichever hurts more."""
+    """Return the damage reduction that applies. A bullet counts as blunt or piercing, whichever gets past it."""
     beats = (shot.ammo, "blunt", "piercing") if shot.row.kind == "gun" else ()
     return 0 if sheet.dr_beaten_by and sheet.dr_beaten_by in beats else sheet.dr
 
@@ -83,7 +84,9 @@ def _reduction(sheet: D20Sheet, shot: Round) -> int:
 def _once_hurt(
     figures: D20Figures, shot: Round, sheet: D20Sheet, harm: Harm, *, critical: bool, snipe: bool
 ) -> Step | None:
-    fort, fighter, rounds = modifiers(("fortitude", sheet.fort)), figures.fighter, figures.rounds
+    """Build the saves that follow the damage: against a snipe, massive damage, shock and poison."""
+    fort = modifiers(("fortitude", sheet.fort))
+    fighter, rounds = figures.fighter, figures.rounds
     steps: list[Step] = []
     if snipe:
         steps.append(save("snipe", Kept(DAMAGE), Drop("dead"), modifiers=fort))
@@ -102,6 +105,6 @@ def _once_hurt(
         steps.append(save("mercury", rounds.mercury_dc, Inflict("poisoned by mercury"), modifiers=fort))
     if not steps:
         return None
-    return (
-        when_at_least("damage reduction", Kept(DAMAGE), 1, each(*steps)) if harm.soak or harm.halved else each(*steps)
-    )
+    if harm.soak or harm.halved:
+        return when_at_least("damage reduction", Kept(DAMAGE), 1, each(*steps))
+    return each(*steps)

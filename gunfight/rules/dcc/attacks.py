@@ -39,7 +39,12 @@ def attack(figures: DccFigures, situation: Situation[DccSheet]) -> tuple[Volley,
     if mode.shape is Shape.CONE:
         return one_pull(mode, figures.suppression.rounds)
     setting = setting_of(figures, situation)
-    bullets = 0 if mode.shape is Shape.MELEE else figures.auto.rounds if mode.name == "auto" else 1
+    if mode.shape is Shape.MELEE:
+        bullets = 0
+    elif mode.name == "auto":
+        bullets = figures.auto.rounds
+    else:
+        bullets = 1
     drain = 0 if gun.ammo == "q-cell" else setting.drain * bullets
     steps = [_Attack(figures, situation, setting, place).step() for place in range(situation.shots)]
     return (Volley(tuple(Shot(mode.weapon, bullets, step, drain) for step in steps)),)
@@ -51,9 +56,9 @@ def throw(figures: DccFigures, situation: Situation[DccSheet], hit: Step, miss: 
     ranges = row.ranges if row.kind == "grenade" and row.gives("range") else ()
     band = sum(situation.feet > end for end in ranges[:2])
     wounds = ((name, condition.attack) for name, condition in suffered(figures, situation.shooter.conditions))
-    medium = "medium range", figures.range.medium * (band == 1)
+    medium = "medium range", figures.range.medium if band == 1 else 0
     bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit), medium, *wounds)
-    die = stepped(D20, -figures.range.long_steps * (band == 2))
+    die = stepped(D20, -figures.range.long_steps if band == 2 else 0)
     return with_deed(sheet, to_hit("throw", bonuses, figures.throwing.ac, hit, miss, dice=die))
 
 
@@ -64,24 +69,27 @@ def with_deed(sheet: DccSheet, roll: Roll) -> Roll:
 
 
 def setting_of(figures: DccFigures, situation: Situation[DccSheet]) -> Setting:
-    """A weapon with no settings has just the one."""
+    """Return the energy weapon's setting that this attack uses, or a plain one for a weapon that has no settings."""
     row = figures.weapons[situation.weapon.name]
     plain = Setting.model_construct(name="", drain=1, damage=row.damage, stun=None, kill=None)
     return next((setting for setting in row.gun_settings if setting.name == situation.mode.name), plain)
 
 
 def guard(figures: DccFigures, victim: Victim[DccSheet], cover: Cover) -> tuple[Modifiers, Modifiers]:
-    """What cover and their state take off the attack, and what they add to AC."""
+    """Return what the victim's cover and conditions do: the modifiers to the attack roll, then those to their AC."""
     hard = cover >= Cover.HALF and figures.optional.cover
     name = f"{cover.word} cover"
-    off = modifiers(
-        (name, figures.cover.soft * (bool(cover) and not hard)), ("prone", figures.cover.prone * victim.down)
+    penalties = modifiers(
+        (name, figures.cover.soft if cover and not hard else 0),
+        ("prone", figures.cover.prone if victim.down else 0),
     )
     wounds = [(name, condition.ac) for name, condition in suffered(figures, victim.conditions)]
-    return off, modifiers((name, getattr(figures.cover, cover.word) if hard else 0), *wounds)
+    return penalties, modifiers((name, getattr(figures.cover, cover.word) if hard else 0), *wounds)
 
 
 class _Attack(Record):
+    """Builds the roll for one shot or blow of an action."""
+
     figures: DccFigures
     situation: Situation[DccSheet]
     setting: Setting
@@ -91,7 +99,7 @@ class _Attack(Record):
     def step(self) -> Step | None:
         situation = self.situation
         roll = with_deed(situation.shooter.sheet, self._autofire() if situation.mode.name == "auto" else self._aimed())
-        return each(roll, *self._used_up()) if not self.place else roll
+        return roll if self.place else each(roll, *self._used_up())
 
     @property
     def _aiming(self) -> bool:
@@ -105,7 +113,9 @@ class _Attack(Record):
         sheet, row = situation.shooter.sheet, figures.weapons[situation.weapon.name]
         dice = row.backstab if row.backstab and self._is_backstab else self.setting.damage
         duel = situation.shooter.turn.opening is Opening.DUEL and sheet.duelist and figures.optional.duel
-        return stepped(_times(dice, max(1, sheet.level) if duel else 1), figures.aim.damage_steps * self._aiming)
+        return stepped(
+            _times(dice, max(1, sheet.level) if duel else 1), figures.aim.damage_steps if self._aiming else 0
+        )
 
     @property
     def _is_backstab(self) -> bool:
@@ -113,13 +123,17 @@ class _Attack(Record):
         return bool(target and target.unaware and self.situation.shooter.sheet.backstab and not row.is_firearm)
 
     def _action_die(self) -> Dice:
-        """Every step is summed before the die stops at either end of the chain."""
+        """Return the die to attack with. Steps up and down the dice chain are added together before the die moves."""
         figures, situation = self.figures, self.situation
         shooter, row, target = situation.shooter, figures.weapons[situation.weapon.name], situation.target
         long = situation.mode.shape is Shape.SHOT and bool(row.ranges) and situation.feet > row.ranges[1]
-        steps = figures.aim.attack_steps * self._aiming - self.place - figures.range.long_steps * long
-        steps -= figures.fighter.novice_steps * (shooter.sheet.novice and row.is_firearm)
-        steps += bool(target and is_helpless(figures, target.conditions))
+        steps = (figures.aim.attack_steps if self._aiming else 0) - self.place
+        if long:
+            steps -= figures.range.long_steps
+        if shooter.sheet.novice and row.is_firearm:
+            steps -= figures.fighter.novice_steps
+        if target and is_helpless(figures, target.conditions):
+            steps += 1
         dice = shooter.sheet.action_dice
         used = 0 if shooter.turn.opening is Opening.DUEL else max(0, len(dice) - shooter.turn.actions)
         return stepped(Dice(1, dice[used % len(dice)]), steps)
@@ -135,12 +149,13 @@ class _Attack(Record):
         return modifiers(
             ("attack", sheet.attack),
             ("agility", sheet.agility_to_hit),
-            ("medium range", figures.range.medium * medium),
-            ("into melee", figures.melee.into * bool(situation.melee)),
+            ("medium range", figures.range.medium if medium else 0),
+            ("into melee", figures.melee.into if situation.melee else 0),
             *state,
         )
 
     def _used_up(self) -> list[Step]:
+        """List the steps that end any condition, the shooter's or the target's, that lasts for one attack."""
         shooter, target = self.situation.shooter, self.situation.target
         own = [On(SHOOTER, Cure(name)) for name, c in suffered(self.figures, shooter.conditions) if c.once and c.attack]
         theirs = suffered(self.figures, target.conditions if target else ())
@@ -153,12 +168,13 @@ class _Attack(Record):
 
     def _aimed(self) -> Roll:
         figures, situation, die = self.figures, self.situation, self._action_die()
-        target, melee = situation.target, situation.mode.shape is Shape.MELEE
+        target = situation.target
+        melee = situation.mode.shape is Shape.MELEE
         if target is None:
             return self._at_nobody("shot")
-        off, defenses = guard(figures, target, situation.cover)
+        penalties, defenses = guard(figures, target, situation.cover)
         if melee:
-            off = _negated(off)
+            penalties = _negated(penalties)
         plain, critical = self._hit(target), self._hit(target, critical=True)
         faces = self._threat(target) if die.sides >= _SMALLEST_CRITICAL_DIE else 0
         top = critical if faces or self._is_backstab else plain
@@ -171,21 +187,26 @@ class _Attack(Record):
             Outcome("hit", critical if self._is_backstab else plain, margin=at_least(0), success=True),
             Outcome("miss", each(self._into_melee(), situation.on_miss)),
         )
-        rule, against = "strike" if melee else "shot", target.sheet.ac + total(defenses)
-        return Roll(rule, RollKind.ATTACK, die, outcomes, self._bonuses() + off, against, defenses=defenses)
+        rule = "strike" if melee else "shot"
+        against = target.sheet.ac + total(defenses)
+        return Roll(rule, RollKind.ATTACK, die, outcomes, self._bonuses() + penalties, against, defenses=defenses)
 
     def _threat(self, target: Victim[DccSheet]) -> int:
+        """Return how many of the die's top faces make a critical hit."""
         figures, shooter = self.figures, self.situation.shooter
         row = figures.weapons[self.situation.weapon.name]
         surprise = figures.optional.surprise and (target.unaware or shooter.turn.opening is Opening.SURPRISE)
-        return shooter.sheet.threat + figures.surprise.threat * (surprise and row.is_firearm and not row.automatic)
+        return shooter.sheet.threat + (
+            figures.surprise.threat if surprise and row.is_firearm and not row.automatic else 0
+        )
 
     def _hit(self, victim: Victim[DccSheet], *, critical: bool = False) -> Step:
-        """Only firearms have a table. Any other critical is one more die."""
+        """Build the damage of a hit. A firearm's critical rolls on the table, and any other adds one die."""
         figures, setting, sheet = self.figures, self.setting, self.situation.shooter.sheet
-        melee, dice = self.situation.mode.shape is Shape.MELEE, self._dice
+        melee = self.situation.mode.shape is Shape.MELEE
+        dice = self._dice
         deed = Kept(_DEED) if sheet.deed.count and dice.count else None
-        strength = modifiers(("strength", sheet.strength * melee))
+        strength = modifiers(("strength", sheet.strength if melee else 0))
         harm = Harm("strike" if melee else "shot", (dice,), strength, deed, least=int(setting.stun is None))
         wound: Step = harm
         if critical and figures.weapons[self.situation.weapon.name].is_firearm:
@@ -211,13 +232,16 @@ class _Attack(Record):
         return chance(rule, self.figures.melee.stray_percent, one_of(rule, attacks))
 
     def _autofire(self) -> Roll:
-        """One roll against everyone in the square, one roll for damage, and a save each."""
+        """One attack roll is compared with every AC in the square. Those hit share a damage roll, and each may save."""
         figures, situation, die = self.figures, self.situation, self._action_die()
         aimed_at = [Bystander(TARGET, situation.target, cover=situation.cover)] if situation.target else []
         if not (caught := [*aimed_at, *situation.crowd]):
             return self._at_nobody(_SPRAY)
         guards = [guard(figures, who.victim, who.cover) for who in caught]
-        needs = [one.victim.sheet.ac + total(on) - total(off) for one, (off, on) in zip(caught, guards, strict=True)]
+        needs = [
+            one.victim.sheet.ac + total(on) - total(penalties)
+            for one, (penalties, on) in zip(caught, guards, strict=True)
+        ]
 
         def spray(count: int, reached: int) -> Step:
             struck = [self._sprayed(who) for who, need in zip(caught, needs, strict=True) if need <= reached]
@@ -237,18 +261,19 @@ class _Attack(Record):
             for need in sorted(set(needs), reverse=True)
         ]
         top = Outcome("critical hit" if critical else "top face", everyone, faces=(die.sides, die.sides), success=True)
-        off, adds = guards[0]
-        defenses = adds + _negated(off)
+        penalties, adds = guards[0]
+        defenses = adds + _negated(penalties)
         outcomes = self._fumbled(), top, *hits, Outcome("miss", situation.on_miss)
         return Roll(_SPRAY, RollKind.ATTACK, die, outcomes, self._bonuses(), needs[0], defenses=defenses)
 
     def _at_nobody(self, rule: str) -> Roll:
-        """The die still tells whether the gun fumbles."""
+        """A shot at an empty cell is still rolled, to see whether the gun fumbles."""
         outcomes = self._fumbled(), Outcome("it fires", self.situation.on_miss)
         return Roll(rule, RollKind.TABLE, self._action_die(), outcomes)
 
     def _sprayed(self, caught: Bystander[DccSheet]) -> Step:
-        harm, reflex = Harm(_SPRAY, (), plus=Kept(_SPRAY)), modifiers(("reflex", caught.victim.sheet.ref))
+        harm = Harm(_SPRAY, (), plus=Kept(_SPRAY))
+        reflex = modifiers(("reflex", caught.victim.sheet.ref))
         step = save_for_half(self.figures.auto.dc, harm, reflex)
         return step if caught.fighter == TARGET else On(caught.fighter, step)
 

@@ -14,6 +14,7 @@ from gunfight.rules.dcc.figures import DccFigures, DccWeapon
 from gunfight.rules.dcc.sheet import DccSheet
 from gunfight.rules.handling import busy, cannot_fire, draws, reloads, second_move, strike_mode, throw_mode
 
+# For each fault, the fault that is left after one action's work, and the words for that action.
 _MENDING = {
     "flung away": ("dropped", "fetches the {}"),
     "dropped": ("", "readies the {}"),
@@ -31,15 +32,18 @@ def modes_for(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[M
 
 
 def actions_for(figures: DccFigures, combatant: Combatant[DccSheet], capacity: int, inches: int) -> Iterator[Action]:
-    gun, refusal = combatant.arms.held, busy(combatant.turn)
-    row, spent = figures.weapons[gun.name], after_an_action(combatant.turn)
+    gun = combatant.arms.held
+    row = figures.weapons[gun.name]
+    refusal = busy(combatant.turn)
+    spent = after_an_action(combatant.turn)
     if row.kind == "gun" and figures.optional.aim:
         # Aim serves the first attack after it, so the count of attacks starts again.
         turn = replace(spent, inches=0, attacks=spent.attacks if spent.opening else 0)
         after = replace(combatant.holding(replace(gun, loading=0)), turn=turn, aim=1)
         yield Action("aim", ActionKind.AIM, "takes aim", after, refusal)
     if row.is_firearm:
-        powder, by_hand = row.feed == "powder", row.feed == "loose" and "speed-loader" not in gun.fittings
+        powder = row.feed == "powder"
+        by_hand = row.feed == "loose" and "speed-loader" not in gun.fittings
         turns = figures.reload.powder_turns if powder else 1
         for action in reloads(combatant, capacity, turns=turns, most=1 if by_hand else None):
             yield replace(action, after=replace(action.after, turn=replace(spent, actions=0) if powder else spent))
@@ -53,13 +57,14 @@ def actions_for(figures: DccFigures, combatant: Combatant[DccSheet], capacity: i
 
 
 def after_an_action(turn: Turn) -> Turn:
-    """The move may come after the action, but is never split round it."""
+    """Return the turn with one action spent. Only a fighter who has not yet moved may move afterwards."""
     return replace(turn, actions=max(0, turn.actions - 1), inches=0 if turn.walked else turn.inches)
 
 
 def _gun_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
     gun, turn = combatant.arms.held, combatant.turn
-    row, unlimited = figures.weapons[gun.name], gun.ammo == "q-cell"
+    row = figures.weapons[gun.name]
+    unlimited = gun.ammo == "q-cell"
 
     def mode(name: str, rounds: int, most: int = 1) -> Mode:
         hurried = "There is time for one shot only." if turn.opening and turn.attacks else ""
@@ -69,7 +74,8 @@ def _gun_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[
             name, Shape.SHOT, combatant.arms.in_hand, _bands(row), most, most, company=row.is_firearm, refusal=refusal
         )
 
-    for name, drain in [(setting.name, setting.drain) for setting in row.settings] or [("single", 1)]:
+    settings = [(setting.name, setting.drain) for setting in row.settings]
+    for name, drain in settings or [("single", 1)]:
         in_the_gun = gun.loaded // drain if drain and not unlimited else row.rate
         yield mode(name, drain, 1 if turn.opening else max(1, min(row.rate, in_the_gun)))
     if row.automatic:

@@ -1,4 +1,4 @@
-"""dcc, as the engine sees it."""
+"""The dcc ruleset: the class through which the engine reaches its rules."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -64,12 +64,17 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         cell = Weapon(loadout.name, ammo=loadout.ammo or _CELLS[0], fittings=loadout.fittings)
         if cell.ammo not in _CELLS or loadout.other_ammo:
             raise ValueError(f"the {loadout.name} takes one kind of cell: {', '.join(_CELLS)}")
-        spares = 0 if cell.ammo == "q-cell" else RELOADS if loadout.reloads is None else loadout.reloads
+        spares = RELOADS if loadout.reloads is None else loadout.reloads
+        if cell.ammo == "q-cell":  # It never runs down.
+            spares = 0
         return replace(cell, loaded=self.capacity(cell), spare=spares * self.capacity(cell))
 
     def capacity(self, weapon: Weapon) -> int:
         row = self.figures.weapons[weapon.name]
-        return row.cells[weapon.ammo != "c-cell"] if row.cells and row.is_powered else super().capacity(weapon)
+        if row.cells and row.is_powered:
+            in_a_c_cell, in_a_better_cell = row.cells
+            return in_a_c_cell if weapon.ammo == "c-cell" else in_a_better_cell
+        return super().capacity(weapon)
 
     def bullet(self, weapon: Weapon) -> Bullet:
         """Beams do not bounce, and bows make no noise."""
@@ -89,9 +94,12 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         figures, sheet = self.figures, combatant.sheet
         row = figures.weapons[combatant.arms.held.name]
         duel = combatant.turn.opening is Opening.DUEL and sheet.duelist and figures.optional.duel
-        dice = stepped(figures.turns.initiative, (row.is_firearm and figures.optional.fast) - row.two_handed)
+        steps = 1 if row.is_firearm and figures.optional.fast else 0
+        if row.two_handed:
+            steps -= 1
+        dice = stepped(figures.turns.initiative, steps)
         return dice, modifiers(
-            ("agility", sheet.agility), ("level", sheet.initiative), ("weapon speed", row.speed * duel)
+            ("agility", sheet.agility), ("level", sheet.initiative), ("weapon speed", row.speed if duel else 0)
         )
 
     def fresh_turn(self, victim: Victim[DccSheet]) -> Turn:
@@ -138,7 +146,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
 
     @remembered
     def unaimed(self, rule: Unaimed, weapon: Weapon, victim: Victim[DccSheet], cover: Cover) -> Step:
-        """One die of damage, with neither criticals nor fumbles."""
+        """A bullet that nobody aimed does the gun's plain damage, and is never a critical hit or a fumble."""
         row, bonus = self.figures.weapons[weapon.name], self.figures.unaimed.named(rule)
         off, defenses = attacks.guard(self.figures, victim, cover)
         harm = Harm(rule, (row.gun_settings[0].damage if row.gun_settings else row.damage,), least=0)

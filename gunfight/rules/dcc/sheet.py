@@ -48,18 +48,23 @@ class DccSheet(Record):
 
 
 def stepped(dice: Dice, steps: int) -> Dice:
-    """So many places up or down the chain, stopping at its ends."""
+    """Move the dice up the dice chain, or down it if `steps` is negative, stopping at either end."""
     if not steps or not dice.count:
         return dice
-    return replace(dice, sides=CHAIN[max(0, min(bisect_left(CHAIN, dice.sides) + steps, len(CHAIN) - 1))])
+    place = bisect_left(CHAIN, dice.sides) + steps
+    return replace(dice, sides=CHAIN[max(0, min(place, len(CHAIN) - 1))])
 
 
 def sheet_for(figures: DccFigures, profile: Profile, stats: Stats) -> DccSheet:
-    """A stat that is set is final. Two levels of using a gun make a duelist, unless the file says otherwise."""
+    """Work out a fighter's sheet. A stat that the scenario sets is used as it is, with no ability modifier.
+
+    A fighter who has used a gun for two levels is a duelist, unless the scenario says otherwise.
+    """
     kind, armor, level = figures.classes[stats.class_name], figures.armors[profile.armor], profile.level
     strength, agility, stamina = map(classic_modifier, (profile.strength, profile.dexterity, profile.constitution))
     derived = stats.attack is None
     hp = kind.hp[0] + kind.hp[1] * (level - 1) if level else _LEVEL_0_HP
+    second_die = by_level(kind.second_die, level)
     return DccSheet(
         level=level,
         hp=stats.hp or max(1, hp + stamina * max(1, level)),
@@ -67,11 +72,11 @@ def sheet_for(figures: DccFigures, profile: Profile, stats: Stats) -> DccSheet:
         attack=by_level(kind.attack, level) if stats.attack is None else stats.attack,
         deed=by_level(kind.deed, level) if derived else fixed(0),
         agility=agility,
-        agility_to_hit=agility * derived,
+        agility_to_hit=agility if derived else 0,
         strength=strength,
-        strength_to_hit=strength * derived,
-        initiative=level * kind.quick,
-        action_dice=tuple(filter(None, (20, by_level(kind.second_die, level)))),
+        strength_to_hit=strength if derived else 0,
+        initiative=level if kind.quick else 0,
+        action_dice=(20, second_die) if second_die else (20,),
         crit=by_level(kind.crit, level),
         threat=by_level(kind.threat, level),
         fumble=armor.fumble,
@@ -87,7 +92,7 @@ def sheet_for(figures: DccFigures, profile: Profile, stats: Stats) -> DccSheet:
 
 
 def suffered(figures: DccFigures, names: Iterable[str]) -> list[tuple[str, Condition]]:
-    """Wounds that matter only after the fight have no row. Two of a kind are no worse than one."""
+    """Look up the named conditions, each once. Wounds that matter only after the fight have no row and are skipped."""
     return [(name, figures.conditions[name]) for name in dict.fromkeys(names) if name in figures.conditions]
 
 

@@ -41,14 +41,15 @@ def inflict(figures: DccFigures, name: str, *, stuns: bool = False) -> Step:
 
 
 def critical(figures: DccFigures, shooter: DccSheet, victim: DccSheet, harm: Harm) -> Roll:
-    """The class's crit die and Luck. A total below the first row reads as the first."""
+    """Roll the class's crit die plus Luck on the critical table. A total below the first row counts as the first."""
 
     def effect(row: Critical) -> Step:
         fortitude = modifiers(("fortitude", victim.fort))
-        dc = row.dc + shooter.level * row.plus_level
+        dc = row.dc + (shooter.level if row.plus_level else 0)
         lasting = [(str(n), Inflict(row.lasting.replace("{}", str(n)))) for n in range(1, row.lasting_die + 1)]
+        dice = (*harm.dice, row.damage) if row.damage else harm.dice
         return each(
-            replace(harm, dice=(*harm.dice, *filter(None, [row.damage])), halved=int(row.halved)),
+            replace(harm, dice=dice, halved=int(row.halved)),
             {"shooter": Jam("dropped"), "target": SetFault("dropped", replaces=False), None: None}[row.disarms],
             KnockDown() if row.prone else None,
             *(inflict(figures, name) for name in row.conditions),
@@ -62,9 +63,9 @@ def critical(figures: DccFigures, shooter: DccSheet, victim: DccSheet, harm: Har
 
 
 def fumble(figures: DccFigures, situation: Situation[DccSheet], damage: Dice) -> Step:
-    """The armor's fumble die, less Luck. Any fumble ends a string of shots."""
+    """Roll the armor's fumble die, less Luck, on the fumble table. Any fumble ends a string of shots."""
     sheet = situation.shooter.sheet
-    die = stepped(Dice(1, sheet.fumble), figures.fighter.novice_steps * sheet.novice)
+    die = stepped(Dice(1, sheet.fumble), figures.fighter.novice_steps if sheet.novice else 0)
     rows = _rows(figures.fumbles, lambda row: _fumble(figures, situation, row, damage))
     luck = modifiers(("luck", -classic_modifier(sheet.luck)))
     return each(Roll("fumble", RollKind.TABLE, die, (*rows, Outcome("only a miss")), luck), Stop())
@@ -85,7 +86,7 @@ def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, we
         if row.avoid == "luck":
             outcomes = Outcome("lucky", margin=(ANY[0], 0), success=True), Outcome("unlucky", step)
             return Roll("fumble", RollKind.SAVE, D20, outcomes, against=victim.sheet.luck)
-        dc = row.dc + shooter.sheet.level * row.plus_level
+        dc = row.dc + (shooter.sheet.level if row.plus_level else 0)
         return save("fumble", dc, step, modifiers=modifiers(("reflex", victim.sheet.ref))) if row.avoid else step
 
     others = [other for other in situation.company if row.hurts == "everyone" or other.ally]

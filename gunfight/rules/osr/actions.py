@@ -11,13 +11,14 @@ from gunfight.rules.osr.sheet import OsrSheet
 
 
 def actions_for(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Iterator[Action]:
-    gun, reload = combatant.arms.held, figures.reload
+    gun = combatant.arms.held
     row = figures.weapons[gun.name]
     if row.kind == "gun":
         yield _aim(figures, combatant)
-        turns = {"belt": reload.belt_turns, "powder": reload.powder_turns}.get(row.feed, 1)
+        turns = {"belt": figures.reload.belt_turns, "powder": figures.reload.powder_turns}.get(row.feed, 1)
         by_hand = row.feed == "loose" and "speed-loader" not in gun.fittings
-        for action in reloads(combatant, row.capacity, turns=turns, most=reload.loose_rounds if by_hand else None):
+        most_rounds = figures.reload.loose_rounds if by_hand else None
+        for action in reloads(combatant, row.capacity, turns=turns, most=most_rounds):
             yield replace(action, after=done_with(action.after))
     yield from draws(figures, combatant)
 

@@ -32,7 +32,7 @@ def attack(figures: OsrFigures, situation: Situation[OsrSheet]) -> tuple[Volley,
 
 
 def suppression(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step:
-    """One hit, with ordinary exploding, unless they save. Only full cover protects."""
+    """Someone in the cone takes one hit unless they save. It explodes as a single shot does. Only full cover helps."""
     victim = situation.target
     assert victim is not None
     dice = replace(_row(figures, situation).damage, exploding=figures.single.explodes)
@@ -52,13 +52,13 @@ def blast(figures: OsrFigures, caught: BlastVictim[OsrSheet]) -> Step:
 
 
 def is_readied(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> bool:
-    """Whether a concealed draw helps. In a duel, any one-handed gun has been readied."""
+    """Say whether the fighter gets the bonuses for a concealed draw. In a duel, anyone with a handgun does."""
     holstered = combatant.turn.opening is Opening.DUEL and figures.weapons[combatant.arms.held.name].is_a_handgun
     return holstered or (combatant.sheet.concealed_draw and not combatant.surprised)
 
 
 def unaimed(figures: OsrFigures, rule: Unaimed, weapon: Weapon, victim: Victim[OsrSheet], cover: Cover) -> Step:
-    """A flat bonus, and the gun's dice without exploding."""
+    """A bullet that nobody aimed attacks with a flat bonus, and its damage dice do not explode."""
     bonuses = modifiers(figures.unaimed.named(rule))
     if rule not in BOUNCED:
         bonuses += modifiers(_cover(figures, victim, cover))
@@ -70,7 +70,8 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
     shooter, target, mode = situation.shooter, situation.target, situation.mode.name
     if target is None:
         return situation.on_miss
-    row, fire = figures.weapons[shooter.arms.weapons[pull.slot].name], figures.fire(fire_of(mode))
+    row = figures.weapons[shooter.arms.weapons[pull.slot].name]
+    fire = figures.fire(fire_of(mode))
     aim = shooter.aim if made < figures.aim.attacks and mode != "fan" else 0
     range_to_hit, range_damage = _range(figures, row, situation.feet)
     bonuses = modifiers(
@@ -79,15 +80,15 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
         (fire_of(mode), fire.bonus),
         pull.penalty,
         ("aim", aim * figures.aim.bonus),
-        ("concealed draw", figures.concealed_draw.bonus * (shooter.first_round and is_readied(figures, shooter))),
+        ("concealed draw", figures.concealed_draw.bonus if shooter.first_round and is_readied(figures, shooter) else 0),
         range_to_hit,
         _cover(figures, target, situation.cover),
-        ("in melee", figures.melee.engaged * situation.engaged),
-        ("into melee", figures.melee.into * bool(situation.melee)),
+        ("in melee", figures.melee.engaged if situation.engaged else 0),
+        ("into melee", figures.melee.into if situation.melee else 0),
     )
     rule = mode.partition("-")[0]
     dice = replace(row.damage, exploding=fire.explodes)
-    hit = _wound(figures, rule, dice, target, modifiers(("aim", figures.aim.damage * bool(aim)), range_damage))
+    hit = _wound(figures, rule, dice, target, modifiers(("aim", figures.aim.damage if aim else 0), range_damage))
     if not situation.melee:
         return to_hit(rule, bonuses, armor_class(target), hit, situation.on_miss)
     miss = _into_melee(figures, situation, dice, modifiers(range_damage))
@@ -95,9 +96,10 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
 
 
 def _into_melee(figures: OsrFigures, situation: Situation[OsrSheet], dice: Dice, more: Modifiers) -> Step | None:
-    """The missed total, if strictly above their AC, strikes one of the others who are fighting."""
+    """A miss strays to one of the others in the melee, and hits them if the total that missed is above their AC."""
     strays: list[Step] = []
-    for fighter, victim in ((other.fighter, other.victim) for other in situation.melee):
+    for other in situation.melee:
+        fighter, victim = other.fighter, other.victim
         hit = Outcome("hit", _wound(figures, "into melee", dice, victim, more), margin=at_least(1), success=True)
         outcomes = hit, Outcome("miss", situation.on_miss)
         strays.append(
@@ -117,7 +119,7 @@ def _strike(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step | None:
 
 
 def _wound(figures: OsrFigures, rule: str, dice: Dice, victim: Victim[OsrSheet], more: Modifiers = ()) -> Harm:
-    """Modifiers are taken once, after exploding, and leave at least 1 before DR."""
+    """Modifiers are added once, after the dice explode. The damage is at least 1 before DR is taken off."""
     return Harm(rule, (dice,), more, soak=victim.sheet.dr, then=_system_shock(figures, victim.sheet))
 
 
@@ -129,15 +131,15 @@ def _system_shock(figures: OsrFigures, sheet: OsrSheet) -> Step | None:
 
 
 def _range(figures: OsrFigures, row: OsrWeapon, feet: int) -> tuple[tuple[str, int], tuple[str, int]]:
-    """What range does to hit, and to damage. A range includes its upper figure."""
+    """Return the named modifiers for range: one to hit, and one to damage. Each band includes its last foot."""
     if feet > row.range[1]:
         return ("beyond far", figures.range.beyond), ("beyond far", figures.range.beyond_damage)
-    return ("far", figures.range.far * (feet > row.range[0])), ("", 0)
+    return ("far", figures.range.far if feet > row.range[0] else 0), ("", 0)
 
 
 def _cover(figures: OsrFigures, victim: Victim[OsrSheet], cover: Cover) -> tuple[str, int]:
     if cover is Cover.NONE:
-        return "target down", figures.cover.soft * victim.down
+        return "target down", figures.cover.soft if victim.down else 0
     return f"{cover.word} cover", getattr(figures.cover, cover.word)
 
 

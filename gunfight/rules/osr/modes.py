@@ -16,7 +16,7 @@ _MOST_FANNED = 20
 
 
 class Pull(Record):
-    """One attack of a string: which gun, how many rounds, and what its place in the string costs."""
+    """One pull of a trigger: the gun's slot, the rounds that it fires, and any penalty for fanning or two guns."""
 
     slot: int
     rounds: int
@@ -24,8 +24,12 @@ class Pull(Record):
 
 
 def fire_of(mode: str) -> str:
-    """`single`, `burst` or `auto`: fanning and plain akimbo are single fire."""
-    return "burst" if mode.endswith("burst") else "auto" if mode.endswith("auto") else "single"
+    """Return a mode's kind of fire: `single`, `burst` or `auto`. Fanning and plain akimbo are single fire."""
+    if mode.endswith("burst"):
+        return "burst"
+    if mode.endswith("auto"):
+        return "auto"
+    return "single"
 
 
 def modes_for(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Iterator[Mode]:
@@ -45,7 +49,7 @@ def modes_for(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Iterator[M
 
 
 def pulls(figures: OsrFigures, combatant: Combatant[OsrSheet], mode: str) -> list[Pull]:
-    """The attacks still to be had this turn. Each needs its full cost in rounds."""
+    """List the attacks that the fighter can still make in this mode and turn, as far as the loaded rounds allow."""
     arms, made = combatant.arms, combatant.turn.attacks
     if mode == "fan":
         shots = range(made, min(made + arms.held.loaded, _MOST_FANNED))
@@ -77,9 +81,10 @@ def _gun_modes(figures: OsrFigures, combatant: Combatant[OsrSheet], row: OsrWeap
         if name == "fan":
             own_bands = cut(bands, figures.fan.feet)
         elif name.startswith(_AKIMBO):
-            own_bands = _merged(bands, other)
+            own_bands = _bands_of_both(bands, other)
             refusal = refusal or ("" if string[-1].slot == off_hand else "The other gun needs reloading.")
-        most, splits = max(1, len(string)), not name.startswith(_AKIMBO)
+        most = max(1, len(string))
+        splits = not name.startswith(_AKIMBO)
         yield Mode(name, Shape.SHOT, arms.in_hand, own_bands, most, most, splits, refusal=refusal)
     if row.auto and figures.suppression.enabled:
         cone = figures.suppression
@@ -99,11 +104,14 @@ def _rounds(figures: OsrFigures, row: OsrWeapon, fire: str) -> int:
 
 
 def _off_hand(figures: OsrFigures, arms: Arms) -> int | None:
-    light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].is_a_handgun]
-    return next((slot for slot in light if slot != arms.in_hand), None) if arms.in_hand in light else None
+    """Return the slot of a second handgun, if the gun in hand is a handgun too."""
+    handguns = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].is_a_handgun]
+    if arms.in_hand not in handguns:
+        return None
+    return next((slot for slot in handguns if slot != arms.in_hand), None)
 
 
-def _merged(bands: tuple[Band, ...], other: OsrWeapon) -> tuple[Band, ...]:
-    """The odds of two guns change wherever either's do."""
+def _bands_of_both(bands: tuple[Band, ...], other: OsrWeapon) -> tuple[Band, ...]:
+    """Split the bands at the other gun's ranges too, since the odds of a pair change wherever either gun's do."""
     ends = sorted({*(band.feet for band in bands), *other.range})
     return tuple(cut(bands, feet)[-1] for feet in ends)

@@ -1,4 +1,4 @@
-"""osr, as the engine sees it."""
+"""The osr ruleset: the class through which the engine reaches its rules."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -33,7 +33,7 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
         return f"AC {armor_class(victim)}" + (f" DR {victim.sheet.dr}" if victim.sheet.dr else "")
 
     def initiative(self, combatant: Combatant[OsrSheet]) -> tuple[Dice, Modifiers]:
-        readied = self.figures.concealed_draw.initiative * attacks.is_readied(self.figures, combatant)
+        readied = self.figures.concealed_draw.initiative if attacks.is_readied(self.figures, combatant) else 0
         return self.figures.turns.initiative, modifiers(
             ("dexterity", combatant.sheet.dex_to_ac), ("concealed draw", readied)
         )

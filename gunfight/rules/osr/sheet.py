@@ -24,7 +24,7 @@ class OsrSheet(Record):
 
 
 def sheet_for(figures: OsrFigures, profile: Profile, stats: Stats) -> OsrSheet:
-    """A stat that is set is final, so no ability adds to it."""
+    """Work out a fighter's sheet. A stat that the scenario sets is used as it is, with no ability modifier."""
     fighter, armor = figures.fighter, figures.armors[profile.armor]
     strength, dex, con = map(classic_modifier, (profile.strength, profile.dexterity, profile.constitution))
     derived_attack = stats.attack is None
@@ -34,13 +34,16 @@ def sheet_for(figures: OsrFigures, profile: Profile, stats: Stats) -> OsrSheet:
         dr=armor.dr if stats.dr is None else stats.dr,
         save=by_level(fighter.save, profile.level) if stats.save is None else stats.save,
         attack=by_level(fighter.attack, profile.level) if stats.attack is None else stats.attack,
-        dex_to_hit=dex * derived_attack,
+        dex_to_hit=dex if derived_attack else 0,
         dex_to_ac=dex,
-        str_to_hit=strength * derived_attack,
+        str_to_hit=strength if derived_attack else 0,
         str_to_damage=strength,
         concealed_draw=stats.concealed_draw,
     )
 
 
 def armor_class(victim: Victim[OsrSheet]) -> int:
-    return victim.sheet.ac - max(0, victim.sheet.dex_to_ac) * (STUNNED in victim.conditions)
+    """Return the victim's AC. A stunned fighter loses any bonus from Dexterity."""
+    if STUNNED in victim.conditions:
+        return victim.sheet.ac - max(0, victim.sheet.dex_to_ac)
+    return victim.sheet.ac
