@@ -10,7 +10,9 @@ from gunfight.files.disk.folders import named_files
 
 @pytest.mark.parametrize("kind", ["maps", "scenarios", "rules"])
 def test_every_bundled_file_passes_its_check(kind):
-    assert all(check_file(path) for path in named_files(kind).values())
+    paths = named_files(kind).values()
+    assert paths
+    assert all(check_file(path) for path in paths)
 
 
 @pytest.mark.parametrize(

@@ -139,10 +139,12 @@ def apply(changes, table):
 )
 def test_an_edit_is_made_in_every_layout_and_keeps_the_comments(tmp_path, style, plain, opened, edits):
     (tmp_path / "shed.toml").write_bytes(laid_out(MAP, style, 0))
+    commented = 0
     for seed in SEEDS:
         (path := tmp_path / "mine.toml").write_bytes(first := laid_out(plain, style, seed))
         expected = deepcopy(plain)
         assert read_table(path) == expected
+        commented += bool(comments(path.read_text("utf-8-sig")))
         for edit, changes in edits:
             before = path.read_text("utf-8-sig")
             edit(draft := opened(path))
@@ -158,6 +160,7 @@ def test_an_edit_is_made_in_every_layout_and_keeps_the_comments(tmp_path, style,
         last = path.read_bytes()
         assert last.startswith(b"\xef\xbb\xbf") == first.startswith(b"\xef\xbb\xbf")
         assert last.count(b"\r\n") == (last.count(b"\n") if b"\r\n" in first else 0)
+    assert commented
 
 
 @pytest.mark.parametrize(

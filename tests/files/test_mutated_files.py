@@ -2,13 +2,13 @@
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
+from random import Random
 
 import pytest
 from commands import gunfight
 from drawings import BOX, drawing
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from playing import steps, watched
 
 from gunfight.data.errors import Mistake
@@ -22,17 +22,23 @@ from gunfight.match.match import Match
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
 EXAMPLES = dict(re.findall(r"```toml\n# (\S+)\n(.*?)```", MANUAL, re.DOTALL))
-ODD = ["0", "-1", "1", "7", "999999", "1e99", "nan", "0.5", '""', '"é"', "[]", "{}", "true", "null", "\n", "#", "x", ""]
-EDITS = st.lists(st.tuples(st.floats(0, 1, exclude_max=True), st.sampled_from(ODD)), min_size=1, max_size=2)
+ODD_NUMBERS = ["0", "-1", "1", "7", "999999"]
+ODD = [*ODD_NUMBERS, "1e99", "nan", "0.5", '""', '"é"', "[]", "{}", "true", "null", "\n", "#", "x", ""]
 
 
-def mutated(text, edits):
-    """Each edit replaces one value or word."""
-    for where, odd in edits:
-        tokens = list(re.finditer(r'"[^"\n]*"|[\w.]+', text))
-        token = tokens[int(where * len(tokens))]
-        text = text[: token.start()] + odd + text[token.end() :]
-    return text
+def mutations(text, count):
+    """The same ones every time. Each has one or two of the text's values or words replaced.
+
+    Every third has a number put for a number, since such a file is the likeliest to get as far as being played.
+    """
+    chance = Random(0)
+    for number in range(count):
+        pattern, odd = (r"\b\d+\b", ODD_NUMBERS) if number % 3 == 0 else (r'"[^"\n]*"|[\w.]+', ODD)
+        mutated = text
+        for _ in range(chance.choice([1, 1, 2])):
+            token = chance.choice(list(re.finditer(pattern, mutated)))
+            mutated = mutated[: token.start()] + chance.choice(odd) + mutated[token.end() :]
+        yield mutated
 
 
 @pytest.fixture
@@ -47,8 +53,9 @@ def plays_or_says_why(path, start):
         match = start()
     except Mistake as mistake:
         assert path.stem in str(mistake) or ".toml" in str(mistake)  # noqa: PT017 - it may well not raise
-    else:
-        assert list(steps(match, 12)) or match.ending
+        return "refused"
+    assert list(steps(match, 12)) or match.ending
+    return "played"
 
 
 def test_the_manuals_examples_load(folder):
@@ -57,33 +64,42 @@ def test_the_manuals_examples_load(folder):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-@settings(max_examples=120)
-@given(edits=EDITS)
-def test_mutated_maps_scenarios_and_rules(folder, name, edits):
-    (path := folder / f"odd-{name}").write_text(mutated(EXAMPLES[name], edits), "utf-8")
-    is_rules = "extends" in EXAMPLES[name]
+def test_mutated_maps_scenarios_and_rules(folder, name):
+    path, is_rules, outcomes = folder / f"odd-{name}", "extends" in EXAMPLES[name], Counter()
 
     def start():
         fight = deploy(open_battlefield("crossroads" if is_rules else str(path)), is_rules and load_rules(str(path)))
         return Match.start(fight, 0, ["random"], watch=True)
 
-    assert gunfight("check", path).status in (0, 2)
-    plays_or_says_why(path, start)
+    for text in mutations(EXAMPLES[name], 120):
+        path.write_text(text, "utf-8")
+        assert gunfight("check", path).status in (0, 2), text
+        outcomes[plays_or_says_why(path, start)] += 1
+    assert min(outcomes["played"], outcomes["refused"]) >= 5
 
 
-@settings(max_examples=60)
-@given(edits=EDITS)
-def test_mutated_imports(tmp_path, edits):
-    text = json.dumps(drawing([BOX, [(5, 1), (5, 6)]], [[(5, 2), (5, 3)]], objects=[[(2, 2), (3, 2), (3, 3)]]))
-    (path := tmp_path / "odd.uvtt").write_text(mutated(text, edits), "utf-8")
-    plays_or_says_why(path, lambda: Match.start(deploy(skirmish(import_map(path).map)), 0, ["random"], watch=True))
+def test_mutated_imports(tmp_path):
+    path, outcomes = tmp_path / "odd.uvtt", Counter()
+    clean = json.dumps(drawing([BOX, [(5, 1), (5, 6)]], [[(5, 2), (5, 3)]], objects=[[(2, 2), (3, 2), (3, 3)]]))
+
+    def start():
+        return Match.start(deploy(skirmish(import_map(path).map)), 0, ["random"], watch=True)
+
+    for text in mutations(clean, 60):
+        path.write_text(text, "utf-8")
+        outcomes[plays_or_says_why(path, start)] += 1
+    assert min(outcomes["played"], outcomes["refused"]) >= 5
 
 
-@given(edits=EDITS)
-def test_mutated_saves(tmp_path, edits):
+def test_mutated_saves(tmp_path):
+    """The checksum lets few of them through."""
     write_save(path := tmp_path / "odd.json", watched("high-noon", None, 0, "random").saved)
-    path.write_text(mutated(path.read_text("utf-8"), edits), "utf-8")
-    plays_or_says_why(path, lambda: Match(read_save(path)))
+    clean, outcomes = path.read_text("utf-8"), Counter()
+    for text in clean, *mutations(clean, 25):
+        path.write_text(text, "utf-8")
+        outcomes[plays_or_says_why(path, lambda: Match(read_save(path)))] += 1
+    assert outcomes["played"] >= 1
+    assert outcomes["refused"] >= 20
 
 
 def test_check_reports_mistakes_that_hide_behind_others(tmp_path):

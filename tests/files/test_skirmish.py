@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from gunfight.engine.state.commands import Draw
 from gunfight.files.content.deployment import deploy
@@ -14,16 +12,17 @@ from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE
 from gunfight.match.match import HUMAN, Match
 from gunfight.match.replay import transcript
 
-SIZES = st.sampled_from([(26, 18), (40, 26)])
 
-
-@given(st.sampled_from(list(KINDS)), st.integers(0, 999), SIZES)
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("size", [(26, 18), (40, 26)])
 def test_every_generated_map_is_connected_and_the_same_from_each_corner(kind, seed, size):
     board = generate(kind, seed, *size)
     inches = walking_inches(board, board.marked(OBJECTIVE))
     assert (inches[board.layer("standable")] < UNREACHABLE).all()
     walks = {tuple(sorted(inches[y, x] for x, y in board.marked(glyph))) for glyph in DEPLOYMENT}
     assert len(walks) == 1
+    assert walks != {()}
     opaque = board.layer("opaque")
     assert np.array_equal(opaque, opaque[::-1])
     assert np.array_equal(opaque, opaque[:, ::-1])

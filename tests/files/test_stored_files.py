@@ -99,6 +99,7 @@ def numbers_in(value):
 def test_an_old_save_holds_all_that_it_held(name):
     saved, written = read_save(RELEASED / name), json.loads((RELEASED / name).read_text())["fight"]
     assert as_json(facts_of(saved)) == FACTS[name]
+    assert written["events"]
     for entry, old in zip(saved.fight.log, written["events"], strict=True):
         assert numbers_in(old) <= numbers_in(as_json([entry.event, entry.audience]))
     components = [list(table.values()) for table in saved.fight.world.tables.values()]

@@ -44,6 +44,7 @@ def test_walls_doors_and_windows_survive_and_the_map_plays_to_a_finish(imported,
     board, _ = imported(walls, doors=[[(5, 2), (5, 3)]], windows=[[(2, 1), (3, 1)]], options="--walls Brick")
     assert [board[cell].name for cell in ((10, 5), (5, 2), (10, 7))] == ["closed door", "window", "brick wall"]
     assert [room.square_feet for room in rooms_at(board, (10, 5))] == [394, 394]
+    assert board.marked("1")
     assert all(walking_inches(board, board.marked("2"))[y, x] < UNREACHABLE for x, y in board.marked("1"))
     assert "round limit" not in as_json("sim -n 1", tmp_path / "out.toml")[0]["ended"]
 

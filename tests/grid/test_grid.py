@@ -1,12 +1,11 @@
 """The numpy geometry against plain loops over exact fractions, and against small drawn cases."""
 
 import random
+from collections import Counter
 from fractions import Fraction
 from itertools import pairwise, product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from gunfight.grid.board import board_of, cells_of
 from gunfight.grid.bounces import bounce
@@ -25,11 +24,14 @@ def board(grid, cell_inches=60):
     return board_of(tuple(grid.split()), cell_inches)
 
 
-@st.composite
-def boards(draw, most=10):
-    width, height = draw(st.integers(1, most)), draw(st.integers(1, most))
-    row = st.text(st.sampled_from("......##o&:+"), min_size=width, max_size=width)
-    return board_of(tuple(draw(st.lists(row, min_size=height, max_size=height))))
+def boards(count=25, most=10):
+    """The same random boards every time, each with a cell to look from. The first three are one cell thin."""
+    chance = random.Random(0)
+    sizes = [(1, 1), (1, most), (most, 1)]
+    sizes += [(chance.randint(2, most), chance.randint(2, most)) for _ in range(count - len(sizes))]
+    for width, height in sizes:
+        field = board_of(tuple("".join(chance.choices("......##o&:+", k=width)) for _ in range(height)))
+        yield field, chance.choice(cells(field))
 
 
 def cells(field):
@@ -73,32 +75,42 @@ def slow_cover(field, shooter, target):
     return best
 
 
-@given(boards(), st.data())
-def test_sight_and_cover_agree_with_a_plain_loop(field, data):
-    origin = data.draw(st.sampled_from(cells(field)))
-    around = field_of_view(field, origin)
-    for cell in cells(field):
-        assert around.sees(cell) == slowly_sees(field, origin, cell)
-        assert around.cover(cell) == slow_cover(field, origin, cell)
-        assert around.cover_here[cell[::-1]] == slow_cover(field, cell, origin)
+def test_sight_and_cover_agree_with_a_plain_loop():
+    sight, covers = Counter(), set()
+    for field, origin in boards():
+        around = field_of_view(field, origin)
+        for cell in cells(field):
+            assert around.sees(cell) == slowly_sees(field, origin, cell)
+            assert around.cover(cell) == slow_cover(field, origin, cell)
+            assert around.cover_here[cell[::-1]] == slow_cover(field, cell, origin)
+            sight[around.sees(cell)] += 1
+            covers.add(around.cover(cell))
+    assert min(sight[True], sight[False]) >= 100
+    assert covers == set(Cover)
 
 
-@given(boards(), st.booleans(), st.booleans())
-def test_a_sees_b_exactly_when_b_sees_a(field, a_down, b_down):
-    for a, b in product(cells(field), repeat=2):
-        there = field_of_view(field, a).sees(b, down_here=a_down, down_there=b_down)
-        assert there == field_of_view(field, b).sees(a, down_here=b_down, down_there=a_down)
+@pytest.mark.parametrize(("a_down", "b_down"), [(False, False), (False, True), (True, True)])
+def test_a_sees_b_exactly_when_b_sees_a(a_down, b_down):
+    sight = Counter()
+    for field, _ in boards():
+        for a, b in product(cells(field), repeat=2):
+            there = field_of_view(field, a).sees(b, down_here=a_down, down_there=b_down)
+            assert there == field_of_view(field, b).sees(a, down_here=b_down, down_there=a_down)
+            sight[there] += 1
+    assert min(sight[True], sight[False]) >= 1000
 
 
-@given(boards(), st.data())
-def test_no_aim_bends_a_shot_round_a_corner(field, data):
+def test_no_aim_bends_a_shot_round_a_corner():
     """Whatever is aimed at, a bullet that pierces nothing stops at the first wall on that very line."""
-    origin = data.draw(st.sampled_from(cells(field)))
-    for aim in set(cells(field)) - {origin}:
-        flight = fly(field, origin, aim, 0)
-        assert flight.reaches == slowly_sees(field, origin, aim)
-        far = tuple(o + 20 * (a - o) for o, a in zip(origin, aim, strict=True))
-        assert all(crosses(origin, far, cell) and not field[cell].opaque for cell in flight.cells[:-1])
+    reached = Counter()
+    for field, origin in boards():
+        for aim in set(cells(field)) - {origin}:
+            flight = fly(field, origin, aim, 0)
+            assert flight.reaches == slowly_sees(field, origin, aim)
+            far = tuple(o + 20 * (a - o) for o, a in zip(origin, aim, strict=True))
+            assert all(crosses(origin, far, cell) and not field[cell].opaque for cell in flight.cells[:-1])
+            reached[flight.reaches] += 1
+    assert min(reached[True], reached[False]) >= 100
 
 
 def test_sight_is_right_on_a_map_that_needs_many_words():
@@ -202,16 +214,19 @@ def test_nothing_bounces(grid, start):
     assert bounce(board(grid), start, (3, 0), 1) is None
 
 
-@given(seed=st.integers(0, 1000))
-def test_sight_between_crowds_agrees_with_each_outlook(seed):
-    board, chance = generate("town", seed, 30, 20), random.Random(seed)
-    people = [(cell, chance.random() < 0.5) for cell in chance.sample(cells_of(board.layer("standable")), 60)]
-    for cell, down in people[:10]:
-        slowly = [field_of_view(board, cell).sees(at, down_here=down, down_there=low) for at, low in people]
-        assert seen_by_any(board, [(cell, down)], people) == slowly
+def test_sight_between_crowds_agrees_with_each_outlook():
+    sight = Counter()
+    for seed in range(25):
+        board, chance = generate("town", seed, 30, 20), random.Random(seed)
+        people = [(cell, chance.random() < 0.5) for cell in chance.sample(cells_of(board.layer("standable")), 60)]
+        for cell, down in people[:10]:
+            slowly = [field_of_view(board, cell).sees(at, down_here=down, down_there=low) for at, low in people]
+            assert seen_by_any(board, [(cell, down)], people) == slowly
+            sight.update(slowly)
+    assert min(sight[True], sight[False]) >= 1000
 
 
-@given(seed=st.integers(0, 1000))
+@pytest.mark.parametrize("seed", range(25))
 def test_the_wave_over_a_whole_map_agrees_with_the_search_from_one_cell(seed):
     board = generate("town", seed, 30, 20)
     inches, found = walking_inches(board, ((0, 0),)), routes(board, (0, 0), 10**6, ()).stops

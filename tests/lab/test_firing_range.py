@@ -11,6 +11,7 @@ from gunfight.engine.attack.odds import USUAL_CAP, odds
 from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Jam, Kept, Shot, Volley, chance, each
 from gunfight.files.content.house_rules import builtin_rules, load_rules
 from gunfight.lab.firing_range import NotInTheseRules, Question, answer, modes_of
+from gunfight.rules.kit import KIT_WEAPONS
 from gunfight.rules.rolls import save, when_at_least
 
 
@@ -19,6 +20,7 @@ def test_every_weapon_can_be_asked_about_in_every_mode(name):
     rules = load_rules(name).build()
     modes = {"single", "akimbo", *(mode for weapon in rules.stand_ins for mode in modes_of(rules, weapon))}
     unanswered = set(rules.stand_ins)
+    assert unanswered >= set(KIT_WEAPONS)
     for weapon in rules.stand_ins:
         for mode in sorted(modes):
             with suppress(NotInTheseRules):

@@ -93,6 +93,8 @@ def test_a_replay_shows_each_side_what_it_saw_at_the_time(rules):
     autosave.keep(match)
     replay = Replay(read_save(autosave.replay or autosave.path))
     replay.next_side()
+    assert len(seen) >= 20
+    assert match.events(0) != match.events(), "something was hidden"
     for moment, then in enumerate(seen):
         replay.seek(moment)
         assert (filled(replay.view.world.tables), replay.events()) == (filled(then[0]), then[1])

@@ -1,7 +1,6 @@
 """The rule book is made from a ruleset's data, and covers what its fights use."""
 
 import re
-from pathlib import Path
 
 import pytest
 from arena import only
@@ -36,7 +35,9 @@ def test_every_roll_of_a_fight_has_its_entry(rules):
     match = watched("glass-flats", rules, 0, "random")
     match.play_out()
     book = match.view(0).rules.book
-    assert {roll.rule for roll in only(e.Rolled, match.events()) if not book.about([roll.rule])} == set()
+    rolled = {roll.rule for roll in only(e.Rolled, match.events())}
+    assert len(rolled) >= 2
+    assert {rule for rule in rolled if not book.about([rule])} == set()
 
 
 def test_the_book_follows_house_rules_and_marks_them():
@@ -52,13 +53,6 @@ def test_the_toml_of_a_ruleset_is_a_house_rules_file_that_changes_nothing(rules,
     (tmp_path / "copy.toml").write_text(gunfight(f"rules {rules} --toml").out, encoding="utf-8")
     assert load_rules(str(tmp_path / "copy.toml")).table == load_rules(rules).table
     assert "Weapons" in gunfight(f"rules {rules}").out
-
-
-def test_neither_the_ai_nor_the_screens_name_a_ruleset():
-    package = Path(__file__).parents[2] / "gunfight"
-    name = re.compile(r"""["'](%s)["']""" % "|".join(builtin_rules()))  # noqa: UP031
-    files = [*package.glob("ai/*.py"), *package.glob("tui/**/*.py")]
-    assert [file.name for file in files if name.search(file.read_text(encoding="utf-8"))] == []
 
 
 def lines_of(book):

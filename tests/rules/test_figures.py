@@ -50,8 +50,9 @@ def makes_a_difference(name, key, others, probes):
 
 @pytest.mark.parametrize("name", BASES)
 def test_every_key_either_has_an_effect_or_is_reported_as_having_none(name):
-    wrong = []
-    for key in keys_of(name):
+    wrong, keys = [], list(keys_of(name))
+    assert len(keys) >= 50
+    for key in keys:
         if key.path[0] == "weapons" and key.path[-1] == "text":
             continue  # A note for the book, whose own tests see that it is printed.
         others = list(islice(changed(name, key), 2))

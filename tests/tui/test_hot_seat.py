@@ -60,24 +60,27 @@ async def test_no_frame_between_two_turns_holds_a_secret_though_the_ai_moves_in_
             assert ("Alice" if match.acting == 0 else "Zed") in await player.text()
             while not match.ending and not isinstance(player.app.screen, Curtain):
                 await player.press("enter" if isinstance(player.app.screen, Recap) else "E")
-    assert curtains == 4 or match.ending
+    assert curtains == 4 or (match.ending and curtains >= 2)
 
 
 @pytest.mark.parametrize("rules", builtin_rules())
 def test_the_news_is_exactly_what_a_side_perceived_since_its_last_command(rules):
     match = Match.start(deployed("crossroads", rules), 3, ["greedy"], watch=True)
     perceived, last, withheld = {side: match.events(side) for side in (0, 1)}, None, 0
+    with_news = 0
     for _ in range(120):
         if match.ending:
             break
         side = match.acting
         if side != last:
             assert match.news(side) == perceived[side]
+            with_news += bool(perceived[side])
         entries = match.play(match.think())
         perceived[side], last = [], side
         perceived[1 - side] += perceived_by(1 - side, entries)
         withheld += perceived_by(1 - side, entries) != perceived_by(side, entries)
     assert withheld
+    assert with_news >= 4
 
 
 @pytest.mark.parametrize("rules", builtin_rules())

@@ -32,13 +32,16 @@ def world_of(match):
 @pytest.mark.parametrize("rules", builtin_rules())
 def test_stepping_through_without_typing_is_the_fight_of_its_seed(rules):
     by_hand, automatic = (Match.refereed(deployed("high-noon", rules), 3) for _ in range(2))
+    dice = 0
     for _ in range(25):
         if not automatic.ending:
             rolled = HandRolled(by_hand.saved.fight, command := automatic.think())
             while not rolled.finished:
                 rolled.roll()
+                dice += 1
             assert rolled.so_far == e.perceived_by(e.REFEREE, by_hand.play(command, rolled.faces))
             automatic.play(command)
+    assert dice >= 2
     assert by_hand.events() == automatic.events()
 
 
