@@ -33,10 +33,13 @@ def crossroads(rules: str) -> Deployment:
 
 
 def trial(opponent: str, rules: tuple[str, ...], seed: int) -> tuple[list[int], float]:
-    signs, elite, side = random.Random(seed).choices((-1, 1), k=len(WEIGHTS)), skills()["elite"], seed % 2
+    signs = random.Random(seed).choices((-1, 1), k=len(WEIGHTS))
+    elite = skills()["elite"]
+    side = seed % 2
     judgment = {name: elite.judgment.get(name, 1) * NUDGE**sign for name, sign in zip(WEIGHTS, signs, strict=True)}
     levels.LEVELS["nudged"] = partial(tactician.choose, replace(elite, judgment=judgment))
-    match = Match.seated(crossroads(rules[seed // 2 % len(rules)]), seed, ["nudged", opponent][:: 1 - 2 * side])
+    players = ["nudged", opponent] if side == 0 else [opponent, "nudged"]
+    match = Match.seated(crossroads(rules[seed // 2 % len(rules)]), seed, players)
     match.play_out(recorded=False)
     winner = match.ending.winner if match.ending else None
     return signs, 0.5 if winner is None else float(winner == side)

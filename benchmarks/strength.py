@@ -38,7 +38,9 @@ def deployed(rules: str, field: str) -> Deployment:
 
 def fight(pair: tuple[str, str], rules: str, field: str, seed: int) -> tuple[bool, str]:
     side = seed % 2
-    match = Match.seated(deployed(rules, field), seed, pair[:: 1 - 2 * side])
+    first, second = pair
+    players = [first, second] if side == 0 else [second, first]
+    match = Match.seated(deployed(rules, field), seed, players)
     match.play_out(recorded=False)
     assert match.ending
     return match.ending.winner == side, match.ending.cause
@@ -55,7 +57,8 @@ def main(part: str = "1", first: str = str(UNTUNED), *words: str) -> None:
             if set(words) <= {*pair, rules, field}:
                 seeds = range(int(first), int(first) + round(fights * float(part)))
                 results = list(pool.map(partial(fight, pair, rules, field), seeds, chunksize=4))
-                won, ends = share(sum(won for won, _ in results), len(seeds)), Counter(cause for _, cause in results)
+                won = share(sum(won for won, _ in results), len(seeds))
+                ends = Counter(cause for _, cause in results)
                 figures = f"{len(seeds)} | {won.value:.0%} | {won.low:.0%} to {won.high:.0%}"
                 stalls = f"{ends['quiet rounds']} | {ends['round limit']}"
                 print(f"| {' against '.join(pair)} | {rules} | {field} | {figures} | {stalls} |", flush=True)

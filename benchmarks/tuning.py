@@ -1,4 +1,4 @@
-"""Whether `standard` meets its goals on `crossroads`. Run with `python benchmarks/tuning.py [FIGHTS]`.
+"""How much cover matters under `standard`, on `crossroads`. Run with `python benchmarks/tuning.py [FIGHTS]`.
 
 To see what cover is worth, one side's AI thinks under rules in which cover does nothing, and plays under the
 real ones. Sides swap every fight.
@@ -39,7 +39,7 @@ def heedless_side_wins(seed):
 
 
 def direct_damage(seed):
-    """To targets with no cover against the shooter, and in all."""
+    """Return the direct damage done in one fight to targets with no cover, and the direct damage done in all."""
     match = Match.start(crossroads()[0], seed, watch=True)
     match.play_out()
     flanking = total = 0
@@ -48,12 +48,14 @@ def direct_damage(seed):
         if isinstance(event, Rolled) and event.rule in DIRECT:
             covered = any(modifier.name.endswith("cover") for modifier in event.modifiers)
         elif isinstance(event, Harmed) and event.rule in DIRECT:
-            flanking, total = flanking + event.amount * (not covered), total + event.amount
+            total += event.amount
+            if not covered:
+                flanking += event.amount
     return flanking, total
 
 
 def main():
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 400)
+    seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 400)
     with ProcessPoolExecutor() as pool:
         wins = sum(pool.map(heedless_side_wins, seeds, chunksize=10))
         flanking, total = map(sum, zip(*pool.map(direct_damage, seeds, chunksize=10), strict=True))

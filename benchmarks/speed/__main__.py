@@ -21,7 +21,7 @@ def main(parts):
         for row in import_module(parts[0]).rows():
             print("|", " | ".join(row), "|", flush=True)
         return
-    print("| Work | gunfight | Beside | Result | Aim |", "|---" * 5 + "|", sep="\n", flush=True)
+    print("| Work | gunfight | Beside | Result |", "|---" * 4 + "|", sep="\n", flush=True)
     # Each part has a process of its own, so that its caches start cold and its memory is its own.
     for part in parts or PARTS:
         subprocess.run([sys.executable, Path(__file__).parent, part], check=True)

@@ -13,8 +13,8 @@ def rate(ai, fights, jobs):
 
 
 def rows():
-    for ai, fights, aim in (("greedy", 1000, 60), ("veteran", 300, 15)):
+    for ai, fights in (("greedy", 1000), ("veteran", 300)):
         one, two = rate(ai, fights, 1), rate(ai, fights, 2)
-        yield f"`sim crossroads` with `{ai}`, one worker", f"{one:.1f} fights a second", "", "", str(aim)
+        yield f"`sim crossroads` with `{ai}`, one worker", f"{one:.1f} fights a second", "", ""
         gain = f"{two / one:.2f} times as fast"
-        yield "The same, two workers", f"{two:.1f} fights a second", "one worker", gain, "1.7"
+        yield "The same, two workers", f"{two:.1f} fights a second", "one worker", gain

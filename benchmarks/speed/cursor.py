@@ -76,7 +76,8 @@ async def measure():
 
 def rows():
     ours, theirs = asyncio.run(measure())
-    work, rebuilt = "A cursor move, with a cone and its card, 80x40", median(theirs)
+    work = "A cursor move, with a cone and its card, 80x40"
+    rebuilt = median(theirs)
     figures = f"{median(ours):.1f} ms", f"one `Static`, {rebuilt:.0f} ms", f"{rebuilt / median(ours):.1f} times as fast"
-    yield work, *figures, "10"
-    yield "The same, at the 95th percentile", f"{slow_end(ours):.1f} ms", "", "", "16 ms"
+    yield work, *figures
+    yield "The same, at the 95th percentile", f"{slow_end(ours):.1f} ms", "", ""

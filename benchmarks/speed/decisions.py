@@ -11,7 +11,7 @@ from gunfight.match.match import Match
 
 
 def whole_fights(deployment, level, fights):
-    """The time of each decision."""
+    """Play whole fights, and return the milliseconds that each decision took."""
     times = []
     for seed in range(fights):
         match = Match.seated(deployment, seed, [level] * 2)
@@ -27,8 +27,9 @@ def rows():
     small = mean(whole_fights(deploy(load_scenario("crossroads")), "veteran", 10))
     with watching_memory() as memory:
         times = whole_fights(town(80, 60, 40), "veteran", 1)
-    work, large = "A `veteran` decision, 40 a side on 80x60", mean(times)
-    yield work, f"{large:.1f} ms", f"`crossroads`, {small:.1f} ms", f"{large / small:.1f} times as long", "15"
-    yield "Memory in that fight", f"{max(memory):.0f} MB", "", "", "200 MB"
+    work = "A `veteran` decision, 40 a side on 80x60"
+    large = mean(times)
+    yield work, f"{large:.1f} ms", f"`crossroads`, {small:.1f} ms", f"{large / small:.1f} times as long"
+    yield "Memory in that fight", f"{max(memory):.0f} MB", "", ""
     times = whole_fights(town(80, 40, 8), "elite", 5)
-    yield "An `elite` decision, 8 a side on 80x40, 95th percentile", f"{slow_end(times):.0f} ms", "", "", "100 ms"
+    yield "An `elite` decision, 8 a side on 80x40, 95th percentile", f"{slow_end(times):.0f} ms", "", ""

@@ -21,7 +21,8 @@ TICK = 0.02
 async def measure():
     started = perf_counter()
     match = Match.start(town(MOST_CELLS_A_SIDE, MOST_CELLS_A_SIDE, MOST_FIGHTERS // 2), 0)
-    screen, moves, turns, stalls = BattleScreen(match), [], [], []
+    screen = BattleScreen(match)
+    moves, turns, stalls = [], [], []
     async with running(app := GunfightApp(Preferences(animation="off"), lambda: screen), (120, 36)) as pilot:
         await pilot.pause()
         opening = perf_counter() - started
@@ -44,8 +45,8 @@ def rows():
     with watching_memory() as memory:
         opening, move, turn, stall = asyncio.run(measure())
     size = f"{MOST_FIGHTERS} fighters on {MOST_CELLS_A_SIDE}x{MOST_CELLS_A_SIDE}"
-    yield f"{size}: making the map and opening the fight", f"{opening:.1f} s", "", "", ""
-    yield "There, a cursor move at the 95th percentile", f"{move:.0f} ms", "", "", ""
-    yield f"There, the AI's longest turn in {ROUNDS} rounds", f"{turn:.0f} s", "", "", ""
-    yield "There, the longest that the screen did not answer", f"{1000 * stall:.0f} ms", "", "", ""
-    yield "There, memory", f"{max(memory):.0f} MB", "", "", "500 MB"
+    yield f"{size}: making the map and opening the fight", f"{opening:.1f} s", "", ""
+    yield "There, a cursor move at the 95th percentile", f"{move:.0f} ms", "", ""
+    yield f"There, the AI's longest turn in {ROUNDS} rounds", f"{turn:.0f} s", "", ""
+    yield "There, the longest that the screen did not answer", f"{1000 * stall:.0f} ms", "", ""
+    yield "There, memory", f"{max(memory):.0f} MB", "", ""

@@ -26,7 +26,8 @@ def side_by_side(runs, *works, before=lambda: None):
         before()
         return milliseconds(work)
 
-    return [median(times) for times in zip(*([timed(work) for work in works] for _ in range(runs)), strict=True)]
+    laps = [[timed(work) for work in works] for _ in range(runs)]
+    return [median(times) for times in zip(*laps, strict=True)]
 
 
 def slow_end(times):

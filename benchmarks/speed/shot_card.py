@@ -48,7 +48,7 @@ def rows():
         assert np.allclose(damage, [float(theirs.probability(n)) for n in range(len(damage))], rtol=0, atol=1e-12)
         times = side_by_side(31, ours, reference, before=partial(forget, caches()))
         figures = f"{times[0]:.2f} ms", f"icepool, {times[1]:.1f} ms", f"{times[1] / times[0]:.1f} times as fast"
-        yield f"An uncached shot card, {name}", *figures, "10"
+        yield f"An uncached shot card, {name}", *figures
 
 
 def caches():

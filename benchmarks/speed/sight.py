@@ -35,4 +35,4 @@ def rows():
     for name, opaque in (("open", open_ground()), ("indoor", indoors())):
         ours, theirs = side_by_side(21, partial(SightTable, opaque), partial(shadowcast_all, opaque))
         work = f"Sight between all cells, {name} 80x40"
-        yield work, f"{ours:.1f} ms", f"libtcod, {theirs:.0f} ms", f"{theirs / ours:.0f} times as fast", "5"
+        yield work, f"{ours:.1f} ms", f"libtcod, {theirs:.0f} ms", f"{theirs / ours:.0f} times as fast"

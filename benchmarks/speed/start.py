@@ -39,4 +39,4 @@ def rows():
     empty, *ours = side_by_side(9, *works)
     for name, time in zip(("the menu", "`gunfight play`"), ours, strict=True):
         figures = f"{time:.0f} ms", f"an empty app, {empty:.0f} ms", f"{time / empty:.1f} times as long"
-        yield f"Start to the first frame of {name}", *figures, "2"
+        yield f"Start to the first frame of {name}", *figures

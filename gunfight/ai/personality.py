@@ -11,6 +11,8 @@ USUAL_PERSONALITY = "steady"
 
 
 class Personality(Record, forbid_unknown_fields=True):
+    """A set of weights, each of which is explained in personalities.toml."""
+
     drop: float
     caution: float
     flanking: float

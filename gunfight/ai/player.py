@@ -23,21 +23,27 @@ class Memory:
     placed: dict[Id, tuple[Cell, int, int]] = field(default_factory=dict)
     """The cell that a fighter chose, how many actions it had left, and how many enemies were in sight."""
     ducked: list[Id] = field(default_factory=list)
-    """Those who have just gone down, to end their turns so."""
+    """The fighters who have just gone down to hide, and whose next command is to end their turn."""
     risen: list[Id] = field(default_factory=list)
     """Those who have just got up to fight, and will not change their minds at the sight of the enemy."""
+
+
+def _no_reasons() -> tuple[str, ...]:
+    return ()
 
 
 class Mind:
     def __init__(self, memory: Memory, seed: int, side: Id) -> None:
         self.memory = memory
-        self.reasons: Callable[[], tuple[str, ...]] = tuple
+        self.reasons: Callable[[], tuple[str, ...]] = _no_reasons
         """Puts its last decision into words, if anyone asks."""
         # Stream 0 is the fight's own, so thinking never changes what is rolled.
         self._dice = SeededDice(seed, stream=side + 1, drawn=memory.drawn)
 
     def take_reasons(self) -> tuple[str, ...]:
-        reasons, self.reasons = self.reasons, tuple
+        """Return the reasons for the last decision, and forget them."""
+        reasons = self.reasons
+        self.reasons = _no_reasons
         return reasons()
 
     def pick(self, count: int) -> int:

@@ -10,6 +10,8 @@ from gunfight.data.tables import packaged_table
 
 
 class Skill(Record, forbid_unknown_fields=True):
+    """One level's figures, each of which is explained in skills.toml."""
+
     remembers: int
     listens: bool
     cells: int

@@ -1,4 +1,4 @@
-"""A map as it stands at one moment, and a home for whatever is worked out from it."""
+"""A map as it stands at one moment, with a cache for results that are worked out from it."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
@@ -16,19 +16,23 @@ from gunfight.grid.terrain import TERRAIN, Cell, Terrain
 Mask = NDArray[np.bool_]
 Field = NDArray[np.signedinteger[Any]]
 
-# The latest boards keep their results: many versions of a small map, or one of the largest.
+# Only the most recently used boards keep their caches: many versions of a small map, or one of the largest.
 _KEPT_BOARDS, _KEPT_CELLS = 16, 10_000
 _KEPT_BYTES, _MORE_BYTES_A_CELL = 5_000_000, 1300
 
 _boards = WeakValueDictionary[tuple[tuple[str, ...], int], "Board"]()
-_remembering: OrderedDict["Board", None] = OrderedDict()
+_cached_boards: OrderedDict["Board", None] = OrderedDict()
 
 
 class Board:
-    """Never changes: opening a door gives another board. `board_of` makes one for each map, so equal is identical."""
+    """A grid of terrain. It never changes: opening a door gives another board.
+
+    Make one with `board_of`, which returns the same object for the same map, so boards compare by identity.
+    """
 
     def __init__(self, rows: tuple[str, ...], cell_inches: int) -> None:
-        self.rows, self.cell_inches = rows, cell_inches
+        self.rows = rows
+        self.cell_inches = cell_inches
         self.width, self.height = len(rows[0]), len(rows)
         self.memo = Memo(_KEPT_BYTES + _MORE_BYTES_A_CELL * self.width * self.height)
 
@@ -59,11 +63,11 @@ class Board:
         return isqrt(square_inches - 1) // 12 + 1 if square_inches else 0
 
     def nearest(self, cell: Cell) -> Cell:
-        """The cell itself, unless it is off the map."""
+        """Return the cell itself if it is on the map, and otherwise the nearest cell that is."""
         return min(max(cell[0], 0), self.width - 1), min(max(cell[1], 0), self.height - 1)
 
     def cell_at(self, index: int) -> Cell:
-        """Of an index into a flattened layer, such as `argmin` gives."""
+        """Turn an index into a flattened layer, such as `argmin` gives, into a cell."""
         return index % self.width, index // self.width
 
     def offsets(self, origin: Cell) -> tuple[Field, Field]:
@@ -100,17 +104,23 @@ def per_board(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[
             result: R = board.memo[work, args]
         except KeyError:
             _make_room_for(board)
-            # Those about the whole board are few, and always wanted.
-            board.memo.keep((work, args), result := work(board, *args, **kwargs), for_good=not args)
+            result = work(board, *args, **kwargs)
+            # Results that depend on the board alone are few and always wanted, so they are never evicted.
+            board.memo.keep((work, args), result, for_good=not args)
         return result
 
     return remembered
 
 
 def _make_room_for(board: Board) -> None:
-    _remembering[board] = _remembering.pop(board, None)
-    while len(_remembering) > min(max(1, _KEPT_CELLS // (board.width * board.height)), _KEPT_BOARDS):
-        _remembering.popitem(last=False)[0].memo.forget()
+    """Mark the board as the most recently used, and empty the caches of the oldest if there are too many."""
+    # Not `move_to_end`, which would raise if the AI's thread had just evicted the board.
+    _cached_boards.pop(board, None)
+    _cached_boards[board] = None
+    most_boards = min(max(1, _KEPT_CELLS // (board.width * board.height)), _KEPT_BOARDS)
+    while len(_cached_boards) > most_boards:
+        oldest, _ = _cached_boards.popitem(last=False)
+        oldest.memo.forget()
 
 
 @per_board

@@ -9,12 +9,17 @@ from gunfight.grid.terrain import Cell
 
 
 class Bounce(Record):
+    """The cells that a bullet crosses before it meets the wall, and those that it crosses afterwards."""
+
     before: tuple[Cell, ...]
     after: tuple[Cell, ...]
 
 
 def bounce(board: Board, start: Cell, wall: Cell, pierces: int) -> Bounce | None:
-    """The path off the middle of `wall`'s face, if it is met within 45 degrees and is not at a corner."""
+    """Return the path of a bullet that is fired at the middle of a face of `wall`.
+
+    Returns None if it meets the face at more than 45 degrees, or at a corner, or if the wall would not bounce it.
+    """
     run, rise = wall[0] - start[0], wall[1] - start[1]
     faces = []
     if rise and abs(rise) <= abs(run):
@@ -41,7 +46,7 @@ def _is_flat_face(board: Board, wall: Cell, outward: Cell, pierces: int) -> bool
 
 
 def _path(board: Board, start: Cell, wall: Cell, outward: Cell, mirrored: Cell, level: Cell) -> Bounce | None:
-    """Unfolded in the mirror, the path is a straight line between centers: `mirrored` to `level`."""
+    """Trace the bounce. Seen in the wall as in a mirror, it is a straight line from `mirrored` through `level`."""
     front = wall[0] + outward[0], wall[1] + outward[1]
     unfolded = (mirrored[0], level[1]) if outward[0] else (level[0], mirrored[1])
     before = tuple(takewhile(lambda cell: cell != wall, ray(board, start, unfolded)))

@@ -32,16 +32,17 @@ def screening_neighbors(width: int, height: int) -> tuple[Neighbors, Neighbors]:
 
 @per_board
 def covering_neighbors(board: Board) -> Neighbors:
-    """For soft, half and slit cover in turn, each cell's neighbors that give at least that much."""
-    return np.stack([_beside(board.layer("cover") >= cover) for cover in Cover if cover])
+    """Return three layers, for soft, half and slit cover, of each cell's neighbors that give at least that much."""
+    return np.stack([_neighbor_bits(board.layer("cover") >= cover) for cover in Cover if cover])
 
 
 @per_board
 def low_neighbors(board: Board) -> Neighbors:
-    return _beside(board.layer("low"))
+    return _neighbor_bits(board.layer("low"))
 
 
-def _beside(mask: Mask) -> Neighbors:
+def _neighbor_bits(mask: Mask) -> Neighbors:
+    """For each cell, set a bit for each of its neighbors that is in the mask."""
     height, width = mask.shape
     padded = np.pad(mask, 1).astype(np.uint8)
     bits = np.zeros(mask.shape, np.uint8)

@@ -13,12 +13,13 @@ def line(start: Cell, end: Cell) -> list[Cell]:
 
 
 def rectangle(start: Cell, end: Cell) -> list[Cell]:
-    """Its outline, as for the walls of a room."""
+    """Return the outline of the rectangle with these opposite corners, as for the walls of a room."""
     corners = [start, (end[0], start[1]), end, (start[0], end[1])]
     return [cell for side in range(4) for cell in line(corners[side - 1], corners[side])]
 
 
 def flood(board: Board, start: Cell) -> list[Cell]:
+    """Return every cell of the same terrain as `start` that is joined to it side by side."""
     cells, met = [start], {start}
     for x, y in cells:
         for dx, dy in NEIGHBORS[:4]:

@@ -31,10 +31,11 @@ class FieldOfView:
 
         self.clear: Mask = sight_table(board).visible_from(origin)
         self.feet = feet_from(board, origin)
+        # Reversing both axes of a table of offsets gives the same lines as seen from their far ends.
         hides_there = (crossed[::-1, ::-1][self._outward] & low) != 0
         hides_here = (crossed[self._outward] & low[y, x]) != 0
-        flags = np.array([_BLOCKED, _HIDES_THERE, _HIDES_HERE], np.uint8)
-        self._hindrance = ~self.clear * flags[0] | hides_there * flags[1] | hides_here * flags[2]
+        blocked_bit, there_bit, here_bit = np.array([_BLOCKED, _HIDES_THERE, _HIDES_HERE], np.uint8)
+        self._hindrance = ~self.clear * blocked_bit | hides_there * there_bit | hides_here * here_bit
         self.nbytes = 4 * self.clear.nbytes
 
     @cached_property
@@ -48,10 +49,10 @@ class FieldOfView:
 
     def sees(self, cell: Cell, *, down_here: bool = False, down_there: bool = False) -> bool:
         hindrance = self._hindrance.item(cell[1], cell[0])
-        return not hindrance & (_BLOCKED | down_there * _HIDES_THERE | down_here * _HIDES_HERE)
+        return not hindrance & (_BLOCKED | (_HIDES_THERE if down_there else 0) | (_HIDES_HERE if down_here else 0))
 
     def seen(self, *, down_here: bool = False, down_there: bool = False) -> Mask:
-        hindrance = _BLOCKED | down_there * _HIDES_THERE | down_here * _HIDES_HERE
+        hindrance = _BLOCKED | (_HIDES_THERE if down_there else 0) | (_HIDES_HERE if down_here else 0)
         seen: Mask = (self._hindrance & hindrance) == 0
         return seen
 
@@ -79,10 +80,14 @@ def feet_from(board: Board, origin: Cell) -> NDArray[np.int32]:
 
 
 def seen_by_any(board: Board, eyes: Sequence[Stance], others: Sequence[Stance]) -> list[bool]:
-    """For each of `others`, what `FieldOfView.sees` would say from any of `eyes`, without looking at the whole map."""
+    """Say, for each of `others`, whether any of `eyes` sees them.
+
+    It agrees with `FieldOfView.sees`, but looks only at these lines rather than at the whole map.
+    """
     x, y, down = np.array([(*cell, down) for cell, down in eyes], np.intp).reshape(-1, 3).T[:, :, None]
     to_x, to_y, to_down = np.array([(*cell, down) for cell, down in others], np.intp).reshape(-1, 3).T
-    crossed, low = screening_neighbors(board.width, board.height)[1], low_neighbors(board)
+    _, crossed = screening_neighbors(board.width, board.height)
+    low = low_neighbors(board)
     rise, run = to_y - y, to_x - x
     hidden_here = crossed[board.height - 1 + rise, board.width - 1 + run] & low[y, x] * down
     hidden_there = crossed[board.height - 1 - rise, board.width - 1 - run] & low[to_y, to_x] * to_down
@@ -96,8 +101,9 @@ def sight_table(board: Board) -> SightTable:
 
 
 def _outward(board: Board, origin: Cell) -> tuple[slice, slice]:
-    """The window on a table of all offsets that lines it up with the board."""
-    (x, y), width, height = origin, board.width, board.height
+    """Return the slices that cut a board-sized piece, as seen from `origin`, out of a table of all offsets."""
+    x, y = origin
+    width, height = board.width, board.height
     return slice(height - 1 - y, 2 * height - 1 - y), slice(width - 1 - x, 2 * width - 1 - x)
 
 

@@ -12,7 +12,8 @@ _MAP_STREAM = 99
 
 class _Quarter:
     def __init__(self, dice: SeededDice, width: int, height: int) -> None:
-        self.dice, self.width, self.height = dice, width, height
+        self.dice = dice
+        self.width, self.height = width, height
         self.cells = [["."] * width for _ in range(height)]
 
     def between(self, low: int, high: int) -> int:
@@ -22,14 +23,14 @@ class _Quarter:
         return glyphs[self.between(0, len(glyphs) - 1)]
 
     def is_clear(self, left: int, top: int, right: int, bottom: int) -> bool:
-        """With a cell to spare all round, and away from the corner where a side deploys."""
+        """Say whether the rectangle and a cell all round it are bare floor, away from the deployment corner."""
         rows = self.cells[max(0, top - 1) : bottom + 2]
         return (left > 3 or top > 3) and all(
             glyph == "." for row in rows for glyph in row[max(0, left - 1) : right + 2]
         )
 
     def building(self, left: int, top: int, right: int, bottom: int, wall: str, openings: str) -> None:
-        """A wall that would lie beyond the quarter is left to its mirror image."""
+        """Draw four walls, and put each of `openings` in one. Walls beyond the quarter are left to the mirroring."""
         xs, ys = range(left, min(right + 1, self.width)), range(top, min(bottom + 1, self.height))
         edge = [(x, y) for y in ys for x in xs if x in (left, right) or y in (top, bottom)]
         for x, y in edge:
@@ -41,7 +42,8 @@ class _Quarter:
 
     def scatter(self, tries: int, glyphs: str) -> None:
         for _ in range(tries):
-            glyph, x, y = self.one_of(glyphs), self.between(0, self.width - 2), self.between(0, self.height - 2)
+            glyph = self.one_of(glyphs)
+            x, y = self.between(0, self.width - 2), self.between(0, self.height - 2)
             length = self.between(2, 3) if glyph in "xc&~" else 1
             right, bottom = (x + length - 1, y) if self.between(0, 1) else (x, y + length - 1)
             if right < self.width - 1 and bottom < self.height - 1 and self.is_clear(x, y, right, bottom):
@@ -81,10 +83,11 @@ KINDS: dict[str, Callable[[_Quarter], None]] = {"town": _town, "compound": _comp
 
 
 def generate(kind: str, seed: int, width: int = 26, height: int = 18) -> Board:
-    """Every cell that one could stand on can be walked to. The size should be even, and at least 20x14."""
+    """Make a map on which every standable cell can be walked to. The size should be even, and at least 20x14."""
     dice = SeededDice(seed, _MAP_STREAM)
     while True:
-        KINDS[kind](quarter := _Quarter(dice, width // 2, height // 2))
+        quarter = _Quarter(dice, width // 2, height // 2)
+        KINDS[kind](quarter)
         board = board_of(quarter.whole())
         if (walking_inches(board, ((0, 0),))[board.layer("standable")] < UNREACHABLE).all():
             return board

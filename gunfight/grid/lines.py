@@ -19,7 +19,9 @@ class Flight(Record):
 
 
 def ray(board: Board, start: Cell, through: Cell, *, skip_to: Cell | None = None) -> Iterator[Cell]:
-    """The cells crossed after `start`, or after `skip_to`, which is on the line, to the edge of the map.
+    """Yield the cells on the line from `start` through `through`, to the edge of the map, leaving out `start`.
+
+    If `skip_to` is given, it must be on the line, and only the cells after it are yielded.
 
     Where the line passes exactly between two opaque cells, the weaker of them counts as crossed.
     """
@@ -35,7 +37,8 @@ def ray(board: Board, start: Cell, through: Cell, *, skip_to: Cell | None = None
         if top_first:
             y, to_top = y + step_y, to_top + 2 * run
         if skip_to:
-            skip_to = None if (x, y) == skip_to else skip_to
+            if (x, y) == skip_to:
+                skip_to = None
             continue
         if (x, y) not in board:
             return
@@ -46,7 +49,7 @@ def ray(board: Board, start: Cell, through: Cell, *, skip_to: Cell | None = None
 
 @per_board
 def fly(board: Board, start: Cell, aim: Cell, pierces: int) -> Flight:
-    """Each opaque cell uses up what it stops. A bullet flies over low obstacles."""
+    """Follow a bullet that can pierce so many inches of wood. Each opaque cell uses some up; low ones use none."""
     cells: list[Cell] = []
     pierced: list[Cell] = []
     on_arrival = None

@@ -8,15 +8,18 @@ _SMALL_RESULT_BYTES = 600
 
 
 class Memo(dict[Hashable, Any]):
-    """Results by what they answer. Past its room, the oldest are forgotten, unless they were kept for good."""
+    """Holds up to `room` bytes of results. Past that the oldest are dropped, except for those kept `for_good`."""
 
     def __init__(self, room: int) -> None:
-        self._room, self._used, self._sizes = room, 0, deque[tuple[Hashable, int]]()
+        self._room = room
+        self._used = 0
+        self._sizes: deque[tuple[Hashable, int]] = deque()
 
     def keep(self, key: Hashable, result: object, *, for_good: bool) -> None:
         self[key] = result
         if not for_good:
-            self._sizes.append((key, size := _SMALL_RESULT_BYTES + getattr(result, "nbytes", 0)))
+            size = _SMALL_RESULT_BYTES + getattr(result, "nbytes", 0)
+            self._sizes.append((key, size))
             self._used += size
         while self._used > self._room and self._sizes:
             oldest, size = self._sizes.popleft()
@@ -25,4 +28,5 @@ class Memo(dict[Hashable, Any]):
 
     def forget(self) -> None:
         self.clear()
-        self._used, self._sizes = 0, deque()
+        self._used = 0
+        self._sizes = deque()

@@ -15,7 +15,7 @@ from gunfight.grid.terrain import NEIGHBORS, Cell
 UNREACHABLE = 1_000_000_000
 
 _SLOWED = 2
-"""For a climb, and for slow going."""
+"""How many times the usual cost it takes to climb, or to cross slow ground."""
 
 
 class Routes(Record, eq=False):
@@ -26,7 +26,7 @@ class Routes(Record, eq=False):
     came_from: dict[Cell, Cell]
 
     def to(self, goal: Cell) -> tuple[Cell, ...]:
-        """The cells entered, in order."""
+        """Return the cells entered on the way to `goal`, in order, or none if it is out of reach."""
         path = []
         while goal in self.came_from:
             path.append(goal)
@@ -36,7 +36,10 @@ class Routes(Record, eq=False):
 
 @lru_cache(maxsize=256)
 def routes(board: Board, start: Cell, most_inches: int, barred: tuple[Cell, ...]) -> Routes:
-    inches, came_from, frontier = {start: 0}, dict[Cell, Cell](), [(0, start)]
+    """Find the cheapest way to every cell within `most_inches` of `start`, never entering a `barred` cell."""
+    inches = {start: 0}
+    came_from: dict[Cell, Cell] = {}
+    frontier = [(0, start)]
     while frontier:
         spent, cell = heappop(frontier)
         if spent > inches[cell]:
@@ -56,12 +59,15 @@ def walking_inches(board: Board, goals: tuple[Cell, ...]) -> Field:
     offsets = np.array([dy * board.width + dx for dx, dy in NEIGHBORS])
     inches = np.full(board.height * board.width, UNREACHABLE, np.int32)
     wave = np.array([y * board.width + x for x, y in goals], np.intp)
-    inches[wave], latest = 0, np.empty(len(inches), np.intp)
+    inches[wave] = 0
+    latest = np.empty(len(inches), np.intp)
     while len(wave):
-        steps, totals = wave[:, None] + offsets, inches[wave, None] + costs[wave]
+        steps = wave[:, None] + offsets
+        totals = inches[wave, None] + costs[wave]
         shorter = totals < inches.take(steps, mode="clip")
-        np.minimum.at(inches, reached := steps[shorter], totals[shorter])
-        # Each cell once. `np.unique` would take as long as all the rest.
+        reached = steps[shorter]
+        np.minimum.at(inches, reached, totals[shorter])
+        # Keep only the last mention of each cell. `np.unique` would do, but takes as long as the rest of the loop.
         latest[reached] = order = np.arange(len(reached))
         wave = reached[latest[reached] == order]
     return inches.reshape(board.height, board.width)
@@ -69,17 +75,20 @@ def walking_inches(board: Board, goals: tuple[Cell, ...]) -> Field:
 
 def way(board: Board, start: Cell, goal: Cell) -> tuple[Cell, ...]:
     """The cells entered on a cheapest walk of any length, with nobody in the way."""
-    inches, path = walking_inches(board, (start,)), [goal]
-    if inches[goal[::-1]] == UNREACHABLE:
+    inches = walking_inches(board, (start,))
+    if inches[goal[1], goal[0]] == UNREACHABLE:
         return ()
-    while (cell := path[-1]) != start:
-        before = (step for step, _ in _steps(board, cell))
-        path.append(min(before, key=lambda step: inches[step[::-1]] + step_inches(board, step, cell)))
-    return tuple(path[-2::-1])
+    backward = []
+    cell = goal
+    while cell != start:
+        backward.append(cell)
+        costs = {(x, y): inches[y, x] + step_inches(board, (x, y), cell) for (x, y), _ in _steps(board, cell)}
+        cell = min(costs, key=costs.__getitem__)
+    return tuple(reversed(backward))
 
 
 def regions(board: Board) -> Iterator[Mask]:
-    """Each holds cells to stand on that can all be walked between."""
+    """Yield a mask for each group of standable cells that can all be walked between."""
     left: Mask = board.layer("standable").copy()
     while left.any():
         region = left & (walking_inches(board, (board.cell_at(int(left.argmax())),)) < UNREACHABLE)
@@ -104,7 +113,7 @@ def _steps(board: Board, cell: Cell) -> list[tuple[Cell, int]]:
 
 @per_board
 def _step_costs(board: Board) -> Field:
-    """Indexed [y, x, neighbor]. No diagonal step cuts the corner of something solid."""
+    """Return the cost of every step, indexed [y, x, neighbor]. No diagonal step cuts the corner of something solid."""
     walk = np.pad(board.layer("walk"), 1, constant_values="no")
     solid = (walk == "no") | np.pad(board.layer("opaque"), 1)
 

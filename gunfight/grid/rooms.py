@@ -1,5 +1,7 @@
 """Rooms: floor enclosed by walls, doors, windows and slits."""
 
+from math import ceil
+
 from gunfight.data.record import Record
 from gunfight.grid.board import Board, per_board
 from gunfight.grid.terrain import NEIGHBORS, Cell, Terrain
@@ -19,7 +21,7 @@ class Room(Record, eq=False):
 
 
 def rooms_at(board: Board, cell: Cell) -> list[Room]:
-    """None in the open, one on a room's floor, and up to two in a doorway."""
+    """Return the rooms that a cell is in: none in the open, one on a room's floor, and up to two in a doorway."""
     return rooms_by_cell(board).get(cell, [])
 
 
@@ -36,8 +38,9 @@ def rooms_by_cell(board: Board) -> dict[Cell, list[Room]]:
 
 
 def _flood(board: Board, start: Cell, met: set[Cell]) -> Room | None:
-    """Ground that runs to the edge of the map is not enclosed."""
-    floor, enclosed = [start], True
+    """Return the room around `start`, or None if its floor runs to the edge of the map. Adds the floor to `met`."""
+    floor = [start]
+    enclosed = True
     walls: dict[Cell, Terrain] = {}
     met.add(start)
     for x, y in floor:
@@ -53,4 +56,5 @@ def _flood(board: Board, start: Cell, met: set[Cell]) -> Room | None:
     if not enclosed:
         return None
     doorways = [cell for cell, wall in walls.items() if wall.standable]
-    return Room((*floor, *doorways), tuple(walls.values()), -(-len(floor) * board.cell_inches**2 // 144))
+    square_feet = ceil(len(floor) * board.cell_inches**2 / 144)
+    return Room((*floor, *doorways), tuple(walls.values()), square_feet)

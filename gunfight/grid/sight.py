@@ -27,10 +27,12 @@ class SightTable:
         self._recipe = recipe = recipe_for(self._width, self._height)
         words = recipe.words
         self._rows = rows = np.empty((recipe.rows, words), np.uint64)
-        starts, clear = self._starting_rows(), self._pack(~opaque)
+        starts = self._starting_rows()
+        clear = self._pack(~opaque)
         rows[: len(starts)] = starts
         twice = np.empty((max(len(batch.first) for batch in recipe.batches), 1 + 2 * words), np.uint64)
-        windows, places = sliding_window_view(twice, words, axis=1), np.arange(len(twice))
+        windows = sliding_window_view(twice, words, axis=1)
+        places = np.arange(len(twice))
         for batch in recipe.batches:
             first, second = rows.take(batch.first, axis=0), rows.take(batch.second, axis=0)
             if isinstance(batch, Join):
@@ -55,7 +57,7 @@ class SightTable:
         return visible
 
     def between(self, x: Coordinates, y: Coordinates, to_x: Coordinates, to_y: Coordinates) -> Mask:
-        """Whether each line is clear. The four broadcast together."""
+        """Say whether each line from (x, y) to (to_x, to_y) is clear. The four arguments are broadcast together."""
         row = self._recipe.row_of[self._height - 1 + to_y - y, self._width - 1 + to_x - x]
         # Sight is symmetric, so each line is kept once, under whichever end comes first.
         bit, word = np.divmod(np.minimum(to_y * self._width + to_x, y * self._width + x), self._recipe.words)
@@ -63,7 +65,10 @@ class SightTable:
         return clear
 
     def _starting_rows(self) -> NDArray[np.uint64]:
-        """Out of range, no distance, and the single steps. Their edges keep longer lines on the map."""
+        """Return the five rows that all others are built from: never clear, always clear, and a step each way.
+
+        A step east, south or west is not clear where it would leave the map, which keeps longer lines on it.
+        """
         starts = np.ones((5, self._height, self._width), np.bool_)
         never, _, east, south, west = starts
         never[:] = east[:, -1] = south[-1] = west[:, 0] = False

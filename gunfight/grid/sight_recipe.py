@@ -7,6 +7,7 @@ through a corner is kept both ways round, and is clear if either is. Any other o
 """
 
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -63,7 +64,7 @@ def recipe_for(width: int, height: int) -> Recipe:
 class _Planner:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self.words = -(-width * height // 64)
+        self.words = ceil(width * height / 64)
         self.rows = _WEST + 1
         self.batches: list[Join | Either] = []
         self.pending: list[tuple[int, int, int]] = []
@@ -91,9 +92,10 @@ class _Planner:
                 if not self.fits(dx, dy):
                     continue
                 one_way = other_way = self.join(flat.steep_side, flat.dx, flat.dy, steep.steep_side)
-                if dx & dy & 1:
+                if dx % 2 and dy % 2:
                     other_way = self.join(steep.flat_side, steep.dx, steep.dy, flat.flat_side)
-                lines.append(line := _Line(dx, dy, one_way, other_way))
+                line = _Line(dx, dy, one_way, other_way)
+                lines.append(line)
                 below += [(flat, line), (line, steep)]
             self.close_batch()
             level = below
@@ -102,14 +104,14 @@ class _Planner:
     def settle_corners(self, lines: list[_Line]) -> dict[tuple[int, int], int]:
         cornered = [line for line in lines if line.flat_side != line.steep_side]
         made = range(self.rows, self.rows + len(cornered))
-        first, second = np.array([line[2:] for line in cornered], np.intp).reshape(-1, 2).T
+        first, second = np.array([(line.flat_side, line.steep_side) for line in cornered], np.intp).reshape(-1, 2).T
         self.batches.append(Either(slice(made.start, made.stop), first, second))
         self.rows = made.stop
         straight = {(line.dx, line.dy): line.flat_side for line in lines}
         return straight | {(line.dx, line.dy): row for line, row in zip(cornered, made, strict=True)}
 
     def multiples(self, rows: dict[tuple[int, int], int]) -> dict[tuple[int, int], int]:
-        """Each batch doubles how many times over a primitive line has been laid."""
+        """Add a row for each multiple of a primitive line. Each batch doubles the longest multiple made so far."""
         growing, done = list(rows), 1
         while growing := [(dx, dy) for dx, dy in growing if self.fits(dx * (done + 1), dy * (done + 1))]:
             for dx, dy in growing:
@@ -134,4 +136,5 @@ class _Planner:
         words = cells - bits * self.words + 1
         made = slice(self.rows, self.rows + len(first))
         self.batches.append(Join(made, first, second, words, bits.astype(np.uint64)[:, None]))
-        self.rows, self.pending = made.stop, []
+        self.rows = made.stop
+        self.pending = []

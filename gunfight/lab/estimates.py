@@ -29,7 +29,7 @@ class Estimate(Record):
 
 
 def share(count: int, of: int) -> Estimate:
-    """Wilson's 95% interval, which stays honest near 0 and 1."""
+    """Return `count / of` with Wilson's 95% interval, which stays accurate near 0 and 1."""
     middle = (count + _Z**2 / 2) / (of + _Z**2)
     reach = _Z * sqrt(count * (of - count) / of + _Z**2 / 4) / (of + _Z**2)
     return Estimate(count / of, middle - reach, middle + reach).within(0, 1)
@@ -37,7 +37,7 @@ def share(count: int, of: int) -> Estimate:
 
 @dataclass
 class Mean:
-    """Of whole numbers, so the sums are exact and no list need be kept."""
+    """A running mean of whole numbers. Its sums are exact, so the numbers themselves need not be kept."""
 
     count: int = 0
     total: int = 0

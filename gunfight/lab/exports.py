@@ -88,11 +88,12 @@ def _interval(estimate: Estimate) -> dict[str, Any]:
 
 
 def _csv_row(*cells: object) -> str:
-    """A spreadsheet would run a name such as `=1+1` as a formula."""
+    """Write one row. A cell such as `=1+1` gets an apostrophe first, or a spreadsheet would run it as a formula."""
     row = StringIO()
     csv.writer(row).writerow(f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell for cell in cells)
     return row.getvalue()
 
 
 def _escaped(text: str) -> str:
+    """Escape whatever Markdown would read as markup. An underscore inside a word is harmless, and is left."""
     return re.sub(r"[\\`*\[\]<>&#|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)

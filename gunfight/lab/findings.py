@@ -27,12 +27,14 @@ MEASURES: dict[str, Callable[[Result], int]] = {
 
 
 class Totals:
-    """Of the fights under one variant."""
+    """Running totals of the fights under one variant of the rules."""
 
     def __init__(self, variant: Variant, swaps: list[str]) -> None:
         self.swaps = swaps
         """What these rules swapped or dropped from the scenario."""
-        self.variant, self.first_wins, self.differing = variant, 0, 0
+        self.variant = variant
+        self.first_wins = 0
+        self.differing = 0
         self.winners: Counter[str | None] = Counter()
         self.ended: Counter[str] = Counter()
         self.lengths: Counter[int] = Counter()
@@ -76,7 +78,10 @@ class Findings:
         matches = [batch.match(variant, batch.seeds.start) for variant in batch.variants]
         sides = matches[0].saved.fight.world.all(Side)
         self.sides = [side.name for _, side in sides if side.fights]
-        self.batch, self.fights, self.seconds, self._started = batch, 0, 0.0, perf_counter()
+        self.batch = batch
+        self.fights = 0
+        self.seconds = 0.0
+        self._started = perf_counter()
         self.totals = [Totals(variant, swaps) for variant, swaps in zip(batch.variants, swaps_in(batch), strict=True)]
         self._spool = TemporaryFile()  # noqa: SIM115 - it lasts as long as the findings
         finalize(self, self._spool.close)
@@ -86,14 +91,18 @@ class Findings:
         pickle.dump(results, self._spool)
         for totals, result in zip(self.totals, results, strict=True):
             totals.add(result, results[0], self.sides[0])
-        self.fights, self.seconds = self.fights + 1, perf_counter() - self._started
+        self.fights += 1
+        self.seconds = perf_counter() - self._started
 
     def has_the_first_rules(self, totals: Totals) -> bool:
         first = self.totals[0]
         return not totals.differing and totals.variant.spec.table == first.variant.spec.table
 
     def change(self, totals: Totals, figure: str) -> Estimate:
-        """Against the first variant. The intervals of every figure of every variant hold together 95 times in 100."""
+        """Estimate how far a figure differs from the first variant's.
+
+        The intervals are wide enough for those of every figure and variant to hold together 95 times in 100.
+        """
         if self.has_the_first_rules(totals):
             return Estimate(0, 0, 0)
         compared = len(totals.changes) * (len(self.totals) - 1)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from math import ceil
 from statistics import median
 
 from msgspec import field
@@ -35,14 +36,14 @@ def sections(findings: Findings, *, running: bool = False) -> list[Section]:
     if not findings.fights:
         return _swaps(findings)
     comparisons = [_comparison(findings, totals, running) for totals in findings.totals[1:]]
-    swept = _plots(findings, running) if findings.totals[2:] else ()
+    swept = _plots(findings, running) if len(findings.totals) > 2 else ()
     return [*_swaps(findings), *swept, *comparisons, *(_results(findings, totals) for totals in findings.totals)]
 
 
 def heat(totals: Totals) -> dict[Cell, int]:
-    """From 1 to 9, where 9 is the cell on which most fell."""
+    """Rate each cell on which someone fell from 1 to 9, where 9 is the cell on which most did."""
     most = max(totals.fell.values(), default=1)
-    return {cell: -(-9 * count // most) for cell, count in totals.fell.items()}
+    return {cell: ceil(9 * count / most) for cell, count in totals.fell.items()}
 
 
 def fallen_map(findings: Findings, totals: Totals) -> Section:
@@ -57,13 +58,18 @@ def fallen_map(findings: Findings, totals: Totals) -> Section:
 
 
 def laid_out(section: Section, width: int) -> list[tuple[str, str]]:
-    """Its rows as a label and a text, wrapped between phrases."""
-    indent, lines = max(map(len, section.rows), default=0) + 2, []
+    """Return the section's rows as lines, each a label and a text, wrapped to `width` between phrases."""
+    indent = max(map(len, section.rows), default=0) + 2
+    lines = []
     for label, phrases in section.rows.items():
         texts = phrases[:1]
         for phrase in phrases[1:]:
             fits = indent + len(texts[-1]) + len(phrase) + 3 <= width
-            texts[-1:] = [f"{texts[-1]}, {phrase}"] if fits else [f"{texts[-1]},", phrase]
+            if fits:
+                texts[-1] += f", {phrase}"
+            else:
+                texts[-1] += ","
+                texts.append(phrase)
         lines += [(("" if number else label).ljust(indent), text) for number, text in enumerate(texts)]
     return lines
 
@@ -119,10 +125,9 @@ def _comparison(findings: Findings, totals: Totals, running: bool) -> Section:
     first, fights = findings.totals[0], findings.fights
     title = f"{totals.variant.label}, against {first.variant.label}"
     if not totals.differing:
-        same = "These are the same rules" if findings.has_the_first_rules(totals) else ""
-        return Section(
-            title, f"{same or 'The changed rule never came into play'}: every fight went roll for roll alike."
-        )
+        is_same = findings.has_the_first_rules(totals)
+        why = "These are the same rules" if is_same else "The changed rule never came into play"
+        return Section(title, f"{why}: every fight went roll for roll alike.")
     differing = f"{totals.differing} of {counted(fights, 'fight')} went differently."
     if fights < FEWEST_TO_TELL:
         return Section(title, f"It takes {FEWEST_TO_TELL} fights to tell a difference from noise. {differing}")
@@ -151,8 +156,12 @@ def _plots(findings: Findings, running: bool) -> Iterator[Section]:
             plotted[name] = [totals.means[name].estimate() for totals in every]
     for number, (name, estimates) in enumerate(plotted.items()):
         bars, low, high = whiskers(estimates, _PLOT_WIDTH)
-        form, room = ".1f" if number else ".0%", max(map(len, labels))
-        lines = [f"{a:{room}} {e.value:>6{form}} |{b}|" for a, e, b in zip(labels, estimates, bars, strict=True)]
+        form = ".0%" if number == 0 else ".1f"  # The first plot is of wins.
+        room = max(map(len, labels))
+        lines = [
+            f"{label:{room}} {estimate.value:>6{form}} |{bar}|"
+            for label, estimate, bar in zip(labels, estimates, bars, strict=True)
+        ]
         scale = f"{'':{room + 8}}{low:<{_PLOT_WIDTH // 2 + 1}{form}}{high:>{_PLOT_WIDTH // 2 + 1}{form}}"
         yield Section(f"{name[0].upper()}{name[1:]}, with 95% intervals", plot=[*lines, scale])
 

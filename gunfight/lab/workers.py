@@ -25,7 +25,8 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 def in_workers(play: Callable[[int], T], seeds: range, count: int, stop: Event) -> Generator[T, None, None]:
     """What `play` gives for each seed, in order, until `stop` is set. Each worker gets a pickled copy of `play`."""
-    context, workers, pipes = get_context("spawn"), [], []
+    context = get_context("spawn")
+    workers, pipes = [], []
     try:
         # Starting a process needs the real standard error, which a running screen has replaced.
         with redirect_stderr(sys.__stderr__), _ctrl_c_held_back():
@@ -51,7 +52,8 @@ def in_workers(play: Callable[[int], T], seeds: range, count: int, stop: Event) 
 
 
 def _in_order(pipes: list[Any], seeds: range, stop: Event) -> Iterator[Any]:
-    in_hand, unsent = dict.fromkeys(pipes, 0), seeds.start
+    in_hand = dict.fromkeys(pipes, 0)
+    unsent = seeds.start
     finished: dict[int, Any] = {}
     for wanted in seeds:
         limit = min(seeds.stop, wanted + _SEEDS_AHEAD * len(pipes))
@@ -76,7 +78,7 @@ def _in_order(pipes: list[Any], seeds: range, stop: Event) -> Iterator[Any]:
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """A process started meanwhile inherits the hold, so Ctrl+C cannot break into its imports. Windows has none."""
+    """Block Ctrl+C, except on Windows. A process started meanwhile inherits the block, which protects its imports."""
     if sys.platform == "win32":
         yield
         return

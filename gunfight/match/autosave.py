@@ -22,7 +22,7 @@ class Autosave:
         return any(path and path.exists() for path in (self.path, self._replaces))
 
     def keep(self, match: Match) -> None:
-        """A finished fight becomes a replay."""
+        """Save the fight: as an autosave while it goes on, and as a replay once it is over."""
         try:
             if match.ending:
                 self.replay = target = self.replay or dated_path("replays", match.saved.title)
@@ -39,7 +39,7 @@ class Autosave:
 
 
 def resumed(path: Path) -> tuple[Match, Autosave]:
-    """A named save is left as it is, to come back to."""
+    """Open a save to play on. An autosave is replaced as play goes on, and a named save is left as it is."""
     return Match(read_save(path)), Autosave(path if path.parent.name == "autosaves" else None)
 
 

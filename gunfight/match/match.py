@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from itertools import chain, cycle
 
 from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
@@ -35,9 +36,8 @@ def seating(deployment: Deployment, ai: Sequence[str], *, watch: bool = False, h
     human = [hot_seat or (control is Control.HUMAN and not watch) for control in controls]
     if len(ai) > max(1, human.count(False)):
         raise Mistake(f"--ai gives {len(ai)} levels, but the AI plays {human.count(False)} of this fight's sides")
-    return [
-        HUMAN if is_human else ai[min(human[:side].count(False), len(ai) - 1)] for side, is_human in enumerate(human)
-    ]
+    ai_levels = chain(ai, cycle(ai[-1:]))
+    return [HUMAN if is_human else next(ai_levels) for is_human in human]
 
 
 def briefed_side(scenario: Scenario) -> Id:
@@ -157,15 +157,17 @@ class Match:
         return self._play(command, faces, mind.take_reasons() if mind else ())
 
     def follow(self, decision: Decision) -> list[LogEntry]:
-        """Play what the AI's `next_thought` came to."""
+        """Play a decision that came from `next_thought`, and keep the AI's memory as that left it."""
         side = self.acting
         self.saved.memories[side] = decision.memory
         self._minds[side] = Mind(decision.memory, self.saved.seed, side)
         return self._play(decision.command, None, decision.why)
 
     def _play(self, command: Command, faces: Mapping[int, int] | None, why: tuple[str, ...]) -> list[LogEntry]:
-        fight, side, dice = self._fight, self.acting, self._fight.dice
-        before, drawn = fight.world.copy(), dice.drawn
+        fight, side = self._fight, self.acting
+        before = fight.world.copy()
+        dice = fight.dice
+        drawn = dice.drawn
         fight.dice = LoadedDice(dice, faces) if faces else dice
         try:
             entries = loop.play(fight, command)
@@ -183,7 +185,7 @@ class Match:
         return entries
 
     def rule(self, ruling: Callable[[Fight], None]) -> None:
-        """Carry out one of `rulings`."""
+        """Carry out a referee's ruling from `engine/rulings.py`, and record it for the replay."""
         if self.ending:
             raise Illegal("The fight is over.")
         before = self._fight.world.copy()
@@ -192,7 +194,7 @@ class Match:
         self._undo.clear()
 
     def rewind(self, moment: int) -> None:
-        """To just after that command. The dice go on from where they were, so the new line is a new one."""
+        """Go back to just after that moment. The dice are not rewound, so what follows is rolled afresh."""
         fight, moments = self._fight, self.saved.moments
         del moments[moment + 1 :]
         del fight.log[moments[-1].entries :]

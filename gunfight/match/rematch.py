@@ -13,10 +13,15 @@ def fresh_seed() -> int:
 
 
 def rematch(match: Match, *, swapped: bool = False, spec: RulesSpec | None = None) -> Match:
-    """With new dice, unless it is the same fight under other rules. Swapping passes each side to the next player."""
+    """Start the same scenario again, with a new seed, or with the same seed if `spec` gives other rules.
+
+    With `swapped`, each side passes to the next player.
+    """
     saved, players = match.saved, match.players
-    players = [*players[1:], players[0]] if swapped else players
-    deployment, fog = deploy(saved.scenario, spec or saved.spec), saved.fight.world.setup.fog
+    if swapped:
+        players = [*players[1:], players[0]]
+    deployment = deploy(saved.scenario, spec or saved.spec)
+    fog = saved.fight.world.setup.fog
     again = Match.seated(deployment, saved.seed if spec else fresh_seed(), players, fog=fog)
     again.saved.refereed = saved.refereed
     if series := score(match):
@@ -27,7 +32,9 @@ def rematch(match: Match, *, swapped: bool = False, spec: RulesSpec | None = Non
 
 def score(match: Match) -> Series | None:
     """The series, counting this fight if it is over."""
-    series, winner = match.saved.series, match.ending.winner if match.ending else None
-    return series and Series(
-        series.wins_needed, tuple(wins + (side == winner) for side, wins in enumerate(series.wins))
-    )
+    series = match.saved.series
+    if not series:
+        return None
+    winner = match.ending.winner if match.ending else None
+    wins = tuple(won + 1 if side == winner else won for side, won in enumerate(series.wins))
+    return Series(series.wins_needed, wins)

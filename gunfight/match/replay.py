@@ -12,7 +12,9 @@ from gunfight.match.log.story import story
 
 class Replay:
     def __init__(self, saved: SavedFight) -> None:
-        self.saved, self.at, self.side = saved, 0, REFEREE
+        self.saved = saved
+        self.at = 0
+        self.side = REFEREE
         self.worlds: list[World] = []
         world = World(saved.scenario.map.board, saved.fight.world.setup)
         for moment in saved.moments:
@@ -28,17 +30,16 @@ class Replay:
         return self.saved.moments[self.at].why
 
     def events(self, since: int = -1) -> list[Event]:
-        """Those after the moment `since`, up to now."""
+        """Return the events that this side perceived after the moment `since`, up to the one being shown."""
         moments = self.saved.moments
-        return perceived_by(
-            self.side, self.saved.fight.log[moments[since].entries if since >= 0 else 0 : moments[self.at].entries]
-        )
+        start = moments[since].entries if since >= 0 else 0
+        return perceived_by(self.side, self.saved.fight.log[start : moments[self.at].entries])
 
     def seek(self, moment: int) -> None:
         self.at = max(0, min(moment, len(self.worlds) - 1))
 
     def step(self, direction: int) -> None:
-        """To the next moment at which this side was told of something, or the AI had a choice to make."""
+        """Go forward (1) or back (-1) to the next moment that adds something to this side's log."""
         self.seek(self.at + direction)
         while 0 < self.at < len(self.worlds) - 1 and not story(self.view, self.events(self.at - 1)):
             self.seek(self.at + direction)
@@ -53,7 +54,7 @@ class Replay:
 
 
 def safe_eyes(saved: SavedFight) -> Id | None:
-    """Whose view of a fight spoils nothing for those who may yet play on. With two players in fog, nobody's."""
+    """Return the side whose view can be shown without spoiling the fight, or None if two humans play it in fog."""
     world = saved.fight.world
     humans = [side for side, about in world.all(Side) if about.control is Control.HUMAN]
     if world.clock.ending or saved.refereed or not humans:

@@ -1,4 +1,4 @@
-"""Where the unseen probably are: a view with guesses standing in it."""
+"""Where unseen enemies probably are. The AI places its guesses as fighters in a copy of its view."""
 
 import numpy as np
 
@@ -42,21 +42,20 @@ class Beliefs(Record):
 
 class Guesser:
     def __init__(self, view: View, actor: Id) -> None:
-        self.view, self.actor = view.copy(), actor
+        self.view = view.copy()
+        self.actor = actor
         self.enemies = dict.fromkeys(view.enemies, 1.0)
         board = view.world.board
         self.hidden: Mask = ~view.lit(down_there=True) & board.layer("standable") & ~board.layer("opaque")
         for _, position in view.world.all(Position):
-            self.hidden[position.cell[::-1]] = False
+            x, y = position.cell
+            self.hidden[y, x] = False
 
     def from_memory(self, rounds: int, *, listens: bool) -> Beliefs:
         for contact in self.view.knowledge.contacts:
             self._recall(contact, rounds)
-        world = self.view.world
-        for noise in self.view.knowledge.noises if listens else ():
-            near = (world.get(enemy, Position).cell for enemy in self.enemies)
-            if all(steps_apart(cell, noise.near) > _SAME_SHOOTER_CELLS for cell in near):
-                self.suspect(noise.near, _HEARD)
+        if listens:
+            self._suspect_noises()
         return Beliefs(self.view, self.enemies)
 
     def suspect(self, near: Cell, confidence: float = _SUSPECTED) -> None:
@@ -67,26 +66,39 @@ class Guesser:
             self.view.world.put(stranger, self.view.world.get(self.actor, Arms))
             self.enemies[stranger] = confidence
 
+    def _suspect_noises(self) -> None:
+        """Suppose a stranger at each noise that no known enemy is near enough to have made."""
+        world = self.view.world
+        for noise in self.view.knowledge.noises:
+            known = (world.get(enemy, Position).cell for enemy in self.enemies)
+            if all(steps_apart(cell, noise.near) > _SAME_SHOOTER_CELLS for cell in known):
+                self.suspect(noise.near, _HEARD)
+
+    def _is_hidden(self, cell: Cell) -> bool:
+        x, y = cell
+        return bool(self.hidden[y, x])
+
     def _recall(self, contact: Contact, rounds: int) -> None:
         world, cell = self.view.world, contact.position.cell
         age = world.clock.round - contact.round
         if is_civilian(world, contact.fighter):
-            if self.hidden[cell[::-1]]:
+            if self._is_hidden(cell):
                 self._place(contact.fighter, contact.position)
         elif age <= rounds and not contact.cold and self._place(contact.fighter, contact.position):
             moved = world.get(contact.fighter, Position).cell != cell
-            self.enemies[contact.fighter] = _STAYS_PUT ** (age + moved)
+            self.enemies[contact.fighter] = _STAYS_PUT ** (age + 1 if moved else age)
             if contact.watch and not age:
                 world.put(contact.fighter, contact.watch)
 
     def _place(self, fighter: Id, last: Position) -> bool:
-        """At the nearest cell to `last` where they could be without being seen."""
+        """Put the fighter on the hidden cell nearest to `last`. Returns False if no hidden cell can be reached."""
         board, cell = self.view.world.board, last.cell
-        if not self.hidden[cell[::-1]]:
+        if not self._is_hidden(cell):
             inches = np.where(self.hidden, walking_inches(board, (cell,)), UNREACHABLE)
             if inches.min() == UNREACHABLE:
                 return False
             cell = board.cell_at(int(inches.argmin()))
-        self.hidden[cell[::-1]] = False
+        x, y = cell
+        self.hidden[y, x] = False
         self.view.world.put(fighter, Position(cell, down=last.down or self.view.would_see(Position(cell))))
         return True

@@ -15,12 +15,16 @@ from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE, Cell
 
 
 def waypoint(view: View, mind: Mind, actor: Id, first: Sequence[Cell]) -> Cell:
-    """The farthest of `first`; then, each time the last comes into sight, an unseen cell at random."""
-    board, searched = view.world.board, view.lit(down_there=True)
+    """Return the cell that a fighter is searching toward.
+
+    It starts as the farthest of `first`. Whenever it comes into sight, an unseen cell is picked at random instead.
+    """
+    board = view.world.board
+    searched = view.lit(down_there=True)
     here = view.world.get(actor, Position).cell
     goal = mind.memory.waypoints.get(actor) or max(first, key=lambda cell: board.feet(here, cell), default=None)
     walkable = walking_inches(board, (here,)) < UNREACHABLE
-    if goal is None or searched[goal[::-1]] or not walkable[goal[::-1]]:
+    if goal is None or searched[goal[1], goal[0]] or not walkable[goal[1], goal[0]]:
         unseen = cells_of(walkable & ~searched & board.layer("standable")) or (here,)
         goal = unseen[mind.pick(len(unseen))]
     mind.memory.waypoints[actor] = goal
@@ -28,14 +32,18 @@ def waypoint(view: View, mind: Mind, actor: Id, first: Sequence[Cell]) -> Cell:
 
 
 def hunches(view: View, mind: Mind, actor: Id, hidden: Mask, approaches: int) -> list[Cell]:
-    """Where to suppose an enemy. Until their starting place is seen, that is as far as they can have come from it."""
+    """Return cells at which to suppose an enemy.
+
+    Until the enemy's starting place has been seen, they are supposed to have come as far from it as they could.
+    """
     board, here = view.world.board, view.world.get(actor, Position).cell
     goal = waypoint(view, mind, actor, [cell for glyph in DEPLOYMENT + OBJECTIVE for cell in board.marked(glyph)])
     if not approaches or board[goal].glyph not in DEPLOYMENT:
         return [goal]
     speed = view.rules.speed(victim_of(view.rules, view.world, actor))
     reached = walking_inches(board, board.marked(board[goal].glyph)) <= speed * max(1, view.world.clock.round)
-    if not (possible := reached & hidden & (walking_inches(board, (here,)) >= speed)).any():
+    possible = reached & hidden & (walking_inches(board, (here,)) >= speed)
+    if not possible.any():
         return [goal]
     aims = [(here,), board.marked(OBJECTIVE) or (here,)][:approaches]
     nearest = (np.where(possible, walking_inches(board, aim), UNREACHABLE).argmin() for aim in aims)

@@ -27,7 +27,7 @@ class Roamer(Record):
     cell: Cell
     inches: int
     vantages: int
-    """The most of the cells within that walk that are looked from."""
+    """At most this many of the cells within that walk are tried as places to fire from."""
 
 
 @per_board
@@ -40,7 +40,7 @@ def cover_from(board: Board, shooter: Cell) -> Numbers:
 
 @per_board
 def least_cover_from(board: Board, shooter: Roamer) -> Numbers:
-    """The same, from whichever cell within their walk shows the most."""
+    """Like `cover_from`, but each cell has the least cover that it has from anywhere the shooter could walk to."""
     cells = list(routes(board, shooter.cell, shooter.inches, ()).stops)
     vantages = evenly_spaced(cells, shooter.vantages)
     least: Numbers = np.min([cover_from(board, cell) for cell in vantages], axis=0)
@@ -50,7 +50,8 @@ def least_cover_from(board: Board, shooter: Roamer) -> Numbers:
 @per_board
 def cover_on_coming_out(board: Board, hider: Roamer) -> Numbers:
     """The cover that someone would have against each cell, on getting up or on walking into its sight."""
-    around, steps_out = field_of_view(board, hider.cell), least_cover_from(board, hider)[0] < UNSEEN
+    around = field_of_view(board, hider.cell)
+    steps_out = least_cover_from(board, hider)[0] < UNSEEN
     return np.where(around.clear, around.cover_here, np.where(steps_out, np.int8(0), np.int8(UNSEEN)))
 
 

@@ -26,15 +26,15 @@ _WAY_OUT_INCHES = 720
 
 class Intent(Record):
     inches_to_go: Field
-    """Below zero at an exit."""
+    """How far each cell is from where the fighter wants to be. It is below zero at an exit."""
     advance: float
     caution: float
     restless: bool = False
-    """It has waited too long to get up only to duck again."""
+    """Whether it has waited so long that, once up, it will not just duck again."""
 
 
 def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
-    """The longer nobody is hurt, or the nearer the enemy is to their goal, the bolder it grows."""
+    """Decide where the fighter is heading. It grows bolder the longer nobody is hurt, or as the enemy nears a win."""
     view = beliefs.view
     world, goal = view.world, goal_of(view.world, view.side)
     theirs = [goal_of(world, side) for side in fighting_sides(world) if side != view.side]
@@ -42,7 +42,8 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     caution = weights.caution * (1 + weights.wounded * combatant.wounds / view.rules.endurance(combatant.sheet))
     unarmed = not _has_a_gun(view, actor)
     quiet = max(0, world.clock.round - (world.clock.last_violence or 1) - 1)
-    waited = max(quiet + _UNARMED_ROUNDS * unarmed, *(_pressure(other, world.clock.round) for other in theirs))
+    own_wait = quiet + _UNARMED_ROUNDS if unarmed else quiet
+    waited = max(own_wait, *(_pressure(other, world.clock.round) for other in theirs))
 
     def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0) -> Intent:
         boldness = weights.impatience * waited
@@ -56,7 +57,7 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     if goal.escape:
         return toward(goal.place, _PURPOSE, _WAY_OUT_INCHES)
     if actor == goal.ward or (goal.survive and not goal.hold):
-        return Intent(toward(()).inches_to_go, advance=0, caution=caution * (1 + (actor == goal.ward)))
+        return Intent(toward(()).inches_to_go, advance=0, caution=2 * caution if actor == goal.ward else caution)
     if held := next((other for other in (goal, *theirs) if other.hold), None):
         return toward(held.place, _PURPOSE)
     if _must_race(view, actor, quiet):
@@ -64,7 +65,7 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     if not beliefs.in_contact and (exits := next((other.place for other in theirs if other.escape), None)):
         return toward(exits)
     nearest = beliefs.nearest_first(actor)[:1]
-    # A swordsman has to come to it.
+    # An enemy with no gun must close in, so there is no need to go to them.
     lets_them_come = not waited and beliefs.in_contact and not _has_a_gun(view, nearest[0])
     return toward(tuple(world.get(enemy, Position).cell for enemy in nearest), purpose=0 if lets_them_come else 1)
 
@@ -82,11 +83,12 @@ def _inches_to(board: Board, cells: tuple[Cell, ...], bonus: int) -> Field:
 
 
 def _must_race(view: View, actor: Id, quiet: int) -> bool:
-    """The objective will soon decide it, or there is only just time to get there."""
+    """Say whether to run for the objective: it will soon decide the fight, or there is only just time to get there."""
     world, left = view.world, quiet_rounds_left(view.rules, view.world)
     if left is None:
         return False
-    inches = walking_inches(world.board, world.board.marked(OBJECTIVE))[world.get(actor, Position).cell[::-1]]
+    x, y = world.get(actor, Position).cell
+    inches = walking_inches(world.board, world.board.marked(OBJECTIVE))[y, x]
     is_far = inches >= left * view.rules.speed(victim_of(view.rules, world, actor))
     return left <= _RACE_ROUNDS or bool(quiet and is_far)
 

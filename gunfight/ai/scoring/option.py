@@ -1,4 +1,4 @@
-"""A place and a deed, and what they are worth."""
+"""One thing that the AI could do: a cell to move to, a command to give there, and what they are worth."""
 
 from gunfight.data.record import Record, replace
 from gunfight.engine.state.commands import Command
@@ -13,7 +13,7 @@ class Option(Record):
     cell: Cell
     deed: Command
     hide: bool = False
-    """End the turn down."""
+    """Whether to end the turn lying down."""
     first: str = ""
     """What must be done before the move, in words."""
 
@@ -23,7 +23,7 @@ class Option(Record):
 
     @property
     def rank(self) -> float:
-        """Rounded, so that the last bits of a float never decide."""
+        """The score rounded for comparing, so that the last bits of a float never decide between options."""
         return round(self.score, 6)
 
     def plus(self, terms: Terms) -> "Option":

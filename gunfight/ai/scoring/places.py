@@ -17,16 +17,18 @@ from gunfight.engine.state.components import Cone, Position, Turn
 from gunfight.engine.state.world import Id
 
 _CROWD_FEET = 10
-"""Near enough to share a grenade or a cone."""
+"""Friends this close together could be caught by one grenade or cone."""
 _FAIR_LEAD = 0.5
-"""In moves. Someone has to go first."""
+"""How far ahead of the squad, in moves, a fighter may get at no cost, since someone has to go first."""
 _STAYING = 0.01
-"""A fighter does not shuffle between cells that are as good as each other."""
+"""A small bonus for not moving, so that a fighter does not shuffle between equally good cells."""
 _GETTING_UP = 0.02
-"""It will cost half a move, so going down has to be worth something. To the restless, it costs more."""
+"""The least that going down counts against a fighter, because getting up again will take half a move."""
 
 
 class Thinker(Record):
+    """The fighter who is deciding, with everything that shapes the decision."""
+
     actor: Id
     skill: Skill
     weights: Personality
@@ -40,7 +42,8 @@ class Places:
     """Every array is indexed like `cells`, and the first of those is the fighter's own."""
 
     def __init__(self, beliefs: Beliefs, thinker: Thinker, *, may_move: bool) -> None:
-        actor, weights, intent, world = thinker.actor, thinker.weights, thinker.intent, beliefs.view.world
+        actor, weights, intent = thinker.actor, thinker.weights, thinker.intent
+        world = beliefs.view.world
         here = world.get(actor, Position)
         reach = reachable(world, actor) if may_move else {here.cell: 0}
         weighed = dict(evenly_spaced(list(reach.items()), thinker.skill.cells))
@@ -61,22 +64,22 @@ class Places:
         threats = {enemy: caution * ground.threat(enemy) for enemy in ground.enemies}
         self._danger = sum(threats.values(), np.zeros((2, len(self.cells))))
         self.reliefs = {enemy: weights.relief * threat[int(here.down)] for enemy, threat in threats.items()}
-        """What it would be spared, for each enemy that it dropped."""
-        self._getting_up = max(_GETTING_UP, intent.advance / 2 * intent.restless)
+        """For each enemy, the harm that the fighter would be spared in each cell by dropping them."""
+        self._getting_up = max(_GETTING_UP, intent.advance / 2) if intent.restless else _GETTING_UP
 
         up, down = sum(self._terms.values()) - self._danger
         may_hide = thinker.may_hide and not world.get(actor, Turn).settled
         self.hides = (down - self._getting_up > up) & may_hide | here.down
         """Where it would rather end a turn down than up."""
         self.exposed: Scores = down if here.down else up
-        """After firing, when it must stay as it is."""
+        """Each cell's score for a fighter who has fired, and so cannot change stance."""
         self.resting: Scores = np.where(self.hides, down - self._getting_up, up)
 
     def terms(self, index: int, *, hides: bool) -> Terms:
         return {
             "harm expected back": -self._danger[int(hides or self._is_down), index],
             **{name: scores[index] for name, scores in self._terms.items()},
-            "getting up again": -self._getting_up * hides,
+            "getting up again": -self._getting_up if hides else 0.0,
         }
 
 

@@ -17,7 +17,7 @@ from gunfight.grid.rooms import rooms_at
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import Cell
 
-_MOST_MARKS = 3
+_MOST_TARGETS = 3
 _SURE_ENOUGH = 0.6
 _BANK_FEET = 60
 
@@ -26,18 +26,20 @@ def indirect_attacks(beliefs: Beliefs, actor: Id) -> list[Attack]:
     view = beliefs.view
     world, combatant = view.world, combatant_of(view.rules, view.world, actor)
     here = world.get(actor, Position)
-    likely = [world.get(e, Position) for e in beliefs.nearest_first(actor) if beliefs.enemies[e] >= _SURE_ENOUGH]
+    likely = [
+        world.get(enemy, Position) for enemy in beliefs.nearest_first(actor) if beliefs.enemies[enemy] >= _SURE_ENOUGH
+    ]
     modes = [mode for mode in view.rules.modes(combatant) if not mode.refusal and mode.shape is not Shape.MELEE]
     attacks = [
         Attack(actor, mode.name, cell)
         for mode in modes
-        for there in likely[:_MOST_MARKS]
-        for cell in _marks(view, mode, combatant.arms.weapons[mode.weapon], here, there)
+        for there in likely[:_MOST_TARGETS]
+        for cell in _aim_points(view, mode, combatant.arms.weapons[mode.weapon], here, there)
     ]
     return list(dict.fromkeys(attacks))
 
 
-def _marks(view: View, mode: Mode, weapon: Weapon, here: Position, there: Position) -> Iterator[Cell]:
+def _aim_points(view: View, mode: Mode, weapon: Weapon, here: Position, there: Position) -> Iterator[Cell]:
     board, shared = view.world.board, view.rules.shared
     around = field_of_view(board, here.cell)
     if mode.shape is Shape.CONE and around.sees(there.cell):
@@ -59,16 +61,17 @@ def _marks(view: View, mode: Mode, weapon: Weapon, here: Position, there: Positi
             drums = blast(board, there.cell, feet) & around.clear & (board.layer("bursts") != "")
             yield from _nearest(board, cells_of(drums), there)
         if not sees(view.world, here, there):
-            yield from _round_cover(view, view.rules.bullet(weapon).pierces, here, there)
+            yield from _aim_points_past_cover(view, view.rules.bullet(weapon).pierces, here, there)
 
 
-def _round_cover(view: View, pierces: int, here: Position, there: Position) -> Iterator[Cell]:
+def _aim_points_past_cover(view: View, pierces: int, here: Position, there: Position) -> Iterator[Cell]:
     board, shared = view.world.board, view.rules.shared
     around = field_of_view(board, here.cell)
     if shared.ricochet.enabled:
         for room in rooms_at(board, there.cell):
-            open_to_fire = (cell for cell in room.cells if around.sees(cell) and not board[cell].opaque)
-            yield from _nearest(board, tuple(open_to_fire), there) if room.is_hard(pierces) else ()
+            if room.is_hard(pierces):
+                open_to_fire = tuple(cell for cell in room.cells if around.sees(cell) and not board[cell].opaque)
+                yield from _nearest(board, open_to_fire, there)
     if shared.penetration.enabled and (flight := fly(board, here.cell, there.cell, pierces)).reaches:
         screen = low_screen(board, there.cell, here.cell) if there.down else None
         if not screen or board[screen].stops <= flight.pierces_left:
@@ -83,6 +86,7 @@ def _has_drums(board: Board) -> bool:
 
 
 def _nearest(board: Board, cells: tuple[Cell, ...], there: Position) -> list[Cell]:
+    """Return a list of just the cell nearest to `there`, or an empty one if there are no cells."""
     return sorted(cells, key=lambda cell: board.feet(cell, there.cell))[:1]
 
 

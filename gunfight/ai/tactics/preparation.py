@@ -1,4 +1,4 @@
-"""What the AI sees to before it weighs where to go: the gun in its hand, and whether to dodge."""
+"""What the AI settles before it weighs where to go: which gun to hold, and whether to dodge."""
 
 from typing import Any
 
@@ -20,34 +20,35 @@ _NEAREST_FEET = 15
 _MOST_ENEMIES = 4
 
 
-class _Mark(Record):
+class _Target(Record):
     victim: Victim[Any]
     feet: int
 
 
 def punch(beliefs: Beliefs, actor: Id, combatant: Combatant[Any], weights: Personality) -> float:
     """What a whole turn with the gun in hand would do to the nearest enemy, in the open."""
-    mark = _nearest(beliefs, actor)
-    return _punch(beliefs.view.rules, combatant, mark, weights) if mark else 0
+    target = _nearest(beliefs, actor)
+    return _punch(beliefs.view.rules, combatant, target, weights) if target else 0
 
 
 def better_gun(beliefs: Beliefs, actor: Id, weights: Personality) -> list[Option]:
     rules = beliefs.view.rules
     combatant = combatant_of(rules, beliefs.view.world, actor)
     draws = [action for action in rules.actions(combatant) if action.kind is ActionKind.SWITCH and not action.refusal]
-    if not draws or not (mark := _nearest(beliefs, actor)):
+    if not draws or not (target := _nearest(beliefs, actor)):
         return []
 
     def worth(armed: Combatant[Any]) -> float:
-        """A gun that needs seeing to is worth less, and much less with an enemy in sight."""
+        """A gun that must first be reloaded or cleared is worth less, and much less with an enemy in sight."""
         fresh = _fresh(rules, armed)
         if can_fire(rules, fresh):
-            return _punch(rules, armed, mark, weights)
-        gun, mends = armed.arms.held, (ActionKind.RELOAD, ActionKind.CLEAR)
+            return _punch(rules, armed, target, weights)
+        gun = armed.arms.held
+        mends = ActionKind.RELOAD, ActionKind.CLEAR
         if not any(action.kind in mends and not action.refusal for action in rules.actions(fresh)):
             return 0
         full = replace(gun, loaded=min(gun.rounds, rules.capacity(gun)), loading=0, fault="")
-        return (0.3 if beliefs.in_contact else 0.9) * _punch(rules, armed.holding(full), mark, weights)
+        return (0.3 if beliefs.in_contact else 0.9) * _punch(rules, armed.holding(full), target, weights)
 
     gain, best = max(((worth(draw.after), draw) for draw in draws), key=lambda pair: round(pair[0], 6))
     terms = {"that gun's punch": gain, "giving up this one": -_WORTH_DRAWING * worth(combatant)}
@@ -80,16 +81,16 @@ def _if_worth_it(beliefs: Beliefs, deed: Act, terms: Terms) -> list[Option]:
     return [option] if option.rank > 0 else []
 
 
-def _nearest(beliefs: Beliefs, actor: Id) -> _Mark | None:
+def _nearest(beliefs: Beliefs, actor: Id) -> _Target | None:
     if not beliefs.enemies:
         return None
     feet, enemy = _by_range(beliefs, actor)[0]
-    return _Mark(replace(victim_of(beliefs.view.rules, beliefs.view.world, enemy), wounds=0, down=False), feet)
+    return _Target(replace(victim_of(beliefs.view.rules, beliefs.view.world, enemy), wounds=0, down=False), feet)
 
 
-def _punch(rules: Rules, combatant: Combatant[Any], mark: _Mark, weights: Personality) -> float:
+def _punch(rules: Rules, combatant: Combatant[Any], target: _Target, weights: Personality) -> float:
     return _in_the_open(
-        gunnery(rules, _fresh(rules, combatant), mark.victim, weights, only=combatant.arms.in_hand), mark.feet
+        gunnery(rules, _fresh(rules, combatant), target.victim, weights, only=combatant.arms.in_hand), target.feet
     )
 
 

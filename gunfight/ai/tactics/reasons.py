@@ -14,7 +14,7 @@ _SHOWN = 3
 
 
 def explain(view: View, actor: Id, options: Iterable[Option]) -> tuple[str, ...]:
-    """A line for each option, and an indented one for its terms. A hundred points is one fighter's endurance."""
+    """Describe the best options, each as one line and an indented line of the terms that make up its score."""
     best: dict[str, Option] = {}
     for option in sorted(options, key=lambda option: -option.rank):
         best.setdefault(", then ".join(_steps(view, actor, option)), option)

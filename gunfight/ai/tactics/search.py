@@ -1,4 +1,4 @@
-"""Pairs of a place and a deed, and the search for the best pair."""
+"""The search for a fighter's best option, which is a cell to move to and a command to give there."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -28,7 +28,7 @@ _TURNS_TO_COME = 2
 
 
 class Options:
-    """What one fighter could do from its present stance. An index is one into `cells`."""
+    """What one fighter could do from its present stance. An `index` is a place in `cells`; 0 is where it stands."""
 
     def __init__(self, view: View, beliefs: Beliefs, thinker: Thinker, *, may_move: bool) -> None:
         self.view, self.beliefs = view, beliefs
@@ -43,16 +43,17 @@ class Options:
     def weighed(self) -> list[Option]:
         """The options that were worked out in full, best first."""
         options = list(self._without_firing())
-        promise = nothing = np.zeros(len(self.cells))
+        nothing = np.zeros(len(self.cells))
+        promise = nothing
         for enemy, shots in self.shots.items():
             promise = np.maximum(promise, reduce(np.maximum, shots.values(), nothing) + self.ricochets[enemy])
         order = (-(promise + self.places.exposed).round(6)).argsort(kind="stable").tolist()
         best_cells = list(dict.fromkeys([*order[: self.skill.places], 0]))
 
-        # An estimate leaves out friends, so it is nearly always high: stop once none could beat the best.
-        hopes = sorted(self._direct_shots(best_cells), key=lambda hope: -hope[0])
-        for hope, index, attack in hopes[: self.skill.appraisals]:
-            if hope <= max(option.rank for option in options):
+        # An estimate ignores the risk to friends, so it is nearly always too high. Stop once none beats the best.
+        estimates = sorted(self._direct_shots(best_cells), key=lambda estimate: -estimate[0])
+        for estimate, index, attack in estimates[: self.skill.appraisals]:
+            if estimate <= max(option.rank for option in options):
                 break
             options += self._appraised(index, [attack])
         for index in dict.fromkeys([best_cells[0], 0]):
@@ -66,22 +67,23 @@ class Options:
 
     def _without_firing(self) -> Iterator[Option]:
         actor, rules = self.actor, self.view.rules
-        for index in dict.fromkeys([_top(self.places.resting), 0]):
+        for index in dict.fromkeys([_best_index(self.places.resting), 0]):
             yield self._option(index, EndTurn(actor), {}, resting=True)
         for action in rules.actions(self.combatant):
             if action.kind in (ActionKind.RELOAD, ActionKind.CLEAR) and not action.refusal:
-                yield from self._seeing_to_the_gun(action)
+                yield from self._readying_the_gun(action)
             elif action.kind is ActionKind.AIM and not action.refusal:
                 yield from self._aiming(action)
         if self.combatant.turn.actions and not self.combatant.turn.attacks and not self.combatant.down:
             worth, modes = self.ground.ambush()
-            if modes[watch := _top(np.where(worth > 0, worth + self.places.exposed, -np.inf))]:
+            watch = _best_index(np.where(worth > 0, worth + self.places.exposed, -np.inf))
+            if modes[watch]:
                 order = Watch(actor, modes[watch], self.personality.risk_limit)
                 if not refusal(self._beliefs_at(watch).view, order):
                     yield self._option(watch, order, {"ambush": worth[watch]})
 
-    def _seeing_to_the_gun(self, action: Action) -> Iterator[Option]:
-        """A better kind of round is worth what it adds to the turns to come."""
+    def _readying_the_gun(self, action: Action) -> Iterator[Option]:
+        """Yield the options to reload or clear the gun. A better kind of round counts for the turns to come too."""
         rules, combatant, gun = self.view.rules, self.combatant, self.combatant.arms.held
         empty = 1 - gun.loaded / rules.capacity(gun)
         need = _A_TURN * (empty**2 / 2 if can_fire(rules, combatant) else 1)
@@ -90,14 +92,15 @@ class Options:
             then = punch(self.beliefs, self.actor, combatant.holding(loaded), self.personality)
             now = punch(self.beliefs, self.actor, combatant.holding(replace(loaded, ammo=gun.ammo)), self.personality)
             need += _TURNS_TO_COME * (then - now)
-        deed, rest = Act(self.actor, action.name), _top(self.places.resting)
-        for index in dict.fromkeys([rest, 0]):
+        deed = Act(self.actor, action.name)
+        for index in dict.fromkeys([_best_index(self.places.resting), 0]):
             if not refusal(self._beliefs_at(index).view, deed):
                 yield self._option(index, deed, {"a ready gun": need}, resting=True)
 
     def _aiming(self, action: Action) -> Iterator[Option]:
         """Aiming is worth what it adds to next turn's attack, if that attack would be safe to make."""
-        view, held = self.view, self.view.world.find(self.actor, Aim)
+        view = self.view
+        held = self.view.world.find(self.actor, Aim)
         for enemy in view.enemies:
             shots = {choice: worth[0] for choice, worth in self.shots.get(enemy, {}).items() if worth[0] > 0}
             if not shots:
@@ -107,14 +110,15 @@ class Options:
             if held and (held.target != enemy or steps == held.steps) and held.target in view.enemies:
                 continue  # Aim that is never fired gains nothing.
             gain = aim_gain(view, self.actor, enemy, steps, self.personality)
-            gain -= aim_gain(view, self.actor, enemy, combatant.aim, self.personality) if combatant.aim else 0
+            if combatant.aim:
+                gain -= aim_gain(view, self.actor, enemy, combatant.aim, self.personality)
             worth = self.personality.patience * gain / action.pace
             shot = Attack(self.actor, next(iter(shots)).mode.name, view.world.get(enemy, Position).cell)
             if worth > max(shots.values()) and appraise(self.beliefs, shot, self.personality) is not None:
                 yield self._option(0, Act(self.actor, action.name, enemy), {"next turn's gain": worth})
 
     def _direct_shots(self, indexes: list[int]) -> Iterator[tuple[float, int, Attack]]:
-        """Each with an estimate of its score, and the index of its cell."""
+        """Yield each direct shot from these cells, as an estimate of its score, its cell's index and the attack."""
         for enemy, shots in self.shots.items():
             cell = self.beliefs.view.world.get(enemy, Position).cell
             ricochets, reliefs = self.ricochets[enemy].tolist(), self.places.reliefs[enemy].tolist()
@@ -122,9 +126,9 @@ class Options:
                 attack = Attack(self.actor, choice.mode.name, cell, choice.shots)
                 for index in indexes:
                     if (worth := worths.item(index)) > 0:
-                        hope = worth + ricochets[index] + self.places.exposed.item(self._ending(index, attack))
+                        estimate = worth + ricochets[index] + self.places.exposed.item(self._final_index(index, attack))
                         relief = min(1, worth / self.personality.drop) * reliefs[index]
-                        yield round(hope + relief, 6), index, attack
+                        yield round(estimate + relief, 6), index, attack
 
     def _appraised(self, index: int, attacks: list[Attack]) -> Iterator[Option]:
         beliefs = self._beliefs_at(index)
@@ -132,18 +136,18 @@ class Options:
         for attack in attacks:
             gains = appraise(beliefs, attack, self.personality, relief)
             if gains and sum(gains.values()) > 0 and (index or self._safe_as_far_as_known(attack)):
-                yield replace(self._option(self._ending(index, attack), attack, gains), cell=self.cells[index])
+                yield replace(self._option(self._final_index(index, attack), attack, gains), cell=self.cells[index])
 
-    def _ending(self, index: int, attack: Attack) -> int:
-        """Where the turn would end. Some rules leave a move to whoever fires without having made one."""
+    def _final_index(self, index: int, attack: Attack) -> int:
+        """Return the index of the cell where the turn would end. Some rules let a fighter fire first and then move."""
         if index or not self.skill.falls_back:
             return index
         mode = next(mode for mode in self.view.rules.modes(self.combatant) if mode.name == attack.mode)
         left = self.view.rules.after_attack(self.combatant, mode, attack.shots or mode.usual).inches
-        return _top(np.where(self.ground.inches <= left, self.places.exposed, -np.inf)) if left else index
+        return _best_index(np.where(self.ground.inches <= left, self.places.exposed, -np.inf)) if left else index
 
     def _safe_as_far_as_known(self, attack: Attack) -> bool:
-        """A guessed enemy must not be counted on to stop a bullet."""
+        """Say whether the attack is still safe without the guessed enemies, who may not be there to stop a bullet."""
         if len(self.view.enemies) == len(self.beliefs.enemies):
             return True
         return appraise(Beliefs(self.view, {}), attack, self.personality) is not None
@@ -156,5 +160,5 @@ class Options:
         return self._moved[index]
 
 
-def _top(scores: Scores) -> int:
+def _best_index(scores: Scores) -> int:
     return int(scores.round(6).argmax()) if len(scores) > 1 else 0

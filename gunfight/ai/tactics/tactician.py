@@ -1,4 +1,4 @@
-"""`rookie`, `veteran` and `elite`: places and deeds, weighed by the true odds and what the side has seen and heard."""
+"""The `rookie`, `veteran` and `elite` levels, which choose by the true odds and what their side knows."""
 
 from collections.abc import Callable
 from functools import partial
@@ -32,7 +32,8 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
         memory.ducked.remove(ducked)
         return EndTurn(ducked)
     actor = actor or (next_to_act(view) if skill.leads else view.ready[0])
-    weights, beliefs = skill.weights(memory.personality), _beliefs(skill, view, mind, actor)
+    weights = skill.weights(memory.personality)
+    beliefs = _beliefs(skill, view, mind, actor)
     if preparations := preparation.defense(beliefs, actor, weights) or preparation.better_gun(beliefs, actor, weights):
         mind.reasons = partial(explain, view, actor, preparations)
         return preparations[0].deed
@@ -47,16 +48,16 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     options = Options(view, beliefs, thinker, may_move=not settled and not here.down).weighed()
     best = options[0]
     mind.reasons = partial(explain, view, actor, options)
-    if here.down and not refusal(view, get_up := SetStance(actor, down=False)):
+    get_up = SetStance(actor, down=False)
+    if here.down and not refusal(view, get_up):
         risen = _after("get up", partial(_get_up, actor), view, beliefs, replace(thinker, rising=True))
         options += risen
         if risen[0].rank > best.rank and not (risen[0].hide and risen[0].cell == here.cell):
             if actor not in memory.risen:
                 memory.risen.append(actor)
             return get_up
-    may_run = isinstance(best.deed, EndTurn) and not settled and not here.down
-    for run in view.rules.actions(combatant_of(view.rules, view.world, actor)) if may_run else ():
-        if run.kind is ActionKind.RUN and not run.refusal:
+    if isinstance(best.deed, EndTurn) and not settled and not here.down:
+        for run in _runs(view, actor):
             farther = _after("run", partial(_run, actor, run), view, beliefs, thinker)
             farther = [option.plus({"giving up the action": -_WORTH_RUNNING}) for option in farther]
             options += farther
@@ -83,15 +84,21 @@ def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:
 
 
 def _after(first: str, do: Callable[[View], None], view: View, beliefs: Beliefs, thinker: Thinker) -> list[Option]:
-    """The options that there would be once something had been done, in what is seen and in what is believed."""
-    do(seen := view.copy())
-    do(believed := beliefs.view.copy())
+    """Weigh the options that the fighter would have after `do`, which is tried on copies. `first` names it."""
+    seen, believed = view.copy(), beliefs.view.copy()
+    do(seen)
+    do(believed)
     options = Options(seen, replace(beliefs, view=believed), thinker, may_move=True).weighed()
     return [replace(option, first=first) for option in options]
 
 
 def _get_up(actor: Id, view: View) -> None:
     set_stance(view.rules, view.world, actor, down=False)
+
+
+def _runs(view: View, actor: Id) -> list[Action]:
+    offered = view.rules.actions(combatant_of(view.rules, view.world, actor))
+    return [action for action in offered if action.kind is ActionKind.RUN and not action.refusal]
 
 
 def _run(actor: Id, run: Action, view: View) -> None:
@@ -101,7 +108,7 @@ def _run(actor: Id, run: Action, view: View) -> None:
 def next_to_act(view: View) -> Id:
     """Whoever can pin a watcher goes first, then those with a shot, so that the rest move knowing who still stands."""
     world, ready = view.world, view.ready
-    if not ready[1:]:
+    if len(ready) == 1:
         return ready[0]
 
     def urgency(fighter: Id) -> tuple[bool, ...]:

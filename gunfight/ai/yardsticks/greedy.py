@@ -33,14 +33,14 @@ def _ready_a_gun(view: View, actor: Id) -> Command | None:
             continue
         # Drawing is free, so two guns that both only lack the time to reload must not be swapped forever.
         better = can_fire(view.rules, action.after) or (
-            _serves(action.after.arms.held) and not _serves(combatant.arms.held)
+            _is_usable(action.after.arms.held) and not _is_usable(combatant.arms.held)
         )
         if (action.kind is ActionKind.SWITCH and better) or action.kind in (ActionKind.RELOAD, ActionKind.CLEAR):
             return Act(actor, action.name)
     return None
 
 
-def _serves(gun: Weapon) -> bool:
+def _is_usable(gun: Weapon) -> bool:
     return bool(gun.rounds) and not gun.fault
 
 

@@ -34,9 +34,11 @@ def choose(view: View, mind: Mind) -> Command:
     commands += [Act(actor, action.name, target) for action in view.rules.actions(combatant)]
     for mode in view.rules.modes(combatant):
         marks = [any_of(cells_of(field_of_view(world.board, here.cell).clear))]
-        marks += [] if target is None else [world.get(target, Position).cell]
+        if target is not None:
+            marks.append(world.get(target, Position).cell)
         commands += [Attack(actor, mode.name, cell, 1 + mind.pick(mode.most)) for cell in marks]
         commands.append(Watch(actor, mode.name))
-    while refusal(view, command := commands.pop(mind.pick(len(commands)))):
-        pass
-    return command
+    while True:  # Ending the turn is always legal, so this stops.
+        command = commands.pop(mind.pick(len(commands)))
+        if not refusal(view, command):
+            return command

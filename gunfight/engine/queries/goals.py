@@ -32,7 +32,7 @@ def is_an_exit(world: World, fighter: Id) -> bool:
 
 
 def failure(world: World, side: Id) -> str:
-    """Why this side has lost, though it may have fighters left."""
+    """Return the cause if this side has failed its goal, even with fighters left, or "" if it has not."""
     goal = goal_of(world, side)
     if goal.ward is not None and (out := world.find(goal.ward, Out)) and out.how != ESCAPED:
         return WARD_LOST
@@ -40,11 +40,12 @@ def failure(world: World, side: Id) -> str:
 
 
 def got_out(world: World) -> Id | None:
+    """Return the side that has got enough fighters to its exit to win, if there is one."""
     return next((side for side, goal in world.all(Goal) if 0 < goal.escape <= escaped(world, side)), None)
 
 
 def holders(world: World, goal: Goal) -> list[Id]:
-    """The sides with someone on the place, or next to it."""
+    """Return the sides that have someone on the goal's place, or next to it."""
     return [
         side
         for side in fighting_sides(world)

@@ -29,7 +29,7 @@ from gunfight.engine.state.world import Opening
 
 
 def check(view: View, command: Command) -> None:
-    """Raises `Illegal`, with the reason."""
+    """Raise `Illegal`, with the reason, if the command cannot be carried out."""
     rules, world = view.rules, view.world
     if world.clock.ending:
         raise Illegal("The fight is over.")
@@ -62,7 +62,7 @@ def check(view: View, command: Command) -> None:
 
 
 def refusal(view: View, command: Command) -> str:
-    """Why a command is illegal, or nothing."""
+    """Return the reason why a command is illegal, or "" if it is legal."""
     try:
         check(view, command)
     except Illegal as why:

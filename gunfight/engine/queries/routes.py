@@ -16,11 +16,12 @@ _CRAWL_COST = 2
 
 
 def routes_of(world: World, actor: Id) -> Routes:
-    side, identities = side_of(world, actor), world.tables[Identity]
+    side = side_of(world, actor)
+    identities = world.tables[Identity]
     barred = [position.cell for other, position in world.all(Position) if identities[other].side != side]
     inches = world.get(actor, Turn).inches // slowness(world, actor)
     start = world.get(actor, Position).cell
-    # Leaving out those too far off to matter lets the search be remembered.
+    # Fighters who are out of reach are left out, so that a cached search still serves after they move.
     near = tuple(cell for cell in barred if steps_apart(cell, start) * world.board.cell_inches <= inches)
     return routes(world.board, start, inches, near)
 
@@ -45,7 +46,7 @@ def route(world: World, actor: Id, to: Cell) -> tuple[Cell, ...]:
 
 
 def strides(world: World, actor: Id, path: tuple[Cell, ...]) -> Iterator[tuple[Cell, ...]]:
-    """A path cut at each cell where one could stop. A climb, or passing a friend, is part of a stride."""
+    """Cut a path into pieces that each end where the fighter could stop, so never on an obstacle or a friend."""
     start = 0
     for end, cell in enumerate(path, 1):
         if world.board[cell].standable and fighter_at(world, cell) in (None, actor):
@@ -54,7 +55,7 @@ def strides(world: World, actor: Id, path: tuple[Cell, ...]) -> Iterator[tuple[C
 
 
 def stance_inches(rules: Rules, world: World, actor: Id, *, down: bool) -> int:
-    """Going down is free, and getting up costs half a move. Raises `Illegal` if it cannot be done."""
+    """Return the movement that it costs to go down (none) or get up (half a move), or raise `Illegal`."""
     turn = world.get(actor, Turn)
     if world.get(actor, Position).down == down:
         raise Illegal("Already down." if down else "Already up.")

@@ -30,7 +30,7 @@ def run_for_cover(fight: Fight) -> None:
 
 
 def _hide(fight: Fight, civilian: Id) -> None:
-    """They go where the fewest of the gunmen in their sight could see them lying down."""
+    """Move the civilian to where the fewest of the gunmen in their sight could see them, and have them lie down."""
     world, here = fight.world, fight.world.get(civilian, Position)
     gunmen = [at for other, at in world.all(Position) if not is_civilian(world, other) and sees(world, here, at)]
     if not gunmen:
@@ -39,7 +39,7 @@ def _hide(fight: Fight, civilian: Id) -> None:
     imagined.put(civilian, fight.rules.fresh_turn(victim_of(fight.rules, world, civilian)))
     exposure = np.sum([field_of_view(world.board, at.cell).seen(down_there=True) for at in gunmen], axis=0)
     cells = reachable(imagined, civilian)
-    refuge = min(cells, key=lambda cell: (exposure[cell[::-1]], cells[cell]))
+    refuge = min(cells, key=lambda cell: (exposure[cell[1], cell[0]], cells[cell]))
     if refuge != here.cell:
         walk_to(imagined, civilian, refuge)
         world.board = imagined.board

@@ -26,7 +26,9 @@ from gunfight.grid.terrain import OBJECTIVE
 
 
 def end_if_decided(fight: Fight) -> bool:
-    world, cause = fight.world, LAST_STANDING
+    """End the fight if a side has escaped, or if at most one is left in it. Returns whether it is over."""
+    world = fight.world
+    cause = LAST_STANDING
     if (away := got_out(world)) is not None:
         _end(fight, away, ESCAPED)
         return True
@@ -44,7 +46,7 @@ def end_if_decided(fight: Fight) -> bool:
 
 
 def end_if_stalled(fight: Fight) -> bool:
-    """Call as a round closes."""
+    """As a round closes, end the fight on a timed goal, quiet rounds or the round limit. Returns whether it is over."""
     world = fight.world
     if won := _count_the_round(world):
         _end(fight, *won)
@@ -63,11 +65,12 @@ def leave_if_at_an_exit(fight: Fight, fighter: Id) -> bool:
 
 
 def _count_the_round(world: World) -> tuple[Id, str] | None:
-    """Count the round toward holding and lasting. Returns the side that it wins for, and how."""
+    """Count the round toward goals of holding a place or surviving. Returns the winner and the cause, if any."""
     for side in fighting_sides(world):
         goal = goal_of(world, side)
         if goal.hold and holders(world, goal) == [side]:
-            world.put(side, goal := replace(goal, held=goal.held + 1))
+            goal = replace(goal, held=goal.held + 1)
+            world.put(side, goal)
             if goal.held >= goal.hold:
                 return side, HELD
         if 0 < goal.survive <= world.clock.round and standing(world, side):
@@ -83,7 +86,10 @@ def _sides_left(world: World) -> list[Id]:
 
 def _nearest_the_objective(world: World) -> Id | None:
     inches = walking_inches(world.board, world.board.marked(OBJECTIVE))
-    nearest = {side: min(inches[eye.cell[::-1]] for eye in eyes_of(world, side)) for side in _sides_left(world)}
+    nearest = {}
+    for side in _sides_left(world):
+        cells = [eye.cell for eye in eyes_of(world, side)]
+        nearest[side] = min(inches[y, x] for x, y in cells)
     leaders = [side for side, distance in nearest.items() if distance == min(nearest.values())]
     return leaders[0] if len(leaders) == 1 else None
 

@@ -24,12 +24,17 @@ def check_if_due(fight: Fight) -> None:
         return
     for side in [side for side, about in world.all(Side) if about.control is Control.AI]:
         # Those who run can bring their side down to half, and so bring on the second check.
-        while (due := _checks_due(fight, side)) > (world.find(side, MoraleChecks) or MoraleChecks(0)).checks:
+        while (due := _checks_due(fight, side)) > _checks_made(fight, side):
             world.put(side, MoraleChecks(due))
             for fighter in standing(world, side):
                 fight.emit(CheckBegan(fighter, "morale"))
                 check = fight.rules.morale(victim_of(fight.rules, world, fighter), _breaks(fight, fighter))
                 resolve(fight, check, fighter, fighter)
+
+
+def _checks_made(fight: Fight, side: Id) -> int:
+    made = fight.world.find(side, MoraleChecks)
+    return made.checks if made else 0
 
 
 def _checks_due(fight: Fight, side: Id) -> int:
@@ -41,7 +46,9 @@ def _checks_due(fight: Fight, side: Id) -> int:
 
 
 def _breaks(fight: Fight, fighter: Id) -> Drop:
-    world, feet = fight.world, fight.rules.shared.morale.surrender_feet
+    """A fighter who breaks surrenders if an enemy is near and in sight, and otherwise flees."""
+    world = fight.world
+    feet = fight.rules.shared.morale.surrender_feet
     here = world.get(fighter, Position)
     cornered = any(
         hostile(world, fighter, other) and world.board.feet(here.cell, at.cell) <= feet and sees(world, here, at)

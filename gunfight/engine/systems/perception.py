@@ -34,7 +34,7 @@ class Discovered(Record):
 
 
 def look(fight: Fight) -> None:
-    """Call after anything that could change who sees whom."""
+    """Update what every side sees. Call it after anything that could change who sees whom."""
     for side, knowledge in fight.world.all(Knowledge):
         eyes = eyes_of(fight.world, side)
         knowledge = _notice_fallen(fight, side, knowledge, eyes)
@@ -44,7 +44,8 @@ def look(fight: Fight) -> None:
 def hear(fight: Fight, plan: Plan) -> None:
     """An attack alerts the surprised, and tells sides that cannot see the shooter roughly where it came from."""
     world, attack = fight.world, plan.declared
-    origin, quiet_feet = attack.position.cell, fight.rules.shared.awareness.muffled_feet
+    origin = attack.position.cell
+    quiet_feet = fight.rules.shared.awareness.muffled_feet
     gunfire = attack.mode.shape in (Shape.SHOT, Shape.CONE)
     loud = gunfire and max(1, plan.bullets) > attack.bullet.quiet_up_to
     for fighter, _ in world.all(Unready):
@@ -53,7 +54,11 @@ def hear(fight: Fight, plan: Plan) -> None:
             world.put(fighter, Unready(unaware=False))
     if not loud:
         return
-    x, y = origin if attack.bullet.traced else (axis // _NOISE_CELLS * _NOISE_CELLS + 1 for axis in origin)
+    x, y = origin
+    if not attack.bullet.traced:
+        # A sound gives away only the middle of the block of cells that it came from.
+        x = x // _NOISE_CELLS * _NOISE_CELLS + 1
+        y = y // _NOISE_CELLS * _NOISE_CELLS + 1
     noise = Noise(world.board.nearest((x, y)), world.clock.round)
     for side, knowledge in world.all(Knowledge):
         if not fight.in_sight(side, attack.actor):
@@ -63,7 +68,7 @@ def hear(fight: Fight, plan: Plan) -> None:
 
 
 def bumps_into_someone(fight: Fight, actor: Id, stride: tuple[Cell, ...]) -> bool:
-    """Whether someone unseen is in the way: behind the door, or down behind what was to be climbed. They are found."""
+    """Say whether someone unseen is in the way, such as behind a door. If so, the mover's side now sees them."""
     world, side = fight.world, side_of(fight.world, actor)
     for fighter, position in world.all(Position):
         if position.cell in stride and side_of(world, fighter) != side:
@@ -93,7 +98,7 @@ def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Posi
             fight.emit_to(side, FoundFallen(fighter, out.how))
         knowledge = replace(
             knowledge,
-            met=_with(knowledge.met, fighter),
+            met=_including(knowledge.met, fighter),
             fallen=(*knowledge.fallen, fighter),
             contacts=tuple(contact for contact in knowledge.contacts if contact.fighter != fighter),
         )
@@ -105,10 +110,10 @@ def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Po
     before = dict(knowledge.in_sight)
     now = _seen(world, side, eyes)
     met = knowledge.met
-    contacts = [_searched(world, c, eyes) for c in knowledge.contacts if c.fighter not in now]
+    contacts = [_searched(world, contact, eyes) for contact in knowledge.contacts if contact.fighter not in now]
     for fighter, cell in now.items():
         if fighter not in before:
-            met = _with(met, fighter)
+            met = _including(met, fighter)
             fight.emit_to(side, Sighted(fighter, cell))
     for fighter, cell in before.items():
         if fighter not in now and fighter not in knowledge.fallen:
@@ -136,12 +141,15 @@ def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:
 
 
 def _searched(world: World, contact: Contact, eyes: list[Position]) -> Contact:
+    """Mark a last-known position as cold once someone stands beside it and sees that it is empty."""
+    if contact.cold:
+        return contact
     place = contact.position
-    for eye in () if contact.cold else eyes:
+    for eye in eyes:
         if steps_apart(eye.cell, place.cell) <= 1 and sees(world, eye, place):
             return replace(contact, cold=True)
     return contact
 
 
-def _with(fighters: tuple[Id, ...], fighter: Id) -> tuple[Id, ...]:
+def _including(fighters: tuple[Id, ...], fighter: Id) -> tuple[Id, ...]:
     return fighters if fighter in fighters else (*fighters, fighter)

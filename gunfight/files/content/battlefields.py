@@ -46,22 +46,21 @@ def open_battlefield(name: str) -> Scenario:
 def checked(scenario: Scenario) -> Scenario:
     """Raises a `FileMistake` if it cannot be deployed, or has a side that no enemy could ever meet."""
     lineup = deploy(scenario).lineup
-    board, squads = lineup.board, [squad for squad in lineup.squads if squad.side.fights]
+    board = lineup.board
+    squads = [squad for squad in lineup.squads if squad.side.fights]
     grounds = [walking_inches(board, tuple(r.position.cell for r in squad.recruits)) < UNREACHABLE for squad in squads]
-    met = {
-        side
-        for pair in combinations(range(len(squads)), 2)
-        if _meet(board, *(grounds[s] for s in pair))
-        for side in pair
-    }
+    met: set[int] = set()
+    for one, other in combinations(range(len(squads)), 2):
+        if _can_meet(board, grounds[one], grounds[other]):
+            met.update((one, other))
     advice = "can never meet an enemy; open a door, a window or a gap in the walls between them"
     if lonely := [squad.side.name for side, squad in enumerate(squads) if side not in met]:
         raise FileMistake(str(scenario.path), [("side", f"{lonely[0]} {advice}")])
     return scenario
 
 
-def _meet(board: Board, ours: Mask, theirs: Mask) -> bool:
-    """On foot, or by sight through something that cannot be walked through."""
+def _can_meet(board: Board, ours: Mask, theirs: Mask) -> bool:
+    """Say whether two sides' ground is joined, on foot or by sight through something like a slit."""
     slits = cells_of((board.layer("walk") == "no") & ~board.layer("opaque"))[:_MOST_SLITS]
     views = (field_of_view(board, slit).clear for slit in slits)
     return bool(np.any(ours & theirs)) or any((seen & ours).any() and (seen & theirs).any() for seen in views)

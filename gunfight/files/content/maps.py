@@ -31,7 +31,7 @@ class Map(Record):
 
     @property
     def table(self) -> Table:
-        """As a scenario would hold it."""
+        """The map as a TOML table, in the form in which a scenario holds one."""
         return {"name": self.name, "cell_feet": self.board.cell_inches / 12, "grid": "\n".join(self.board.rows) + "\n"}
 
 
@@ -61,10 +61,10 @@ def _problems(rows: tuple[str, ...]) -> Iterator[str]:
     for y, length in enumerate(lengths):
         if length != width:
             yield f"row {y} (counting from 0) has {length} cells; expected {width}, like the others"
-    strangers: dict[str, tuple[int, int]] = {}
+    unknown_glyphs: dict[str, tuple[int, int]] = {}
     for y, row in enumerate(rows):
         for x, glyph in enumerate(row):
             if glyph not in TERRAIN:
-                strangers.setdefault(glyph, (x, y))
-    for glyph, (x, y) in list(strangers.items())[:_MOST_GLYPHS_NAMED]:
+                unknown_glyphs.setdefault(glyph, (x, y))
+    for glyph, (x, y) in list(unknown_glyphs.items())[:_MOST_GLYPHS_NAMED]:
         yield f"unknown glyph {glyph!r} at [{x}, {y}]; expected one of: {' '.join(TERRAIN)}"

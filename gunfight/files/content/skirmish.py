@@ -33,13 +33,19 @@ def eras() -> dict[str, list[Table]]:
 
 
 def squad(side: int, size: int, era: str = "modern") -> list[Table]:
-    names, kits = _NAMES[side].split(), eras()[era]
-    called = (names[n] if n < len(names) else f"{names[n % len(names)]} {n // len(names) + 1}" for n in range(size))
-    return [{"name": name, "level": USUAL_LEVEL} | kits[n % len(kits)] for n, name in enumerate(called)]
+    """Make a side's fighters. Once its names run out, they are used again with a number, as in "Ada 2"."""
+    names = _NAMES[side].split()
+    kits = eras()[era]
+    fighters: list[Table] = []
+    for number in range(size):
+        lap, place = divmod(number, len(names))
+        name = f"{names[place]} {lap + 1}" if lap else names[place]
+        fighters.append({"name": name, "level": USUAL_LEVEL} | kits[number % len(kits)])
+    return fighters
 
 
 def skirmish(field: Map, squads: Sequence[list[Table]] = ()) -> Scenario:
-    """With no squads given, two modern ones of four."""
+    """Make a scenario of these squads on a map. If none are given, it has two modern squads of four."""
     squads = squads or [squad(side, USUAL_SQUAD) for side in range(2)]
     places = starting_cells(field.board, [len(fighters) for fighters in squads])
     sides = [
@@ -56,14 +62,16 @@ def duel(duelists: Sequence[Table]) -> Scenario:
 
 
 def starting_cells(board: Board, sizes: Sequence[int]) -> list[list[Cell]]:
-    """A side takes its own marks, and then the cells nearest them. With none, it starts far from the others."""
+    """Choose each side's cells: its own marks, then the nearest to them. With no marks, it starts far from the rest."""
     free = largest_region(board) & ~board.layer("opaque")
     if free.sum() < sum(sizes):
         raise Mistake(f"the map has room for {free.sum()} fighters who can reach each other, not {sum(sizes)}")
-    anchors = [tuple(cell for cell in board.marked(glyph) if free[cell[::-1]]) for glyph in DEPLOYMENT[: len(sizes)]]
+    anchors = [tuple((x, y) for x, y in board.marked(glyph) if free[y, x]) for glyph in DEPLOYMENT[: len(sizes)]]
     for side, marks in enumerate(anchors):
-        others = tuple(cell for cells in anchors for cell in cells) or (board.cell_at(int(free.argmax())),)
-        anchors[side] = marks or (board.cell_at(int(np.where(free, walking_inches(board, others), -1).argmax())),)
+        if not marks:
+            others = tuple(cell for cells in anchors for cell in cells) or (board.cell_at(int(free.argmax())),)
+            farthest = np.where(free, walking_inches(board, others), -1).argmax()
+            anchors[side] = (board.cell_at(int(farthest)),)
     places = []
     for marks, size in zip(anchors, sizes, strict=True):
         inches = np.where(free, walking_inches(board, marks), UNREACHABLE + 1)

@@ -13,15 +13,15 @@ def check_export(path: Path) -> None:
     """Raises a `Mistake` if the path cannot be written, or holds something that must be kept."""
     try:
         check_writable(path)
-        kind = _work_in(path) if path.is_file() else None
+        kind = _kind_to_keep(path) if path.is_file() else None
     except OSError as error:
         raise Mistake(f"{path}: cannot be written: {error.strerror}") from error
     if kind:
         raise Mistake(f"{path}: looks like a {kind}, which an export never replaces; give another name")
 
 
-def _work_in(path: Path) -> str | None:
-    """What kind of work the file holds, if any. One with a mistake in it is still somebody's work."""
+def _kind_to_keep(path: Path) -> str | None:
+    """Return the kind of user's file that this is, or None if it may be replaced. One with mistakes still counts."""
     with path.open("rb") as file:
         start = file.read(MOST_BYTES).removeprefix(BOM_UTF8).lstrip()
     if start.startswith(b"{"):

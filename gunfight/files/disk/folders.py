@@ -33,7 +33,7 @@ def bundled_files(kind: Kind) -> dict[str, Path]:
 
 
 def own_files(kind: Kind) -> dict[str, Path]:
-    """Those in the user's folder."""
+    """Return the files of this kind in the user's folder, by name."""
     found: dict[str, Path] = {}
     for path in sorted((user_folder() / kind).glob("*")):
         # `gunfight rules osr --toml > osr.toml` makes an empty file before it asks for the name.
@@ -43,12 +43,12 @@ def own_files(kind: Kind) -> dict[str, Path]:
 
 
 def named_files(kind: Kind) -> dict[str, Path]:
-    """The user's file wins, so that a name added to the game never hides one."""
+    """Return all files of this kind, by name. The user's file wins, so a name added to the game never hides one."""
     return bundled_files(kind) | own_files(kind)
 
 
 def plain_name(name: str) -> str:
-    """As names are compared, and without any `BUNDLED`."""
+    """Return the name in the form in which names are compared, without any `bundled:` before it."""
     return slug(slug(name).removeprefix(BUNDLED))
 
 
@@ -62,7 +62,7 @@ def as_meant_in(path: Path, name: str) -> str:
 
 
 def locate(kind: Kind, name: str, near: Path = Path(), also_known: tuple[str, ...] = ()) -> Path:
-    """`near` is the folder that a relative path starts from."""
+    """Find a file by its name or its path, or raise a `Mistake`. A relative path starts from the folder `near`."""
     known = bundled_files(kind) if slug(name).startswith(BUNDLED) else named_files(kind)
     if plain_name(name) in known:
         return known[plain_name(name)]

@@ -19,5 +19,5 @@ def expect_kind(wanted: str, table: Table, path: Path) -> Table:
 
 
 def title_of(path: Path) -> str:
-    """For a file that gives itself no name."""
+    """Make a title out of the file's name, for a file that gives itself none."""
     return "".join(filter(str.isprintable, path.stem)).strip()[:60] or "Untitled"

@@ -17,7 +17,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)")
 
 
 def file_stem(name: str) -> str:
-    """Letters and digits of any script, and hyphens: safe in any file system."""
+    """Turn a name into one that is safe in any file system, keeping letters and digits of any script."""
     stem = re.sub(r"\W+", "-", name)[:_MOST_LETTERS].strip("-") or "fight"
     return f"{stem}-" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
 
@@ -29,7 +29,7 @@ def named_path(shelf: Shelf, name: str, suffix: str = ".json") -> Path:
 
 
 def dated_path(shelf: Shelf, title: str) -> Path:
-    """With a random part, so that two copies of the game never choose the same one."""
+    """Make a path from the title, the time and a random part, so that two copies of the game never share one."""
     return user_folder() / shelf / f"{file_stem(title)}-{datetime.now():%Y%m%d-%H%M}-{token_hex(3)}.json"
 
 

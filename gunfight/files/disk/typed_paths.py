@@ -6,7 +6,7 @@ from gunfight.data.errors import Mistake
 
 
 def typed_path(text: str) -> Path:
-    """A leading ~ is the home folder."""
+    """Turn typed text into a path, reading a leading ~ as the home folder."""
     try:
         return Path(text).expanduser()
     except RuntimeError as error:
@@ -14,7 +14,7 @@ def typed_path(text: str) -> Path:
 
 
 def is_same_file(one: Path, other: Path) -> bool:
-    """By whatever link or spelling. A file that is not there is the same as no other."""
+    """Say whether two paths lead to one file, by any link or spelling. If either is missing, they do not."""
     try:
         return one.resolve().samefile(other.resolve())
     except (OSError, RuntimeError):  # Before Python 3.13, a loop of links raises the second.

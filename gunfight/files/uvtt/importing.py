@@ -40,14 +40,13 @@ def import_map(path: Path, material: str = "stone") -> Imported:
     fill_corners(glyphs, openings)
     furnished = sum(furnish(glyphs, outline) for outline in drawing.objects)
     cut_off = _deploy(glyphs, path)
+    fate_of_passages = "left shut lest they breach a wall" if widened.leaks else "widened"
     counts = {
         "Doors": len(drawing.doors),
         "Windows, or open doors, which the format cannot tell apart": len(drawing.windows),
         "Objects, made crates": furnished,
         "Thin objects, made walls": len(drawing.thick_walls),
-        "Narrow passages, left shut lest they breach a wall" if widened.leaks else "Narrow passages, widened": (
-            widened.passages
-        ),
+        f"Narrow passages, {fate_of_passages}": widened.passages,
         "Squares that the sides cannot walk to": cut_off,
         "Left out, objects too small for a cell or off the map": len(drawing.objects) - furnished,
         "Left out, walls and portals beyond the map's edge": drawing.cropped,
@@ -63,15 +62,16 @@ def _board(glyphs: Glyphs) -> Board:
 
 
 def _deploy(glyphs: Glyphs, path: Path) -> int:
-    """Two squads far apart, and an objective between them. Returns how many squares they cannot reach."""
-    board, squares = _board(glyphs), np.zeros(glyphs.shape, bool)
+    """Mark two squads far apart, and an objective between them. Returns how many squares they cannot reach."""
+    board = _board(glyphs)
+    squares = np.zeros(glyphs.shape, bool)
     squares[1::2, 1::2] = glyphs[1::2, 1::2] == FLOOR
     indoors = np.zeros_like(squares)
     for x, y in cells_of(squares):
         indoors[y, x] = bool(rooms_at(board, (x, y)))
 
     def promise(region: Mask) -> tuple[int, ...]:
-        """The rock round a dungeon is often its largest part, but it has no doors and no rooms."""
+        """Rank a region by its doors and rooms before its size, since the rock round a dungeon is often largest."""
         beside = np.roll(region, 1, 0) | np.roll(region, 1, 1)
         portals = (np.isin(glyphs, (DOOR, WINDOW)) & beside).sum()
         return int(portals), int((region & indoors).sum() >= 2 * _FEWEST_SQUARES), int(region.sum())
@@ -83,17 +83,18 @@ def _deploy(glyphs: Glyphs, path: Path) -> int:
     places = list(cells_of(field & indoors if (field & indoors).sum() >= 2 * _FEWEST_SQUARES else field))
 
     def by_walk(*starts: Cell) -> list[Cell]:
+        """Sort the places by their longest walk to any of `starts`, shortest first."""
         fields = [walking_inches(board, (start,)) for start in starts]
-        return sorted(places, key=lambda cell: max(inches[cell[::-1]] for inches in fields))
+        return sorted(places, key=lambda cell: max(inches[cell[1], cell[0]] for inches in fields))
 
     first = by_walk(places[0])[-1]
-    ends = first, by_walk(first)[-1]
+    second = by_walk(first)[-1]
     for glyph, starts, count in (
-        (DEPLOYMENT[0], ends[:1], _SQUAD),
-        (DEPLOYMENT[1], ends[1:], _SQUAD),
-        (OBJECTIVE, ends, 1),
+        (DEPLOYMENT[0], [first], _SQUAD),
+        (DEPLOYMENT[1], [second], _SQUAD),
+        (OBJECTIVE, [first, second], 1),
     ):
-        for cell in by_walk(*starts)[:count]:
-            glyphs[cell[::-1]] = glyph
-            places.remove(cell)
+        for x, y in by_walk(*starts)[:count]:
+            glyphs[y, x] = glyph
+            places.remove((x, y))
     return int((squares & ~field).sum())

@@ -14,9 +14,9 @@ from gunfight.grid.board import cells_of
 from gunfight.grid.terrain import NEIGHBORS, Cell
 
 _CENTER = 0.50013 + 0.50007j
-"""Walls are often drawn through the very centers of squares, and must count as on one side or the other."""
+"""A square's center, set a little off so that a wall drawn through the true center falls on one side of it."""
 _STEPS_ASIDE = np.outer(np.arange(0.025, 0.4, 0.02), [1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j]).ravel()
-"""Ways out of a thick wall, the shortest first."""
+"""The moves that are tried to get a center out of a thick wall, the shortest first."""
 _CLEARANCE = 0.1
 _OVERLAP = 0.04
 """Segments are lengthened by this much, to close the cracks between them."""
@@ -25,7 +25,8 @@ _OVERLAP = 0.04
 class Links:
     def __init__(self, drawing: Drawing) -> None:
         self._width, self._height = 2 * drawing.width + 1, 2 * drawing.height + 1
-        moved, ends = _moved_centers(drawing), {}
+        moved = _moved_centers(drawing)
+        ends = {}  # A link is "bent" when one of its two centers has been moved.
         for (x, y), center in moved.items():
             for dx, dy in NEIGHBORS[:4]:
                 other = moved.get((x + dx, y + dy), complex(x + dx, y + dy) + _CENTER)
@@ -35,7 +36,7 @@ class Links:
         self._bent_ends = np.array(list(ends.values()), complex).reshape(-1, 2)
 
     def crossed_by(self, segment: Segment) -> Iterator[tuple[Cell, Point]]:
-        """Each link, and where."""
+        """Yield each link that the segment crosses, with the point at which it does."""
         start, end = lengthened(segment)
         for (x, y), at in _straight_crossings(start - _CENTER, end - _CENTER):
             if 0 <= x < self._width and 0 <= y < self._height and (x, y) not in self._bent:
@@ -60,7 +61,7 @@ def lengthened(segment: Segment) -> Segment:
 
 
 def _straight_crossings(start: Point, end: Point) -> Iterator[tuple[Cell, Point]]:
-    """Where it crosses each row of centers, and then each column. Here the centers are at whole numbers."""
+    """Yield the links crossed along rows of centers, then along columns. Here the centers are at whole numbers."""
     for turned in False, True:
         a, b = (complex(point.imag, point.real) if turned else point for point in (start, end))
         for line in range(ceil(min(a.imag, b.imag)), ceil(max(a.imag, b.imag))):
@@ -70,7 +71,7 @@ def _straight_crossings(start: Point, end: Point) -> Iterator[tuple[Cell, Point]
 
 
 def _moved_centers(drawing: Drawing) -> dict[Cell, Point]:
-    """A center that lies inside a thick wall steps out by the nearer face, so that its square is floor on one side."""
+    """Move each center that is inside a thick wall out by the nearer face, so its square is floor on that side."""
     buried = np.zeros((drawing.height, drawing.width), bool)
     for outline in drawing.thick_walls:
         buried |= covered(outline, buried.shape, 1, _CENTER)

@@ -15,7 +15,11 @@ _SHORTEST_WALL = 2
 
 
 def walls_and_furniture(outlines: list[Outline]) -> tuple[list[Outline], list[Outline]]:
-    """Thin outlines are walls, if any is as long as a wall. So is the ring between two that run side by side."""
+    """Sort outlines into walls and furniture.
+
+    The ring between two outlines that run side by side is a wall. Thin outlines are walls too, provided that there
+    is such a ring or that one of them is as long as a wall.
+    """
     thin = [outline for outline in outlines if _thickness(outline) <= THICKEST_WALL + 1e-6]
     rings, furniture = _paired([outline for outline in outlines if _thickness(outline) > THICKEST_WALL + 1e-6])
     if rings or any(_perimeter(outline) >= 2 * _SHORTEST_WALL for outline in thin):
@@ -39,14 +43,14 @@ def within(outline: Outline, points: NDArray[np.complex128]) -> NDArray[np.bool_
 
 
 def may_hold(outline: Outline, points: NDArray[np.complex128], margin: float) -> NDArray[np.bool_]:
-    """A quick test, of which points are no more than `margin` outside its bounding box."""
+    """Say which points are within `margin` of the outline's bounding box, as a quick test before `within`."""
     left, top, right, bottom = _box(outline)
     xs, ys = points.real, points.imag
     return (xs >= left - margin) & (xs <= right + margin) & (ys >= top - margin) & (ys <= bottom + margin)
 
 
 def covered(outline: Outline, shape: tuple[int, ...], scale: int, offset: Point = 0) -> NDArray[np.bool_]:
-    """On a grid with `scale` points to a square, the first at `offset`: which are inside. Indexed [y, x]."""
+    """Return a mask, indexed [y, x], of the grid points inside. It has `scale` points a square, from `offset`."""
     left, top, right, bottom = (max(0, int(scale * side)) for side in _box(outline))
     inside = np.zeros(shape, bool)
     part = inside[top : bottom + 1, left : right + 1]
@@ -56,7 +60,7 @@ def covered(outline: Outline, shape: tuple[int, ...], scale: int, offset: Point 
 
 
 def _paired(outlines: list[Outline]) -> tuple[list[Outline], list[Outline]]:
-    """The rings that pairs of them make, each as one outline, and those that are left over."""
+    """Join each outline to one that runs just inside it. Returns those rings, and the outlines left over."""
     rings, left_over = [], []
     unpaired = sorted(outlines, key=_area)
     boxes = np.array([_box(outline) for outline in unpaired]).reshape(-1, 4)
@@ -64,13 +68,15 @@ def _paired(outlines: list[Outline]) -> tuple[list[Outline], list[Outline]]:
     for index in reversed(range(len(unpaired))):
         if is_used[index]:
             continue
-        outer, margins = unpaired[index], (boxes[:index] - boxes[index]) * (1, 1, -1, -1)
+        outer = unpaired[index]
+        margins = (boxes[:index] - boxes[index]) * (1, 1, -1, -1)
         is_lining = ((margins > 0) & (margins <= THICKEST_WALL + 1e-6)).all(axis=1) & ~is_used[:index]
         if is_lining.any() and _area(unpaired[lining := int(is_lining.argmax())]) >= _SHORTEST_WALL**2:
             is_used[lining] = True
             # Going over to the inner one and back again adds nothing to what is enclosed.
             inner = unpaired[lining]
-            nearest = min(range(len(inner)), key=[abs(point - outer[0]) for point in inner].__getitem__)
+            distances = [abs(point - outer[0]) for point in inner]
+            nearest = distances.index(min(distances))
             rings.append([*outer, outer[0], *inner[nearest:], *inner[: nearest + 1]])
         else:
             left_over.append(outer)

@@ -36,7 +36,8 @@ class Widened(Record):
 
 
 def widen(traced: Glyphs, drawing: Drawing) -> Widened:
-    digger = _Digger(traced, picture := picture_of(drawing))
+    picture = picture_of(drawing)
+    digger = _Digger(traced, picture)
     # Taking a square may cut a neighboring room in two, so it looks again.
     for _ in range(_MOST_PASSES):
         if not digger.join_parts(_FEWEST_SQUARES, may_take=True):
@@ -48,13 +49,16 @@ def widen(traced: Glyphs, drawing: Drawing) -> Widened:
 
 class _Digger:
     def __init__(self, traced: Glyphs, picture: Glyphs) -> None:
-        self.glyphs, self._picture, self.passages = traced.copy(), picture, 0
+        self.glyphs = traced.copy()
+        self.passages = 0
+        self._picture = picture
         self._square_rooms, self._dot_rooms = joined_in_drawing(traced, picture, WALLS_AND_PORTALS)
         self.taken = np.zeros(self._square_rooms.shape, bool)
 
     def join_parts(self, fewest_squares: int, *, may_take: bool) -> bool:
-        """A part is what can be walked between so far. Returns whether any two were joined."""
-        parts, before = joined_squares(self.glyphs, WALLS), self.passages
+        """Dig between parts of the map that only the drawing joins. Returns whether any passage was dug."""
+        parts = joined_squares(self.glyphs, WALLS)
+        before = self.passages
         sizes = np.bincount(parts.ravel())
         seeds = {(x, y): int(parts[y, x]) for x, y in cells_of((sizes[parts] >= fewest_squares) & ~self.taken)}
         for way in sorted(_ways_between(self._picture, seeds), key=len):
@@ -65,19 +69,21 @@ class _Digger:
         return self.passages > before
 
     def _dig(self, way: list[Cell], *, may_take: bool) -> bool:
-        """Returns whether it could."""
+        """Open the links along a way, taking squares from other rooms if `may_take`. Returns whether it could."""
         strangers = self._strangers_on(way)
         if strangers and not (may_take and all(map(self._can_be_taken, strangers))):
             return False
         for (x, y), room in strangers.items():
-            self._square_rooms[y, x], self.taken[y, x] = room, True
+            self._square_rooms[y, x] = room
+            self.taken[y, x] = True
             for link in _links_of((x, y)):
                 self.glyphs[link] = WALL
         portal = next((self._picture[y, x] for x, y in way if self._picture[y, x] != FLOOR), None)
         squares = [square for square, _ in groupby(map(_square, way))]
         dug = []
         for (x, y), (next_x, next_y) in pairwise(squares):
-            if self.glyphs[link := (y + next_y + 1, x + next_x + 1)] == WALL:
+            link = y + next_y + 1, x + next_x + 1
+            if self.glyphs[link] == WALL:
                 is_one_room = self._square_rooms[y, x] == self._square_rooms[next_y, next_x]
                 self.glyphs[link] = FLOOR if is_one_room else portal
                 dug.append(link)
@@ -87,7 +93,7 @@ class _Digger:
         return True
 
     def _strangers_on(self, way: list[Cell]) -> dict[Cell, int]:
-        """The squares that belong to another room than the way does as it passes them, each with the way's room."""
+        """Find the squares on a way that belong to another room, and give for each the room that the way is in."""
         rooms: dict[Cell, list[int]] = {}
         room = 0
         for x, y in way:
@@ -96,16 +102,15 @@ class _Digger:
         return {(x, y): passing[0] for (x, y), passing in rooms.items() if self._square_rooms[y, x] not in passing}
 
     def _can_be_taken(self, square: Cell) -> bool:
-        """Not from another passage, and not if a door or a window would be lost."""
-        return not self.taken[square[::-1]] and all(
-            self.glyphs[link] not in (DOOR, WINDOW) for link in _links_of(square)
-        )
+        """A square cannot be taken from another passage, nor if a door or a window would be lost."""
+        x, y = square
+        return not self.taken[y, x] and all(self.glyphs[link] not in (DOOR, WINDOW) for link in _links_of(square))
 
 
 def _ways_between(picture: Glyphs, parts: dict[Cell, int]) -> list[list[Cell]]:
-    """It spreads from every center at once. Where two parts meet, the drawing has a way between them."""
+    """Find the ways between parts on the picture, by flooding from every center at once until two parts meet."""
     centers = {(DOTS * x + DOTS // 2, DOTS * y + DOTS // 2): part for (x, y), part in parts.items()}
-    owner = {dot: part for dot, part in centers.items() if picture[dot[::-1]] == FLOOR}
+    owner = {(x, y): part for (x, y), part in centers.items() if picture[y, x] == FLOOR}
     if len(set(owner.values())) < 2:
         return []
     free = {(x, y) for y, x in np.argwhere(picture != WALL).tolist()}
@@ -123,7 +128,8 @@ def _ways_between(picture: Glyphs, parts: dict[Cell, int]) -> list[list[Cell]]:
         x, y = dot = frontier.popleft()
         for step in filter(free.__contains__, ((x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1))):
             if step not in owner:
-                owner[step], came_from[step] = owner[dot], dot
+                owner[step] = owner[dot]
+                came_from[step] = dot
                 frontier.append(step)
             elif owner[step] != owner[dot] and (pair := frozenset((owner[step], owner[dot]))) not in ways:
                 ways[pair] = back(dot)[::-1] + back(step)
@@ -131,7 +137,7 @@ def _ways_between(picture: Glyphs, parts: dict[Cell, int]) -> list[list[Cell]]:
 
 
 def _links_of(square: Cell) -> list[tuple[int, int]]:
-    """As [y, x]."""
+    """Return the four links round a square, each as (y, x), ready to index the glyphs."""
     return [(2 * square[1] + 1 + dy, 2 * square[0] + 1 + dx) for dx, dy in NEIGHBORS[:4]]
 
 

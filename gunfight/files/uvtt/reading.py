@@ -81,11 +81,14 @@ def read_drawing(path: Path) -> Drawing:
     def placed(points: Sequence[_Point]) -> list[Point]:
         return [complex(point.x - origin.x, point.y - origin.y) for point in points]
 
-    lines = [placed(line) for line in written.line_of_sight if line[1:]]
+    lines = [placed(line) for line in written.line_of_sight if len(line) > 1]
     objects = [placed(outline) for outline in written.objects_line_of_sight if outline]
-    thick_walls, objects = ([], objects) if lines else walls_and_furniture(objects)
+    thick_walls: list[Outline] = []
+    if not lines:
+        thick_walls, objects = walls_and_furniture(objects)
     lines += [[*outline, outline[0]] for outline in thick_walls]
-    doors, windows = ([placed(p.bounds) for p in written.portals if p.closed is closed] for closed in (True, False))
+    doors = [placed(portal.bounds) for portal in written.portals if portal.closed]
+    windows = [placed(portal.bounds) for portal in written.portals if not portal.closed]
     every = [[pair for line in kind for pair in pairwise(line)] for kind in (lines, doors, windows)]
     inside = [[part for segment in kind for part in _clipped(segment, width, height)] for kind in every]
     cropped = sum(start != end for kind in every for start, end in kind) - sum(map(len, inside))
@@ -106,7 +109,9 @@ def _read(path: Path) -> _File:
 
 def _clipped(segment: Segment, width: int, height: int) -> Iterator[Segment]:
     """The part within the map, or just outside it, where a wall on its very edge may have been drawn."""
-    start, run, first, last = segment[0], segment[1] - segment[0], 0.0, 1.0
+    start, end = segment
+    run = end - start
+    first, last = 0.0, 1.0
     for at, along, size in (start.real, run.real, width), (start.imag, run.imag, height):
         if along:
             enters, leaves = sorted(((-0.4 - at) / along, (size + 0.4 - at) / along))

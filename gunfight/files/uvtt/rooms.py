@@ -13,7 +13,7 @@ Numbers = NDArray[np.int64]
 """Places with the same number are joined, and 0 is a barrier. Indexed [y, x]."""
 
 DOTS = 5
-"""To a square, on the picture: one a foot."""
+"""How many dots of the picture there are along the side of a square, which makes one for each foot."""
 CENTERS = np.s_[DOTS // 2 :: DOTS, DOTS // 2 :: DOTS]
 
 WALLS = (WALL,)
@@ -35,14 +35,14 @@ def picture_of(drawing: Drawing) -> Glyphs:
 
 
 def joined_squares(glyphs: Glyphs, barriers: tuple[str, ...]) -> Numbers:
-    """Of the map as it stands. Its corner cells and its rim join nothing that its links do not."""
+    """Number the squares so that joined ones match. Corner cells are ignored, since only links join squares."""
     passable = ~np.isin(glyphs, barriers)
     passable[::2, ::2] = False
     return _numbered(passable)[1::2, 1::2]
 
 
 def joined_in_drawing(traced: Glyphs, picture: Glyphs, barriers: tuple[str, ...]) -> tuple[Numbers, Numbers]:
-    """Numbers for the squares and for the dots. Each of the two finds narrow ways that the other misses."""
+    """Number the squares and the dots, as joined if either the tracing or the picture finds a way between them."""
     dots = _numbered(~np.isin(picture, barriers))
     squares = joined_squares(traced, barriers) + dots.max()
     merged = np.arange(squares.max() + 1)
@@ -58,7 +58,8 @@ def leaks(widened: Glyphs, traced: Glyphs, picture: Glyphs, taken: Mask) -> bool
     The `taken` squares have been given to a passage, so where their centers lie no longer matters.
     """
     for barriers in WALLS_AND_PORTALS, WALLS:
-        now, drawn = joined_squares(widened, barriers)[~taken], joined_in_drawing(traced, picture, barriers)[0][~taken]
+        now = joined_squares(widened, barriers)[~taken]
+        drawn = joined_in_drawing(traced, picture, barriers)[0][~taken]
         if len(set(zip(now.tolist(), drawn.tolist(), strict=True))) > len(set(now.tolist())):
             return True
     return False
@@ -67,11 +68,14 @@ def leaks(widened: Glyphs, traced: Glyphs, picture: Glyphs, taken: Mask) -> bool
 def _numbered(passable: Mask) -> Numbers:
     """A flood fill from each place in turn, on a flat list with a border of barriers."""
     padded = np.pad(passable, 1)
-    width, unmet = padded.shape[1], padded.ravel().tolist()
-    numbers, count = np.zeros(padded.size, np.int64), 0
+    width = padded.shape[1]
+    unmet = padded.ravel().tolist()
+    numbers = np.zeros(padded.size, np.int64)
+    count = 0
     for first in np.flatnonzero(padded).tolist():
         if unmet[first]:
-            found, unmet[first] = [first], False
+            unmet[first] = False
+            found = [first]
             for place in found:
                 for step in place - 1, place + 1, place - width, place + width:
                     if unmet[step]:

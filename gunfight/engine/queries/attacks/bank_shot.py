@@ -17,12 +17,14 @@ def bounce_of(attack: DeclaredAttack) -> Bounce | None:
 
 
 def first_in_line(attack: DeclaredAttack, path: Bounce) -> Id | None:
-    """The bullets pass over anyone who is down just behind a low obstacle."""
+    """Return the first fighter on the bounced path. It passes over anyone who is down just behind a low obstacle."""
     by_cell = {position.cell: (fighter, position.down) for fighter, position in attack.others}
     cells = path.before[-2:] + path.after
     for previous, cell in pairwise(cells):
-        if cell in by_cell and not (by_cell[cell][1] and attack.world.board[previous].low):
-            return by_cell[cell][0]
+        if cell in by_cell:
+            fighter, is_down = by_cell[cell]
+            if not (is_down and attack.world.board[previous].low):
+                return fighter
     return None
 
 

@@ -26,7 +26,8 @@ _COMPASS = "east", "south", "west", "north", "southeast", "southwest", "northwes
 
 def plan_throw(attack: DeclaredAttack) -> Plan:
     """A grenade is lobbed, so it clears low cover even from someone who is down."""
-    rules, world, board, weapon = attack.rules, attack.world, attack.world.board, attack.weapon.name
+    rules, world = attack.rules, attack.world
+    board, weapon = world.board, attack.weapon.name
     if not attack.field_of_view.sees(attack.at):
         raise Illegal("A grenade needs a clear line to where it lands.")
     if board[attack.at].opaque or board[attack.at].walk == "no":
@@ -48,7 +49,11 @@ def plan_throw(attack: DeclaredAttack) -> Plan:
 
 
 def thrown(rules: Rules, situation: Situation[Any], landing: Callable[[Cell, int, bool], Step | None]) -> Volley:
-    """`landing` says what follows when it comes down so many feet off, and whether that is a near miss."""
+    """Build the roll for a throw, with the scatter of a miss.
+
+    `landing` is given a direction, the feet by which the grenade is off, and whether it is a near miss. It returns
+    what happens when the grenade comes down there.
+    """
     distances = rules.shared.throwing.scatter_feet
     scatter: list[tuple[str, Step | None]] = [
         (name, table("scatter", [(f"{feet} ft", landing(direction, feet, False)) for feet in distances]))
@@ -59,7 +64,7 @@ def thrown(rules: Rules, situation: Situation[Any], landing: Callable[[Cell, int
 
 
 class Blasts:
-    """Explosions among the same fighters. A grenade has two dozen places to land, so what they share is kept."""
+    """Builds explosions in one world. A grenade has two dozen places to land, so work that they share is cached."""
 
     def __init__(self, rules: Rules, world: World) -> None:
         self.rules, self.world, self.board = rules, world, world.board
@@ -67,7 +72,7 @@ class Blasts:
         self._neighbors: dict[Id, tuple[Bystander[Any], ...]] = {}
 
     def at(self, center: Cell, weapon: str, *, near_miss: bool = False) -> Step:
-        """It catches everyone in range who is not behind a wall or down behind cover, and sets off drums."""
+        """Build a blast. It sets off drums, and hits all in range who are not behind a wall or down behind cover."""
         steps: list[Step] = []
         caught: list[Id] = []
         for cell, bursting in _chain(self.board, self.rules, center, weapon):
@@ -104,6 +109,7 @@ def blast_cells(rules: Rules, world: World, center: Cell, weapon: str) -> Mask:
 
 @per_board
 def _chain(board: Board, rules: Rules, center: Cell, weapon: str) -> list[tuple[Cell, str]]:
+    """List the cell and weapon of this blast, and of each drum that it sets off, directly or through others."""
     chain = [(center, weapon)]
     for cell, bursting in chain:
         for drum in cells_of(blast(board, cell, rules.blast_feet(bursting)) & (board.layer("bursts") != "")):
@@ -114,9 +120,11 @@ def _chain(board: Board, rules: Rules, center: Cell, weapon: str) -> list[tuple[
 
 @per_board
 def _scattered(board: Board, aim: Cell, direction: Cell, feet: int) -> Cell:
-    """It rolls at least a cell, and stops short of anything solid."""
+    """Return where a grenade lands if it is `feet` off. It rolls at least a cell, but stops at anything solid."""
+    if not feet:
+        return aim
     landed = aim
-    for cell in ray(board, aim, (aim[0] + direction[0], aim[1] + direction[1])) if feet else ():
+    for cell in ray(board, aim, (aim[0] + direction[0], aim[1] + direction[1])):
         if board[cell].opaque or board[cell].walk == "no" or (landed != aim and board.feet(aim, cell) > feet):
             break
         landed = cell

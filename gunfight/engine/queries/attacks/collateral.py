@@ -15,7 +15,7 @@ from gunfight.grid.terrain import Cell
 
 
 def arc_at_risk(attack: DeclaredAttack, bullets: int) -> Mask | None:
-    """The gun's arc, when one attack of this many bullets is automatic fire."""
+    """Return the cells in the gun's arc that the shooter sees, or None if this is too few bullets to be automatic."""
     settings = attack.rules.shared.collateral
     if not settings.enabled or bullets <= settings.automatic_over:
         return None
@@ -38,7 +38,7 @@ def collateral(attack: DeclaredAttack, path: tuple[Cell, ...], bullets: int, spa
 
 @lru_cache(maxsize=1024)
 def some_attacks(rule: str, one: Step, die: int, bullets: int) -> Step:
-    """A die's worth of attacks, but never more than there were bullets."""
+    """Roll a die with `die` sides, and make the attack `one` that many times, but no more than `bullets` times."""
     counts = [min(face, bullets) for face in range(1, die + 1)]
     if counts[-1] == 1:
         return one
@@ -55,17 +55,22 @@ def stray(attack: DeclaredAttack, path: tuple[Cell, ...], target: Id | None) -> 
         for fighter, position in attack.others
         if fighter != target and position.cell in path and is_exposed(attack, position)
     ]
-    return On(first := min(in_line)[1], attack.unaimed("stray", first)) if in_line else None
+    if not in_line:
+        return None
+    _, first = min(in_line)
+    return On(first, attack.unaimed("stray", first))
 
 
 def _at_risk(attack: DeclaredAttack, path: tuple[Cell, ...], bullets: int) -> list[Id]:
     world, origin = attack.world, attack.position.cell
-    swept, feet = arc_at_risk(attack, bullets), attack.rules.shared.collateral.near_feet
+    swept = arc_at_risk(attack, bullets)
+    feet = attack.rules.shared.collateral.near_feet
 
     def along(cell: Cell) -> int:
         return (cell[0] - origin[0]) * (attack.at[0] - origin[0]) + (cell[1] - origin[1]) * (attack.at[1] - origin[1])
 
-    at_risk, end = [], along(path[-1])
+    at_risk = []
+    end = along(path[-1])
     for fighter, position in attack.others:
         x, y = cell = position.cell
         if attack.mode.spread and attack.field_of_view.feet_to(cell) > attack.mode.reach:

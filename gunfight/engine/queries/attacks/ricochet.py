@@ -18,26 +18,30 @@ def room_fire(attack: DeclaredAttack, cell: Cell, bullets: int) -> RoomFire | No
     if soft := _why_not_hard(attack, room):
         return RoomFire(room, False, soft)
     reason = f"{room.hard_walls(attack.bullet.pierces)} of {len(room.walls)} walls bounce it"
-    return RoomFire(room, True, reason, _count(attack, room, 0, bullets))
+    return RoomFire(room, True, reason, _ricochet_count(attack, room, 0, bullets))
 
 
 def ricochets(attack: DeclaredAttack, fire: RoomFire | None, earlier: int, bullets: int) -> Step | None:
-    """For `bullets` more, after `earlier` ones of this same attack."""
-    count = _count(attack, fire.room, earlier, bullets) if fire and fire.hard else 0
-    if not fire or not count:
+    """Build the ricochets that `bullets` add in a hard room, when this attack has already fired `earlier` into it."""
+    if not fire or not fire.hard:
+        return None
+    count = _ricochet_count(attack, fire.room, earlier, bullets)
+    if not count:
         return None
     inside = [fighter for fighter, at in attack.world.all(Position) if at.cell in fire.room.cells]
     return each(*(On(fighter, each(*[attack.unaimed("ricochet", fighter)] * count)) for fighter in inside))
 
 
 def counting_bullets(turn: Turn, fire: RoomFire | None, bullets: int) -> Turn:
+    """Return the turn with these bullets noted, so that later fire into the same hard room adds to them."""
     if not fire or not fire.hard:
         return turn
     return replace(turn, into_rooms=(*turn.into_rooms, (fire.room.cells[0], bullets)))
 
 
 def _why_not_hard(attack: DeclaredAttack, room: Room) -> str:
-    most, bullet = attack.rules.shared.ricochet.room_square_feet, attack.bullet
+    most = attack.rules.shared.ricochet.room_square_feet
+    bullet = attack.bullet
     if room.square_feet > most:
         return f"over {most:,} sq ft"
     if not bullet.bounces:
@@ -47,7 +51,7 @@ def _why_not_hard(attack: DeclaredAttack, room: Room) -> str:
     return ""
 
 
-def _count(attack: DeclaredAttack, room: Room, earlier: int, bullets: int) -> int:
+def _ricochet_count(attack: DeclaredAttack, room: Room, earlier: int, bullets: int) -> int:
     earlier += sum(fired for cell, fired in attack.combatant.turn.into_rooms if cell == room.cells[0])
     every = attack.rules.shared.ricochet.bullets_each
     return (earlier + bullets) // every - earlier // every

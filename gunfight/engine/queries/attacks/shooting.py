@@ -32,7 +32,9 @@ def plan_shot(attack: DeclaredAttack) -> Plan:
 
 def _at_a_cell(attack: DeclaredAttack, flight: Flight) -> Plan:
     rules, world, board = attack.rules, attack.world, attack.world.board
-    target, through, remark = fighter_at(world, attack.at), list(flight.pierced), ""
+    target = fighter_at(world, attack.at)
+    through = list(flight.pierced)
+    remark = ""
     if target is not None and (screen := penetration.screen_of(attack, world.get(target, Position))):
         if board[screen].stops <= flight.pierces_left:
             through.append(screen)
@@ -86,8 +88,7 @@ def _at_a_drum(attack: DeclaredAttack, flight: Flight) -> Plan:
     weapon = rules.shared.throwing.drums_burst_as
     burst = blasts.Blasts(rules, attack.world).at(attack.at, weapon)
     shot = rules.attack(situation)[0].shots[0]
-    volley = Volley(
-        (replace(shot, step=rules.throw(situation, lambda near_miss: burst, stray(attack, flight.cells, None))),)
-    )
+    roll = rules.throw(situation, lambda near_miss: burst, stray(attack, flight.cells, None))
+    volley = Volley((replace(shot, step=roll),))
     plan = plan_gunfire(attack, (volley,), flight.cells, target=None, lands=None if flight.pierced else attack.at)
     return replace(plan, area=blasts.blast_cells(rules, attack.world, attack.at, weapon), remark="it bursts if hit")

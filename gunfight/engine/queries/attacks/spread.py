@@ -11,8 +11,9 @@ from gunfight.grid.terrain import Cell
 
 
 def spread_cells(attack: DeclaredAttack, path: tuple[Cell, ...]) -> tuple[Cell, ...]:
-    """A square has the cell aimed at as its top left."""
-    board, spread, (x, y) = attack.world.board, attack.mode.spread, attack.at
+    """Return the cells that the mode's spread covers. A square has the cell aimed at as its top left corner."""
+    board, spread = attack.world.board, attack.mode.spread
+    x, y = attack.at
     if spread is None or spread.over == "sight":
         return ()
     if spread.over == "line":
@@ -24,7 +25,7 @@ def spread_cells(attack: DeclaredAttack, path: tuple[Cell, ...]) -> tuple[Cell, 
 
 
 def crowd(attack: DeclaredAttack, area: tuple[Cell, ...], target: Id | None) -> list[Id]:
-    """Those in the spread whom it can reach, nearest first."""
+    """List the fighters besides the target whom the spread reaches, nearest to the shooter first."""
     spread, world = attack.mode.spread, attack.world
     if spread is None:
         return []
