@@ -3,6 +3,10 @@ from itertools import count
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from gunfight.data.garbage import collect_seldom
+
+collect_seldom()  # As the game does.
+
 settings.register_profile(
     "seeded",
     derandomize=True,

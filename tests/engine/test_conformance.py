@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections import Counter
 from copy import deepcopy
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -65,19 +66,34 @@ def tried(fight, command, seed=None):
     return e.perceived_by(e.REFEREE, loop.play(twin(fight, seed), command))
 
 
+@cache
+def played(scenario, rules, seed, *ai, most=120):
+    """A match after that many commands, and each command with a copy of the fight as it stood before.
+
+    The AI's thinking is most of a test's time, so tests share these, and must not change them.
+    """
+    match = watched(scenario, rules, seed, *ai)
+    return match, [(twin(match.saved.fight), command) for command in steps(match, most)]
+
+
+def commands_of(kind, rules, *ai, most=120):
+    """Each command of this kind in all of `FIGHTS`, with the fight that it was given in and its side's view."""
+    for scenario, seed in FIGHTS:
+        for fight, command in played(scenario, rules, seed, *ai, most=most)[1]:
+            if isinstance(command, kind):
+                yield fight, fight.view(fight.world.clock.side), command
+
+
 def test_every_shot_flies_along_its_preview_and_a_direct_one_can_hit(rules):
     checked = Counter()
-    for scenario, seed in FIGHTS:
-        match = watched(scenario, rules, seed, "random", "veteran")
-        for command in steps(match, 120):
-            if isinstance(command, Attack):
-                seen = forecast(match.view(match.acting), command)
-                assert only(e.Attacked, tried(match.saved.fight, command))[0].path == seen.plan.path + seen.plan.bounce
-                checked["attacks"] += 1
-                if seen.plan.target is not None and seen.plan.declared.mode.shape is Shape.SHOT:
-                    assert command.at in seen.plan.path
-                    assert seen.odds.hit > 0
-                    checked["direct"] += 1
+    for fight, view, attack in commands_of(Attack, rules, "random", "veteran"):
+        seen = forecast(view, attack)
+        assert only(e.Attacked, tried(fight, attack))[0].path == seen.plan.path + seen.plan.bounce
+        checked["attacks"] += 1
+        if seen.plan.target is not None and seen.plan.declared.mode.shape is Shape.SHOT:
+            assert attack.at in seen.plan.path
+            assert seen.odds.hit > 0
+            checked["direct"] += 1
     assert checked["attacks"] >= 20
     assert checked["direct"] >= 10
 
@@ -171,12 +187,10 @@ def test_every_shared_system_can_be_switched_on(rules, seed):
 
 @pytest.mark.parametrize("scenario", ["crossroads", "market-day"])
 def test_fights_end_and_the_veteran_keeps_to_its_risk_limit(rules, scenario):
-    match = watched(scenario, rules, 1, "veteran")
-    attacks = 0
-    for command in steps(match, 3000):
-        if isinstance(command, Attack):
-            assert not forecast(match.view(match.acting), command).endangers(personality().risk_limit)
-            attacks += 1
+    match, commands = played(scenario, rules, 1, "veteran", most=3000)
+    attacks = [(fight, command) for fight, command in commands if isinstance(command, Attack)]
+    for fight, attack in attacks:
+        assert not forecast(fight.view(fight.world.clock.side), attack).endangers(personality().risk_limit)
     assert attacks
     assert match.ending
     assert match.ending.cause != "round limit"
@@ -261,11 +275,8 @@ def walked_both_ways(fight, move):
 
 def test_a_long_move_is_its_steps_taken_one_at_a_time(rules):
     long_moves = 0
-    for scenario, seed in FIGHTS:
-        match = watched(scenario, rules, seed, "random", "veteran")
-        for command in steps(match, 100):
-            if isinstance(command, Move):
-                long_moves += len(only(e.Stepped, walked_both_ways(match.saved.fight, command))) > 1
+    for fight, _, move in commands_of(Move, rules, "random", "veteran"):
+        long_moves += len(only(e.Stepped, walked_both_ways(fight, move))) > 1
     assert long_moves >= 10
 
 
@@ -287,17 +298,14 @@ def test_the_preview_from_a_cell_is_the_card_after_walking_there(rules):
         return shot and (shot.command, shot.plan.step)
 
     cards = 0
-    for scenario, seed in FIGHTS:
-        match = watched(scenario, rules, seed, "veteran", "random")
-        for command in steps(match, 100):
-            if isinstance(command, Move):
-                side, actor, after = match.acting, command.actor, twin(match.saved.fight)
-                events = e.perceived_by(side, loop.play(after, command))
-                uneventful = all(isinstance(event, e.Stepped | e.DoorWorked | e.LostSight) for event in events)
-                if uneventful and after.world.find(actor, Turn):  # A move that ends the turn leaves no card to see.
-                    preview = card(after_walking(match.view(side), actor, command.to), actor)
-                    assert preview == card(after.view(side), actor)
-                    cards += preview is not None
+    for fight, view, move in commands_of(Move, rules, "veteran", "random", most=100):
+        actor, after = move.actor, twin(fight)
+        events = e.perceived_by(view.side, loop.play(after, move))
+        uneventful = all(isinstance(event, e.Stepped | e.DoorWorked | e.LostSight) for event in events)
+        if uneventful and after.world.find(actor, Turn):  # A move that ends the turn leaves no card to see.
+            preview = card(after_walking(view, actor, move.to), actor)
+            assert preview == card(after.view(view.side), actor)
+            cards += preview is not None
     assert cards >= 5
 
 
@@ -320,7 +328,7 @@ def test_a_seed_gives_the_same_fight_in_a_fresh_process(rules):
     environment = os.environ | {"PYTHONHASHSEED": "123", "PYTHONPATH": str(Path(__file__).parents[1] / "support")}
     fresh = subprocess.check_output([sys.executable, "-c", TRANSCRIPT, rules, "veteran"], env=environment, text=True)
     assert len(fresh.splitlines()) > 10
-    assert fresh.splitlines() == transcript(watched("crossroads", rules, 1, "veteran"))
+    assert fresh.splitlines() == transcript(played("crossroads", rules, 1, "veteran", most=3000)[0])
 
 
 def test_the_yardstick_fight_is_as_recorded(rules):

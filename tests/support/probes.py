@@ -1,6 +1,7 @@
 """What a ruleset says in a fixed set of situations, for telling two rulesets apart without playing them."""
 
 from contextlib import suppress
+from functools import cache
 from random import Random
 
 from gunfight.data.record import replace
@@ -62,6 +63,12 @@ def _attack(rules, situation, victim):
         yield [rules.unaimed(rule, weapon, victim, situation.cover) for rule in ("collateral", "ricochet")]
 
 
+@cache
+def _drawn(number, what, count):
+    """Seeding is slow, and the same situations are drawn again for every key."""
+    return Random(f"{number} {what}").randrange(count)
+
+
 class _Scene:
     """Each part of a situation is drawn by its own name, so that one changed rule moves no other part."""
 
@@ -69,7 +76,7 @@ class _Scene:
         self.rules, self.figures, self.number, self.forced = rules, rules.shared, number, dict([row] if row else [])
 
     def pick(self, what, choices):
-        return Random(f"{self.number} {what}").choice(choices)
+        return choices[_drawn(self.number, what, len(choices))]
 
     def sometimes(self, what, one_in=3):
         return self.pick(what, range(one_in)) == 0

@@ -34,8 +34,8 @@ class Player:
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
-            await self.settle()
+            await self.pilot.press(key)  # This has already waited for the key to be handled.
+            await self._wait_while_busy()
 
     async def click(self, x, y):
         await self.pilot.click(offset=(x, y))
@@ -43,6 +43,9 @@ class Player:
 
     async def settle(self):
         await self.pilot.pause()
+        await self._wait_while_busy()
+
+    async def _wait_while_busy(self):
         while self.app.screen is self.battle and self.battle.pace.busy and not self.battle.leaving:
             await self.pilot.pause(0.01)
         await self.pilot.pause()
