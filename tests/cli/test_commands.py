@@ -132,6 +132,7 @@ def test_an_installed_wheel_runs_from_any_folder_with_all_its_files(tmp_path):
     for folder in "gunfight", "maps", "scenarios":
         installed = site / "gunfight" / folder.removeprefix("gunfight")
         files = [path.relative_to(source / folder) for path in (source / folder).rglob("*.*")]
+        assert files
         assert [file for file in files if not (installed / file).exists()] == []
     sim = [sys.executable, "-m", "gunfight", "sim", "bunker", "-n", "1"]
     printed = subprocess.check_output(sim, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)

@@ -25,7 +25,9 @@ def warned(tmp_path):
 
 @pytest.mark.parametrize("kind", ["scenarios", "rules"])
 def test_no_bundled_file_gets_a_warning(kind):
-    assert [warning for path in named_files(kind).values() for warning in warnings_about(path)] == []
+    paths = named_files(kind).values()
+    assert paths
+    assert [warning for path in paths for warning in warnings_about(path)] == []
 
 
 def test_a_mounted_gun_needs_its_tripod_even_when_it_is_not_in_hand(warned):

@@ -66,8 +66,9 @@ def lines_of(book):
 @pytest.mark.parametrize("name", BASES)
 def test_every_figure_that_is_changed_changes_the_book_and_is_marked_unless_it_is_ignored(name):
     base, usual = lines_of(base_spec(name).build().book), lines_of(everything_on(name).build().book)
-    wrong = []
-    for key in keys_of(name):
+    wrong, keys = [], list(keys_of(name))
+    assert len(keys) >= 50
+    for key in keys:
         value, _, rules = next(changed(name, key))
         lines = lines_of(rules.book)
         news = {place: line for place, line in lines.items() if line != usual.get(place)}

@@ -111,6 +111,7 @@ async def test_there_is_no_curtain_when_there_is_nothing_to_hide(grid, fog, fram
         await player.press(*["escape", "e"] * 4)
         assert match.view(0).world.clock.round > 1
         assert match.view(0).enemies
+    assert frames
     assert not any(isinstance(screen, Curtain) for screen, _ in frames)
 
 
