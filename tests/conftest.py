@@ -1,22 +1,10 @@
 from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
 
 from gunfight.data.garbage import collect_seldom
 
 collect_seldom()  # As the game does.
-
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=25,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

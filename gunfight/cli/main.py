@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from gunfight.cli import files, making, odds, play, rules, sim
+from gunfight.cli import dice, files, making, odds, play, rules, sim
 from gunfight.data.errors import Mistake, harmless
 from gunfight.data.garbage import collect_seldom
 
@@ -18,7 +18,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play.play, play.resume, play.replay, odds.odds, sim.sim, rules.rules, files.sight, files.check):
+for command in (
+    play.play,
+    play.resume,
+    play.replay,
+    odds.odds,
+    dice.dice,
+    sim.sim,
+    rules.rules,
+    files.sight,
+    files.check,
+):
     app.command()(command)
 app.command()(making.edit)
 app.command("import")(making.import_file)

@@ -127,16 +127,20 @@ def _brief(answer: "Answer") -> dict[str, Any]:
 
 
 def _record(answer: "Answer") -> dict[str, Any]:
+    from gunfight.engine.attack.headline import varies
     from gunfight.match.log.wording import die_name
 
-    modifiers = [modifier for roll in answer.headline.rolls[:1] for modifier in roll.modifiers]
+    roll = next(iter(answer.headline.rolls), None)
+    modifiers = roll.modifiers if roll else ()
     return _brief(answer) | {
         "modifiers": [asdict(modifier) for modifier in modifiers],
-        "defenses": [asdict(part) for roll in answer.headline.rolls[:1] for part in roll.defenses],
-        "die": next((die_name(roll.dice) for roll in answer.headline.rolls[:1]), None),
-        "against": next((roll.against for roll in answer.headline.rolls[:1]), None),
+        "defenses": [asdict(part) for part in roll.defenses] if roll else [],
+        "die": die_name(roll.dice) if roll else None,
+        "against": None if roll is None or varies(roll) else roll.against,
+        "under": roll is not None and roll.under,
         "to_hit": sum(modifier.value for modifier in modifiers),
         "jam": answer.odds.jam,
+        "effects": answer.effects,
     }
 
 
@@ -159,8 +163,7 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
     for record in records:
         best = record["best_turn"]
         turn = [f"| {best['mode']} x{best['shots']}", *figures(best)] if best else ["|", "", "", ""]
-        roll = f"{record['die']}{record['to_hit']:+} vs {record['against']}" if record["die"] else "none"
-        rows.append([record["rules"], roll, *figures(record), *turn])
+        rows.append([record["rules"], _roll_in_brief(record), *figures(record), *turn])
         if trials:
             rows.append(["  rolled", "", *figures(record["rolled"]), "|", "", "", ""])
     print_columns(rows, left=(0, 1, 5))
@@ -173,3 +176,14 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
         if record["unused"]:
             notes.append(f"could not use {', '.join(record['unused'])}")
         typer.echo(f"{record['rules']}: {'; '.join(notes)}")
+        for effect, chance in record["effects"].items():
+            typer.echo(f"  {percent(chance, 1):>6}  {effect}")
+
+
+def _roll_in_brief(record: dict[str, Any]) -> str:
+    die, to_hit, against = record["die"], record["to_hit"], record["against"]
+    if die is None:
+        return "none"
+    if record["under"]:
+        return f"{die} under {'?' if against is None else against + to_hit}"
+    return f"{f'({die})' if 'cs' in die or ' ' in die else die}{to_hit:+} vs {'?' if against is None else against}"

@@ -34,6 +34,7 @@ def play(
     from gunfight.files.content.battlefields import open_battlefield
     from gunfight.files.content.deployment import deploy
     from gunfight.files.content.house_rules import load_rules, with_settings
+    from gunfight.files.content.trials import try_out_deployment
     from gunfight.match.match import Match, seating
     from gunfight.match.rematch import fresh_seed
     from gunfight.tui.battle.screen import BattleScreen
@@ -42,6 +43,7 @@ def play(
         raise Mistake("choose one of --hot-seat, --watch and --referee")
     loaded = open_battlefield(scenario)
     deployment = deploy(loaded, with_settings(load_rules(rules) if rules else loaded.rules, settings or []))
+    try_out_deployment(deployment)
     players = seating(deployment, parse_levels(ai), watch=watch, hot_seat=hot_seat)
     seed = fresh_seed() if seed is None else seed
     match = Match.refereed(deployment, seed) if referee else Match.seated(deployment, seed, players, fog=not open_table)

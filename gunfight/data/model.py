@@ -1,7 +1,7 @@
 """Checking a table against a typed model, with every problem named by its place."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -76,14 +76,21 @@ Percent = Annotated[int, Field(ge=0, le=100)]
 M = TypeVar("M", bound=BaseModel)
 
 
-def check(model: type[M], table: Table, source: str, within: str = "") -> M:
+def check(
+    model: type[M],
+    table: Table,
+    source: str,
+    within: str = "",
+    also_known: Mapping[tuple[str, ...], Iterable[str]] | None = None,
+) -> M:
+    """`also_known` has keys that were taken out before the check, by where they go. A misspelling may mean one."""
     try:
         return model.model_validate(table)
     except ValidationError as error:
         details = error.errors()
         # A list whose every entry is faulty is also called too short, which is no news.
         details = [d for d in details if d["type"] != "too_short" or len(d["input"]) < d["ctx"]["min_length"]]
-        problems = [(_place(within, detail["loc"]), _problem(model, detail)) for detail in details]
+        problems = [(_place(within, detail["loc"]), _problem(model, detail, also_known or {})) for detail in details]
         raise FileMistake(source, problems) from error
 
 
@@ -93,11 +100,11 @@ def _place(within: str, path: tuple[int | str, ...]) -> str:
     return (within + "".join(steps)).removeprefix(".")
 
 
-def _problem(model: type[BaseModel], detail: ErrorDetails) -> str:
+def _problem(model: type[BaseModel], detail: ErrorDetails, also_known: Mapping[tuple[str, ...], Iterable[str]]) -> str:
     match detail["type"]:
         case "extra_forbidden":
             *table, key = detail["loc"]
-            return unknown("key", str(key), _keys_at(model, table))
+            return unknown("key", str(key), [*_keys_at(model, table), *also_known.get(tuple(map(str, table[:1])), ())])
         case "missing":
             return "is required"
         case "value_error":

@@ -96,14 +96,16 @@ def parse_setting(setting: str) -> Table:
     return table
 
 
-def _fold_keys(value: Any, source: str) -> Any:
+def _fold_keys(value: Any, source: str, path: tuple[str, ...] = ()) -> Any:
+    """Keys match in any spelling, but the spans of a rule's table are kept as written, since `-1` is not `_1`."""
     if isinstance(value, list):
         return [_fold_keys(item, source) for item in value]
     if not isinstance(value, dict):
         return value
-    folded = {}
+    folded, are_spans = {}, len(path) > 2 and path[0] == "rule" and path[-1] == "table"
     for key, item in value.items():
-        if slug(key, "_") in folded:
+        name = key if are_spans else slug(key, "_")
+        if name in folded:
             raise FileMistake(source, [(key, "is given twice, in different spellings")])
-        folded[slug(key, "_")] = _fold_keys(item, source)
+        folded[name] = _fold_keys(item, source, (*path, name))
     return folded

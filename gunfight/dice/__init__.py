@@ -1,1 +1,1 @@
-"""Dice expressions, their exact distributions, and the sources that roll them."""
+"""Dice and formulas, their exact distributions, and the sources that roll them."""

@@ -26,8 +26,16 @@ class Distribution(Record, eq=False):
     def mean(self) -> float:
         return float(self.results @ self.chances)
 
+    def at_least(self, result: int) -> float:
+        """It is exactly 1 only if nothing less can come up."""
+        place = max(0, result - self.lowest)
+        return min(float(self.chances[place:].sum()), 1 - NEGLIGIBLE) if self.chances[:place].any() else 1.0
+
     def __add__(self, other: "Distribution") -> "Distribution":
         return Distribution(self.lowest + other.lowest, convolve(self.chances, other.chances))
+
+    def negated(self) -> "Distribution":
+        return Distribution(1 - self.lowest - len(self.chances), self.chances[::-1])
 
     def times(self, count: int) -> "Distribution":
         """The sum of `count` such results, by doubling, so that a thousand dice take a score of steps."""

@@ -1,5 +1,8 @@
 """What is added to a roll, by name, so that every number can say where it came from."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
 
@@ -20,3 +23,11 @@ def modifiers(*named: tuple[str, int]) -> Modifiers:
 
 def total(modifiers: Modifiers) -> int:
     return sum([modifier.value for modifier in modifiers])
+
+
+def summed_by_name(parts: Iterable[Modifier]) -> Modifiers:
+    """With each name once. Any that comes to zero is left out."""
+    sums: dict[str, int] = defaultdict(int)
+    for part in parts:
+        sums[part.name] += part.value
+    return modifiers(*sums.items())

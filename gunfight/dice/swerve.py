@@ -32,9 +32,6 @@ class Swerve(Record, tag=True):
                 faces += [face * first // _SIDES for face in _OPEN_DIE.roll(source)[0]]
         return tuple(faces), sum(faces)
 
-    def total(self, faces: tuple[int, ...]) -> int:
-        return sum(faces)
-
     def omen(self, faces: tuple[int, ...]) -> str:
         return {(_SIDES, -_SIDES): BOXCARS, (1, -1): SNAKE_EYES}.get((faces[0], faces[1]), "")
 
@@ -53,7 +50,7 @@ def swerve_by_omen() -> tuple[tuple[str, Distribution], ...]:
             if plus == _SIDES:
                 pair += more
             elif minus == _SIDES:
-                pair += Distribution(-len(more.chances), more.chances[::-1])
+                pair += more.negated()
             plain = add(plain, np.pad(pair.chances, (reach + pair.lowest, 0)) / _SIDES**2)
     ones = np.eye(1, len(plain), reach)[0] / _SIDES**2
     again = (plain + ones) / (_SIDES**2 - 1)

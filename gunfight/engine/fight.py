@@ -55,7 +55,7 @@ class Fight:
         match event:
             case e.Attacked() | e.Acted() if event.target is not None and not self.in_sight(side, event.target):
                 return replace(event, target=None)
-            case e.Rolled() | e.Harmed() | e.Dropped() if not self.in_sight(side, event.by):
+            case e.Rolled() | e.Harmed() | e.Dropped() | e.Applied() if not self.in_sight(side, event.by):
                 return None if _betrays_the_shooter(event) else replace(event, by=None)
         return event
 

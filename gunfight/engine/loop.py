@@ -27,6 +27,7 @@ from gunfight.engine.systems import (
     movement,
     overwatch,
     perception,
+    turn_rules,
     turns,
 )
 from gunfight.engine.systems.attacks import carry_out
@@ -39,7 +40,7 @@ ROUND_BEGINS: list[Callable[[Fight], None]] = [
     turns.queue_fighters,
     conditions.check_the_fallen,
 ]
-TURN_BEGINS: list[Callable[[Fight, Id], None]] = [turns.begin]
+TURN_BEGINS: list[Callable[[Fight, Id], None]] = [turn_rules.forget_speed, turns.begin, turn_rules.apply_them]
 SOMEONE_MOVES: list[Callable[[Fight, Id], bool]] = [overwatch.fire_on, cones.fire_on]
 """After each stride, and after getting up. Each returns whether it fired on the mover, which stops their move."""
 COMMAND_ENDS: list[Callable[[Fight], None]] = [morale.check_if_due]

@@ -14,6 +14,7 @@ from gunfight.engine.state.components import (
     Arms,
     Conditions,
     Cone,
+    Counters,
     Identity,
     Initiative,
     Knowledge,
@@ -26,6 +27,7 @@ from gunfight.engine.state.components import (
 )
 from gunfight.engine.state.events import Ruled, TurnBegan
 from gunfight.engine.state.world import Id, Opening, Until, World
+from gunfight.engine.systems import turn_rules
 from gunfight.engine.systems.perception import look
 from gunfight.grid.terrain import Cell
 
@@ -48,7 +50,7 @@ def heal(fight: Fight, fighter: Id) -> None:
         for side, knowledge in world.all(Knowledge):
             world.put(side, replace(knowledge, fallen=tuple(other for other in knowledge.fallen if other != fighter)))
     world.put(fighter, Wounds())
-    world.remove(fighter, Conditions)
+    world.remove(fighter, Conditions, Counters)
     _announce(fight, f"The referee heals {_name(world, fighter)}.")
 
 
@@ -83,9 +85,11 @@ def give_turn(fight: Fight, fighter: Id) -> None:
         world.remove(other, Turn)
         world.put(other, Waiting())
     world.expire(fighter, Until.NEXT_TURN)
+    turn_rules.forget_speed(fight, fighter)
     world.put(fighter, fight.rules.fresh_turn(victim_of(fight.rules, world, fighter)))
     world.clock = replace(world.clock, side=side_of(world, fighter))
     fight.emit(TurnBegan(fighter))
+    turn_rules.apply_them(fight, fighter)
     _announce(fight, f"The referee gives {_name(world, fighter)} a turn.")
 
 

@@ -8,12 +8,15 @@ from gunfight.data.errors import FileMistake
 from gunfight.data.names import slug
 from gunfight.data.tables import Table, read_table
 from gunfight.files.content.battlefields import checked
+from gunfight.files.content.deployment import deploy
 from gunfight.files.content.house_rules import rules_from, rules_warnings
 from gunfight.files.content.maps import map_from
 from gunfight.files.content.scenarios import scenario_from
+from gunfight.files.content.trials import doubts_about, try_out_deployment, try_out_rules
 from gunfight.files.content.warnings import scenario_warnings
 from gunfight.files.disk.kinds import kind_of
 from gunfight.files.saves.format import read_save
+from gunfight.rules.written.tables import WRITTEN_TABLES
 
 
 def check_file(path: Path) -> str:
@@ -51,7 +54,8 @@ def warnings_about(path: Path) -> list[tuple[str, str]]:
             of_rules = [("rules", f"{key} {problem}") for key, problem in rules_warnings(scenario.rules.build())]
             return [*of_rules, *scenario_warnings(scenario)]
         case "house-rules file":
-            return rules_warnings(rules_from(table, path).build())
+            rules = rules_from(table, path).build()
+            return [*rules_warnings(rules), *doubts_about(rules)]
     return []
 
 
@@ -62,10 +66,13 @@ def _contents(table: Table, path: Path) -> str:
             return f"a map of {board.width}x{board.height} cells"
         case "scenario":
             scenario = checked(scenario_from(table, path))
+            try_out_deployment(deploy(scenario))
             sizes = (len(side.fighter) for side in scenario.written.side if side.fights)
             return f"a scenario of {' against '.join(map(str, sizes))}, under {scenario.rules.name}"
         case "house-rules file":
-            return f"house rules over {rules_from(table, path).lineage[-2]}"
+            spec = rules_from(table, path)
+            try_out_rules(spec.build(), str(path))
+            return f"house rules over {spec.lineage[-2]}"
     expected = "'grid' for a map, 'map' and 'side' for a scenario, or 'extends' for house rules"
     found = ", ".join(map(repr, table)) or "nothing"
     raise FileMistake(str(path), [("", f"expected {expected}; found {found}")])
@@ -78,7 +85,17 @@ def _take_out(table: Table, place: str) -> bool:
     try:
         for step in steps:
             holder = holder[int(step) - 1 if isinstance(holder, list) else slug(step, "_")]
-        needed = key in ("grid", "map", "side", "fighter", "extends", "rules", "at", "control")
+        # A written rule's keys lean on each other too.
+        needed = steps[:1] in ([title] for title in WRITTEN_TABLES) or key in (
+            "grid",
+            "map",
+            "side",
+            "fighter",
+            "extends",
+            "rules",
+            "at",
+            "control",
+        )
         return not needed and isinstance(holder, dict) and holder.pop(slug(key, "_"), None) is not None
     except (LookupError, TypeError, ValueError):
         return False

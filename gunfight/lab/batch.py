@@ -102,10 +102,21 @@ class _Fights:
 
 
 def _values(setting: str) -> list[str]:
-    """The commas of a list, a table or quoted text belong to one value."""
+    """The commas of a list, a table, quoted text or a formula's brackets belong to one value."""
     key, _, text = setting.partition("=")
     try:
         tomllib.loads(f"value = {text}")
     except ValueError:
-        return [f"{key.strip()}={value.strip()}" for value in text.split(",")] if text else [setting]
+        return [f"{key.strip()}={value.strip()}" for value in _split_outside_brackets(text)] if text else [setting]
     return [setting]
+
+
+def _split_outside_brackets(text: str) -> list[str]:
+    values, depth = [""], 0
+    for char in text:
+        depth += (char in "([{") - (char in ")]}")
+        if char == "," and depth <= 0:
+            values.append("")
+        else:
+            values[-1] += char
+    return values

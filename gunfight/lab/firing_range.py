@@ -10,13 +10,14 @@ from gunfight.data.model import check
 from gunfight.data.names import unknown
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import Dice, Expression, distribution
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import Odds, odds
+from gunfight.engine.attack.scripts import effect_chances
 from gunfight.engine.attack.tree import Roll, Shot, Step, Volley, bullets_in, each, walk
 from gunfight.engine.queries.attacks.blasts import thrown
 from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Loadout, Mode, Situation, Victim
-from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.ruleset.protocol import Rules, with_written_rules
 from gunfight.engine.state.commands import ActionKind, Illegal, Shape
 from gunfight.engine.state.components import Arms, Weapon
 from gunfight.files.content.deployment import arms_for
@@ -72,6 +73,11 @@ class Answer(Record):
     @property
     def headline(self) -> Headline:
         return headline(self.step)
+
+    @property
+    def effects(self) -> dict[str, float]:
+        """The chance of each effect of a written rule."""
+        return effect_chances(self.step)
 
     @property
     def bullets(self) -> int:
@@ -150,7 +156,14 @@ def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
         except Illegal as why:
             raise NotInTheseRules(str(why)) from why
     _refuse_huge_kept_rolls(step)
-    return Answer(mode.name, situation.shots, step, rules.endurance(victim.sheet))
+    return Answer(mode.name, situation.shots, _with_rules(rules, step, situation), rules.endurance(victim.sheet))
+
+
+def _with_rules(rules: Rules, step: Step, situation: Situation[Any]) -> Step:
+    try:
+        return with_written_rules(rules, step, situation)
+    except Illegal as why:
+        raise NotInTheseRules(str(why)) from why
 
 
 def _refuse_huge_kept_rolls(step: Step) -> None:
@@ -158,7 +171,7 @@ def _refuse_huge_kept_rolls(step: Step) -> None:
     rolls = [part for part in walk(step) if isinstance(part, Roll)]
     added = {roll.plus.name for roll in rolls if roll.plus}
     for dice in (roll.dice for roll in rolls if roll.keep in added):
-        if isinstance(dice, Dice) and dice.count * dice.sides > _MOST_KEPT:
+        if isinstance(dice, Dice | Expression) and distribution(dice).results[-1] > _MOST_KEPT:
             raise NotInTheseRules(f"{dice} is over the limit of {_MOST_KEPT} for dice that add to an attack roll")
 
 
@@ -177,7 +190,8 @@ def _ricochets(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], que
     bullets = max(map(bullets_in, strings))
     count = bullets // settings.bullets_each * rules.bullet(weapon).bounces
     one = rules.unaimed("ricochet", weapon, victim, Cover.NONE)
-    return Volley((Shot(0, bullets, each(*[one] * count)),))
+    situation = Situation(combatant, _own_modes(rules, combatant)[0], question.shots, question.feet, victim)
+    return _with_rules(rules, Volley((Shot(0, bullets, each(*[one] * count)),)), situation)
 
 
 def _mode(rules: Rules, combatant: Combatant[Any], question: Question) -> Mode:
@@ -187,6 +201,12 @@ def _mode(rules: Rules, combatant: Combatant[Any], question: Question) -> Mode:
     if question.mode in ("single", _SNIPE):
         # The plain attack comes first, whatever it is called.
         return next(iter(modes.values()))
+    # A mode that offers several counts of rounds stands for the first of them.
+    counts = [
+        mode for mode in modes.values() if mode.rounds is not None and mode.name.rpartition("-")[0] == question.mode
+    ]
+    if question.mode not in modes and counts:
+        return counts[0]
     if question.mode not in modes:
         raise NotInTheseRules(
             f"for the {question.weapon}, " + unknown("mode", question.mode, [*modes, _RICOCHET, _SNIPE])

@@ -38,6 +38,7 @@ def result_of(seed: int, fight: Fight) -> Result:
     book, world, events = fight.rules.book, fight.world, e.perceived_by(e.REFEREE, fight.log)
     ending, names = world.clock.ending, {side: about.name for side, about in world.all(Side)}
     assert ending is not None
+    written = fight.rules.written.names if fight.rules.written else ()
     fallen = {fighter: out.cell for fighter, out in world.all(Out) if out.is_a_casualty}
     harms = [event for event in events if isinstance(event, e.Harmed) and not book.has(event.rule, Tag.NOBODYS_DOING)]
     unmeant = [
@@ -55,7 +56,7 @@ def result_of(seed: int, fight: Fight) -> Result:
         bullets=sum(event.bullets for event in events if isinstance(event, e.Spent)),
         friendly_damage=sum(amount for victim, amount in unmeant if not is_civilian(world, victim)),
         civilian_damage=sum(amount for victim, amount in unmeant if is_civilian(world, victim)),
-        fired=dict(Counter(rule for event in events for rule in _rules_in(book, event))),
+        fired=dict.fromkeys(written, 0) | Counter(rule for event in events for rule in _rules_in(book, event)),
         weapons=dict(Counter(event.weapon for event in events if isinstance(event, e.Attacked))),
         fell=tuple(fallen.values()),
     )
@@ -73,8 +74,10 @@ def _rules_in(book: Book, event: e.Event) -> Iterator[str]:
             yield event.how
         case e.Faulted() if event.fault:
             yield event.fault
-        case e.Broken():
-            yield "objects"
+        case e.Applied(counted=True):
+            yield event.rule
+        case e.Broken() if name := book.wording("broken").counted_as:
+            yield name
         case e.Harmed() if book.has(event.rule, Tag.COUNTED_BY_DAMAGE):
             yield event.rule
         case e.Rolled() if book.remark_on(event) or book.has(event.rule, Tag.COUNTED_BY_CHANCE):

@@ -3,8 +3,8 @@
 from gunfight.data.record import Record
 from gunfight.dice.source import SeededDice
 from gunfight.engine.attack.rolling import roll_out
-from gunfight.engine.attack.tree import SHOOTER, TARGET, Drop
-from gunfight.engine.state.events import Harmed, Rolled
+from gunfight.engine.attack.tree import SHOOTER, TARGET, Drop, Rally, Succumb
+from gunfight.engine.state.events import Applied, Harmed, Rolled
 from gunfight.lab.firing_range import Answer
 
 
@@ -14,7 +14,7 @@ class Pull(Record):
     hit: bool
     drop: bool
     damage: int
-    rolls: tuple[Rolled | Harmed, ...]
+    rolls: tuple[Rolled | Harmed | Applied, ...]
 
 
 class Counted(Record):
@@ -36,9 +36,11 @@ def roll_trials(answer: Answer, trials: int, seed: int) -> Counted:
 
 
 def _pull(answer: Answer, dice: SeededDice) -> Pull:
-    results = [result for who, result in roll_out(answer.step, dice, SHOOTER, TARGET) if who == TARGET]
+    everything = list(roll_out(answer.step, dice, SHOOTER, TARGET))
+    results = [result for who, result in everything if who == TARGET]
     harms = [result for result in results if isinstance(result, Harmed)]
     damage = sum(harm.amount for harm in harms)
-    drop = damage >= answer.endurance or any(isinstance(result, Drop) for result in results)
-    rolls = tuple(result for result in results if isinstance(result, Rolled | Harmed))
+    worn_out = damage >= answer.endurance and not any(isinstance(result, Rally) for result in results)
+    drop = worn_out or any(isinstance(result, Drop | Succumb) for result in results)
+    rolls = tuple(result for _, result in everything if isinstance(result, Rolled | Harmed | Applied))
     return Pull(any(harm.strikes for harm in harms), drop, damage, rolls)

@@ -10,6 +10,7 @@ from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import loop
+from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.fight import Fight
 from gunfight.engine.lineup import Squad
 from gunfight.engine.loop import open_fight
@@ -171,6 +172,11 @@ class Match:
         fight.dice = LoadedDice(dice, faces) if faces else dice
         try:
             entries = loop.play(fight, command)
+        except RuleMistake:
+            # A written rule has turned out to be at fault, part of the way through.
+            fight.world, dice = before, SeededDice(self.saved.seed, drawn=drawn)
+            del fight.log[self.saved.moments[-1].entries :]
+            raise
         finally:
             fight.dice = dice
         self.saved.moments.append(Moment(len(fight.log), changes(before, fight.world), why))

@@ -7,6 +7,7 @@ from gunfight.engine import rulings
 from gunfight.engine.lineup import populate
 from gunfight.files.content.deployment import deploy
 from gunfight.files.content.house_rules import DEFAULT_RULES, differences, load_rules, with_settings
+from gunfight.files.content.trials import try_out_deployment
 from gunfight.match.match import Match
 
 _MOST_TOLD = 6
@@ -23,7 +24,8 @@ def reload_rules(match: Match) -> None:
     changes = [str(difference) for difference in differences(old, spec)]
     if not changes:
         raise Mistake(f"{Path(old.source).name} has not changed")
-    lineup = deploy(saved.scenario, spec).lineup
+    try_out_deployment(deployment := deploy(saved.scenario, spec))
+    lineup = deployment.lineup
     sheets = dict(populate(lineup).all(lineup.rules.sheet_type))
     told = "; ".join(changes[:_MOST_TOLD]) + (f"; and {len(changes) - _MOST_TOLD} more" if changes[_MOST_TOLD:] else "")
     match.rule(lambda fight: rulings.change_rules(fight, lineup.rules, sheets, told))

@@ -6,6 +6,8 @@ from typing import ClassVar, Generic, TypeVar
 
 from gunfight.data.model import Model
 from gunfight.data.record import replace
+from gunfight.dice.expression import Expression
+from gunfight.dice.formula import Formula
 from gunfight.engine.attack.tree import Shot
 from gunfight.engine.ruleset.book import Book
 from gunfight.engine.ruleset.offers import Bullet, Loadout, Sheet
@@ -57,6 +59,22 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     @property
     def stat_names(self) -> tuple[str, ...]:
         return tuple(field.alias or name for name, field in self.stats.model_fields.items())
+
+    def mode_names(self) -> tuple[str, ...]:
+        """Every mode of its own that it can offer, for written rules to name."""
+        return ("single",)
+
+    def condition_names(self) -> tuple[str, ...]:
+        return ()
+
+    def gun_tags(self, name: str) -> Mapping[str, object]:
+        """Which of `auto`, `burst` and `one-handed` a gun's row implies."""
+        return {}
+
+    def open_formulas(self) -> dict[str, Formula]:
+        """Those of its figures that may have names in them, by key. Written rules check and bind them."""
+        initiative = self.figures.turns.initiative
+        return {"turns.initiative": initiative.formula} if isinstance(initiative, Expression) else {}
 
     def weapon(self, loadout: Loadout, owner: Sheet) -> Weapon:
         row = self.figures.weapons[loadout.name]

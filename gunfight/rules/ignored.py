@@ -16,6 +16,7 @@ _NEEDS_NO_STAND_IN = "every ruleset has this weapon, so nothing ever stands in f
 
 def ignored_keys(rules: Rules) -> list[tuple[str, str]]:
     """Each dotted key, with the reason in plain words. What is inherited from the base ruleset is never listed."""
+    rules = getattr(rules, "base", rules)  # Under written rules.
     assert isinstance(rules, FromFigures)
     return [*_in_plain_tables(rules.figures, rules.base_figures), *_in_rows(rules.figures, rules.base_figures)]
 

@@ -1,15 +1,19 @@
 """The base rulesets, and how a table of figures becomes one that can be played."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 from importlib import import_module
-from typing import Any
+from typing import Any, cast, get_args
 
 from gunfight.data.model import check
 from gunfight.data.record import Record
 from gunfight.data.tables import Table, overlay, packaged_table
+from gunfight.dice.formula import names_in
 from gunfight.engine.ruleset.protocol import Rules
+from gunfight.rules.written.tables import ROWS_WITH_OWN_FIGURES, WRITTEN_TABLES, split_off_written
 
-BASES = {name: f"gunfight.rules.{name}" for name in ("osr", "d20", "dcc", "classic", "fengshui")}
+BLANK = "blank"
+BASES = {name: f"gunfight.rules.{name}" for name in ("osr", "d20", "dcc", "classic", "fengshui", BLANK)}
 """Each name's package. It holds NAME.toml, book.toml, and a module `ruleset` with `FIGURES` and `RULESET`."""
 
 
@@ -29,10 +33,25 @@ class RulesSpec(Record):
         return self.lineage[-1]
 
     def build(self, source: str = "") -> Rules:
-        base = self.lineage[0]
-        figures = check(_module(base).FIGURES, self.table, source or self.name)
-        rules: Rules = _module(base).RULESET(self.name, figures, partial(_base_figures, base))
-        return rules
+        """Raises a `FileMistake` that blames `source`."""
+        base, source = self.lineage[0], source or self.name
+        model = _module(base).FIGURES
+        row_keys = {
+            title: get_args(model.model_fields[title].annotation)[1].model_fields for title in ROWS_WITH_OWN_FIGURES
+        }
+        figures, written = split_off_written(self.table, row_keys)
+        also_known: dict[tuple[str, ...], Iterable[str]] = {(): WRITTEN_TABLES}
+        also_known |= {
+            (title,): ("tags", *written.get(declaring, ())) for title, declaring in ROWS_WITH_OWN_FIGURES.items()
+        }
+        rules = _module(base).RULESET(
+            self.name, check(model, figures, source, also_known=also_known), partial(_base_figures, base)
+        )
+        if not written and not any(map(names_in, rules.open_formulas().values())) and base != BLANK:
+            return cast(Rules, rules)
+        from gunfight.rules.written.ruleset import with_written  # Only a few files need it, and it is slow to import.
+
+        return with_written(rules, written, source)
 
 
 @cache
@@ -47,4 +66,4 @@ def _module(name: str) -> Any:
 
 
 def _base_figures(name: str) -> Any:
-    return base_spec(name).build().shared
+    return check(_module(name).FIGURES, base_spec(name).table, name)

@@ -84,7 +84,7 @@ def test_sight_as_json(tmp_path):
 
 def test_list_as_json():
     names = as_json("list")
-    assert names["rules"] == [*builtin_rules(), "every-twenty", "gritty", "gunsmith"]
+    assert names["rules"] == [*builtin_rules(), "blank", "every-twenty", "gritty", "gunsmith"]
     assert "crossroads" in names["scenarios"]
     assert "crossroads" in names["maps"]
 

@@ -28,7 +28,7 @@ def test_dice_are_read_as_people_write_them(written, dice):
         ("1d1001", "limit of 1,000 sides"),
         ("d0", "sides"),
         ("", "such as"),
-        ("2x6", "such as"),
+        ("2d", "at character 2"),
     ],
 )
 def test_bad_dice_are_refused_with_the_reason(written, complaint):

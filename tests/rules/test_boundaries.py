@@ -16,11 +16,10 @@ SHARED_CODE = "engine", "match", "lab", "ai", "tui"
 
 EXCEPTIONS = {
     ("snipe", "lab/firing_range.py"),  # `odds --mode snipe` is documented.
-    ("objects", "lab/result.py"),  # The engine breaks obstacles, and the lab counts that under this name.
-    ("objects", "match/log/exchange.py"),  # The entry of the book that explains a broken obstacle.
     ("critical", "tui/battle/pages/dice.py"),  # The labels of the referee's keys for the best and the worst face.
     ("fumble", "tui/battle/pages/dice.py"),
     ("stable", "ai/tactics/search.py"),  # numpy's name for a kind of sort.
+    ("stable", "engine/attack/scripts.py"),
 }
 
 

@@ -7,8 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playing import watched
+from scripted import ScriptedDice
 
 from gunfight.ai.levels import LEVELS
+from gunfight.dice.expression import Expression
 from gunfight.engine.queries.fighters import endurance_left, sees, side_of, standing
 from gunfight.engine.state import events as e
 from gunfight.engine.state.components import Arms, Identity, Knowledge, Out, Position, Turn, Wounds
@@ -102,7 +104,9 @@ def check_log(match):
         elif isinstance(event, e.Rolled):
             assert len({modifier.name for modifier in event.modifiers}) == len(event.modifiers)
             bonus = sum(modifier.value for modifier in event.modifiers)
-            assert not event.dice or event.dice.total(event.faces) + bonus == event.total
+            if event.dice and not isinstance(event.dice, Expression):
+                faces, rolled = event.dice.roll(ScriptedDice(map(abs, event.faces)))
+                assert (faces, rolled + bonus) == (event.faces, event.total)
     assert all(wounds.taken == harm[fighter] for fighter, wounds in world.all(Wounds))
     for side in 0, 1, e.REFEREE:
         for line in story(match.view(side), match.events(side)):

@@ -11,7 +11,7 @@ from gunfight.data.names import slug
 from gunfight.data.record import replace
 from gunfight.data.tables import overlay
 from gunfight.dice.expression import Dice
-from gunfight.rules.registry import base_spec
+from gunfight.rules.registry import BLANK, base_spec
 
 _SATCHEL = {"kind": "grenade", "damage": 30, "blast": 25}
 """What fuel drums burst as, so that the grenade's own row is free to become anything."""
@@ -51,6 +51,7 @@ _OTHER_VALUES = {
     "condition": ["lamed"],
     "avoid": ["luck", "reflex"],
     "agility_dc": [7],
+    "under": [7],
 }
 """For fields whose present value suggests no other: words, and what has been left out."""
 
@@ -73,6 +74,8 @@ def everything_on(name):
     on["collateral"] |= {"misses_fly_on": True}
     on["suppression"] |= {"lingers": True, "pins": True, "holds": True}
     on |= {"weapons": {"satchel": _SATCHEL}, "throwing": {"drums_burst_as": "satchel"}}
+    if name == BLANK:
+        on |= {"modes": {"auto": {"rounds": 10}}}  # It has no automatic fire of its own.
     return replace(spec, table=overlay(spec.table, on))
 
 
@@ -121,7 +124,7 @@ def _other_values(key):
         case int():
             return [key.value * 2 + 13, key.value // 3, key.value + 1, key.value - 1, 1]
         case Dice():
-            return ["3d7"]
+            return ["3d7", 7]
         case (int(), *_):
             return [[number + 6 for number in key.value], [number // 2 for number in key.value]]
         case (Dice(), *_):
@@ -135,4 +138,6 @@ def _with(table, path, value):
     if isinstance(table, list):
         return [_with(table[0], path[1:], value), *table[1:]]
     step = slug(str(path[0]), "_")
+    if step == "under":
+        table = {key: held for key, held in table.items() if key != "against"}
     return table | {step: _with(table.get(step), path[1:], value)}

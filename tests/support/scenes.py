@@ -97,7 +97,8 @@ def a_pistol_past_bystanders(spec):
 def under_a_cone(spec):
     script = _Script(spec, "A....Z", A=armed("machine-gun"))
     script.world.put(script.ids["Z"], Wounds(-1000))  # So as to live through it.
-    if script.refusal(Attack, "A", "suppress", (5, 0)):  # Some rules must acquire the area first.
+    # Some rules must acquire the area first.
+    if script.refusal(Attack, "A", "suppress", (5, 0)) and not script.refusal(Attack, "A", "auto", (4, 0)):
         script.play(Attack, "A", "auto", (4, 0))
         script.until("Z")
     if why := script.refusal(Attack, "A", "suppress", (5, 0)):

@@ -8,7 +8,7 @@ from gunfight.data.schema import saved_as
 from gunfight.dice.expression import Dice, fixed
 from gunfight.dice.modifiers import modifiers
 from gunfight.engine.attack.tree import Harm, Outcome, Roll, Shot, Volley, at_least
-from gunfight.engine.ruleset.offers import Band, Mode
+from gunfight.engine.ruleset.offers import Attributes, Band, Mode
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import Turn
 from gunfight.engine.state.events import RollKind
@@ -48,9 +48,10 @@ class Stats(Model):
     hits: Positive | None = None
 
 
-@saved_as("tiny sheet", "hits")
+@saved_as("tiny sheet", "hits attributes")
 class Sheet(Record):
     hits: int
+    attributes: Attributes | None = None
 
 
 class Tiny(FromFigures[Sheet, TinyFigures]):

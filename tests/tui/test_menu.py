@@ -1,5 +1,7 @@
 """From the menu to the end of each kind of game."""
 
+import re
+
 import pytest
 from playing import watched
 from screens import playing
@@ -45,8 +47,7 @@ async def test_a_rematch_offers_every_house_rules_file_however_many_there_are(ho
     match.play_out()
     async with playing(match) as player:
         await player.press("o", "0")
-        assert "5 club-5" in await player.text()
-        await player.press("5")
+        await player.press(re.search(r"(\d) club-5", await player.text())[1])
         assert player.match.saved.spec.name == "club-5"
 
 

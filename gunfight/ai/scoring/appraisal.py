@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.personality import Personality
-from gunfight.ai.scoring.gunnery import ammunition_cost, gunnery, harm
+from gunfight.ai.scoring.gunnery import ammunition_cost, gunnery, harm, jam_cost
 from gunfight.ai.scoring.option import Terms
 from gunfight.data.record import replace
 from gunfight.engine.queries.fighters import combatant_of, sees, victim_of
@@ -43,6 +43,8 @@ def appraise(
             terms["risk to bystanders"] -= personality.friends * done
     if seen.at_an_obstacle and seen.odds:
         terms["cover shot away"] = _COVER_SHOT_AWAY * seen.odds.drop
+    if seen.odds and (jam := jam_cost(view.rules, seen.odds)):
+        terms["a jammed gun"] = -jam
     terms["ammunition"] = -ammunition_cost(view.rules, seen.plan.declared.weapon, seen.plan.bullets, personality)
     return {name: worth / seen.plan.declared.mode.pace for name, worth in terms.items()}
 

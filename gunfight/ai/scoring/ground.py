@@ -26,7 +26,7 @@ from gunfight.engine.queries.fighters import combatant_of, standing, victim_of
 from gunfight.engine.queries.forecast import SOMEONE
 from gunfight.engine.queries.routes import routes_of
 from gunfight.engine.ruleset.offers import Combatant, Victim
-from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.ruleset.protocol import Rules, with_written_rules
 from gunfight.engine.state.components import Aim, Cone, Overwatch, Position
 from gunfight.engine.state.world import Id
 from gunfight.grid.field_of_view import feet_from, field_of_view
@@ -208,7 +208,10 @@ def _ricochets(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], roo
     if not biggest or not room.is_hard(rules.bullet(weapon := combatant.arms.weapons[biggest.mode.weapon]).pierces):
         return 0
     endurance, one = rules.endurance(victim.sheet), rules.unaimed("ricochet", weapon, victim, Cover.NONE)
-    chances = odds(each(*[one] * (biggest.bullets // settings.bullets_each)), endurance - victim.wounds)
+    bounced = each(*[one] * (biggest.bullets // settings.bullets_each))
+    chances = odds(
+        with_written_rules(rules, bounced, replace(biggest.situation, target=victim)), endurance - victim.wounds
+    )
     return max(0, harm(chances, endurance, weights.drop) - ammunition_cost(rules, weapon, biggest.bullets, weights))
 
 

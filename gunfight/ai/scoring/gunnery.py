@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from gunfight.ai.personality import Personality
 from gunfight.data.record import Record, replace
 from gunfight.engine.attack.odds import Odds, odds
-from gunfight.engine.attack.tree import Volley, each
+from gunfight.engine.attack.tree import Step, each
 from gunfight.engine.ruleset.offers import Combatant, Mode, Situation, Victim
-from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.ruleset.protocol import Rules, with_written_rules
 from gunfight.engine.state.commands import Illegal, Shape
 from gunfight.engine.state.components import Arms, Turn, Weapon
 from gunfight.grid.terrain import Cover
@@ -21,13 +21,22 @@ from gunfight.grid.terrain import Cover
 Scores = NDArray[np.float64]
 Numbers = NDArray[np.integer[Any]]
 
+_A_HINDRANCE = 0.2
+"""What it is worth to leave an enemy slower, weaker or easier to hurt."""
+_A_JAM = 0.2
+
 UNSEEN = len(Cover)
 """Stands for the cover of someone whom no direct shot can reach."""
 
 
 def harm(chances: Odds, endurance: int, drop: float) -> float:
     """`drop` is what taking someone out is worth, on top of the damage."""
-    return chances.mean_loss / endurance + drop * (chances.drop + chances.stun)
+    return chances.mean_loss / endurance + drop * (chances.drop + chances.stun) + _A_HINDRANCE * chances.hindrance
+
+
+def jam_cost(rules: Rules, chances: Odds) -> float:
+    """A ruleset's own jams are too rare to change a choice, but a written rule can make them common."""
+    return _A_JAM * chances.jam if rules.written else 0
 
 
 def ammunition_cost(rules: Rules, weapon: Weapon, bullets: int, personality: Personality) -> float:
@@ -105,8 +114,9 @@ class Gunnery:
     def _work_out(self, band: int, cover: Cover) -> None:
         for index, (choice, cost) in enumerate(zip(self.choices, self._costs, strict=True)):
             if (own := bisect_left(choice.ends, self._ends[band])) < len(choice.mode.bands):
-                volleys = _volleys(choice, choice.mode.bands[own].feet, cover)
-                done = harm(odds(each(*volleys), self._left), self._endurance, self._drop)
+                chances = odds(_tree(choice, choice.mode.bands[own].feet, cover), self._left)
+                done = harm(chances, self._endurance, self._drop)
+                cost += jam_cost(choice.rules, chances)
                 self._worth[index, band, cover] = (done - cost) / choice.mode.pace if done > 0 else 0
         self._best[band, cover] = max(0, *self._worth[:, band, cover].tolist())
 
@@ -123,7 +133,8 @@ def gunnery(
 ) -> Gunnery:
     """With `once`, a single attack, as on overwatch. `only` keeps it to the weapon in that slot."""
     shapes = (Shape.SHOT,) if once else (Shape.SHOT, Shape.MELEE)
-    plain, unhurt = _typical(rules, combatant), replace(victim, wounds=0)
+    plain = _typical(rules, combatant)
+    unhurt = victim if rules.written and "hp" in rules.written.reads else replace(victim, wounds=0)
     choices = tuple(
         FiringChoice(rules, Situation(plain, mode, shots, 0, unhurt))
         for mode in rules.modes(combatant)
@@ -140,30 +151,47 @@ _shared_gunnery = lru_cache(maxsize=8192)(Gunnery)
 
 
 @lru_cache(maxsize=16384)
-def _volleys(choice: FiringChoice, feet: int, cover: Cover) -> tuple[Volley, ...]:
+def _tree(choice: FiringChoice, feet: int, cover: Cover) -> Step:
+    """Nothing happens in one that is refused."""
+    situation = replace(choice.situation, feet=feet, cover=cover)
     try:
-        return choice.rules.attack(replace(choice.situation, feet=feet, cover=cover))
+        return with_written_rules(choice.rules, each(*choice.rules.attack(situation)), situation)
     except Illegal:
-        return ()
+        return each()
 
 
 @lru_cache(maxsize=8192)
 def _bullets(choice: FiringChoice) -> int:
-    return sum(volley.bullets for volley in _volleys(choice, choice.mode.reach, Cover.NONE))
+    try:
+        return sum(volley.bullets for volley in choice.rules.attack(replace(choice.situation, feet=choice.mode.reach)))
+    except Illegal:
+        return 0
 
 
 @lru_cache(maxsize=4096)
 def _typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
-    """Without what changes every turn, so that triggers are met again. The mode holds what is loaded."""
+    """The fighter without what changes every turn, so that the same choices are met again and their odds reused.
+
+    The mode holds what is loaded. Whatever a written rule reads is kept as it is.
+    """
+    reads, turn = rules.written.reads if rules.written else frozenset(), combatant.turn
     weapons = tuple(
-        Weapon(weapon.name, rules.capacity(weapon) or 1, 0, weapon.ammo, weapon.fittings)
-        for weapon in combatant.arms.weapons
+        Weapon(
+            gun.name,
+            gun.loaded if "loaded" in reads else rules.capacity(gun) or 1,
+            0,
+            gun.ammo,
+            gun.fittings,
+            counts=gun.counts,
+        )
+        for gun in combatant.arms.weapons
     )
-    turn = Turn(
-        0,
-        combatant.turn.actions,
-        attacks=combatant.turn.attacks,
-        mode=combatant.turn.mode,
-        opening=combatant.turn.opening,
+    walked = turn.walked if "moved" in reads else 0
+    return replace(
+        combatant,
+        arms=Arms(weapons, combatant.arms.in_hand),
+        turn=Turn(0, turn.actions, walked, turn.attacks, turn.mode, opening=turn.opening),
+        wounds=combatant.wounds if "hp" in reads else 0,
+        down=combatant.down and "down" in reads,
+        loot=(),
     )
-    return replace(combatant, arms=Arms(weapons, combatant.arms.in_hand), turn=turn, wounds=0, down=False, loot=())

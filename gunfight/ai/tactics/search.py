@@ -103,8 +103,8 @@ class Options:
         held = self.view.world.find(self.actor, Aim)
         for enemy in view.enemies:
             shots = {choice: worth[0] for choice, worth in self.shots.get(enemy, {}).items() if worth[0] > 0}
-            if not shots:
-                continue
+            if not shots and not (view.rules.written and enemy in self.shots):
+                continue  # Only a written rule can make aiming the one way to a shot.
             combatant = combatant_of(view.rules, view.world, self.actor, enemy)
             steps = next(other for other in view.rules.actions(combatant) if other.name == action.name).after.aim
             if held and (held.target != enemy or steps == held.steps) and held.target in view.enemies:
@@ -113,8 +113,12 @@ class Options:
             if combatant.aim:
                 gain -= aim_gain(view, self.actor, enemy, combatant.aim, self.personality)
             worth = self.personality.patience * gain / action.pace
-            shot = Attack(self.actor, next(iter(shots)).mode.name, view.world.get(enemy, Position).cell)
-            if worth > max(shots.values()) and appraise(self.beliefs, shot, self.personality) is not None:
+            cell = view.world.get(enemy, Position).cell
+            if worth > max(shots.values(), default=0) and (
+                not shots
+                or appraise(self.beliefs, Attack(self.actor, next(iter(shots)).mode.name, cell), self.personality)
+                is not None
+            ):
                 yield self._option(0, Act(self.actor, action.name, enemy), {"next turn's gain": worth})
 
     def _direct_shots(self, indexes: list[int]) -> Iterator[tuple[float, int, Attack]]:

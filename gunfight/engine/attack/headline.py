@@ -3,8 +3,24 @@
 from collections.abc import Iterator
 
 from gunfight.data.record import Record, replace
-from gunfight.engine.attack.odds import stretches
-from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, On, Roll, Step, Volley, children, walk
+from gunfight.dice.expression import Expression
+from gunfight.dice.formula import ZERO, variables_in
+from gunfight.engine.attack.faces import stretches
+from gunfight.engine.attack.tree import (
+    ANY,
+    Drop,
+    Harm,
+    Kept,
+    Let,
+    On,
+    Roll,
+    Step,
+    Volley,
+    Wound,
+    Written,
+    children,
+    walk,
+)
 from gunfight.engine.state.events import RollKind
 
 
@@ -14,6 +30,8 @@ class Headline(Record):
     path: tuple[Roll, ...]
     """Every roll between the first shot and its damage."""
     harm: Harm | None
+    changed_by: tuple[str, ...]
+    """The written rules that may change its amount."""
 
 
 def headline(step: Step, target: int | None = None) -> Headline:
@@ -23,22 +41,34 @@ def headline(step: Step, target: int | None = None) -> Headline:
     first = paths[id(shots[0])] or list(_to_a_plain_hit(step, target))
     harm = next((part for part in first if isinstance(part, Harm)), None)
     rolls = tuple(filter(None, deciding)) or tuple(filter(None, [_deciding_roll(first)]))
-    return Headline(rolls, tuple(part for part in first if isinstance(part, Roll)), harm)
+    return Headline(rolls, tuple(part for part in first if isinstance(part, Roll)), harm, _changers(first))
 
 
 def needs(roll: Roll) -> int | None:
-    """The lowest face that succeeds, if any does, before anything that another die adds."""
+    """The lowest face that succeeds, or for a roll under a number the highest, before anything that other dice add.
+
+    None if no face does. The roll must not be one that `varies`.
+    """
+    successes = [faces for outcome, faces in stretches(replace(roll, plus=None)) if outcome.success]
+    if roll.under:
+        return max((int(faces.results[-1]) for faces in successes), default=None)
+    return min((faces.lowest for faces in successes), default=None)
+
+
+def varies(roll: Roll) -> bool:
+    """Whether the dice, or the number to reach, depend on what was rolled before."""
     if isinstance(roll.dice, Kept) or isinstance(roll.against, Kept):
-        return None
-    roll = replace(roll, plus=None)
-    return min((faces.lowest for outcome, faces in stretches(roll) if outcome.success), default=None)
+        return True
+    if roll.varying and roll.varying.against != ZERO:
+        return True
+    return isinstance(roll.dice, Expression) and bool(variables_in(roll.dice.formula))
 
 
-def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Harm]:
+def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Wound | Harm]:
     """Where several outcomes hurt, the one that needs no particular face, and then the worst for a save."""
     if step is None or not _hurts(step, target):
         return
-    if isinstance(step, Roll | Harm):
+    if isinstance(step, Roll | Wound | Harm):
         yield step
     if isinstance(step, Roll):
         hurting = [outcome for outcome in step.outcomes if _hurts(outcome.then, target)]
@@ -50,11 +80,23 @@ def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Ha
 
 
 def _hurts(step: Step | None, target: int | None) -> bool:
-    if isinstance(step, On) and step.subject != target:
+    """What a written rule does on the side is no part of a plain hit."""
+    if isinstance(step, Written) or (isinstance(step, On) and step.subject != target):
         return False
     return isinstance(step, Harm | Drop) or any(_hurts(child, target) for child in children(step))
 
 
-def _deciding_roll(path: list[Roll | Harm]) -> Roll | None:
+def _deciding_roll(path: list[Roll | Wound | Harm]) -> Roll | None:
     kinds = RollKind.ATTACK, RollKind.SAVE
     return next((part for part in path if isinstance(part, Roll) and part.kind in kinds), None)
+
+
+def _changers(path: list[Roll | Wound | Harm]) -> tuple[str, ...]:
+    lets = (
+        step
+        for wound in path
+        if isinstance(wound, Wound)
+        for step in walk(wound.changes)
+        if isinstance(step, Let) and step.variable == wound.amount
+    )
+    return tuple(dict.fromkeys(let.rule for let in lets))

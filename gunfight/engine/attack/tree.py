@@ -2,17 +2,21 @@
 
 A step happens to its subject: the target, unless an enclosing `On` says otherwise. Trees are frozen and
 hashable, so their odds can be cached.
+
+A ruleset builds its trees from the first group of steps. Rules that are written in a house-rules file are woven
+into those trees afterwards, with the steps from `Script` on, which can set variables and read them again.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.data.record import Record
-from gunfight.dice.expression import D100, Dice
+from gunfight.dice.expression import D100, AnyDice, Dice
+from gunfight.dice.formula import ZERO, Formula, FormulaMistake, Variable
 from gunfight.dice.modifiers import Modifiers, total
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.state.events import RollKind
@@ -24,7 +28,7 @@ TARGET = -2
 """Stands for the target where that has no id: on the firing range, or when it is a cell and what is in it."""
 
 Span = tuple[int, int]
-ANY: Span = (-1_000_000, 1_000_000)
+ANY: Span = (-(10**12), 10**12)
 
 Amount = TypeVar("Amount", np.int64, NDArray[np.int64])
 
@@ -48,12 +52,22 @@ class Outcome(Record):
     """Something that the dice must have shown besides their result, such as double sixes."""
 
 
+class Varying(Record):
+    """The parts of a roll that written rules decide as the dice fall. Such a roll is always inside a `Script`."""
+
+    face: Variable
+    """It is set to what the dice come to."""
+    modifiers: tuple[tuple[str, Formula], ...] = ()
+    against: Formula = ZERO
+    """It is added to the roll's own."""
+
+
 class Roll(Record):
     """An attack roll, a save, a chance or a table. Its margin is its total less `against`."""
 
     rule: str
     kind: RollKind
-    dice: Dice | Swerve | Kept
+    dice: AnyDice | Swerve | Kept
     """With `Kept`, nothing is rolled: an earlier total is read again, against another number."""
     outcomes: tuple[Outcome, ...]
     modifiers: Modifiers = ()
@@ -62,10 +76,17 @@ class Roll(Record):
     plus: Kept | None = None
     defenses: Modifiers = ()
     """The parts of `against` that the situation gave, by name."""
+    under: bool = False
+    """The dice must stay at or under `against`. The modifiers then move that number, and the total is the face."""
+    varying: Varying | None = None
 
     @property
     def bonus(self) -> int:
         return total(self.modifiers)
+
+    def margin(self, face: Any, bonus: Any, against: Any) -> Any:
+        """It takes numbers or arrays."""
+        return against + bonus - face if self.under else face + bonus - against
 
     def branch(self, face: int, margin: int, omen: str = "") -> int:
         for index, outcome in enumerate(self.outcomes):
@@ -79,7 +100,7 @@ class Harm(Record):
     """Damage. It counts as a hit even when none gets through."""
 
     rule: str
-    dice: tuple[Dice, ...]
+    dice: tuple[AnyDice, ...]
     modifiers: Modifiers = ()
     plus: Kept | None = None
     least: int = 1
@@ -90,6 +111,8 @@ class Harm(Record):
     """Follows with the damage, and nothing else, kept as `DAMAGE`."""
     strikes: bool = True
     """Off for damage that is no hit, such as a gun's kick or bleeding."""
+    only_for: Span = ANY
+    """The amounts of damage that `then` follows."""
 
     def settle(self, rolled: Amount) -> Amount:
         """The damage for one result of the dice, or for an array of them."""
@@ -145,6 +168,8 @@ class Jam(Record):
     fault: str = "jammed"
     weapon: int | None = None
     """Its slot, if it is not the one that fired last."""
+    turns: Formula | None = None
+    """How many it takes to clear, where that is not left to the ruleset."""
 
 
 class SetFault(Record):
@@ -185,10 +210,12 @@ class Drop(Record):
 
 class Inflict(Record):
     condition: str
-    turns: Dice | Kept | None = None
+    turns: AnyDice | Kept | None = None
     """With none, it lasts the fight."""
     stuns: bool = False
     """It is the point of the attack, so its chance is worked out."""
+    hinders: bool = False
+    """It leaves the victim able to act, but worse off, which the AI counts as something."""
 
 
 class Explode(Record):
@@ -196,10 +223,126 @@ class Explode(Record):
     feet: int
 
 
-Change: TypeAlias = SetFault | LoseAmmunition | KnockDown | Delay | Cure | Explode
-"""Effects that make no difference to any odds."""
-Effect: TypeAlias = Jam | Pin | Drop | Change
-Step: TypeAlias = Roll | Harm | Each | On | Volley | Stop | Inflict | Effect
+class Script(Record):
+    """A part of a tree in which variables are set and read. Those that are its `own` last only until it ends."""
+
+    step: "Step"
+    own: frozenset[str] = frozenset()
+
+
+class Written(Record):
+    """What one written rule adds to a tree. The rule is blamed for any mistake in it."""
+
+    rule: str
+    step: "Step"
+
+
+class Let(Record):
+    """Sets a variable. Any dice in the formula are logged under `rule`."""
+
+    rule: str
+    variable: Variable
+    formula: Formula
+
+
+class If(Record):
+    condition: Formula
+    """It has no dice, and nor has any other formula in a step but that of a `Let`."""
+    then: "Step | None"
+    otherwise: "Step | None" = None
+
+
+class Repeat(Record):
+    times: Formula
+    step: "Step"
+
+
+_MOST_REPEATS = 100
+
+
+def repeats(times: Any) -> Any:
+    """Refuses a number of repeats, or an array of them, that is over the limit."""
+    if np.max(times) > _MOST_REPEATS:
+        raise FormulaMistake(f"it can give more hits than the limit of {_MOST_REPEATS}; hold them down with min()")
+    return times
+
+
+class Wound(Record):
+    """A `Harm` whose amount is put in a variable."""
+
+    harm: Harm
+    amount: Variable
+    changes: "Step | None" = None
+    """Comes once it is rolled, and may set the variable again."""
+    after: "Step | None" = None
+    """Comes once it is dealt, before the harm's own `then`."""
+
+
+class Note(Record):
+    """Tells the log that a written rule has come into play."""
+
+    rule: str
+    says: str
+    counted: bool = False
+    """It is the rule itself, and not one of its results."""
+    told: bool = False
+    """It gets a line of its own."""
+    effect: str = ""
+    """What the shot card calls it, to give its chance."""
+
+
+class ShotString(Record):
+    """Volleys that go on until a `Halt`, and then what follows however they ended."""
+
+    volleys: tuple["Step", ...]
+    then: "Step | None" = None
+
+
+class Halt(Record):
+    """Ends the whole string of shots, once this one is over."""
+
+
+class Assign(Record):
+    """Changes one of a file's own figures: the subject's, or with `weapon`, that of the shooter's gun in that slot."""
+
+    figure: str
+    value: Formula
+    weapon: int | None = None
+
+
+class Rally(Record):
+    """The subject's endurance has run out, but they stay up with this many hit points."""
+
+    hp: Formula
+
+
+class Succumb(Record):
+    """The subject's endurance has run out for good. The ruleset says how they fall, so this only tells the odds."""
+
+
+class Unload(Record):
+    weapon: int
+
+
+class SetSpeed(Record):
+    """How far the subject moves, until their next turn begins."""
+
+    feet: Formula
+
+
+class LoseTurn(Record):
+    pass
+
+
+Effect: TypeAlias = (
+    Jam | Pin | Drop | SetFault | LoseAmmunition | KnockDown | Delay | Cure | Explode
+    | Assign | Rally | Succumb | Unload | SetSpeed | LoseTurn
+)  # fmt: skip
+"""Steps that roll nothing, and that whoever rolls the tree must apply."""
+Step: TypeAlias = (
+    Roll | Harm | Each | On | Volley | Stop | Inflict | Effect
+    | Script | Written | Let | If | Repeat | Wound | Note | ShotString | Halt
+)  # fmt: skip
 
 Keeps = tuple[tuple[str, int], ...]
 
@@ -238,9 +381,14 @@ def walk(step: Step | None, subject: int | None = None) -> Iterator[Step]:
 
 def bullets_in(step: Step) -> int:
     """What an attack takes from its weapon if nothing stops it."""
-    if isinstance(step, Each):
-        return sum(map(bullets_in, step.steps))
-    return sum(shot.cost for shot in step.shots) if isinstance(step, Volley) else 0
+    match step:
+        case Volley():
+            return sum(shot.cost for shot in step.shots)
+        case Each(parts) | ShotString(parts):
+            return sum(map(bullets_in, parts))
+        case Script():
+            return bullets_in(step.step)
+    return 0
 
 
 @lru_cache(maxsize=8192)
@@ -259,8 +407,14 @@ def children(step: Step | None) -> list[Step]:
             steps = [step.then]
         case Each():
             steps = list(step.steps)
-        case On():
+        case On() | Script() | Written() | Repeat():
             steps = [step.step]
+        case If():
+            steps = [step.then, step.otherwise]
+        case Wound():
+            steps = [step.changes, step.harm, step.after]
+        case ShotString():
+            steps = [*step.volleys, step.then]
         case Volley():
             steps = [*(shot.step for shot in step.shots), *step.aftermath[-1:]]
         case _:

@@ -8,6 +8,7 @@ from gunfight.engine.attack.tree import each
 from gunfight.engine.queries.fighters import combatant_of, sees
 from gunfight.engine.queries.forecast import Forecast, forecast
 from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.protocol import with_written_rules
 from gunfight.engine.state.commands import Attack, Illegal, Shape
 from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
@@ -33,10 +34,15 @@ def _best_count(shot: Forecast, target: Id) -> int:
     if not attack.mode.counts:
         return attack.shots
     situation, left = attack.situation(target), shot.endurance(target)
-    return max(
-        attack.mode.counts,
-        key=lambda count: _worth(odds(each(*attack.rules.attack(replace(situation, shots=count))), left)),
-    )
+
+    def worth(count: int) -> tuple[float, float]:
+        fired = replace(situation, shots=count)
+        try:
+            return _worth(odds(with_written_rules(attack.rules, each(*attack.rules.attack(fired)), fired), left))
+        except Illegal:
+            return _worth(None)
+
+    return max(attack.mode.counts, key=worth)
 
 
 def _worth(chances: Odds | None) -> tuple[float, float]:

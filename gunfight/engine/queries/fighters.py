@@ -7,10 +7,12 @@ from gunfight.engine.ruleset.offers import Combatant, Loot, Victim
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import (
+    NO_COUNTERS,
     Aim,
     Arms,
     Condition,
     Conditions,
+    Counters,
     Identity,
     Obstacle,
     Out,
@@ -142,6 +144,7 @@ def victim_of(rules: Rules, world: World, fighter: Id) -> Victim[Any]:
         unready=unready is not None,
         unaware=unready is not None and unready.unaware,
         waiting=rules.shared.turns.order is TurnOrder.SHOT_CLOCK and world.find(fighter, Waiting) is not None,
+        counters=world.find(fighter, Counters) or NO_COUNTERS,
     )
 
 
@@ -161,6 +164,8 @@ def combatant_of(rules: Rules, world: World, fighter: Id, target: Id | None = No
         surprised=victim.unready and is_surprised(world, fighter),
         tracking=world.find(fighter, Tracking) is not None,
         loot=tuple(_loot(rules, world, fighter)) if turn and Out in world.tables else (),
+        counters=victim.counters,
+        round=world.clock.round if rules.written and "round" in rules.written.reads else 1,
     )
 
 

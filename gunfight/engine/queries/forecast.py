@@ -6,6 +6,7 @@ from functools import cached_property
 from gunfight.data.record import Record
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import Odds, odds
+from gunfight.engine.attack.scripts import effect_chances
 from gunfight.engine.attack.tree import SHOOTER, TARGET, Harm, subjects, walk
 from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.queries.attacks.planner import plan_attack
@@ -71,7 +72,18 @@ class Forecast(Record, dict=True, gc=True):
         named = {self.command.actor if who == SHOOTER else who for who in subjects(self.plan.step)}
         fighters = sorted(named if self.plan.target is None else named | {self.plan.target})
         every = {fighter: self.odds_for(fighter) for fighter in fighters}
-        return {fighter: chances for fighter, chances in every.items() if chances.hit or chances.pin}
+        # A written rule can hurt without a hit. A ruleset's own such harm, like a gun's kick, is too slight to list.
+        by_rule = self.view.rules.written is not None
+        return {
+            fighter: chances
+            for fighter, chances in every.items()
+            if chances.hit or chances.pin or (by_rule and (chances.mean_damage or chances.drop or chances.stun))
+        }
+
+    @cached_property
+    def effects(self) -> dict[str, float]:
+        """The chance of each effect of a written rule."""
+        return effect_chances(self.plan.step) if self.view.rules.written else {}
 
     @property
     def friends_at_risk(self) -> dict[Id, Odds]:
@@ -80,8 +92,16 @@ class Forecast(Record, dict=True, gc=True):
         return {fighter: odds for fighter, odds in self.affected.items() if not hostile(world, actor, fighter)}
 
     def endangers(self, percent: int) -> bool:
-        """Whether any friend's chance to be hit is more than `percent`."""
-        return any(round(100 * odds.hit, 6) > percent for odds in self.friends_at_risk.values())
+        """Whether any friend's chance to be hit, or to be hurt by a written rule, is more than `percent`.
+
+        Harm that a rule does to the shooter is the price of the shot, and does not count.
+        """
+        by_rule = self.view.rules.written is not None
+        risks = (
+            odds.harmed if by_rule and fighter != self.command.actor else odds.hit
+            for fighter, odds in self.friends_at_risk.items()
+        )
+        return any(round(100 * risk, 6) > percent for risk in risks)
 
     @cached_property
     def headline(self) -> Headline:

@@ -96,6 +96,8 @@ def view_of(rules: Rules, world: World, side: Id) -> View:
             known.put(fighter, Out(OUT, out.cell))
     for contact in knowledge.contacts:
         known.put(contact.fighter, contact.wounds, contact.arms)
+        if contact.counters:
+            known.put(contact.fighter, contact.counters)
     for fighter, aim in known.all(Aim):
         if aim.target not in met:
             known.remove(fighter, Aim)

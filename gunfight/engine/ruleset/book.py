@@ -1,5 +1,6 @@
 """A rule book: what each rule says with the figures in play, the ruleset's tables, and the log's words for it all."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
@@ -67,6 +68,8 @@ class Wording(Record, forbid_unknown_fields=True):
     """Gives a line to the rule's table, or to its attack roll when that succeeds."""
     falls: str = ""
     """Follows the name of someone who leaves the fight in this way."""
+    counted_as: str = ""
+    """For `broken`: what the lab calls a door or a crate that is shot apart."""
     see: tuple[str, ...] = ()
     """Other entries of the book that explain it."""
     tags: tuple[Tag, ...] = ()
@@ -98,11 +101,16 @@ class Book(Record, dict=True, gc=True):
 
     def about(self, names: Iterable[str]) -> tuple[BookEntry, ...]:
         """The entries for these rules or modifiers. "half cover" finds "cover"."""
-        found = (
-            self._by_name.get(slug(name)) or self._by_name.get(name.rpartition(" ")[2]) for name in dict.fromkeys(names)
-        )
-        return tuple(dict.fromkeys(filter(None, found)))
+        found: list[BookEntry] = []
+        for name in dict.fromkeys(names):
+            for wanted in name, *self.wording(name).see:
+                found += self._by_name.get(slug(wanted)) or self._by_name.get(wanted.rpartition(" ")[2], [])
+        return tuple(dict.fromkeys(found))
 
     @cached_property
-    def _by_name(self) -> dict[str, BookEntry]:
-        return {slug(entry.name): entry for entry in self.entries}
+    def _by_name(self) -> dict[str, list[BookEntry]]:
+        """A written rule may have the name of one of the ruleset's own."""
+        by_name = defaultdict(list)
+        for entry in self.entries:
+            by_name[slug(entry.name)].append(entry)
+        return dict(by_name)

@@ -1,14 +1,15 @@
 """The map-free values that pass between the engine and a ruleset. All but `Profile` are hashable."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import field
 
 from gunfight.data.record import Record, replace
-from gunfight.engine.attack.tree import Step
+from gunfight.data.schema import saved_as
+from gunfight.engine.attack.tree import SHOOTER, TARGET, Step
 from gunfight.engine.state.commands import ActionKind, Shape
-from gunfight.engine.state.components import Arms, Turn, Weapon
+from gunfight.engine.state.components import NO_COUNTERS, Arms, Counters, Counts, Turn, Weapon
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cover
 
@@ -34,6 +35,22 @@ class Profile(Record):
     """Figures of this ruleset's own, each final before weapon and situation."""
 
 
+Stat: TypeAlias = int | str | tuple[str, ...]
+
+
+@saved_as("attributes", "level str dex con armor given")
+class Attributes(Record):
+    """What written rules can read of a fighter's profile. A sheet holds it only under such rules."""
+
+    level: int = 1
+    strength: int = 10
+    dexterity: int = 10
+    constitution: int = 10
+    armor: str = "none"
+    given: tuple[tuple[str, Stat], ...] = ()
+    """The stats that the scenario gave."""
+
+
 class Loadout(Record):
     """A weapon as a scenario gives one."""
 
@@ -43,6 +60,7 @@ class Loadout(Record):
     fittings: tuple[str, ...] = ()
     other_ammo: tuple[tuple[str, int], ...] = ()
     """Reloads of other kinds."""
+    counts: Counts = ()
 
 
 class Victim(Record, Generic[Sheet]):
@@ -56,7 +74,8 @@ class Victim(Record, Generic[Sheet]):
     """Has not had a turn yet."""
     unaware: bool = False
     waiting: bool = False
-    """On a shot clock, has shots left in this round."""
+    """On a shot clock, has ticks left in this round."""
+    counters: Counters = NO_COUNTERS
 
 
 class Loot(Record):
@@ -82,10 +101,13 @@ class Combatant(Record, Generic[Sheet]):
     """Last turn's attack was in a mode that `tracks`."""
     loot: tuple[Loot, ...] = ()
     """The guns of the fallen that are within reach."""
+    counters: Counters = NO_COUNTERS
+    round: int = 1
+    """It is filled in only for written rules that read it, since it would keep odds from being reused."""
 
     @property
     def as_victim(self) -> Victim[Sheet]:
-        return Victim(self.sheet, self.wounds, self.down, self.conditions)
+        return Victim(self.sheet, self.wounds, self.down, self.conditions, counters=self.counters)
 
     def holding(self, gun: Weapon) -> "Combatant[Sheet]":
         """With this in place of the weapon in hand, and so with no aim."""
@@ -143,6 +165,8 @@ class Mode(Record):
     """The share of an ordinary turn that it takes."""
     refusal: str = ""
     """Why it cannot be used just now."""
+    rounds: int | None = None
+    """For a mode that a house-rules file has added, the rounds that each shot fires."""
 
     @property
     def reach(self) -> int:
@@ -189,6 +213,17 @@ class Situation(Record, Generic[Sheet]):
     @property
     def weapon(self) -> Weapon:
         return self.shooter.arms.weapons[self.mode.weapon]
+
+
+class Scene(Record):
+    """An attack, and everyone whom its tree may name, for the written rules to read."""
+
+    situation: Situation[Any]
+    shooter: Id = SHOOTER
+    target: Id = TARGET
+    others: tuple[Bystander[Any], ...] = ()
+    beside: tuple[tuple[Id, tuple[Id, ...]], ...] = ()
+    """For each fighter, those who are next to them, leaving out the shooter."""
 
 
 class BlastVictim(Record, Generic[Sheet]):

@@ -7,7 +7,7 @@ A method with a body here is one that a ruleset may leave out.
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifier, Modifiers
 from gunfight.engine.attack.tree import Roll, Shot, Step, Volley
 from gunfight.engine.ruleset.book import Book
@@ -19,6 +19,7 @@ from gunfight.engine.ruleset.offers import (
     Loadout,
     Mode,
     Profile,
+    Scene,
     Sheet,
     Situation,
     Unaimed,
@@ -26,7 +27,7 @@ from gunfight.engine.ruleset.offers import (
 )
 from gunfight.engine.ruleset.shared_figures import SharedFigures
 from gunfight.engine.state.commands import Shape
-from gunfight.engine.state.components import Turn, Weapon
+from gunfight.engine.state.components import Counts, Turn, Weapon
 from gunfight.grid.terrain import Cover
 
 
@@ -65,7 +66,7 @@ class Stats(Protocol[Sheet]):
 
 
 class Offers(Protocol[Sheet]):
-    def initiative(self, combatant: Combatant[Sheet]) -> tuple[Dice, Modifiers]:
+    def initiative(self, combatant: Combatant[Sheet]) -> tuple[AnyDice, Modifiers]:
         """`combatant.turn.opening` says whether this is the draw of a duel."""
 
     def stare_down(self, sheet: Sheet) -> tuple[Step, Modifier] | None:
@@ -129,8 +130,30 @@ class Aftermath(Protocol[Sheet]):
         return None
 
 
+class WrittenRules(Protocol):
+    """The rules that a house-rules file has written out, which the engine weaves into every attack."""
+
+    @property
+    def reads(self) -> frozenset[str]:
+        """The names that any of them reads, with `shooter.`, `target.` or `who.` taken off."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What the log and the lab call each one that is switched on."""
+
+    def woven_into(self, step: Step, scene: Scene) -> Step:
+        """Raises `Illegal` if a rule refuses the attack."""
+
+    def at_turn_start(self, combatant: Combatant[Any], *, engaged: bool) -> Step | None:
+        """It is rolled with the fighter as its subject."""
+
+    def figures_of(self, combatant: Combatant[Any]) -> Counts:
+        """The figures that the rules can change, of the fighter and of the gun in hand, as they stand."""
+
+
 class Ruleset(Stats[Sheet], Offers[Sheet], Attacks[Sheet], Aftermath[Sheet], Protocol[Sheet]):
     name: str
+    written: WrittenRules | None = None
 
     def __hash__(self) -> int:
         """Odds are cached by ruleset."""
@@ -144,6 +167,11 @@ class Ruleset(Stats[Sheet], Offers[Sheet], Attacks[Sheet], Aftermath[Sheet], Pro
 
 
 Rules = Ruleset[Any]
+
+
+def with_written_rules(rules: Rules, step: Step, situation: Situation[Any]) -> Step:
+    """An attack with nobody near but its target, once any written rules are woven into it."""
+    return rules.written.woven_into(step, Scene(situation)) if rules.written else step
 
 
 def can_fire(rules: Rules, combatant: Combatant[Any]) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gunfight.data.model import AnyCase, Count, Model, Name, Percent, Positive
-from gunfight.dice.expression import WrittenDice
+from gunfight.dice.expression import FormulaDice
 
 Degrees = Annotated[int, Field(ge=1, le=180)]
 Few = Annotated[int, Field(ge=1, le=20)]
@@ -20,7 +20,7 @@ class TurnOrder(StrEnum):
 
 class Turns(Model):
     order: Annotated[TurnOrder, AnyCase]
-    initiative: WrittenDice
+    initiative: FormulaDice
     reroll: bool
     quiet_rounds: Positive
     unbroken_reloads: bool

@@ -99,7 +99,28 @@ class Wounds(Record):
     taken: int = 0
 
 
-@saved_as("weapon", "name loaded spare ammo fittings fault loading other_ammo muffled")
+Counts = tuple[tuple[str, int], ...]
+"""Figures that a house-rules file has declared, by name. Those that are left out have the file's own values."""
+
+
+def with_count(counts: Counts, name: str, value: int) -> Counts:
+    return tuple(sorted((dict(counts) | {name: value}).items()))
+
+
+@component("counters", "counts inches", seen=Seen.IN_SIGHT)
+class Counters(Record):
+    """What written rules have changed about a fighter."""
+
+    counts: Counts = ()
+    """An armor's figure has "armor." before its name."""
+    inches: int | None = None
+    """Their move until their next turn begins, if a rule has set it."""
+
+
+NO_COUNTERS = Counters()
+
+
+@saved_as("weapon", "name loaded spare ammo fittings fault loading other_ammo muffled counts clearing")
 class Weapon(Record):
     name: str
     loaded: int = 0
@@ -114,6 +135,9 @@ class Weapon(Record):
     """Spare rounds of kinds that are not loaded."""
     muffled: int = 0
     """How many rounds it has fired quietly, for rules under which that wears it out."""
+    counts: Counts = ()
+    clearing: int = 0
+    """The turns that it takes to clear its fault, where a written rule has said so."""
 
     @property
     def rounds(self) -> int:
@@ -258,7 +282,7 @@ class Obstacle(Record):
 # What a side knows
 
 
-@saved_as("contact", "fighter position wounds arms round cold watch")
+@saved_as("contact", "fighter position wounds arms round cold watch counters")
 class Contact(Record):
     """Someone out of sight, as they were when last seen."""
 
@@ -270,6 +294,7 @@ class Contact(Record):
     cold: bool = False
     """The place has been searched, and they have gone."""
     watch: Overwatch | None = None
+    counters: Counters | None = None
 
 
 @saved_as("noise", "near round")

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifiers
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.state.commands import ActionKind, Shape
@@ -26,6 +26,8 @@ class RollKind(StrEnum):
     SAVE = "save"
     CHANCE = "chance"
     TABLE = "table"
+    DAMAGE = "damage"
+    """Damage that written rules may still change. A `Harmed` follows with what is dealt."""
 
 
 @saved_as("round began", "round")
@@ -115,14 +117,14 @@ class Spent(Record):
     bullets: int
 
 
-@saved_as("rolled", "fighter by rule kind dice faces modifiers total against outcome success defenses chance")
+@saved_as("rolled", "fighter by rule kind dice faces modifiers total against outcome success defenses chance under")
 class Rolled(Record):
     fighter: Id
     """Whom the roll is about: the target of an attack, or the one who saves."""
     by: Id | None
     rule: str
     kind: RollKind
-    dice: Dice | Swerve | None
+    dice: AnyDice | Swerve | None
     faces: tuple[int, ...]
     modifiers: Modifiers
     total: int
@@ -132,6 +134,8 @@ class Rolled(Record):
     defenses: Modifiers = ()
     chance: float | None = None
     """Of success, for an attack roll."""
+    under: bool = False
+    """The dice had to stay at or under `against` and the modifiers."""
 
 
 @saved_as("harmed", "fighter by rule dice faces modifiers halved soak amount strikes")
@@ -139,7 +143,7 @@ class Harmed(Record):
     fighter: Id
     by: Id | None
     rule: str
-    dice: tuple[Dice, ...]
+    dice: tuple[AnyDice, ...]
     faces: tuple[int, ...]
     modifiers: Modifiers
     halved: int
@@ -197,6 +201,36 @@ class Recovered(Record):
     condition: str
 
 
+@saved_as("applied", "fighter by rule says counted told")
+class Applied(Record):
+    """A rule that was written in a house-rules file came into play, or had one of its results."""
+
+    fighter: Id
+    by: Id | None
+    rule: str
+    says: str
+    counted: bool
+    """It is the rule itself, and not one of its results."""
+    told: bool
+    """It gets a line of the log. Otherwise it goes with the dice."""
+
+
+@saved_as("assigned", "fighter figure value weapon")
+class Assigned(Record):
+    """A written rule changed one of its file's own figures: the fighter's, or that of the weapon that is named."""
+
+    fighter: Id
+    figure: str
+    value: int
+    weapon: str = ""
+
+
+@saved_as("rallied", "fighter hp")
+class Rallied(Record):
+    fighter: Id
+    hp: int
+
+
 @saved_as("exploded", "center feet drum")
 class Exploded(Record):
     center: Cell
@@ -235,7 +269,7 @@ class Ruled(Record):
 Event: TypeAlias = (
     RoundBegan | TurnBegan | Stepped | StanceChanged | DoorWorked | Sighted | LostSight | FoundFallen | Heard
     | Acted | Watching | Attacked | Spent | Rolled | Harmed | Pinned | Faulted | Battered | Broken | Drew
-    | Afflicted | Recovered | Exploded | CheckBegan | Dropped | Ended | Ruled
+    | Afflicted | Recovered | Applied | Assigned | Rallied | Exploded | CheckBegan | Dropped | Ended | Ruled
 )  # fmt: skip
 
 

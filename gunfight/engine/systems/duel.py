@@ -6,10 +6,10 @@ The picks beat each other in a ring, so none is always best. The beaten one lose
 from gunfight.data.record import Record, replace
 from gunfight.dice.modifiers import Modifier
 from gunfight.engine.attack.rolling import roll_out
-from gunfight.engine.attack.tree import Volley, chance, each, walk
+from gunfight.engine.attack.tree import Volley, chance, walk
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.attacks.plan import Plan
-from gunfight.engine.queries.attacks.planner import plan_attack
+from gunfight.engine.queries.attacks.planner import plain_plan, with_rules_woven_in
 from gunfight.engine.queries.fighters import combatant_of, fighting_sides, opening_now, standing
 from gunfight.engine.state.commands import BEATS, DIVE, QUICK, STEADY, Attack, Draw, Illegal, Shape
 from gunfight.engine.state.components import Aim, Initiative, Position, Turn, Waiting
@@ -102,12 +102,15 @@ def _shot(fight: Fight, fighter: Id, rival: Id, pick: str) -> Plan | None:
     if mode is None:
         return None
     try:
-        plan = plan_attack(rules, world, Attack(fighter, mode.name, world.get(rival, Position).cell, 1))
+        plan = plain_plan(rules, world, Attack(fighter, mode.name, world.get(rival, Position).cell, 1))
+        return with_rules_woven_in(plan if pick else _outguessed(plan))
     except Illegal:
         return None
-    if pick:
-        return plan
-    percent = 100 - rules.shared.duel.beaten_percent
+
+
+def _outguessed(plan: Plan) -> Plan:
+    """The shot of a duelist whose pick was beaten may go wide before it is rolled."""
+    percent = 100 - plan.declared.rules.shared.duel.beaten_percent
     volley = next(step for step in walk(plan.step) if isinstance(step, Volley))
     shots = tuple(replace(shot, step=chance("duel", percent, shot.step)) for shot in volley.shots)
-    return replace(plan, step=each(replace(volley, shots=shots)))
+    return replace(plan, step=replace(volley, shots=shots))

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from gunfight.data.record import replace
+from gunfight.dice.formula import Formula, Number
 from gunfight.engine.attack import tree
 from gunfight.engine.attack.rolling import Result, roll_out
 from gunfight.engine.attack.tree import TARGET, Step
@@ -20,12 +21,14 @@ from gunfight.engine.queries.goals import civilians_hurt
 from gunfight.engine.state import events as e
 from gunfight.engine.state.components import (
     DEAD,
+    NO_COUNTERS,
     OUT,
     Aim,
     Arms,
     Blame,
     Condition,
     Conditions,
+    Counters,
     Obstacle,
     Out,
     Position,
@@ -33,6 +36,7 @@ from gunfight.engine.state.components import (
     Waiting,
     Weapon,
     Wounds,
+    with_count,
 )
 from gunfight.engine.state.world import Id, Opening, Until, World
 from gunfight.engine.systems.initiative import spend_ticks
@@ -83,7 +87,7 @@ class _Effects:
         match result:
             case tree.Shot():
                 self._spend(result)
-            case e.Rolled():
+            case e.Rolled() | e.Applied():
                 self.fight.emit(replace(result, fighter=self.attacker) if subject == TARGET else result)
             case e.Harmed():
                 if subject == TARGET:
@@ -102,7 +106,8 @@ class _Effects:
                 if world.find(subject, Waiting):
                     spend_ticks(world, subject, result.ticks)
             case tree.Jam():
-                self._fault(self.attacker, self.firing if result.weapon is None else result.weapon, result.fault)
+                slot = self.firing if result.weapon is None else result.weapon
+                self._fault(self.attacker, slot, result.fault, max(1, _known(result.turns)) if result.turns else 0)
             case tree.SetFault():
                 arms = world.get(subject, Arms)
                 if result.replaces or not arms.held.fault:
@@ -117,8 +122,39 @@ class _Effects:
                 if rubble := world.board[result.center].bursts:
                     world.board = world.board.changed(result.center, rubble)
                 self.fight.emit(e.Exploded(result.center, result.feet, drum=bool(rubble)))
+            case tree.Assign() | tree.Rally() | tree.Unload() | tree.SetSpeed() | tree.LoseTurn() | tree.Succumb():
+                self._apply_written(subject, result)
             case _:
                 assert_never(result)
+
+    def _apply_written(self, subject: Id, effect: tree.Effect) -> None:
+        """The effects that only written rules have."""
+        world = self.world
+        counters, arms = world.find(subject, Counters) or NO_COUNTERS, world.get(self.attacker, Arms)
+        match effect:
+            case tree.Assign(figure, value, int(slot)):
+                gun = arms.weapons[slot]
+                world.put(
+                    self.attacker,
+                    arms.replacing(slot, replace(gun, counts=with_count(gun.counts, figure, _known(value)))),
+                )
+                self.fight.emit(e.Assigned(self.attacker, figure, _known(value), gun.name))
+            case tree.Assign(figure, value):
+                world.put(subject, replace(counters, counts=with_count(counters.counts, figure, _known(value))))
+                self.fight.emit(e.Assigned(subject, figure, _known(value)))
+            case tree.Rally(hp) if world.find(subject, Position):
+                world.put(subject, Wounds(self.rules.health(world.get(subject, self.rules.sheet_type)) - _known(hp)))
+                self.worn_out.pop(subject, None)
+                self.fight.emit(e.Rallied(subject, _known(hp)))
+            case tree.Unload(slot) if self.rules.capacity(arms.weapons[slot]):
+                world.put(self.attacker, arms.replacing(slot, replace(arms.weapons[slot], loaded=0)))
+                self.fight.emit(e.Faulted(self.attacker, arms.weapons[slot].name, "empty"))
+            case tree.SetSpeed(feet) if (turn := world.find(subject, Turn)) and not turn.settled:
+                inches = 12 * max(0, _known(feet))
+                world.put(subject, replace(counters, inches=inches), replace(turn, inches=inches))
+            case tree.LoseTurn() if turn := world.find(subject, Turn):
+                world.put(subject, replace(turn, inches=0, actions=0, settled=True))
+                self.fight.emit(e.Pinned(subject, "unable to act this turn"))
 
     def _spend(self, shot: tree.Shot) -> None:
         arms = self.world.get(self.attacker, Arms)
@@ -184,11 +220,11 @@ class _Effects:
             self.world.expire(fighter, Until.KNOCKED_DOWN)
             self.fight.emit(e.Pinned(fighter, "pinned" if pinned else "knocked down"))
 
-    def _fault(self, fighter: Id, slot: int, fault: str) -> None:
+    def _fault(self, fighter: Id, slot: int, fault: str, turns: int = 0) -> None:
         arms = self.world.get(fighter, Arms)
         weapon = arms.weapons[slot]
         if self.rules.capacity(weapon):
-            self.world.put(fighter, arms.replacing(slot, replace(weapon, fault=fault, loading=0)))
+            self.world.put(fighter, arms.replacing(slot, replace(weapon, fault=fault, loading=0, clearing=turns)))
             self.fight.emit(e.Faulted(fighter, weapon.name, fault))
 
     def _emptied(self, weapon: Weapon) -> Weapon:
@@ -200,3 +236,9 @@ def _blame(world: World, attacker: Id, victim: Id) -> None:
     hurt = civilians_hurt(world, side)
     if is_civilian(world, victim) and not is_civilian(world, attacker) and victim not in hurt:
         world.put(side, Blame((*hurt, victim)))
+
+
+def _known(formula: Formula) -> int:
+    """The number that a formula of an effect has become, once the effect is rolled."""
+    assert isinstance(formula, Number)
+    return formula.value

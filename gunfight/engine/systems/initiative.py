@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice, for_the_log
 from gunfight.dice.modifiers import Modifiers, total
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.fighters import combatant_of, fighting_sides, opening_now, standing
@@ -48,10 +48,10 @@ def _roll(fight: Fight, sides: list[Team]) -> None:
         _rank(fight, teams, ())
 
 
-def initiative_total(fight: Fight, fighter: Id, dice: Dice, modifiers: Modifiers, rule: str) -> int:
+def initiative_total(fight: Fight, fighter: Id, dice: AnyDice, modifiers: Modifiers, rule: str) -> int:
     faces, result = dice.roll(fight.dice)
     result += total(modifiers)
-    fight.emit(Rolled(fighter, fighter, rule, RollKind.TABLE, dice, faces, modifiers, result, 0, "", True))
+    fight.emit(Rolled(fighter, fighter, rule, RollKind.TABLE, for_the_log(dice), faces, modifiers, result, 0, "", True))
     return result
 
 

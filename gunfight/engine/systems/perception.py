@@ -8,6 +8,7 @@ from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import (
     Arms,
     Contact,
+    Counters,
     Identity,
     Knowledge,
     Noise,
@@ -137,7 +138,15 @@ def _seen(world: World, side: Id, eyes: list[Position]) -> dict[Id, Cell]:
 def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:
     position = Position(cell, world.get(fighter, Position).down)
     wounds, arms = world.get(fighter, Wounds), world.get(fighter, Arms)
-    return Contact(fighter, position, wounds, arms, world.clock.round, watch=world.find(fighter, Overwatch))
+    return Contact(
+        fighter,
+        position,
+        wounds,
+        arms,
+        world.clock.round,
+        watch=world.find(fighter, Overwatch),
+        counters=world.find(fighter, Counters),
+    )
 
 
 def _searched(world: World, contact: Contact, eyes: list[Position]) -> Contact:

@@ -17,7 +17,7 @@ from gunfight.files.content.house_rules import load_rules, rules_names
 from gunfight.files.content.scenarios import FighterEntry, Scenario, SideEntry, WeaponEntry
 from gunfight.grid.terrain import OBJECTIVE, Cell
 from gunfight.rules.kit import KIT_WEAPONS
-from gunfight.rules.registry import BASES, RulesSpec, base_spec
+from gunfight.rules.registry import BASES, BLANK, RulesSpec, base_spec
 
 _DEFAULT_WEAPONS = (WeaponEntry(name="pistol"),)
 
@@ -170,8 +170,19 @@ class _Deployer:
                 self.problems.append((f"{place}.{name}", unknown("key or ruleset", name, rules_names())))
             if stats and name not in lineage:
                 self.swaps.append(Swap(fighter, f"the stats for {name} ({', '.join(stats)}) are not used", name))
-        stats = reduce(overlay, (entry.stats.get(name, {}) for name in lineage))
+        own = self.own_figures(entry, "stats", fighter, place)
+        stats = reduce(overlay, (entry.stats.get(name, {}) for name in lineage), own)
         return self.rules.sheet(entry.profile(stats), self.source, place)
+
+    def own_figures(self, entry: FighterEntry | WeaponEntry, title: str, fighter: str, place: str) -> dict[str, int]:
+        """Those that these rules declare in their table `title`. One that only the scenario's own do is left out."""
+        declared, usual = (spec.table.get(title, {}) for spec in (self.spec, self.scenario.rules))
+        for name in entry.own_figures:
+            if name in usual and name not in declared:
+                self.swaps.append(Swap(fighter, f"the figure {name} is not used"))
+            elif name not in declared:
+                self.problems.append((f"{place}.{name}", unknown("key", name, [*entry.key_names(), *declared])))
+        return {name: value for name, value in entry.own_figures.items() if name in declared}
 
     def weapons(self, entries: tuple[WeaponEntry, ...], sheet: object, fighter: str, place: str) -> list[Weapon]:
         weapons = []
@@ -181,6 +192,7 @@ class _Deployer:
                 continue
             if name != entry.name:
                 self.swaps.append(Swap(fighter, f"the {name} stands in for the {entry.name}"))
+            self.own_figures(entry, "weapon_stats", fighter, where)
             loadout = entry.loadout(name)
             try:
                 weapon = self.rules.weapon(loadout, sheet)
@@ -198,7 +210,7 @@ class _Deployer:
     def local_name(self, name: str, place: str) -> str | None:
         if name in self.rules.stand_ins:
             return name
-        elsewhere = {own: kit for base in BASES for own, kit in _built(base).stand_ins.items()}
+        elsewhere = {own: kit for base in BASES if base != BLANK for own, kit in _built(base).stand_ins.items()}
         elsewhere |= self.scenario.rules.build().stand_ins
         if name not in elsewhere:
             self.problems.append((place, unknown("weapon", name, self.rules.stand_ins)))

@@ -22,7 +22,7 @@ from gunfight.files.disk.folders import (
 )
 from gunfight.files.disk.kinds import expect_kind
 from gunfight.rules.ignored import ignored_keys
-from gunfight.rules.registry import BASES, base_spec
+from gunfight.rules.registry import BASES, BLANK, base_spec
 from gunfight.rules.registry import RulesSpec as RulesSpec
 
 DEFAULT_RULES = "standard"
@@ -39,7 +39,8 @@ class Difference(Record):
 
 
 def builtin_rules() -> list[str]:
-    return [DEFAULT_RULES, *BASES]
+    """The finished games that are built in, which `odds` and the firing range compare unless told otherwise."""
+    return [DEFAULT_RULES, *(name for name in BASES if name != BLANK)]
 
 
 def builtin_specs() -> list[RulesSpec]:
@@ -48,7 +49,7 @@ def builtin_specs() -> list[RulesSpec]:
 
 
 def rules_names() -> list[str]:
-    return list(dict.fromkeys([*builtin_rules(), *named_files("rules")]))
+    return list(dict.fromkeys([*builtin_rules(), *BASES, *named_files("rules")]))
 
 
 def name_of(spec: RulesSpec) -> str:
@@ -108,7 +109,13 @@ def with_settings(spec: RulesSpec, settings: Sequence[str], *, from_a_save: bool
     changes: Table = reduce(overlay, map(parse_setting, settings))
     if not from_a_save:
         _refuse_slips(spec, changes, source)
-    changed = replace(spec, table=laid_over(spec.table, changes, source), settings=(*spec.settings, *settings))
+    # A key inside a row of a rule's table changes that row, and leaves the others.
+    whole_tables = not any(".table." in setting.partition("=")[0].lower() for setting in settings)
+    changed = replace(
+        spec,
+        table=laid_over(spec.table, changes, source, whole_tables=whole_tables),
+        settings=(*spec.settings, *settings),
+    )
     given = set(map(slug, flattened(changes)))
     useless = [(key, problem) for key, problem in rules_warnings(changed.build(source)) if slug(key) in given]
     if useless and not from_a_save:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from gunfight.data.model import Model, check
-from gunfight.data.names import one_slip_apart, slug
+from gunfight.data.names import one_slip_apart, slug, unknown
 from gunfight.data.tables import Table, as_written, overlay
+from gunfight.rules.written.tables import without_what_is_replaced
 
 
 class Marks(Model):
@@ -14,9 +15,12 @@ class Marks(Model):
     replace: bool = False
 
 
-def laid_over(old: Table, changes: Table, source: str) -> Table:
-    """As `overlay`, but a marked row is taken whole, and the marks are left out."""
-    merged = overlay(old, changes)
+def laid_over(old: Table, changes: Table, source: str, *, whole_tables: bool = True) -> Table:
+    """As `overlay`, but a marked row is taken whole, and the marks are left out.
+
+    A rule's `table` is taken whole too, unless `whole_tables` is off.
+    """
+    merged = overlay(without_what_is_replaced(old, changes, whole_tables=whole_tables), changes)
     for title, name, row in _rows(old, changes):
         marks = _marks(row, source, f"{title}.{name}")
         whole = row if marks.new or marks.replace else merged[title][name]
@@ -27,6 +31,14 @@ def laid_over(old: Table, changes: Table, source: str) -> Table:
 def slips(old: Table, changes: Table, source: str) -> Iterator[tuple[str, str]]:
     """The place of each new row that looks like a misspelling of an old one, and what to say about it."""
     for title, name, row in _rows(old, changes):
+        if title == "rule":
+            # A new rule says when it comes, and a change to an old one need not.
+            if name not in old[title] and "when" not in row:
+                yield (
+                    f"rule.{slug(name)}",
+                    "needs 'when' if it is new; otherwise, " + unknown("rule", slug(name), map(slug, old[title])),
+                )
+            continue
         meant = _probably_meant(name, old[title])
         # Giving a stand-in is how a new weapon is written, so that too says that it is meant.
         if meant and "stand_in" not in row and not _marks(row, source, f"{title}.{name}").new:

@@ -11,6 +11,7 @@ from gunfight.data.model import AnyCase, Model, Name, Prose, Title, check
 from gunfight.data.names import slug
 from gunfight.data.record import Record
 from gunfight.data.tables import Table, read_table
+from gunfight.dice.formula import LARGEST
 from gunfight.engine.ruleset.offers import Loadout, Profile
 from gunfight.engine.state.components import Control, Goal
 from gunfight.files.content.house_rules import DEFAULT_RULES, rules_named_in
@@ -29,7 +30,27 @@ Score = Annotated[int, Field(ge=1, le=30)]
 _OrItsName = BeforeValidator(lambda weapon: {"name": weapon} if isinstance(weapon, str) else weapon)
 
 
-class WeaponEntry(Model):
+class _WithOwnFigures(Model):
+    """Any other key that holds a number is taken for a figure that house rules declare. Deploying checks its name."""
+
+    own_figures: dict[str, Annotated[int, Field(ge=-LARGEST, le=LARGEST)]] = Field(default={}, alias="(own figures)")
+
+    @classmethod
+    def key_names(cls) -> list[str]:
+        return [
+            field.alias or name for name, field in cls.model_fields.items() if not (field.alias or "").startswith("(")
+        ]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_own_figures(cls, entry: Any) -> Any:
+        if not isinstance(entry, dict):
+            return entry
+        own = {key: value for key, value in entry.items() if type(value) is int and key not in cls.key_names()}
+        return {key: value for key, value in entry.items() if key not in own} | {"(own figures)": own}
+
+
+class WeaponEntry(_WithOwnFigures):
     name: Name
     reloads: Annotated[int, Field(ge=0, le=100)] | None = None
     ammo: Annotated[Ammo, AnyCase] | None = None
@@ -38,9 +59,8 @@ class WeaponEntry(Model):
     traits: tuple[Annotated[Trait, AnyCase], ...] = ()
 
     def loadout(self, name: str) -> Loadout:
-        return Loadout(
-            name, self.reloads, self.ammo or "", (*self.fittings, *self.traits), tuple(self.other_ammo.items())
-        )
+        extras, others = (*self.fittings, *self.traits), tuple(self.other_ammo.items())
+        return Loadout(name, self.reloads, self.ammo or "", extras, others, tuple(sorted(self.own_figures.items())))
 
 
 class ProfileEntry(Model):
@@ -54,7 +74,7 @@ class ProfileEntry(Model):
         return Profile(self.level, self.strength, self.dex, self.con, self.armor, stats)
 
 
-class FighterEntry(ProfileEntry):
+class FighterEntry(ProfileEntry, _WithOwnFigures):
     name: Title | None = None
     at: tuple[int, int] | None = None
     down: bool = False
@@ -68,7 +88,11 @@ class FighterEntry(ProfileEntry):
         """Any other key that holds a table is some ruleset's stats."""
         if not isinstance(entry, dict):
             return entry
-        stats = {key: value for key, value in entry.items() if isinstance(value, dict) and key not in cls.model_fields}
+        stats = {
+            key: value
+            for key, value in entry.items()
+            if isinstance(value, dict) and key not in (*cls.model_fields, "(own figures)")
+        }
         own = {key: value for key, value in entry.items() if key not in stats}
         return own | {"(a ruleset's name)": {slug(name): table for name, table in stats.items()}}
 

@@ -24,6 +24,13 @@ _FORMAT_1_NESTING = {
 }
 """For each record that holds others, the kind that each such key holds."""
 
+_ADDED_IN_FORMAT_2: dict[str, Table] = {
+    "contact": {"counters": None},
+    "rolled": {"under": False},
+    "sheet": {"attributes": None},
+    "weapon": {"counts": [], "clearing": 0},
+}
+
 
 def _from_format_1(fight: Table) -> Table:
     """Format 1 named records after Python's classes, and did not name those inside others."""
@@ -52,7 +59,7 @@ def _record(name: str, old: Any) -> Any:
         return None
     if isinstance(old, list):
         return [_record(name, one) for one in old]
-    record = {"is": name} | old
+    record = {"is": name} | _ADDED_IN_FORMAT_2.get("sheet" if name.endswith("sheet") else name, {}) | old
     if name == "dice":
         record["is"] = record.pop("type").lower()
     if name in ("setup", "turn"):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from gunfight.data.names import coordinates, counted, spoken
+from gunfight.data.record import replace
 from gunfight.engine.queries.view import View
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
@@ -14,8 +15,10 @@ from gunfight.match.log.wording import listed
 
 Result: TypeAlias = (
     e.Rolled | e.Harmed | e.Pinned | e.Faulted | e.Afflicted | e.Exploded | e.Spent | e.Dropped | e.Battered | e.Broken
-)
-_Roll: TypeAlias = e.Rolled | e.Harmed
+    | e.Applied | e.Assigned | e.Rallied
+)  # fmt: skip
+_Roll: TypeAlias = e.Rolled | e.Harmed | e.Applied
+"""What goes with the dice behind a line."""
 
 _BYSTANDER_HIT = "It also hits {}"
 
@@ -32,15 +35,31 @@ class Exchange(Narrator):
 
     def lines(self) -> Iterator[Line]:
         rolls = [result for result in self.results if isinstance(result, _Roll)]
-        aside = self._side_effects(rolls)
+        aside = self._side_effects([roll for roll in rolls if not isinstance(roll, e.Applied)])
         told_aside = {id(roll) for group in aside.values() for roll in group}
-        yield from self._opening([roll for roll in rolls if id(roll) not in told_aside])
-        yield from filter(None, map(self._remark, self.results))
+        own = [roll for roll in rolls if id(roll) not in told_aside and not (isinstance(roll, e.Applied) and roll.told)]
+        opening, remarks = list(self._opening(own)), list(filter(None, map(self._remark, self.results)))
+        if not opening and any(isinstance(roll, e.Applied) for roll in rolls):
+            remarks = self._with_the_dice(remarks, own)
+        yield from opening
+        yield from dict.fromkeys(remarks) if self.view.rules.written else remarks
         for (fighter, rule), group in aside.items():
             wording, name = self.book.wording(rule), self.name(fighter)
             hit = (wording.hits or _BYSTANDER_HIT).format(name) + self._for(group)
             yield self._line(f"{hit if _hits(group) else wording.misses.format(name)}.", group)
         yield from filter(None, map(self._consequence, self.results))
+
+    def _with_the_dice(self, remarks: list[Line], rolls: list[_Roll]) -> list[Line]:
+        """Written rules that come with no attack, as at the start of a turn, have no other line to show their dice."""
+        if remarks:
+            return [replace(remarks[0], dice=self.dice(rolls)), *remarks[1:]]
+        first = next((roll for roll in rolls if isinstance(roll, e.Applied)), None)
+        return [replace(self._applied(first), tone=Tone.QUIET, dice=self.dice(rolls))] if first else []
+
+    def _applied(self, applied: e.Applied) -> Line:
+        says = f": {applied.says}" if applied.says else ""
+        text = f"{applied.rule[0].upper()}{applied.rule[1:]} ({self.name(applied.fighter)}){says}"
+        return Line(text if text[-1] in ".!?" else f"{text}.", Tone.NOTICE, rules=self.rules(applied.rule))
 
     def _side_effects(self, rolls: list[_Roll]) -> dict[tuple[Id, str], list[_Roll]]:
         """Those that came to something. A chance that came to nothing stays with the attack's own dice."""
@@ -61,7 +80,7 @@ class Exchange(Narrator):
             case e.Attacked() as attack:
                 spent = sum(result.bullets for result in self.results if isinstance(result, e.Spent))
                 first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
-                named = [m.name for r in rolls for m in (*r.modifiers, *getattr(r, "defenses", ()))]
+                named = [m.name for r in rolls for m in (*getattr(r, "modifiers", ()), *getattr(r, "defenses", ()))]
                 rules = (*attack.rules, "suppression") if attack.shape is Shape.CONE else attack.rules
                 yield self._line(self._attack(attack, rolls), rolls, rules, named, first)
             case e.CheckBegan(rule="morale") if rolls:
@@ -123,11 +142,13 @@ class Exchange(Narrator):
             case e.Rolled() if what := self.book.remark_on(result):
                 text = f"{what}: {result.outcome}." if result.kind is RollKind.TABLE else f"{what}."
                 return Line(text, Tone.NOTICE, self.dice([result]), self.rules(result.rule))
+            case e.Applied(told=True):
+                return self._applied(result)
             case e.Battered() if result.harm.amount:
                 text = f"The {result.thing} takes {result.harm.amount}."
-                return Line(text, Tone.QUIET, self.dice([result.harm], result.thing), self.rules("objects"))
+                return Line(text, Tone.QUIET, self.dice([result.harm], result.thing), self.rules("broken"))
             case e.Broken(cell=(x, y)):
-                return Line(f"The {result.thing} at {x},{y} is shot apart.", Tone.NOTICE, rules=self.rules("objects"))
+                return Line(f"The {result.thing} at {x},{y} is shot apart.", Tone.NOTICE, rules=self.rules("broken"))
         return None
 
     def _consequence(self, result: Result) -> Line | None:
@@ -140,6 +161,12 @@ class Exchange(Narrator):
                 text = f" is {spoken(result.condition)}{lasting}"
             case e.Faulted() if not self._fell(result.fighter):
                 text, rule = f"'s {spoken(result.weapon)} is {result.fault or 'ready again'}", "clear"
+            case e.Rallied():
+                text = f" stays up, with {result.hp} hp"
+            case e.Assigned() if not self._fell(result.fighter):
+                whose = f"{spoken(result.weapon)}'s " if result.weapon else ""
+                figure = result.figure.replace(".", "'s ").replace("_", " ")
+                return Line(f"{self.subject(result.fighter)}'s {whose}{figure} is now {result.value}.", Tone.QUIET)
             case e.Dropped() if not self._was_spared():
                 text = f" {self.book.wording(result.how).falls or f'is {result.how}'}"
             case _:

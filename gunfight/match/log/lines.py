@@ -7,9 +7,9 @@ from gunfight.data.record import Record
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.book import BookEntry
 from gunfight.engine.state.components import Identity
-from gunfight.engine.state.events import Harmed, Rolled
+from gunfight.engine.state.events import Applied, Harmed, Rolled
 from gunfight.engine.state.world import Id
-from gunfight.match.log.wording import harm_in_full, roll_in_full
+from gunfight.match.log.wording import in_full
 
 
 class Tone(Enum):
@@ -41,13 +41,8 @@ class Narrator:
     def rules(self, *names: str) -> tuple[BookEntry, ...]:
         return self.book.about(names)
 
-    def dice(self, rolls: Iterable[Rolled | Harmed], about: str = "") -> tuple[str, ...]:
-        return tuple(
-            roll_in_full(roll, self.name(roll.fighter))
-            if isinstance(roll, Rolled)
-            else harm_in_full(roll, about or self.name(roll.fighter))
-            for roll in rolls
-        )
+    def dice(self, rolls: Iterable[Rolled | Harmed | Applied], about: str = "") -> tuple[str, ...]:
+        return tuple(in_full(roll, about or self.name(roll.fighter)) for roll in rolls)
 
     def suffering(self, fighter: Id) -> Tone:
         return Tone.GOOD if self.view.is_enemy(fighter) else Tone.BAD

@@ -67,7 +67,7 @@ class _Teller(Narrator):
                     text,
                     Tone.NOTICE,
                     self.dice(rolls),
-                    self.rules("duel", *self.book.wording("duel").see, *(roll.rule for roll in rolls)),
+                    self.rules("duel", *(roll.rule for roll in rolls)),
                 )
             case e.Stepped():
                 x, y = next(step.cell for step in reversed(events) if isinstance(step, e.Stepped))

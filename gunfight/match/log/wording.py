@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice, Dice, Expression
+from gunfight.dice.formula import ZERO
 from gunfight.dice.modifiers import Modifiers
+from gunfight.dice.modifiers import total as sum_of
 from gunfight.engine.attack.tree import Harm, Roll
-from gunfight.engine.state.events import Harmed, Rolled, RollKind
+from gunfight.engine.state.events import Applied, Harmed, Rolled, RollKind
 
 
 def percent(chance: float, places: int = 0) -> str:
@@ -27,18 +29,46 @@ def those_that_hold(*phrases: tuple[object, str]) -> list[str]:
     return [phrase for holds, phrase in phrases if holds]
 
 
-def damage_dice(pool: Iterable[Dice]) -> str:
-    return " + ".join(f"{dice}, explodes {dice.explodes_from}+" if dice.exploding else str(dice) for dice in pool)
+def damage_dice(pool: Iterable[AnyDice]) -> str:
+    return " + ".join(
+        f"{dice}, explodes {dice.explodes_from}+" if isinstance(dice, Dice) and dice.exploding else str(dice)
+        for dice in pool
+    )
 
 
 def die_name(dice: object) -> str:
-    return re.sub(r"^1d", "d", str(dice))
+    return re.sub(r"\b1d", "d", str(dice))
 
 
-def roll_in_full(roll: Rolled, name: str) -> str:
-    dice = f"{die_name(roll.dice)} rolls {_faces(roll.faces, roll.dice)}" if roll.dice else f"the same {roll.total}"
-    total = f"{added(roll.modifiers)} = {roll.total}" if roll.modifiers or len(roll.faces) > 1 else ""
-    against = f"against {roll.against}" + (f" ({added(roll.defenses).removeprefix(', ')})" if roll.defenses else "")
+def in_full(event: Rolled | Harmed | Applied, name: str) -> str:
+    """One line of the dice behind a sentence of the log. `name` is that of the fighter whom it is about."""
+    match event:
+        case Rolled():
+            return _roll_in_full(event, name)
+        case Harmed():
+            return _harm_in_full(event, name)
+    return f"{event.rule}, {name}: {event.says or 'it applies'}"
+
+
+def _roll_in_full(roll: Rolled, name: str) -> str:
+    if roll.dice and not roll.faces:
+        dice = str(roll.dice)
+    else:
+        dice = f"{die_name(roll.dice)} rolls {_faces(roll.faces, roll.dice)}" if roll.dice else f"the same {roll.total}"
+    is_a_sum = (
+        len(roll.faces) > 1
+        or isinstance(roll.dice, Expression)
+        or (isinstance(roll.dice, Dice) and roll.faces and roll.dice.bonus)
+    )
+    if roll.under:
+        limit = f" ({roll.against}{added(roll.modifiers)})" if roll.modifiers else ""
+        total, against = (
+            f" = {roll.total}" if is_a_sum else "",
+            f"for {roll.against + sum_of(roll.modifiers)} or less{limit}",
+        )
+    else:
+        total = f"{added(roll.modifiers)} = {roll.total}" if roll.modifiers or is_a_sum else ""
+        against = f"against {roll.against}" + (f" ({added(roll.defenses).removeprefix(', ')})" if roll.defenses else "")
     match roll.kind:
         case RollKind.ATTACK:
             what = roll.rule if roll.fighter == roll.by else f"{roll.rule} at {name}"
@@ -50,18 +80,27 @@ def roll_in_full(roll: Rolled, name: str) -> str:
         case RollKind.TABLE:
             whose = f", {name}" if roll.fighter == roll.by else ""
             return f"{roll.rule}{whose}: {dice}{total}" + (f": {roll.outcome}" if roll.outcome else "")
+        case RollKind.DAMAGE:
+            return f"damage rolled for {name}: {dice}{total}"
 
 
-def harm_in_full(harm: Harmed, name: str) -> str:
+def _harm_in_full(harm: Harmed, name: str) -> str:
     parts = added(harm.modifiers) + lessened(harm) + (" for armor" if harm.soak else "")
+    bonus = sum(dice.bonus for dice in harm.dice if isinstance(dice, Dice))
     if harm.faces:
-        bonus = sum(dice.bonus for dice in harm.dice)
-        parts = f" rolls {_faces(harm.faces)}{f', {bonus:+}' if bonus else ''}{parts}"
-    if harm.faces or any(dice.bonus for dice in harm.dice):
+        worked = next((dice for dice in harm.dice if isinstance(dice, Expression)), None)
+        parts = f" rolls {_faces(harm.faces, worked)}{f', {bonus:+}' if bonus else ''}{parts}"
+    if harm.faces or any(not isinstance(dice, Dice) or dice.bonus for dice in harm.dice):
         parts = f"({damage_dice(harm.dice)}){parts}"
     elif not harm.modifiers:
         return f"a hit on {name}, with no damage to roll"
     return f"damage to {name}: {parts.removeprefix(', ')} = {harm.amount}"
+
+
+def to_reach(roll: Roll) -> str:
+    """The number that a roll is made against, before its modifiers."""
+    more = roll.varying.against if roll.varying else ZERO
+    return "a number that varies" if more != ZERO else str(roll.against)
 
 
 def lessened(harm: Harm | Harmed) -> str:
@@ -71,10 +110,14 @@ def lessened(harm: Harm | Harmed) -> str:
 def parts_of(roll: Roll) -> list[tuple[str, str, bool]]:
     """Each modifier's name, its figure, and whether it helps the attacker."""
     own = [(part.name, f"{part.value:+}", part.value > 0) for part in roll.modifiers]
+    own += [(name, "varies", True) for name, _ in roll.varying.modifiers] if roll.varying else []
     return own + [(part.name, f"vs {part.value:+}", part.value < 0) for part in roll.defenses]
 
 
 def _faces(faces: tuple[int, ...], dice: object = None) -> str:
+    """Faces that are simply added up are shown as a sum."""
+    if isinstance(dice, Expression):
+        return ", ".join(map(str, faces))
     if isinstance(dice, Dice) and dice.worst:
         return " and ".join(map(str, faces))
     return "".join(f"{face:+}" for face in faces).removeprefix("+")

@@ -1,14 +1,15 @@
 """The classic ruleset: the class through which the engine reaches its rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from gunfight.data.model import check
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifiers, modifiers
 from gunfight.engine.attack.tree import Drop, Harm, Step, Volley
 from gunfight.engine.ruleset.offers import (
     BOUNCED,
+    LATE,
     Action,
     BlastVictim,
     Combatant,
@@ -39,13 +40,23 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
     def sheet(self, profile: Profile, source: str, place: str) -> ClassicSheet:
         return sheet_for(self.figures, profile, check(Stats, dict(profile.stats), source, place))
 
+    def mode_names(self) -> tuple[str, ...]:
+        return "single", "burst", "auto", "arm-shot", "arm-strike"
+
+    def condition_names(self) -> tuple[str, ...]:
+        return (LATE,)
+
+    def gun_tags(self, name: str) -> Mapping[str, object]:
+        row = self.figures.weapons[name]
+        return {"auto": row.auto, "burst": row.burst}
+
     def endurance(self, sheet: ClassicSheet) -> int:
         return sheet.hp
 
     def summary(self, victim: Victim[ClassicSheet]) -> str:
         return f"AC {self.figures.armors[victim.sheet.armor].ballistic - victim.sheet.dex_to_ac}"
 
-    def initiative(self, combatant: Combatant[ClassicSheet]) -> tuple[Dice, Modifiers]:
+    def initiative(self, combatant: Combatant[ClassicSheet]) -> tuple[AnyDice, Modifiers]:
         return self.figures.turns.initiative, ()
 
     def fresh_turn(self, victim: Victim[ClassicSheet]) -> Turn:

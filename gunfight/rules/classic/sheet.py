@@ -2,12 +2,12 @@
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.engine.ruleset.offers import Profile
+from gunfight.engine.ruleset.offers import Attributes, Profile
 from gunfight.rules.classic.figures import ClassicFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
 
-@saved_as("classic sheet", "hp thac0 breath morale armor dex_to_hit dex_to_ac strength str_to_hit")
+@saved_as("classic sheet", "hp thac0 breath morale armor dex_to_hit dex_to_ac strength str_to_hit attributes")
 class ClassicSheet(Record):
     hp: int
     thac0: int
@@ -19,6 +19,7 @@ class ClassicSheet(Record):
     strength: int
     """The score rather than its modifier. It is what a burst is checked against."""
     str_to_hit: int
+    attributes: Attributes | None = None
 
 
 def sheet_for(figures: ClassicFigures, profile: Profile, stats: Stats) -> ClassicSheet:

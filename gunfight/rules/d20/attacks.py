@@ -2,7 +2,7 @@
 
 from gunfight.data.names import slug
 from gunfight.data.record import replace
-from gunfight.dice.expression import D20, Dice, fixed
+from gunfight.dice.expression import D20, AnyDice, distribution, fixed
 from gunfight.dice.modifiers import Modifiers, modifiers, total
 from gunfight.engine.attack.tree import (
     SHOOTER,
@@ -163,7 +163,7 @@ def _cone_of_shot(figures: D20Figures, situation: Situation[D20Sheet], fumble: S
     return each(_roll(figures, pellets, bonus, situation.target, situation.cover, situation.on_miss, fumble), *others)
 
 
-def _pellet_dice(row: D20Weapon, gun: Weapon) -> Dice:
+def _pellet_dice(row: D20Weapon, gun: Weapon) -> AnyDice:
     assert row.shot is not None
     return fixed(1) if gun.ammo == "birdshot" else row.shot.cone
 
@@ -177,7 +177,9 @@ def _floor_shot(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
         if victim.sheet.metal or victim.sheet.armor >= figures.shot.floor_armor:
             return None
         harm = Harm("floor shot", (figures.shot.floor_damage,), soak=victim.sheet.dr)
-        return each(harm, Inflict(LAMED) if victim.sheet.dr < figures.shot.floor_damage.sides else None)
+        return each(
+            harm, Inflict(LAMED) if victim.sheet.dr < distribution(figures.shot.floor_damage).results[-1] else None
+        )
 
     others = [On(other.fighter, step) for other in situation.crowd if (step := splatter(other.victim))]
     return each(splatter(situation.target) if situation.target else None, *others)

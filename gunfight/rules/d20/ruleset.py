@@ -1,13 +1,13 @@
 """The d20 ruleset: the class through which the engine reaches its rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.model import check
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import replace
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifiers, modifiers
 from gunfight.engine.attack.tree import Roll, Step, Volley
 from gunfight.engine.ruleset.offers import (
@@ -82,6 +82,20 @@ class D20(FromFigures[D20Sheet, D20Figures]):
             pierces = min(pierces, row.pierces * figures.penetration.dumdum_percent // 100)
         return replace(bullet, pierces=pierces, quiet_up_to=quiet)
 
+    def mode_names(self) -> tuple[str, ...]:
+        return "single", "burst", "auto", "floor-shot", "sweep"
+
+    def condition_names(self) -> tuple[str, ...]:
+        return (DAZED, STUNNED, LAMED)
+
+    def gun_tags(self, name: str) -> Mapping[str, object]:
+        row = self.figures.weapons[name]
+        return {
+            "auto": row.rate > self.figures.collateral.automatic_over,
+            "burst": row.rate > 1,
+            "one-handed": row.feat == "pistol",
+        }
+
     def endurance(self, sheet: D20Sheet) -> int:
         """At 0 hit points a fighter is disabled, but still in the fight."""
         return sheet.hp + 1
@@ -94,7 +108,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         reduction = f" DR {sheet.dr}/{sheet.dr_beaten_by or '-'}" if sheet.dr else ""
         return f"AC {sheet.ac}{reduction}" + (", disabled" if is_disabled(victim) else "")
 
-    def initiative(self, combatant: Combatant[D20Sheet]) -> tuple[Dice, Modifiers]:
+    def initiative(self, combatant: Combatant[D20Sheet]) -> tuple[AnyDice, Modifiers]:
         return self.figures.turns.initiative, modifiers(("dexterity", combatant.sheet.dexterity))
 
     def fresh_turn(self, victim: Victim[D20Sheet]) -> Turn:

@@ -3,7 +3,7 @@
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
 from gunfight.dice.modifiers import Modifiers, modifiers
-from gunfight.engine.ruleset.offers import Profile, Victim
+from gunfight.engine.ruleset.offers import Attributes, Profile, Victim
 from gunfight.grid.terrain import Cover
 from gunfight.rules.d20.figures import D20Figures, Stats
 
@@ -13,7 +13,7 @@ DAZED, STUNNED, LAMED = "dazed", "stunned", "lamed"
 @saved_as(
     "d20 sheet",
     "level hp ac dex_to_ac attack dex_to_hit str_to_hit dexterity strength intelligence fort "
-    "ref will feats sneak_dice feet dr dr_beaten_by metal size anatomy hide",
+    "ref will feats sneak_dice feet dr dr_beaten_by metal size anatomy hide attributes",
 )
 class D20Sheet(Record):
     level: int
@@ -39,6 +39,7 @@ class D20Sheet(Record):
     size: str
     anatomy: str
     hide: str
+    attributes: Attributes | None = None
 
     @property
     def armor(self) -> int:

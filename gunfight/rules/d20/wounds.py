@@ -1,7 +1,7 @@
 """What a bullet does once it has hit: damage by kind of round, criticals, shock, sniping and bleeding."""
 
 from gunfight.data.record import Record, replace
-from gunfight.dice.expression import Dice, distribution, fixed
+from gunfight.dice.expression import AnyDice, Dice, distribution, fixed, multiplied
 from gunfight.dice.modifiers import Modifiers, modifiers, total
 from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Inflict, Kept, Roll, Step, chance, each
 from gunfight.engine.ruleset.offers import Victim
@@ -18,14 +18,14 @@ class Round(Record):
     """One bullet, charge of shot or blow, before it meets anyone."""
 
     rule: str
-    dice: Dice
+    dice: AnyDice
     row: D20Weapon
     ammo: str = ""
     sneak_dice: int = 0
     modifiers: Modifiers = ()
 
 
-def dice_of(row: D20Weapon, ammo: str) -> Dice:
+def dice_of(row: D20Weapon, ammo: str) -> AnyDice:
     ball = row.damage or row.dumdum
     assert ball is not None
     if row.shot and ammo == "slug":
@@ -43,7 +43,7 @@ def hit(
     times = shot.row.multiplier if critical else 1
     if sheet.hide == "massive" and shot.ammo in (*FRANGIBLE, "explosive"):
         return Harm(shot.rule, (fixed(0),), least=0)
-    pool = [Dice(shot.dice.count * times, shot.dice.sides, shot.dice.bonus * times)]
+    pool = [multiplied(shot.dice, times)]
     if shot.sneak_dice and sheet.anatomy != "none":
         pool.append(Dice(shot.sneak_dice, 6))
     harm = Harm(
@@ -90,7 +90,8 @@ def _once_hurt(
     steps: list[Step] = []
     if snipe:
         steps.append(save("snipe", Kept(DAMAGE), Drop("dead"), modifiers=fort))
-    if distribution(*harm.dice).results[-1] + total(harm.modifiers) >= fighter.massive_damage:
+    # A sheet has attributes only under written rules, which may raise the damage past what the dice can do.
+    if sheet.attributes or distribution(*harm.dice).results[-1] + total(harm.modifiers) >= fighter.massive_damage:
         massive = save("massive damage", fighter.massive_dc, Drop("dead"), modifiers=fort)
         steps.append(when_at_least("massive damage", Kept(DAMAGE), fighter.massive_damage, massive))
     if critical and figures.shock.enabled and sheet.anatomy == "ordinary" and shot.row.kind == "gun":

@@ -1,7 +1,7 @@
 """The attack rolls of dcc: strings of shots down the dice chain, autofire, energy weapons, missiles and blows."""
 
 from gunfight.data.record import Record, replace
-from gunfight.dice.expression import D20, Dice
+from gunfight.dice.expression import D20, AnyDice, Dice, is_rolled, multiplied, one_die_of
 from gunfight.dice.modifiers import Modifiers, modifiers, total
 from gunfight.engine.attack.tree import (
     SHOOTER,
@@ -27,7 +27,7 @@ from gunfight.engine.state.world import Opening
 from gunfight.grid.terrain import Cover
 from gunfight.rules.dcc import tables
 from gunfight.rules.dcc.figures import DccFigures, Setting
-from gunfight.rules.dcc.sheet import STUNNED, DccSheet, is_helpless, stepped, suffered
+from gunfight.rules.dcc.sheet import STUNNED, DccSheet, along_the_chain, is_helpless, stepped, suffered
 from gunfight.rules.rolls import one_of, one_pull, save, save_for_half, to_hit
 
 _DEED, _SPRAY = "deed die", "autofire"
@@ -58,14 +58,14 @@ def throw(figures: DccFigures, situation: Situation[DccSheet], hit: Step, miss: 
     wounds = ((name, condition.attack) for name, condition in suffered(figures, situation.shooter.conditions))
     medium = "medium range", figures.range.medium if band == 1 else 0
     bonuses = modifiers(("attack", sheet.attack), ("agility", sheet.agility_to_hit), medium, *wounds)
-    die = stepped(D20, -figures.range.long_steps if band == 2 else 0)
+    die = Dice(1, along_the_chain(D20.sides, -figures.range.long_steps if band == 2 else 0))
     return with_deed(sheet, to_hit("throw", bonuses, figures.throwing.ac, hit, miss, dice=die))
 
 
 def with_deed(sheet: DccSheet, roll: Roll) -> Roll:
     """A warrior rolls a die in place of an attack bonus."""
     deed = Outcome("", replace(roll, plus=Kept(_DEED)), success=True)
-    return Roll(_DEED, RollKind.TABLE, sheet.deed, (deed,), keep=_DEED) if sheet.deed.count else roll
+    return Roll(_DEED, RollKind.TABLE, sheet.deed, (deed,), keep=_DEED) if is_rolled(sheet.deed) else roll
 
 
 def setting_of(figures: DccFigures, situation: Situation[DccSheet]) -> Setting:
@@ -108,13 +108,13 @@ class _Attack(Record):
         return bool(shooter.aim) and first and self.situation.mode.weapon == shooter.arms.in_hand
 
     @property
-    def _dice(self) -> Dice:
+    def _dice(self) -> AnyDice:
         figures, situation = self.figures, self.situation
         sheet, row = situation.shooter.sheet, figures.weapons[situation.weapon.name]
         dice = row.backstab if row.backstab and self._is_backstab else self.setting.damage
         duel = situation.shooter.turn.opening is Opening.DUEL and sheet.duelist and figures.optional.duel
         return stepped(
-            _times(dice, max(1, sheet.level) if duel else 1), figures.aim.damage_steps if self._aiming else 0
+            multiplied(dice, max(1, sheet.level) if duel else 1), figures.aim.damage_steps if self._aiming else 0
         )
 
     @property
@@ -136,7 +136,7 @@ class _Attack(Record):
             steps += 1
         dice = shooter.sheet.action_dice
         used = 0 if shooter.turn.opening is Opening.DUEL else max(0, len(dice) - shooter.turn.actions)
-        return stepped(Dice(1, dice[used % len(dice)]), steps)
+        return Dice(1, along_the_chain(dice[used % len(dice)], steps))
 
     def _bonuses(self) -> Modifiers:
         figures, situation = self.figures, self.situation
@@ -205,14 +205,14 @@ class _Attack(Record):
         figures, setting, sheet = self.figures, self.setting, self.situation.shooter.sheet
         melee = self.situation.mode.shape is Shape.MELEE
         dice = self._dice
-        deed = Kept(_DEED) if sheet.deed.count and dice.count else None
+        deed = Kept(_DEED) if is_rolled(sheet.deed) and is_rolled(dice) else None
         strength = modifiers(("strength", sheet.strength if melee else 0))
         harm = Harm("strike" if melee else "shot", (dice,), strength, deed, least=int(setting.stun is None))
         wound: Step = harm
         if critical and figures.weapons[self.situation.weapon.name].is_firearm:
             wound = tables.critical(figures, sheet, victim.sheet, harm)
         elif critical:
-            wound = replace(harm, dice=(dice, replace(dice, count=min(1, dice.count), bonus=0)))
+            wound = replace(harm, dice=(dice, one_die_of(dice)))
         fortitude = modifiers(("fortitude", victim.sheet.fort))
         if setting.stun is not None:
             stun = tables.inflict(figures, STUNNED, stuns=True)
@@ -245,9 +245,9 @@ class _Attack(Record):
 
         def spray(count: int, reached: int) -> Step:
             struck = [self._sprayed(who) for who, need in zip(caught, needs, strict=True) if need <= reached]
-            deed = Kept(_DEED) if situation.shooter.sheet.deed.count else None
+            deed = Kept(_DEED) if is_rolled(situation.shooter.sheet.deed) else None
             outcome = Outcome("", each(*struck), success=True)
-            return Roll(_SPRAY, RollKind.TABLE, _times(self._dice, count), (outcome,), keep=_SPRAY, plus=deed)
+            return Roll(_SPRAY, RollKind.TABLE, multiplied(self._dice, count), (outcome,), keep=_SPRAY, plus=deed)
 
         critical = die.sides >= _SMALLEST_CRITICAL_DIE
         everyone = spray(figures.auto.critical_dice if critical else figures.auto.dice, max(needs))
@@ -280,7 +280,3 @@ class _Attack(Record):
 
 def _negated(parts: Modifiers) -> Modifiers:
     return tuple(replace(part, value=-part.value) for part in parts)
-
-
-def _times(dice: Dice, count: int) -> Dice:
-    return replace(dice, count=dice.count * count, bonus=dice.bonus * count)

@@ -1,13 +1,13 @@
 """The dcc ruleset: the class through which the engine reaches its rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.model import check
 from gunfight.data.names import unknown
 from gunfight.data.record import replace
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifiers, modifiers
 from gunfight.engine.attack.tree import Drop, Harm, Step, Volley
 from gunfight.engine.ruleset.offers import (
@@ -84,13 +84,28 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
             bullet, bounces=bullet.bounces and solid, quiet_up_to=bullet.quiet_up_to or int(not row.is_firearm)
         )
 
+    def mode_names(self) -> tuple[str, ...]:
+        return (
+            "single",
+            "auto",
+            "hurl",
+            *(setting.name for row in self.figures.weapons.values() for setting in row.settings),
+        )
+
+    def condition_names(self) -> tuple[str, ...]:
+        return tuple(self.figures.conditions)
+
+    def gun_tags(self, name: str) -> Mapping[str, object]:
+        row = self.figures.weapons[name]
+        return {"auto": row.automatic, "one-handed": not row.two_handed}
+
     def endurance(self, sheet: DccSheet) -> int:
         return sheet.hp
 
     def summary(self, victim: Victim[DccSheet]) -> str:
         return f"AC {victim.sheet.ac}"
 
-    def initiative(self, combatant: Combatant[DccSheet]) -> tuple[Dice, Modifiers]:
+    def initiative(self, combatant: Combatant[DccSheet]) -> tuple[AnyDice, Modifiers]:
         figures, sheet = self.figures, combatant.sheet
         row = figures.weapons[combatant.arms.held.name]
         duel = combatant.turn.opening is Opening.DUEL and sheet.duelist and figures.optional.duel

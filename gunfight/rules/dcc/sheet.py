@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import partial
 
-from gunfight.data.record import Record, replace
+from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.dice.expression import Dice, fixed
-from gunfight.engine.ruleset.offers import Profile
+from gunfight.dice.expression import AnyDice, fixed, resized
+from gunfight.engine.ruleset.offers import Attributes, Profile
 from gunfight.rules.dcc.figures import Condition, DccFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
@@ -20,21 +21,21 @@ _DUELIST_LEVEL = 3
 @saved_as(
     "dcc sheet",
     "level hp ac attack deed agility agility_to_hit strength strength_to_hit initiative action_dice "
-    "crit threat fumble luck fort ref will feet backstab novice duelist",
+    "crit threat fumble luck fort ref will feet backstab novice duelist attributes",
 )
 class DccSheet(Record):
     level: int
     hp: int
     ac: int
     attack: int
-    deed: Dice
+    deed: AnyDice
     agility: int
     agility_to_hit: int
     strength: int
     strength_to_hit: int
     initiative: int
     action_dice: tuple[int, ...]
-    crit: Dice
+    crit: AnyDice
     threat: int
     fumble: int
     luck: int
@@ -45,14 +46,19 @@ class DccSheet(Record):
     backstab: bool
     novice: bool
     duelist: bool
+    attributes: Attributes | None = None
 
 
-def stepped(dice: Dice, steps: int) -> Dice:
-    """Move the dice up the dice chain, or down it if `steps` is negative, stopping at either end."""
-    if not steps or not dice.count:
-        return dice
-    place = bisect_left(CHAIN, dice.sides) + steps
-    return replace(dice, sides=CHAIN[max(0, min(place, len(CHAIN) - 1))])
+def stepped(dice: AnyDice, steps: int) -> AnyDice:
+    return resized(dice, partial(along_the_chain, steps=steps)) if steps else dice
+
+
+def along_the_chain(sides: int, steps: int) -> int:
+    """The die that is so many places up or down the chain, stopping at its ends."""
+    if not steps:
+        return sides
+    place = bisect_left(CHAIN, sides) + steps
+    return CHAIN[max(0, min(place, len(CHAIN) - 1))]
 
 
 def sheet_for(figures: DccFigures, profile: Profile, stats: Stats) -> DccSheet:

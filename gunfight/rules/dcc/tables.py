@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from gunfight.data.record import replace
-from gunfight.dice.expression import D20, Dice
+from gunfight.dice.expression import D20, AnyDice, Dice
 from gunfight.dice.modifiers import modifiers
 from gunfight.engine.attack.tree import (
     ANY,
@@ -62,7 +62,7 @@ def critical(figures: DccFigures, shooter: DccSheet, victim: DccSheet, harm: Har
     return Roll("critical", RollKind.TABLE, shooter.crit, (*higher, replace(lowest, margin=ANY)), luck)
 
 
-def fumble(figures: DccFigures, situation: Situation[DccSheet], damage: Dice) -> Step:
+def fumble(figures: DccFigures, situation: Situation[DccSheet], damage: AnyDice) -> Step:
     """Roll the armor's fumble die, less Luck, on the fumble table. Any fumble ends a string of shots."""
     sheet = situation.shooter.sheet
     die = stepped(Dice(1, sheet.fumble), figures.fighter.novice_steps if sheet.novice else 0)
@@ -75,7 +75,7 @@ def _rows(rows: Mapping[int, R], effect: Callable[[R], Step | None]) -> list[Out
     return [Outcome(rows[n].text, effect(rows[n]), margin=at_least(n)) for n in sorted(rows, reverse=True)]
 
 
-def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, weapon_damage: Dice) -> Step | None:
+def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, weapon_damage: AnyDice) -> Step | None:
     shooter = situation.shooter
     if row.ramrod and figures.weapons[situation.weapon.name].feed == "powder":
         return _ramrod(figures, situation, weapon_damage)
@@ -107,7 +107,7 @@ def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, we
     return each(*steps)
 
 
-def _ramrod(figures: DccFigures, situation: Situation[DccSheet], weapon_damage: Dice) -> Step:
+def _ramrod(figures: DccFigures, situation: Situation[DccSheet], weapon_damage: AnyDice) -> Step:
     rod = figures.ramrod
     beside = [On(other.fighter, Harm("fumble", (rod.damage,))) for other in situation.company if other.by_target]
     skewers = Harm("fumble", (weapon_damage, rod.damage)) if situation.target else None

@@ -1,11 +1,11 @@
 """fengshui, as the engine sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from gunfight.data.model import check
 from gunfight.data.record import replace
-from gunfight.dice.expression import D100, Dice
+from gunfight.dice.expression import D100, AnyDice
 from gunfight.dice.modifiers import Modifier, Modifiers, modifiers
 from gunfight.dice.swerve import Swerve
 from gunfight.engine.attack.tree import Drop, Outcome, Roll, Step, Volley, at_least, each
@@ -26,7 +26,7 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.fengshui import attacks, offers, wounds
 from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
-from gunfight.rules.fengshui.sheet import FengShuiSheet, sheet_for
+from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, sheet_for
 from gunfight.rules.rolls import scythe
 
 
@@ -43,6 +43,16 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         fittings = (*loadout.fittings, *["tuned"] * owner.picks("gunsmith"))
         return super().weapon(replace(loadout, fittings=fittings), owner)
 
+    def mode_names(self) -> tuple[str, ...]:
+        return "single", "snapshot", "auto", offers.BOTH_GUNS, offers.CARNAGE, offers.ONE_MOOK
+
+    def condition_names(self) -> tuple[str, ...]:
+        return (DODGING,)
+
+    def gun_tags(self, name: str) -> Mapping[str, object]:
+        row = self.figures.weapons[name]
+        return {"auto": row.automatic, "one-handed": row.one_handed}
+
     def endurance(self, sheet: FengShuiSheet) -> int:
         """For the named, where no death check can be passed."""
         best_check = sheet.constitution + wounds.BEST_CLOSED_ROLL
@@ -55,7 +65,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         sheet = victim.sheet
         return f"Dodge {sheet.dodge}, " + ("mook" if sheet.mook else f"Tgh {sheet.toughness}")
 
-    def initiative(self, combatant: Combatant[FengShuiSheet]) -> tuple[Dice, Modifiers]:
+    def initiative(self, combatant: Combatant[FengShuiSheet]) -> tuple[AnyDice, Modifiers]:
         sheet = combatant.sheet
         return self.figures.turns.initiative, modifiers(("speed", sheet.speed), ("fast draw", sheet.picks("fast-draw")))
 

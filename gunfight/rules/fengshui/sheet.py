@@ -2,14 +2,14 @@
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.engine.ruleset.offers import Profile
+from gunfight.engine.ruleset.offers import Attributes, Profile
 from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
 DODGING = "dodging"
 
 
-@saved_as("fengshui sheet", "level guns martial_arts dodge toughness constitution speed mook schticks")
+@saved_as("fengshui sheet", "level guns martial_arts dodge toughness constitution speed mook schticks attributes")
 class FengShuiSheet(Record):
     level: int
     guns: int
@@ -20,6 +20,7 @@ class FengShuiSheet(Record):
     speed: int
     mook: bool
     schticks: tuple[tuple[str, int], ...]
+    attributes: Attributes | None = None
 
     def picks(self, schtick: str) -> int:
         return dict(self.schticks).get(schtick, 0)

@@ -4,7 +4,7 @@ from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Dice, fixed
 from gunfight.dice.modifiers import Modifiers, modifiers, total
 from gunfight.dice.swerve import BOXCARS, SNAKE_EYES, Swerve
-from gunfight.engine.attack.tree import ANY, Drop, Harm, Kept, Outcome, Roll, Step, at_least, each
+from gunfight.engine.attack.tree import ANY, DAMAGE, Drop, Harm, Kept, Outcome, Roll, Step, at_least, each
 from gunfight.engine.ruleset.offers import Victim
 from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cover
@@ -50,16 +50,15 @@ def roll(
         return with_mishaps(blow, dodge, guard, mook_outcomes(figures, blow.rule), mishaps)
     soak = victim.sheet.toughness * blow.guns
     harm = Harm(blow.rule, (fixed(blow.damage),), blow.more, Kept(_OUTCOME, less=dodge), least=0, soak=soak)
-    # Wounds come to the Outcome and `certain`, so the margin alone says whether a death check is due.
-    certain, short = blow.damage + total(blow.more) - soak, figures.wounds.death - victim.wounds
-    check = death_check(victim, Kept(_OUTCOME, less=dodge - certain + short))
+    hit = Outcome("hit", _with_death_check(figures, harm, victim), margin=at_least(0), success=True)
+    return replace(with_mishaps(blow, dodge, guard, (hit,), mishaps), keep=_OUTCOME)
+
+
+def _with_death_check(figures: FengShuiFigures, harm: Harm, victim: Victim[FengShuiSheet]) -> Harm:
+    """It is due once their wounds reach the figure for death. Past what any roll could save, none is made."""
+    short = figures.wounds.death - victim.wounds
     hopeless = short + victim.sheet.constitution + BEST_CLOSED_ROLL + 1
-    hits = (
-        Outcome("hit", harm, margin=at_least(max(0, hopeless - certain)), success=True),
-        Outcome("hit", each(harm, check), margin=at_least(max(0, max(1, short) - certain)), success=True),
-        Outcome("hit", harm, margin=at_least(0), success=True),
-    )
-    return replace(with_mishaps(blow, dodge, guard, hits, mishaps), keep=_OUTCOME)
+    return replace(harm, then=death_check(victim, Kept(DAMAGE, less=short)), only_for=(max(1, short), hopeless - 1))
 
 
 def mook_outcomes(figures: FengShuiFigures, rule: str) -> tuple[Outcome, ...]:
@@ -98,6 +97,6 @@ def blast(figures: FengShuiFigures, damage: int, victim: Victim[FengShuiSheet]) 
     wounds = max(0, damage - victim.sheet.toughness)
     if victim.sheet.mook:
         return felled("blast") if wounds >= figures.wounds.mook_outcome else Harm("blast", (), least=0)
-    over = victim.wounds + wounds - figures.wounds.death
     harm = Harm("blast", (fixed(damage),), least=0, soak=victim.sheet.toughness)
-    return each(harm, death_check(victim, over) if wounds and over >= 0 else None)
+    checked = _with_death_check(figures, harm, victim)
+    return replace(checked, only_for=at_least(checked.only_for[0]))

@@ -1,7 +1,7 @@
 """The attack trees of osr."""
 
 from gunfight.data.record import replace
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice, exploding
 from gunfight.dice.modifiers import Modifiers, modifiers
 from gunfight.engine.attack.tree import DAMAGE, Harm, Inflict, Kept, On, Outcome, Roll, Shot, Step, Volley, at_least
 from gunfight.engine.ruleset.offers import BOUNCED, BlastVictim, Combatant, Situation, Unaimed, Victim
@@ -35,7 +35,7 @@ def suppression(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step:
     """Someone in the cone takes one hit unless they save. It explodes as a single shot does. Only full cover helps."""
     victim = situation.target
     assert victim is not None
-    dice = replace(_row(figures, situation).damage, exploding=figures.single.explodes)
+    dice = exploding(_row(figures, situation).damage, figures.single.explodes)
     return save("suppression", victim.sheet.save, _wound(figures, "suppression", dice, victim))
 
 
@@ -47,7 +47,7 @@ def throw(figures: OsrFigures, situation: Situation[OsrSheet], hit: Step, miss: 
 
 
 def blast(figures: OsrFigures, caught: BlastVictim[OsrSheet]) -> Step:
-    dice = replace(figures.weapons[caught.weapon].damage, exploding=figures.single.explodes)
+    dice = exploding(figures.weapons[caught.weapon].damage, figures.single.explodes)
     return save_for_half(caught.victim.sheet.save, _wound(figures, "blast", dice, caught.victim))
 
 
@@ -87,7 +87,7 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
         ("into melee", figures.melee.into if situation.melee else 0),
     )
     rule = mode.partition("-")[0]
-    dice = replace(row.damage, exploding=fire.explodes)
+    dice = exploding(row.damage, fire.explodes)
     hit = _wound(figures, rule, dice, target, modifiers(("aim", figures.aim.damage if aim else 0), range_damage))
     if not situation.melee:
         return to_hit(rule, bonuses, armor_class(target), hit, situation.on_miss)
@@ -95,7 +95,7 @@ def _shot(figures: OsrFigures, situation: Situation[OsrSheet], pull: Pull, made:
     return to_hit(rule, bonuses, armor_class(target), hit, miss, keep=_MISSED)
 
 
-def _into_melee(figures: OsrFigures, situation: Situation[OsrSheet], dice: Dice, more: Modifiers) -> Step | None:
+def _into_melee(figures: OsrFigures, situation: Situation[OsrSheet], dice: AnyDice, more: Modifiers) -> Step | None:
     """A miss strays to one of the others in the melee, and hits them if the total that missed is above their AC."""
     strays: list[Step] = []
     for other in situation.melee:
@@ -118,7 +118,7 @@ def _strike(figures: OsrFigures, situation: Situation[OsrSheet]) -> Step | None:
     return to_hit("strike", bonuses, armor_class(target), replace(hit, soak=0))
 
 
-def _wound(figures: OsrFigures, rule: str, dice: Dice, victim: Victim[OsrSheet], more: Modifiers = ()) -> Harm:
+def _wound(figures: OsrFigures, rule: str, dice: AnyDice, victim: Victim[OsrSheet], more: Modifiers = ()) -> Harm:
     """Modifiers are added once, after the dice explode. The damage is at least 1 before DR is taken off."""
     return Harm(rule, (dice,), more, soak=victim.sheet.dr, then=_system_shock(figures, victim.sheet))
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Positive
-from gunfight.dice.expression import WrittenDice
+from gunfight.dice.expression import WrittenDice, exploding
 from gunfight.engine.ruleset.shared_figures import Few
 from gunfight.rules.figures import (
     ARMS_LENGTH,
@@ -168,8 +168,12 @@ class OsrFigures(Figures):
     def _can_be_played(self) -> Self:
         for name, row in self.weapons.items():
             faces = max(self.fire(fire).explodes for fire in row.fires)
-            if row.kind != "melee" and row.damage.count and faces >= row.damage.sides:
-                raise ValueError(f"weapons.{name}.damage: {row.damage} would explode forever on its top {faces}")
+            try:
+                exploding(row.damage, 0 if row.kind == "melee" else faces)
+            except ValueError as endless:
+                raise ValueError(
+                    f"weapons.{name}.damage: {row.damage} would explode forever on its top {faces}"
+                ) from endless
         return self
 
 

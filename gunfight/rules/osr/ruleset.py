@@ -1,10 +1,10 @@
 """The osr ruleset: the class through which the engine reaches its rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from gunfight.data.model import check
-from gunfight.dice.expression import Dice
+from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifiers, modifiers
 from gunfight.engine.attack.tree import Step, Volley
 from gunfight.engine.ruleset.offers import Action, BlastVictim, Combatant, Mode, Profile, Situation, Unaimed, Victim
@@ -26,13 +26,23 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
     def sheet(self, profile: Profile, source: str, place: str) -> OsrSheet:
         return sheet_for(self.figures, profile, check(Stats, dict(profile.stats), source, place))
 
+    def mode_names(self) -> tuple[str, ...]:
+        return "single", "burst", "auto", "fan", "akimbo", "akimbo-burst", "akimbo-auto"
+
+    def condition_names(self) -> tuple[str, ...]:
+        return (STUNNED,)
+
+    def gun_tags(self, name: str) -> Mapping[str, object]:
+        row = self.figures.weapons[name]
+        return {"auto": row.auto, "burst": row.burst, "one-handed": row.one_handed}
+
     def endurance(self, sheet: OsrSheet) -> int:
         return sheet.hp
 
     def summary(self, victim: Victim[OsrSheet]) -> str:
         return f"AC {armor_class(victim)}" + (f" DR {victim.sheet.dr}" if victim.sheet.dr else "")
 
-    def initiative(self, combatant: Combatant[OsrSheet]) -> tuple[Dice, Modifiers]:
+    def initiative(self, combatant: Combatant[OsrSheet]) -> tuple[AnyDice, Modifiers]:
         readied = self.figures.concealed_draw.initiative if attacks.is_readied(self.figures, combatant) else 0
         return self.figures.turns.initiative, modifiers(
             ("dexterity", combatant.sheet.dex_to_ac), ("concealed draw", readied)

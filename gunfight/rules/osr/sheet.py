@@ -2,14 +2,14 @@
 
 from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
-from gunfight.engine.ruleset.offers import Profile, Victim
+from gunfight.engine.ruleset.offers import Attributes, Profile, Victim
 from gunfight.rules.osr.figures import OsrFigures, Stats
 from gunfight.rules.rolls import by_level, classic_modifier
 
 STUNNED = "stunned"
 
 
-@saved_as("osr sheet", "hp ac dr save attack dex_to_hit dex_to_ac str_to_hit str_to_damage concealed_draw")
+@saved_as("osr sheet", "hp ac dr save attack dex_to_hit dex_to_ac str_to_hit str_to_damage concealed_draw attributes")
 class OsrSheet(Record):
     hp: int
     ac: int
@@ -21,6 +21,7 @@ class OsrSheet(Record):
     str_to_hit: int
     str_to_damage: int
     concealed_draw: bool
+    attributes: Attributes | None = None
 
 
 def sheet_for(figures: OsrFigures, profile: Profile, stats: Stats) -> OsrSheet:

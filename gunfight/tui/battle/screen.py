@@ -6,6 +6,7 @@ from functools import partial
 from textual import events
 
 from gunfight.data.errors import Mistake
+from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.state.commands import Command, EndTurn, Illegal
 from gunfight.engine.state.events import REFEREE
@@ -18,11 +19,13 @@ from gunfight.tui.battle.controls import BY_KEY, BY_NAME
 from gunfight.tui.battle.debrief import Debrief
 from gunfight.tui.battle.field import bars
 from gunfight.tui.battle.field.layout import Tableau, notice_rows
+from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.hints import hint
 from gunfight.tui.battle.orders import Orders
 from gunfight.tui.battle.referee_tools import RefereeTools
+from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.side_pages import SidePages
-from gunfight.tui.battle.turn_taking import TurnTaking
+from gunfight.tui.battle.turn_taking import TurnTaking, rule_trouble
 from gunfight.tui.parts.keys import STEPS, key_of
 from gunfight.tui.parts.map_view import MapView
 from gunfight.tui.parts.panel import Panel
@@ -85,16 +88,32 @@ class BattleScreen(TurnTaking):
                 case _ if len(self.client.match.saved.moments) != moments and not self.pace.busy:
                     self.client.keep()  # A ruling, or a step back.
                     self.unfold([])
+        except RuleMistake as mistake:
+            self.message = rule_trouble(mistake)
         except (Illegal, Mistake) as why:
             self.message = str(why)
         if not self.pace.busy or self.pace.paused:
             self.redraw()
 
     def draw(self) -> None:
-        client, selection, width = self.client, self.client.selection, self.size.width
-        if not client.is_seated:
+        if not self.client.is_seated:
             self.field.blank()
             return
+        try:
+            self._draw_the_fight()
+        except RuleMistake as mistake:
+            self._draw_without_odds(rule_trouble(mistake))
+
+    def _draw_without_odds(self, trouble: str) -> None:
+        client, width = self.client, self.size.width
+        looking = Selection(client.selection.view, passive=True)
+        looking.point_at(client.selection.cursor)
+        footer = bars.footer(looking, width, space="", can_undo=False)
+        scenery, notice = Scenery(looking.view, None, None), notice_rows(trouble, None, "", width)
+        self.field.show(Tableau(looking, scenery, client.match.saved.title, client.lines, notice, footer, ""))
+
+    def _draw_the_fight(self) -> None:
+        client, selection, width = self.client, self.client.selection, self.size.width
         trouble, advice = self.message or client.trouble, self.advice()
         notice = notice_rows(trouble, client.scenery.overlay, advice, width)
         if trouble and self.coach:

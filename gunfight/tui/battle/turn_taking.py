@@ -5,8 +5,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from rich.text import Text
 from textual import work
 
+from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.state.components import Side
 from gunfight.engine.state.events import Drew, Event, RoundBegan
 from gunfight.match.log.lines import Tone
@@ -18,6 +20,10 @@ from gunfight.tui.battle.pages.hand_over import Curtain, Recap
 T = TypeVar("T")
 # Just the one, so that a thought that was called off never runs beside the next.
 _AI_THREAD = ThreadPoolExecutor(1)
+
+
+def rule_trouble(mistake: RuleMistake) -> str:
+    return f"Mend the house rules, then press H. {mistake}"
 
 
 class TurnTaking(FieldScreen):
@@ -55,12 +61,31 @@ class TurnTaking(FieldScreen):
 
     @work(exclusive=True)
     async def _consult(self, thought: Callable[[], T], then: Callable[[T], object]) -> None:
-        answer = await self._off_screen(thought)
+        try:
+            answer = await self._off_screen(thought)
+        except RuleMistake as mistake:
+            self._halt_at(mistake)
+            return
         self.pace.finish()
         then(answer)
 
     @work(exclusive=True)
     async def _play_on(self, seen: list[Event], last_look: bool) -> None:
+        try:
+            await self._play_until_a_choice(seen, last_look)
+        except RuleMistake as mistake:
+            self._halt_at(mistake)
+
+    def _halt_at(self, mistake: RuleMistake) -> None:
+        """The fight is as it was before the command that came to the mistake, and goes on once that is mended."""
+        self.client.keep()
+        if self.client.is_seated:
+            self.message = rule_trouble(mistake)
+            self._settle()
+        else:
+            self.app.exit(return_code=2, message=Text(str(mistake)))  # Behind a curtain, nothing may be shown.
+
+    async def _play_until_a_choice(self, seen: list[Event], last_look: bool) -> None:
         client, match = self.client, self.client.match
         await self._show(seen)
         if last_look and not client.has_the_turn and match.has_secrets:

@@ -1,5 +1,7 @@
 """One ruleset's share of the firing range: its shot card, its damage, or a curve."""
 
+from math import ceil
+
 import numpy as np
 
 from gunfight.data.errors import Mistake
@@ -10,7 +12,7 @@ from gunfight.engine.ruleset.protocol import Rules
 from gunfight.lab.charts import columns, damage_bars
 from gunfight.lab.firing_range import Answer, Question, answer
 from gunfight.lab.unused import unused
-from gunfight.match.log.wording import die_name, parts_of, percent
+from gunfight.match.log.wording import die_name, parts_of, percent, to_reach
 from gunfight.tui.parts.text import Row, Span, clipped, row, spread, wrapped
 
 VIEWS = {
@@ -55,9 +57,11 @@ def _card(shot: Answer, width: int) -> list[Row]:
     figures = [("hit", percent(odds.hit)), ("drop", percent(odds.drop)), ("damage", f"{odds.mean_damage:.1f}")]
     rows = [spread(row(name), row(figure, "bold bright"), width) for name, figure in figures]
     for roll in shot.headline.rolls[:1]:
-        rows.append(row(clipped(f"{die_name(roll.dice)} vs {roll.against}", width)))
+        rows.append(row(clipped(f"{die_name(roll.dice)} {'under' if roll.under else 'vs'} {to_reach(roll)}", width)))
         for name, value, helps in parts_of(roll):
             rows.append(spread(row(f" {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), width))
+    for effect, chance in shot.effects.items():
+        rows += wrapped(f"{percent(chance)} {effect}", width, "warn", hang=" ")
     return [*rows, row(clipped(counted(shot.bullets, "bullet"), width), "quiet")]
 
 
@@ -65,7 +69,7 @@ def _damage(shot: Answer, width: int, height: int) -> list[Row]:
     if not shot.odds.damage[1:].sum():
         return wrapped("no damage", width, "quiet")
     bars, step, most = damage_bars(shot.odds_in_full, width)
-    wide, kills = width // len(bars), -(-(shot.endurance - 1) // step)
+    wide, kills = width // len(bars), ceil((shot.endurance - 1) / step)
     lines = columns(np.repeat(bars, wide).tolist(), height)
     rows = [[Span(line[: kills * wide], "friend"), Span(line[kills * wide :], "good")] for line in lines]
     return [*rows, spread(row("1", "quiet"), row(str(most), "quiet"), max(4, wide * len(bars)))]

@@ -2,12 +2,13 @@
 
 from gunfight.data.errors import Mistake
 from gunfight.data.names import spoken
+from gunfight.engine.attack.tree import SHOOTER
 from gunfight.engine.ruleset.protocol import Rules
-from gunfight.engine.state.events import Harmed, Rolled
+from gunfight.engine.state.events import Harmed
 from gunfight.lab.firing_range import Question, answer
 from gunfight.lab.trials import roll_once
 from gunfight.lab.unused import unused
-from gunfight.match.log.wording import harm_in_full, roll_in_full
+from gunfight.match.log.wording import in_full
 from gunfight.match.rematch import fresh_seed
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.shell import shell_of
@@ -58,7 +59,5 @@ class TriggerPage(Page[None]):
             if names := unused(rules, self._question):
                 self._lines.append((f"Could not use {', '.join(names)}.", "bad"))
             for roll in shot.rolls:
-                text = (
-                    roll_in_full(roll, "the target") if isinstance(roll, Rolled) else harm_in_full(roll, "the target")
-                )
+                text = in_full(roll, "the shooter" if roll.fighter == SHOOTER else "the target")
                 self._lines.append((text, "good" if isinstance(roll, Harmed) else ""))

@@ -4,6 +4,7 @@ from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES
 from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.house_rules import load_rules, name_of, rules_names
 from gunfight.files.content.scenarios import Scenario
+from gunfight.files.content.trials import try_out_deployment
 from gunfight.match.match import HUMAN, Match
 from gunfight.match.rematch import fresh_seed
 from gunfight.tui.battle.screen import BattleScreen
@@ -52,6 +53,7 @@ class FightForm(Form):
 
     def match(self) -> Match:
         deployment = self.deployment()
+        try_out_deployment(deployment)
         sides = range(sum(squad.side.fights for squad in deployment.lineup.squads))
         players = [HUMAN if self.values[f"side {side}"] == HUMAN else self.values["Enemy"] for side in sides]
         fog = players.count(HUMAN) < 2 or self.values.get("Table") != "open"

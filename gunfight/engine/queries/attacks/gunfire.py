@@ -27,7 +27,7 @@ def plan_gunfire(
     targets = [*spared] if target is None else [*spared, target]
     whole, earlier = [], 0
     for volley in volleys:
-        can_stop = len(volley.shots) > 1 and _can_stop(volley)
+        can_stop = len(volley.shots) > 1 and (attack.rules.written is not None or _can_stop(volley))
         counts = list(accumulate(shot.bullets for shot in volley.shots))
         aftermath = tuple(
             each(collateral(attack, path, fired, targets), ricochets(attack, room, earlier, fired))

@@ -9,6 +9,7 @@ from gunfight.engine.queries.attacks.blasts import plan_throw
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
 from gunfight.engine.queries.attacks.shooting import plan_shot
 from gunfight.engine.queries.attacks.suppression import plan_cone
+from gunfight.engine.queries.attacks.weaving import woven
 from gunfight.engine.queries.fighters import combatant_of, fighter_at, within_reach
 from gunfight.engine.ruleset.offers import Mode
 from gunfight.engine.ruleset.protocol import Rules
@@ -19,6 +20,17 @@ from gunfight.grid.terrain import Cover
 
 
 def plan_attack(rules: Rules, world: World, command: Attack) -> Plan:
+    """Raises `Illegal`, with the reason, for an attack that cannot be made."""
+    return with_rules_woven_in(plain_plan(rules, world, command))
+
+
+def with_rules_woven_in(plan: Plan) -> Plan:
+    attack = plan.declared
+    return replace(plan, step=woven(attack, plan.step, plan.target)) if attack.rules.written else plan
+
+
+def plain_plan(rules: Rules, world: World, command: Attack) -> Plan:
+    """The plan as the ruleset and the shared systems make it, before any written rules."""
     position = world.get(command.actor, Position)
     combatant = combatant_of(rules, world, command.actor, fighter_at(world, command.at))
     mode = usable_mode(rules.modes(combatant), command.mode)

@@ -5,6 +5,7 @@ from gunfight.engine.attack.tree import On, Pin, Step, Volley, each
 from gunfight.engine.queries.attacks import penetration
 from gunfight.engine.queries.attacks.gunfire import plan_gunfire
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
+from gunfight.engine.queries.attacks.weaving import woven
 from gunfight.engine.queries.fighters import combatant_of, sees
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.components import Cone, Position
@@ -63,7 +64,8 @@ def lingering_check(rules: Rules, world: World, cone: Cone, fighter: Id) -> Step
     combatant = combatant_of(rules, world, shooter)
     combatant = replace(combatant, arms=replace(combatant.arms, in_hand=cone.weapon), tracking=True)
     mode = next(mode for mode in rules.modes(combatant) if mode.name == cone.mode)
-    return _check(DeclaredAttack(rules, world, shooter, cone.origin, combatant, mode, cone.shots, cone.toward), fighter)
+    attack = DeclaredAttack(rules, world, shooter, cone.origin, combatant, mode, cone.shots, cone.toward)
+    return woven(attack, _check(attack, fighter), fighter)
 
 
 def _check(attack: DeclaredAttack, fighter: Id) -> Step:

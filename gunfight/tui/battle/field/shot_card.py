@@ -1,19 +1,29 @@
 """The shot card: the chances of an attack, where they come from, and who else is at risk."""
 
-from math import ceil
+from math import ceil, isclose
 
 from gunfight.data.names import counted, spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20
-from gunfight.engine.attack.headline import needs
+from gunfight.engine.attack.headline import needs, varies
 from gunfight.engine.attack.odds import Odds
-from gunfight.engine.attack.tree import TARGET, Drop, Harm, Roll, walk
+from gunfight.engine.attack.tree import ANY, TARGET, Drop, Harm, Roll, walk
 from gunfight.engine.queries.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.queries.forecast import Forecast
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.events import RollKind
 from gunfight.lab.charts import damage_bars
-from gunfight.match.log.wording import added, damage_dice, die_name, lessened, parts_of, percent, those_that_hold
+from gunfight.match.log.wording import (
+    added,
+    damage_dice,
+    die_name,
+    lessened,
+    listed,
+    parts_of,
+    percent,
+    those_that_hold,
+    to_reach,
+)
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, try_attack
 from gunfight.tui.battle.selection import Selection
@@ -37,6 +47,7 @@ def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> Non
         card.say(forecast.plan.remark, "warn")
     _roll(card, forecast)
     _damage(card, forecast)
+    _effects(card, forecast)
     _curve(card, selection, shot)
     card.gap()
     _room(card, forecast)
@@ -103,31 +114,51 @@ def _roll(card: Card, forecast: Forecast) -> None:
             spans = spread(row(f"  {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), min(card.width, 26))
             card.add([replace(span, click=f"book:{name}") for span in spans])
     for chance, what in ((odds.jam, "to jam"), (odds.stun, "to stun")) if odds else ():
-        if chance:
+        # A written rule that accounts for all of it is listed by name instead.
+        if chance and not any(isclose(chance, named) for named in forecast.effects.values()):
             card.add(row(f"{percent(chance)} {what}", "warn"))
+
+
+def _effects(card: Card, forecast: Forecast) -> None:
+    """The likeliest are the last to give way."""
+    for effect, chance in sorted(forecast.effects.items(), key=lambda pair: -pair[1]):
+        card.say(f"{percent(chance):>3} {effect}", "warn", Need.USEFUL, "    ", f"book:{effect.partition(':')[0]}")
 
 
 def _needs(rolls: tuple[Roll, ...], width: int) -> str:
     first = rolls[0]
     if first.kind is RollKind.SAVE:
         return f"they save on {_needed(first)}"
+    if any(map(varies, rolls)):
+        return f"rolls {die_name(first.dice)} {'under' if first.under else 'against'} {to_reach(first)}"
     different = list(dict.fromkeys(map(_needed, rolls)))
     if different[1:]:
         return f"needs {', then '.join(different)}; the first:"
-    text = f"{'each needs' if rolls[1:] else 'needs'} {different[0]} against {first.against}"
+    against = (
+        f", from {first.against}"
+        if first.under and first.modifiers
+        else ""
+        if first.under
+        else f" against {first.against}"
+    )
+    text = f"{'each needs' if rolls[1:] else 'needs'} {different[0]}{against}"
     return text if len(text) <= width else text.replace("against", "vs")
 
 
 def _needed(roll: Roll) -> str:
     die = f" on {die_name(roll.dice)}" if roll.dice != D20 else ""
-    return "the impossible" if (face := needs(roll)) is None else f"{face}+{die}"
+    if (face := needs(roll)) is None:
+        return "the impossible"
+    return f"{face} or less{die}" if roll.under else f"{face}+{die}"
 
 
 def _damage(card: Card, forecast: Forecast) -> None:
     harm, odds = forecast.headline.harm, forecast.odds
     if harm and (dice := _dice_of(harm, forecast.headline.path)):
         more = added(harm.modifiers) + lessened(harm)
-        if any(isinstance(step, Drop) for step in walk(harm.then)):
+        if changers := forecast.headline.changed_by:
+            more += f", then {listed(changers)}"
+        if harm.only_for == ANY and any(isinstance(step, Drop) for step in walk(harm.then)):
             more += ", and a save or die"
         card.say(f"damage {dice}{more}", need=Need.USEFUL, hang="  ")
     if odds and forecast.mark is not None and odds.mean_damage:
@@ -139,7 +170,7 @@ def _dice_of(harm: Harm, path: tuple[Roll, ...]) -> str:
     """What it adds from an earlier roll is named by that roll's dice, or as the margin."""
     kept = [roll for roll in path if harm.plus and roll.keep == harm.plus.name]
     more = ["margin" if roll.kind is RollKind.ATTACK else str(roll.dice) for roll in kept]
-    return " + ".join(filter(lambda part: part not in ("", "0"), [damage_dice(harm.dice), *more]))
+    return " + ".join(part for part in (damage_dice(harm.dice), *more) if part not in ("", "0"))
 
 
 def _curve(card: Card, selection: Selection, shot: Try) -> None:
@@ -194,20 +225,24 @@ def _others(card: Card, forecast: Forecast) -> None:
     attack = forecast.plan.declared
     tokens = Tokens(forecast.view)
     friends = forecast.friends_at_risk
-    slight = [fighter for fighter, odds in friends.items() if 100 * odds.hit <= _SLIGHT_RISK]
+    slight = [fighter for fighter, odds in friends.items() if 100 * odds.harmed <= _SLIGHT_RISK]
     slight = slight if slight[1:] else []
     for fighter, odds in sorted(forecast.affected.items(), key=lambda pair: (pair[0] not in friends, -pair[1].hit)):
         if fighter in friends and fighter not in slight:
             card.add(_at_risk(card, f"! {tokens.name(fighter)}", odds, "bold bad"))
-        elif fighter != forecast.mark and fighter not in friends and 100 * odds.hit > _SLIGHT_RISK:
+        elif fighter != forecast.mark and fighter not in friends and 100 * odds.harmed > _SLIGHT_RISK:
             card.add(_at_risk(card, f"+ {tokens.name(fighter)}", odds, "quiet"), Need.USEFUL)
     if slight:
-        card.say(f"! {len(slight)} friends, up to {percent(max(friends[friend].hit for friend in slight))}", "bad")
-    if any(odds.pin for odds in forecast.affected.values()):
+        card.say(f"! {len(slight)} friends, up to {percent(max(friends[friend].harmed for friend in slight))}", "bad")
+    if attack.mode.shape is Shape.CONE and any(odds.pin for odds in forecast.affected.values()):
         card.say("pins everyone exposed in it", "quiet", Need.EXTRA)
     if attack.mode.shape is Shape.CONE and forecast.plan.cone:
         card.say("lasts until your next turn", "quiet", Need.EXTRA)
 
 
 def _at_risk(card: Card, who: str, odds: Odds, ink: str) -> Row:
-    return spread(row(who, ink), row(f" {percent(odds.hit)} to be hit", ink), card.width)
+    return spread(
+        row(who, ink),
+        row(f" {percent(odds.hit)} to be hit" if odds.hit else f" {percent(odds.harmed)} to be hurt", ink),
+        card.width,
+    )

@@ -3,7 +3,7 @@
 from gunfight.data.names import coordinates, counted, spoken
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.best_shot import best_shot
-from gunfight.engine.queries.fighters import fighter_at, health_left, nearest_first, victim_of
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, health_left, nearest_first, victim_of
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import REAL_RISK, WorkDoor
 from gunfight.engine.state.components import Aim, Arms, Cone, Identity, Out, Overwatch, Position, Turn
@@ -76,10 +76,18 @@ def orders(view: View, fighter: Id) -> list[str]:
     )
 
 
+def own_figures(view: View, fighter: Id) -> list[str]:
+    """Those that written rules can change, as they stand."""
+    if view.rules.written is None:
+        return []
+    counts = view.rules.written.figures_of(combatant_of(view.rules, view.world, fighter))
+    return [f"{name.rpartition('.')[2].replace('_', ' ')} {value}" for name, value in counts]
+
+
 def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     card.add(spread([tokens.named(fighter)], health(view, fighter), card.width))
     card.add(gun(view, fighter, card.width))
-    state = orders(view, fighter)
+    state = orders(view, fighter) + own_figures(view, fighter)
     if turn := view.world.find(fighter, Turn):
         actions = those_that_hold((not turn.actions, "no action"), (turn.actions > 1, f"{turn.actions} actions"))
         state = [f"{turn.inches / 12:g} ft left", *actions, *state]

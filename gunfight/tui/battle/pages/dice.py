@@ -6,7 +6,7 @@ from textual import events
 
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import Illegal
-from gunfight.engine.state.events import Harmed, Rolled, RollKind
+from gunfight.engine.state.events import Applied, Harmed, Rolled, RollKind
 from gunfight.match.dice_by_hand import HandRolled
 from gunfight.match.log.lines import Narrator
 from gunfight.match.log.wording import added, damage_dice, die_name
@@ -45,7 +45,7 @@ class DicePage(Page[Mapping[int, int]]):
 
     def body(self, width: int, height: int) -> list[Row]:
         rolled = self._rolled
-        done = self._narrator.dice(event for event in rolled.so_far if isinstance(event, Rolled | Harmed))
+        done = self._narrator.dice(event for event in rolled.so_far if isinstance(event, Rolled | Harmed | Applied))
         rows = [spans for line in done for spans in wrapped(line, width, hang="  ")] + ([[]] if done else [])
         if rolled.finished:
             return [*rows, *wrapped("That is every roll. Enter lets it stand.", width, "key")][-height:]
@@ -62,5 +62,7 @@ class DicePage(Page[Mapping[int, int]]):
         if isinstance(roll, Harmed):
             return f"Next, damage to {name}: {damage_dice(roll.dice)}{more}"
         targets = {RollKind.TABLE: "", RollKind.CHANCE: f", for a {roll.against}% chance"}
-        target = targets.get(roll.kind, f", against {roll.against}")
+        if roll.kind is RollKind.DAMAGE:
+            return f"Next, damage to {name}: {die_name(roll.dice)}"
+        target = targets.get(roll.kind, f", {'under' if roll.under else 'against'} {roll.against}")
         return f"Next, {roll.rule} ({name}): {die_name(roll.dice)}{more}{target}"

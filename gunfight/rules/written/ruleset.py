@@ -1,0 +1,276 @@
+"""A ruleset with written rules laid over it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from typing import Any, cast
+
+from pydantic import Field, create_model
+
+from gunfight.data.errors import FileMistake
+from gunfight.data.model import check
+from gunfight.data.names import slug, spoken
+from gunfight.data.record import replace
+from gunfight.data.tables import Table
+from gunfight.dice.binding import bound
+from gunfight.dice.expression import AnyDice, Expression, dice_from, distribution
+from gunfight.dice.formula import Formula, names_in
+from gunfight.dice.modifiers import Modifiers
+from gunfight.engine.attack.flow import blamed_on
+from gunfight.engine.attack.tree import Inflict, Step, Volley
+from gunfight.engine.ruleset.book import Book
+from gunfight.engine.ruleset.offers import (
+    Action,
+    Attributes,
+    Combatant,
+    Loadout,
+    Mode,
+    Profile,
+    Scene,
+    Situation,
+    Victim,
+)
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import ActionKind, Shape
+from gunfight.engine.state.components import Counts, Turn, Weapon
+from gunfight.rules.base import FromFigures, remembered
+from gunfight.rules.written.blocks import Placed
+from gunfight.rules.written.book import amended_book
+from gunfight.rules.written.checking import Problem, doubts_in, mistakes_in
+from gunfight.rules.written.facts import PEOPLE, Facts, number_of
+from gunfight.rules.written.model import Moment, OwnFigure, Program
+from gunfight.rules.written.offers import (
+    added_modes,
+    parts_about_range,
+    single_shot,
+    with_bands_cut,
+    with_clearing,
+    with_refusals,
+)
+from gunfight.rules.written.trials import weighed
+from gunfight.rules.written.weaving import Pattern, Weaver, turn_scene
+
+_MOST_HP = 10_000
+_ROLLS_OF_ANY_RULESET = (
+    "shot",
+    "strike",
+    "volley",
+    "autofire",
+    "turn",
+    "defense",
+    "pinned",
+    "jammed",
+    "broken",
+    "overwatch",
+)
+
+
+def with_written(base: FromFigures[Any, Any], table: Table, source: str) -> Rules:
+    """Raises a `FileMistake` with all that is wrong in what is written."""
+    facts = Facts(base, check(Program, table, source))
+    if problems := mistakes_in(facts):
+        raise FileMistake(source, problems)
+    return cast(Rules, Amended(facts))
+
+
+def doubts(rules: Rules) -> list[Problem]:
+    return list(doubts_in(cast(Amended, rules).facts))
+
+
+class Amended:
+    """It answers for the ruleset wherever written rules make a difference, and passes everything else on to it."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self.base, self.program = facts, facts.base, facts.program
+        self.written = WrittenRuleset(self)
+        self._stats = create_model(
+            "OwnStats",
+            __base__=self.base.stats,
+            **{f"own_{name}": (OwnFigure | None, Field(None, alias=name)) for name in self.program.stats},
+        )  # type: ignore[call-overload]
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self.base, name)
+        setattr(self, name, found)
+        return found
+
+    @cached_property
+    def book(self) -> Book:
+        return amended_book(self.facts, self.written.placed)
+
+    @property
+    def stat_names(self) -> tuple[str, ...]:
+        return (*self.base.stat_names, *self.program.stats)
+
+    def sheet(self, profile: Profile, source: str, place: str) -> Any:
+        stats = check(self._stats, dict(profile.stats), source, place).model_dump(by_alias=True, exclude_unset=True)
+        theirs = {name: value for name, value in profile.stats.items() if name not in self.program.stats}
+        sheet = self.base.sheet(replace(profile, stats=theirs), source, place)
+        given = tuple(
+            (name, value) for name, value in stats.items() if name in self.program.stats or not hasattr(sheet, name)
+        )
+        attributes = Attributes(
+            profile.level, profile.strength, profile.dexterity, profile.constitution, profile.armor, given
+        )
+        sheet = replace(sheet, attributes=attributes)
+        if "hp" not in theirs and (hp := self.base.open_formulas().get("fighter.hp")):
+            with blamed_on("fighter.hp"):
+                sheet = replace(sheet, hp=max(1, min(number_of(bound(hp, partial(self.facts.stat, sheet))), _MOST_HP)))
+        for name in self.program.stats:
+            self.facts.stat(sheet, name)  # A stat that divides by zero is found now, and not in the middle of a fight.
+        return sheet
+
+    def weapon(self, loadout: Loadout, owner: Any) -> Weapon:
+        counts = tuple((name, value) for name, value in loadout.counts if name in self.program.weapon_stats)
+        return replace(self.base.weapon(loadout, owner), counts=counts)
+
+    def initiative(self, combatant: Combatant[Any]) -> tuple[AnyDice, Modifiers]:
+        dice, bonuses = self.base.initiative(combatant)
+        if isinstance(dice, Expression) and names_in(dice.formula):
+            with blamed_on("turns.initiative"):
+                dice = dice_from(bound(dice.formula, partial(self.facts.of_shooter, combatant)))
+                distribution(dice)
+        return dice, bonuses
+
+    def speed(self, victim: Victim[Any]) -> int:
+        return self.facts.speed(victim)
+
+    def fresh_turn(self, victim: Victim[Any]) -> Turn:
+        turn: Turn = self.base.fresh_turn(victim)
+        return replace(turn, inches=self.speed(victim)) if turn.inches else turn
+
+    @remembered
+    def modes(self, combatant: Combatant[Any]) -> tuple[Mode, ...]:
+        modes = list(self.base.modes(combatant))
+        if single := single_shot(modes, combatant):
+            after_the_shots = 1 + max(place for place, mode in enumerate(modes) if mode.shape is Shape.SHOT)
+            modes[after_the_shots:after_the_shots] = added_modes(self.facts, combatant, single)
+        rules, of_feet = self.written.pattern.at[Moment.ATTACK], self.written.about_range
+        return tuple(
+            with_bands_cut(self.facts, of_feet, combatant, with_refusals(self.facts, rules, combatant, mode))
+            for mode in modes
+        )
+
+    @remembered
+    def actions(self, combatant: Combatant[Any]) -> tuple[Action, ...]:
+        actions, victim = list(self.base.actions(combatant)), combatant.as_victim
+        if slower := self.base.speed(victim) - self.speed(victim):
+            actions = [_shorter(action, slower) if action.kind is ActionKind.RUN else action for action in actions]
+        if not combatant.arms.held.fault or not (single := single_shot(self.base.modes(combatant), combatant)):
+            return tuple(actions)
+        spent = replace(self._after_one_shot(combatant, single), attacks=combatant.turn.attacks, mode="", settled=False)
+        return tuple(with_clearing(actions, combatant, spent))
+
+    def after_attack(self, combatant: Combatant[Any], mode: Mode, shots: int) -> Turn:
+        if mode.rounds is None:
+            turn: Turn = self.base.after_attack(combatant, mode, shots)
+            return turn
+        turn = self._after_one_shot(combatant, self._single(combatant))
+        return replace(turn, attacks=combatant.turn.attacks + shots, mode=turn.mode and mode.name)
+
+    @remembered
+    def attack(self, situation: Situation[Any]) -> tuple[Volley, ...]:
+        rounds = situation.mode.rounds
+        if rounds is None:
+            volleys: tuple[Volley, ...] = self.base.attack(situation)
+            return volleys
+        shooter = situation.shooter
+        # The ruleset must not refuse a shot for want of rounds that this mode does not use.
+        shooter = replace(
+            shooter.holding(replace(shooter.arms.held, loaded=self.base.capacity(shooter.arms.held))), aim=shooter.aim
+        )
+        shot = self.base.attack(replace(situation, shooter=shooter, mode=self._single(shooter), shots=1))[0].shots[0]
+        fired = replace(shot, bullets=rounds, drain=None if shot.drain is None else shot.drain * rounds)
+        return (Volley((fired,)),) * situation.shots
+
+    def _single(self, combatant: Combatant[Any]) -> Mode:
+        single = single_shot(self.base.modes(combatant), combatant)
+        assert single is not None
+        return single
+
+    def _after_one_shot(self, combatant: Combatant[Any], single: Mode) -> Turn:
+        turn: Turn = self.base.after_attack(combatant, replace(single, splits=False), 1)
+        return turn
+
+
+def _shorter(run: Action, inches: int) -> Action:
+    turn = run.after.turn
+    return replace(run, after=replace(run.after, turn=replace(turn, inches=max(0, turn.inches - inches))))
+
+
+class WrittenRuleset:
+    """What the engine asks of written rules: see `WrittenRules` there."""
+
+    def __init__(self, rules: Amended) -> None:
+        self._rules, self._facts, base, program = rules, rules.facts, rules.base, rules.program
+        taken = {
+            *base.book.wordings,
+            *map(spoken, (*base.mode_names(), *program.modes)),
+            *ActionKind,
+            *_ROLLS_OF_ANY_RULESET,
+        }
+        self.placed = [
+            Placed(key, f"{spoken(key)} rule" if spoken(key) in taken else spoken(key), rule)
+            for key, rule in program.rule.items()
+            if rule.enabled
+        ]
+        self.names = tuple(placed.name for placed in self.placed)
+        formulas = _formulas_of(self.placed) + list(base.open_formulas().values())
+        of_modes = [source.tree for mode in program.modes.values() for source in mode.formulas().values()]
+        blocks = [block for placed in self.placed for block in placed.rule.blocks()]
+        self.reads = _names_read(formulas + of_modes) | _implied_reads(self.placed)
+        self.about_range = list(dict.fromkeys(part for formula in formulas for part in parts_about_range(formula)))
+        self._changing = list(dict.fromkeys(_figure_in(path) for block in blocks for path in block.assigns))
+        self._halts = any(block.jam or block.unload for block in blocks)
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        """For attacks, whose rules never see what only a rule at `turn` reads."""
+        at = {moment: [placed for placed in self.placed if placed.rule.when is moment] for moment in Moment}
+        formulas = _formulas_of([placed for placed in self.placed if placed.rule.when is not Moment.TURN])
+        reads = _names_read([*formulas, *self._facts.base.open_formulas().values()])
+        nobody = Victim(self._rules.sheet(Profile(), "", ""))
+        return Pattern(self._facts, at, reads, self._halts, nobody, self._rules.attack, self._inflicted)
+
+    @remembered
+    def woven_into(self, step: Step, scene: Scene) -> Step:
+        return Weaver(self.pattern, scene).whole_attack(step)
+
+    @remembered
+    def at_turn_start(self, combatant: Combatant[Any], *, engaged: bool) -> Step | None:
+        if not self.pattern.at[Moment.TURN]:
+            return None
+        return Weaver(replace(self.pattern, reads=self.reads), turn_scene(combatant, engaged=engaged)).turn_start()
+
+    def figures_of(self, combatant: Combatant[Any]) -> Counts:
+        paths = (path if "." in path else f"shooter.{path}" for path in self._changing)
+        return tuple(
+            (path.removeprefix("shooter."), number_of(self._facts.of_shooter(combatant, path))) for path in paths
+        )
+
+    @remembered
+    def _inflicted(self, condition: str) -> Inflict:
+        """A condition that the ruleset has is given under the ruleset's own name for it."""
+        name = next((own for own in self._facts.base.condition_names() if slug(own) == condition), condition)
+        unweighed = replace(self.pattern, reads=self.reads, inflicted=Inflict)
+        return weighed(cast(Rules, self._rules), unweighed, name)
+
+
+def _formulas_of(rules: Iterable[Placed]) -> list[Formula]:
+    return [source.tree for placed in rules for block in placed.rule.blocks() for source in block.formulas().values()]
+
+
+def _names_read(formulas: Iterable[Formula]) -> frozenset[str]:
+    return frozenset(_figure_in(name) for formula in formulas for name in names_in(formula))
+
+
+def _figure_in(path: str) -> str:
+    owner, _, rest = path.partition(".")
+    return rest if owner in PEOPLE else path
+
+
+def _implied_reads(rules: Sequence[Placed]) -> set[str]:
+    """What a rule depends on without naming it."""
+    implied = {"hp"} if any(placed.rule.when is Moment.FALL for placed in rules) else set()
+    if any(block.who in ("bystander", "bystanders") for placed in rules for block in placed.rule.blocks()):
+        implied.add("bystanders")
+    return implied
