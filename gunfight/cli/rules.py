@@ -16,14 +16,15 @@ _WIDTH = 100
 
 def rules(
     name: Annotated[str, typer.Argument(metavar="RULES", help="A name from 'gunfight list', or a path.")],
-    toml: Annotated[bool, typer.Option("--toml", help="Print every key, as a house-rules file to start from.")] = False,
+    toml: Annotated[bool, typer.Option("--toml", help="Print and explain every key, as a file to start from.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Print what differs from the rules that it extends.")] = False,
     settings: Settings = None,
 ) -> None:
     """Print a ruleset's rule book and tables."""
     from gunfight.engine.ruleset.book import ORIGINS
-    from gunfight.files.content.house_rules import as_toml, differences, load_rules, parent_of, with_settings
+    from gunfight.files.content.house_rules import differences, load_rules, parent_of, with_settings
     from gunfight.files.content.rows import kept
+    from gunfight.files.editing.rules_text import as_toml
 
     spec = with_settings(load_rules(name), settings or [])
     warn_of_ignored_keys(built := spec.build())

@@ -9,7 +9,7 @@ from gunfight.data.names import slug, unknown
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
 from gunfight.engine.ruleset.protocol import Rules
-from gunfight.files.content.rows import holds_rows, laid_over, marked, slips
+from gunfight.files.content.rows import laid_over, slips
 from gunfight.files.disk.folders import (
     BUNDLED,
     as_meant_in,
@@ -158,14 +158,3 @@ def parent_of(spec: RulesSpec) -> RulesSpec:
         return base_spec(spec.lineage[0])
     path = locate("rules", BUNDLED + DEFAULT_RULES if spec.source == DEFAULT_RULES else spec.source)
     return _extended_by(path, read_table(path)["extends"])
-
-
-def as_toml(spec: RulesSpec) -> str:
-    """Every figure, as a house-rules file. The rows of a table are named with hyphens, as everywhere else."""
-    import tomlkit  # Only writing needs it, and it is slow to import.
-
-    base = spec.lineage[0]
-    document: Table = {"extends": BUNDLED + base if names_own_file("rules", base) else base}
-    for title, table in marked(base_spec(base).table, spec.table).items():
-        document[title] = {slug(name): row for name, row in table.items()} if holds_rows(table) else table
-    return tomlkit.dumps(document)

@@ -16,7 +16,7 @@ BUNDLED = "bundled:"
 """Put before a name, it means the game's own, even if the user has a file of that name."""
 
 _WORDS = {"maps": "map", "scenarios": "scenario", "rules": "ruleset"}
-_NOT_HOUSE_RULES = "book", "shared"
+_NOT_HOUSE_RULES = "book", "keys", "shared"
 
 
 def user_folder() -> Path:

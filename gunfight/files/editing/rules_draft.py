@@ -1,18 +1,26 @@
 """A house-rules file that is being changed a key at a time. Its comments and layout are kept."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from gunfight.data.errors import Mistake
+from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.tables import Table, flattened, overlay, parse_setting, parse_table
 from gunfight.files.content.house_rules import load_rules, parent_of, rules_from, rules_names
-from gunfight.files.content.rows import slips
+from gunfight.files.content.rows import holds_rows, slips
 from gunfight.files.disk.folders import user_folder
 from gunfight.files.disk.naming import file_stem
 from gunfight.files.editing.toml_editing import remove, rewritten, save_text
-from gunfight.files.editing.toml_writing import table_text
+from gunfight.files.editing.toml_writing import key_text, line_text, table_text
+from gunfight.rules.key_meanings import keys_in_a_rule, meaning
+from gunfight.rules.written.tables import without_what_is_replaced
+
+Keys = tuple[str, ...]
+
+_EQUALS = re.compile(r"(?<!\.[<>])=")  # Not the one in a span such as table.<=0.
 
 
 class RulesDraft:
@@ -31,14 +39,35 @@ class RulesDraft:
         save_text(path, table_text(table))
         return cls(path)
 
+    def figures(self) -> Table:
+        """Every value under its dotted key. Each written rule and mode has `enabled`, even if no file gives it."""
+        table = dict(self.spec.table)
+        for title in "rule", "modes":
+            if title in table:
+                table[title] = {name: {"enabled": True} | keys for name, keys in table[title].items()}
+        return flattened(table)
+
+    def meaning_of(self, key: str) -> str:
+        title, *inner = _keys_in(self.spec.table, key)
+        if title == "rule":
+            return meaning(self.spec, title, keys_in_a_rule(inner[1:])[-1])
+        return meaning(self.spec, title, inner[1] if holds_rows(self.spec.table[title]) else inner[0])
+
     def set(self, setting: str) -> None:
         """As `KEY=VALUE`."""
-        key, _, text = setting.partition("=")
         parse_setting(setting)  # So that a mistake is told in the words that were typed.
-        changes = parse_setting(f"value={text}")["value"]
-        for outer in reversed(_keys_in(self.spec.table, key)):
-            changes = {outer: changes}
-        self._change(changes)
+        key, *text = _EQUALS.split(setting, maxsplit=1)
+        keys, value = _keys_in(self.spec.table, key), "".join(text).strip()
+        try:
+            changes = parse_table(f"{key_text(keys)} = {value}", setting)
+        except FileMistake:  # Text needs no quotes.
+            changes = parse_table(line_text(keys, value), setting)
+        # A file's `table` replaces the inherited one whole, so a change to one span has to bring the others along.
+        whole = _rule_table_around(keys)
+        with self._editing() as table:
+            if whole and (spans := _found(self.spec.table, whole)):
+                table.update(overlay(table, _nested(whole, spans)))
+            table.update(overlay(without_what_is_replaced(table, changes, whole_tables=not whole), changes))
 
     def copy_row(self, row: str, name: str) -> None:
         """`row` is such as weapons.pistol."""
@@ -52,16 +81,17 @@ class RulesDraft:
         stand_in = {"stand_in": slug(old)} if table == "weapons" else {}
         key, copy = slug(name, "_"), stand_in | rows[old]
         looks_misspelt = any(slips(parent_of(self.spec).table, {table: {key: copy}}, self.path.name))
-        self._change({table: {key: {"new": True} | copy if looks_misspelt else copy}})
+        with self._editing() as file:
+            file.update(overlay(file, {table: {key: {"new": True} | copy if looks_misspelt else copy}}))
 
     def reset(self, key: str) -> None:
         """Take a key out of the file, and any table that is left empty."""
         with self._editing() as table:
-            remove(table, _keys_in(self.spec.table, key))
-
-    def _change(self, changes: Table) -> None:
-        with self._editing() as table:
-            table.update(overlay(table, changes))
+            keys = _keys_in(self.spec.table, key)
+            if whole := _rule_table_around(keys):
+                _reset_in_a_span(table, parent_of(self.spec).table, whole, keys)
+            else:
+                remove(table, keys)
 
     @contextmanager
     def _editing(self) -> Iterator[Table]:
@@ -74,12 +104,48 @@ class RulesDraft:
         self.spec = spec
 
 
-def _keys_in(table: Table, dotted: str) -> list[str]:
-    """Its parts. A row's name may itself hold a dot, as `weapons..45 colt.rate` does."""
-    parts = dotted.split(".")
-    rows = table.get(slug(parts[0], "_"))
-    for end in range(len(parts), 2, -1):
-        if isinstance(rows, dict) and slug(name := ".".join(parts[1:end]), "_") in rows:
-            parts[1:end] = [name]
-            break
-    return [slug(part, "_") for part in parts]
+def _keys_in(table: Table, dotted: str) -> Keys:
+    """Its parts. A name that is in the table may itself hold a dot, as in `weapons..45 colt.rate`."""
+    parts = dotted.strip().split(".")
+    keys: Keys = ()
+    while parts:
+        is_span = len(keys) > 2 and keys[0] == "rule" and keys[-1] == "table"
+        names = [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
+        names = [name if is_span else slug(name, "_") for name in names]
+        known = [name for name in names if _found(table, (*keys, name)) is not None]
+        name = known[-1] if known else names[0]
+        keys, parts = (*keys, name), parts[name.count(".") + 1 :]
+    return keys
+
+
+def _rule_table_around(keys: Keys) -> Keys:
+    """The keys of the outermost `table` of a written rule that these lead into. There are none if they do not."""
+    if keys[0] == "rule" and "table" in keys[2:-1]:
+        return keys[: keys.index("table", 2) + 1]
+    return ()
+
+
+def _reset_in_a_span(file: Table, inherited: Table, whole: Keys, keys: Keys) -> None:
+    """The file holds a rule's table whole or not at all, so a key in it goes back to what it would inherit."""
+    home, usual = _found(file, keys[:-1]), _found(inherited, keys)
+    if home is None:
+        return
+    if usual is None:
+        home.pop(keys[-1], None)
+    else:
+        home[keys[-1]] = usual
+    if _found(file, whole) == _found(inherited, whole):
+        remove(file, whole)
+
+
+def _found(table: Any, keys: Keys) -> Any:
+    """The value that the keys lead to, or None."""
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def _nested(keys: Keys, value: Table) -> Table:
+    for key in reversed(keys):
+        value = {key: value}
+    return value

@@ -1,4 +1,4 @@
-"""The shape of blank.toml, and of any house rules laid over it."""
+"""The shape of blank.toml, and of any house rules laid over it. Each key needs a line in keys.toml."""
 
 from typing import Self
 

@@ -1,4 +1,4 @@
-"""The shape of d20.toml, and of any house rules laid over it."""
+"""The shape of d20.toml, and of any house rules laid over it. Each key needs a line in keys.toml."""
 
 import re
 from typing import Annotated, Literal, Self

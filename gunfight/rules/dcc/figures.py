@@ -1,4 +1,4 @@
-"""The shape of dcc.toml, and of any house rules laid over it."""
+"""The shape of dcc.toml, and of any house rules laid over it. Each key needs a line in keys.toml."""
 
 from typing import Annotated, Literal, Self
 
@@ -114,7 +114,6 @@ class Condition(Row):
     helpless: bool = False
     turns: WrittenDice | None = None
     once: bool = False
-    """It ends with the first attack that it changes."""
     fatal: bool = False
 
     def unused(self) -> Unused:
@@ -134,7 +133,6 @@ class Critical(Row):
     prone: bool = False
     conditions: tuple[Name, ...] = ()
     lasting: Prose = ""
-    """A wound that matters after the fight. Braces stand for a roll of `lasting_die`."""
     lasting_die: Die = 6
     dc: Bonus = 10
     plus_level: bool = False
@@ -200,7 +198,6 @@ class DccWeapon(WeaponRow):
     subdual: bool = False
     cells: tuple[Positive, Positive] | None = None
     solid: bool = False
-    """An energy weapon that fires something that can bounce."""
     settings: Annotated[tuple[Setting, ...], Field(max_length=6)] = ()
 
     @property

@@ -1,4 +1,4 @@
-"""The shape of fengshui.toml, and of any house rules laid over it."""
+"""The shape of fengshui.toml, and of any house rules laid over it. Each key needs a line in keys.toml."""
 
 from collections import Counter
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The shape of osr.toml, and of any house rules laid over it."""
+"""The shape of osr.toml, and of any house rules laid over it. Each key needs a line in keys.toml."""
 
 from typing import Annotated, Literal, Self
 

@@ -4,15 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from gunfight.data.names import slug
-from gunfight.data.tables import as_written, flattened
+from gunfight.data.tables import as_written
 from gunfight.files.content.house_rules import RulesSpec, differences, load_rules, parent_of, rules_names
 from gunfight.files.disk.folders import named_files, user_folder
 from gunfight.files.editing.rules_draft import RulesDraft
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.questions import Ask
-from gunfight.tui.parts.text import Row, row, wrapped
+from gunfight.tui.parts.text import Row, fitted, row, wrapped
 
 _NEW = "a new one"
+_WRITTEN = "rule", "modes"
+_NARROWEST = 80
 
 
 class HouseRulesForm(Form):
@@ -44,11 +46,11 @@ class KeysForm(Form):
         self._draft = draft
 
     def items(self) -> list[Item]:
-        figures, words = flattened(self._draft.spec.table), slug(self.values["Find"]).replace(".", "-").split("-")
+        figures, words = self._draft.figures(), slug(self.values["Find"]).replace(".", "-").split("-")
         keys = [
             Item(f"{key} = {as_written(value)}", run=partial(self._change, key, value), key=key, verb="change")
             for key, value in figures.items()
-            if all(word in key for word in words) and not key.endswith(".origin")
+            if all(word in slug(key) for word in words) and not key.endswith(".origin")
         ]
         find = Item(
             "Find", typed=True, about="Type part of a key, such as aim or pistol. Each change is saved at once."
@@ -58,12 +60,16 @@ class KeysForm(Form):
         return [find, *keys, add, copy] if self.values["Find"] else [find, add, copy, *keys]
 
     def note(self) -> str:
-        table = self.current.key.partition(".")[0]
-        entries = self._draft.spec.build().book.about([table]) if table else ()
-        return self.current.about or " ".join(entry.text for entry in entries)
+        """The list cuts a long key or formula short, so it is given again."""
+        item = self.current
+        return item.about or f"{fitted(item.label, 2 * _NARROWEST).rstrip()}  # {self._draft.meaning_of(item.key)}"
 
     def preview(self, width: int, height: int) -> list[Row]:
-        return _difference(self._draft.spec, width)
+        spec, (title, *inner) = self._draft.spec, self.current.key.split(".")
+        rows = _difference(spec, width)
+        for entry in spec.build().book.about(inner[:1] if title in _WRITTEN else [title]) if title else ():
+            rows += [[], row(f" In the rule book: {entry.name}", "bold key"), *wrapped(entry.text, width, "quiet", " ")]
+        return rows
 
     def _ask(self, page: Ask, deed: Callable[[str], object]) -> None:
         page.ask(self.app, lambda text: self.attempt(partial(deed, text)))
@@ -73,7 +79,8 @@ class KeysForm(Form):
         if isinstance(value, bool):
             draft.set(f"{key}={as_written(not value)}")
             return
-        page = Ask(key, about=f"It is {as_written(value)}. Type a new value, or nothing to take it out of this file.")
+        about = f"It is {as_written(value)}. Type a new value, or nothing to take it out of this file."
+        page = Ask(key, about=f"{draft.meaning_of(key)} {about}")
         self._ask(page, lambda text: draft.set(f"{key}={text}") if text else draft.reset(key))
 
     def _add(self) -> None:
