@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from gunfight.data.garbage import collect_seldom
 
-PARTS = "sight", "shot_card", "cursor", "start", "batches", "decisions", "largest"
+PARTS = "sight", "shot_card", "written_rules", "cursor", "start", "batches", "decisions", "largest"
 
 
 def main(parts):

@@ -13,18 +13,18 @@ from gunfight.files.content.skirmish import skirmish, squad
 from gunfight.grid.generate import generate
 
 
-def milliseconds(work):
-    start = perf_counter()
+def milliseconds(work, clock=perf_counter):
+    start = clock()
     work()
-    return 1000 * (perf_counter() - start)
+    return 1000 * (clock() - start)
 
 
-def side_by_side(runs, *works, before=lambda: None):
+def side_by_side(runs, *works, before=lambda: None, clock=perf_counter):
     """The median time of each. They take turns, so that a busy machine slows them alike."""
 
     def timed(work):
         before()
-        return milliseconds(work)
+        return milliseconds(work, clock)
 
     laps = [[timed(work) for work in works] for _ in range(runs)]
     return [median(times) for times in zip(*laps, strict=True)]
