@@ -56,6 +56,16 @@ def test_a_recipe_passes_check_with_no_warning(name, tmp_path):
     assert (ran.status, ran.err, len(ran.out.splitlines())) == (0, "", 1)
 
 
+@pytest.mark.parametrize(
+    "name", [name for name, text in RECIPES.items() if '"blank"' in text and "[attack]" not in text]
+)
+def test_a_recipe_for_blank_with_no_attack_table_can_extend_a_finished_game(name, tmp_path):
+    path = tmp_path / "moved.toml"
+    path.write_text(RECIPES[name].replace('"blank"', '"osr"'), "utf-8")
+    ran = gunfight("check", path)
+    assert ran.status == 0, ran.err
+
+
 @pytest.mark.parametrize("name", [name for name in RECIPES if rules_in(name)])
 def test_every_rule_of_a_recipe_fires(name, tmp_path):
     fired = set()
@@ -85,6 +95,6 @@ def test_the_recipe_for_initiative_puts_the_gun_first(tmp_path):
 
 def test_the_commands_at_the_top_of_the_page_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pasted("flintlock", tmp_path)
+    pasted("piercing", tmp_path)
     commands = [shlex.split(line, comments=True)[1:] for line in PAGE.splitlines() if line.startswith("gunfight ")]
     assert [gunfight("", *words).status for words in commands if words[0] != "play"] == [0, 0]

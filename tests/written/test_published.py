@@ -163,6 +163,10 @@ def test_each_bullet_adds_5_percent_up_to_double_and_long_range_halves_that(figh
     assert_odds(fight("five-percent", grid), hit(d100 <= skill, d6), f"hose-{rounds}")
 
 
+def test_there_is_no_shot_past_twice_the_base_range(fight):
+    assert "twice" in refusal(fight("five-percent", "A............Z"))
+
+
 @pytest.mark.parametrize(
     ("grid", "keep", "tens_dice"), [("A.Z", min, 2), ("A..xZ", max, 2), ("AxZ", min, 1), (NEAR, min, 1)]
 )
@@ -370,7 +374,7 @@ def test_the_supply_die_can_shrink_twice_in_one_burst(fight):
 def test_a_flintlock_misfires_on_1_to_3_even_in_the_best_hands(fight):
     marksman = {"osr": {"attack": 9}}
     arena = fight("flintlock", A=MUSKET | marksman)
-    assert_odds(arena, hit(d20 > 3, OSR_D10), effects={"flash in the pan": 3 / 20})
+    assert_odds(arena, hit(d20 > 3, OSR_D10), jam=3 / 20, effects={"flash in the pan": 3 / 20})
     assert_odds(fight("flintlock", A=marksman), hit(d20 > 1, OSR_D6))
 
 
