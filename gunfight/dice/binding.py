@@ -4,7 +4,7 @@ What is left holds only numbers, variables, pools and the operators of `operator
 """
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Literal
 from zlib import crc32
 
@@ -60,6 +60,7 @@ def no_names(path: str) -> Formula:
     raise FormulaMistake(f"{path!r} has no value here; only numbers and dice can be used")
 
 
+@lru_cache(maxsize=8192)
 def folded(name: str, *operands: Formula) -> Formula:
     """An operation on bound operands, as a number if they all are."""
     formula = Apply(name, tuple(map(_as_number, operands)))
@@ -118,6 +119,8 @@ def _bound_operation(formula: Apply, lookup: Lookup) -> Formula:
 def _of_lists(name: str, operands: list[Formula]) -> Formula:
     """Functions of many values become operations on two at a time, which keeps the cases few."""
     match name, operands:
+        case "count" | "index", [Number(), _]:
+            return ZERO  # A list that a row leaves out.
         case "count", [Items(items), wanted]:
             if has_dice(wanted):
                 raise FormulaMistake("count() cannot look for a roll; keep it with 'let' first")

@@ -6,6 +6,7 @@ arrays can still be scaled, and added to each other, like plain ones.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gunfight.dice.distribution import Chances, convolve
 
@@ -16,6 +17,14 @@ def capped(chances: Chances, cap: int, excess: float = 0) -> Chances:
         return chances
     over = chances[cap:]
     return np.append(chances[:cap], [over.sum(), excess + np.arange(len(over)) @ over])
+
+
+def capped_amounts(amounts: NDArray[np.int64], chances: Chances, cap: int) -> Chances:
+    """From amounts and the chance of each, without ever making an array as long as the largest."""
+    by_amount = np.bincount(np.minimum(amounts, cap), chances).astype(np.float64, copy=False)
+    if len(by_amount) <= cap:
+        return by_amount
+    return np.append(by_amount, np.maximum(amounts - cap, 0) @ chances)
 
 
 def without_excess(chances: Chances, cap: int) -> Chances:

@@ -1,6 +1,6 @@
 """Every way that things can stand, as a table: a row for each case with its chance, and a column for each variable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ Rows = NDArray[Any]
 MOST_CASES = 2_000_000
 """At any one time."""
 MOST_WORK = 30_000_000
-"""The cases that may be made in all, in solving one formula or one attack."""
+"""The cases that may be made or gone through in all, in solving one formula or one attack."""
 
 _LARGEST_KEY = 2**62
 
@@ -32,9 +32,14 @@ class Budget:
         self._spent = 0
 
     def spend(self, cases: int) -> None:
-        self._spent += cases
+        """For a table of this many cases, before it is made."""
         if cases > MOST_CASES:
             raise TooMuchWork(f"its exact odds have more cases than the limit of {MOST_CASES:,} at a time")
+        self.work(cases)
+
+    def work(self, cases: int) -> None:
+        """For anything that takes about as long as making this many cases."""
+        self._spent += cases
         if self._spent > MOST_WORK:
             raise TooMuchWork(f"its exact odds have more cases than the limit of {MOST_WORK:,} in all")
 
@@ -68,6 +73,10 @@ class Cases:
 
     def without(self, *names: str) -> "Cases":
         columns = {variable: column for variable, column in self.columns.items() if variable.name not in names}
+        return Cases(columns, self.chances, self.budget)
+
+    def keeping(self, names: Container[str]) -> "Cases":
+        columns = {variable: column for variable, column in self.columns.items() if variable.name in names}
         return Cases(columns, self.chances, self.budget)
 
     def rows(self, rows: Rows) -> "Cases":

@@ -246,6 +246,8 @@ def _written_operation(formula: Apply) -> str:
             return written(operand, _TIGHTEST)
         case "index", (items, place):
             return f"{written(items, _TIGHTEST)}[{written(place)}]"
+        case "-", (Number(0), operand):
+            return f"-{written(operand, _TIGHTEST)}"
         case "+", (left, right):
             return f"{written(left, binding)}+{written(right, binding)}".replace("+-", "-")
         case "-" | "*" | "/", (left, right):

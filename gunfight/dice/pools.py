@@ -13,6 +13,7 @@ from gunfight.dice.formula import COMPARISONS, MOST_DICE, MOST_SIDES, FormulaMis
 from gunfight.dice.source import DiceSource
 
 _MOST_RESULTS_OF_A_DIE = 50_000
+_ROLLS_OF_AN_EXPLOSION = 10
 _MOST_KEEPING_WORK = 300_000_000
 
 
@@ -72,6 +73,13 @@ def settled_pool(pool: Pool, numbers: Sequence[int]) -> SettledPool:
     return SettledPool(
         count, sides, rerolled, explodes_from, kept, pool.keep in ("kh", "dl"), pool.success, success_face
     )
+
+
+def work_of(pool: SettledPool) -> int:
+    """Roughly what its chances take to work out, counted in cases."""
+    amounts = pool.sides * (_ROLLS_OF_AN_EXPLOSION if pool.explodes_from <= pool.sides else 1)
+    keeping = 100 * amounts * pool.kept**2 if pool.kept < pool.count else 0
+    return 1000 + amounts * pool.count + keeping
 
 
 def die_chances(pool: SettledPool) -> Chances:

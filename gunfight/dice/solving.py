@@ -27,7 +27,7 @@ from gunfight.dice.formula import (
     written,
 )
 from gunfight.dice.operators import inputs_of, operate, within_limits
-from gunfight.dice.pools import SettledPool, die_chances, pool_distribution, settled_pool
+from gunfight.dice.pools import SettledPool, die_chances, pool_distribution, settled_pool, work_of
 
 Parts = tuple[Part, ...]
 
@@ -160,8 +160,10 @@ def _pool(cases: Cases, target: Variable, pool: Pool, parts: Parts) -> Cases:
     columns = [cases.columns[number] for number in numbers]
     examples, group = cases.groups(columns)
     cases, results = cases.without(*(number.name for number in numbers)), []
-    for number, row in enumerate(examples.tolist()):
-        settled = settled_pool(pool, [int(column[row]) for column in columns])
+    pools = [settled_pool(pool, [int(column[row]) for column in columns]) for row in examples.tolist()]
+    if len(pools) > 1:
+        cases.budget.work(sum(len(cases) // 10 + work_of(settled) for settled in pools))
+    for number, settled in enumerate(pools):
         results.append(followed_by(cases.rows(group == number), target, _pool_outcomes(settled, parts)))
     return together(results).merged()
 

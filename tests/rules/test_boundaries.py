@@ -19,7 +19,7 @@ EXCEPTIONS = {
     ("critical", "tui/battle/pages/dice.py"),  # The labels of the referee's keys for the best and the worst face.
     ("fumble", "tui/battle/pages/dice.py"),
     ("stable", "ai/tactics/search.py"),  # numpy's name for a kind of sort.
-    ("stable", "engine/attack/scripts.py"),
+    ("stable", "engine/attack/tallies.py"),
 }
 
 

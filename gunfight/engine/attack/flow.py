@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from gunfight.data.errors import Mistake
 from gunfight.dice.expression import BoundExpression, Dice, distribution
-from gunfight.dice.formula import Formula, FormulaMistake, variables_in
+from gunfight.dice.formula import Formula, FormulaMistake, Part, Variable, variables_in
 from gunfight.engine.attack.tree import (
     ANY,
     DAMAGE,
@@ -26,6 +26,7 @@ from gunfight.engine.attack.tree import (
     Varying,
     Volley,
     Wound,
+    Written,
     children,
 )
 
@@ -74,12 +75,44 @@ def writes(step: Step | None) -> frozenset[str]:
 
 @lru_cache(maxsize=8192)
 def needs_a_script(step: Step | None) -> bool:
-    """Whether it has variables outside any `Script` of its own."""
+    """Whether it reads variables, or branches on them, outside any `Script` of its own."""
     if step is None or isinstance(step, Script):
         return False
-    if isinstance(step, Let | If | Repeat | Wound) or any(map(variables_in, formulas_of(step))):
+    if isinstance(step, If | Repeat | Wound) or any(map(variables_in, formulas_of(step))):
         return True
     return (isinstance(step, Roll) and step.varying is not None) or any(map(needs_a_script, all_children(step)))
+
+
+def dice_lists_read(step: Step) -> tuple[frozenset[Part], frozenset[str]]:
+    """The parts of lists of dice that a step reads, and the variables whose dice can end up in those lists."""
+    read, sources = _parts_and_sources(step)
+    names = {variable.name for variable in read}
+    while more := {source for target, source in sources if target in names} - names:
+        names |= more
+    return frozenset(variable.part for variable in read if variable.part), frozenset(names)
+
+
+@lru_cache(maxsize=4096)
+def _parts_and_sources(step: Step) -> tuple[frozenset[Variable], frozenset[tuple[str, str]]]:
+    """The parts that are read, and pairs of a variable that is set and one that goes into it."""
+    read = {variable for formula in formulas_of(step) for variable in variables_in(formula) if variable.part}
+    sources = set[tuple[str, str]]()
+    match step:
+        case Let(variable=target) | Roll(varying=Varying(face=target)):
+            sources = {(target.name, name) for name in own_reads(step)}
+        case Wound():
+            sources = {(step.amount.name, name) for name in own_reads(step.harm)}
+    for child in all_children(step):
+        more_read, more_sources = _parts_and_sources(child)
+        read, sources = read | more_read, sources | more_sources
+    return frozenset(read), frozenset(sources)
+
+
+@lru_cache(maxsize=1024)
+def rules_in(step: Step) -> tuple[str, ...]:
+    """The written rules in a step that read or set variables."""
+    own = [step.rule] if isinstance(step, Written) and (reads(step) or writes(step)) else []
+    return tuple(dict.fromkeys([*own, *(rule for child in children(step) for rule in rules_in(child))]))
 
 
 def all_children(step: Step | None) -> list[Step]:

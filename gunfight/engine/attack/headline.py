@@ -1,6 +1,7 @@
 """What a shot card quotes from an attack: the rolls on the way to a plain hit, and its damage."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import Expression
@@ -79,6 +80,7 @@ def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Wo
         yield from _to_a_plain_hit(next((c for c in children(step) if _hurts(c, target)), None), target)
 
 
+@lru_cache(maxsize=4096)
 def _hurts(step: Step | None, target: int | None) -> bool:
     """What a written rule does on the side is no part of a plain hit."""
     if isinstance(step, Written) or (isinstance(step, On) and step.subject != target):

@@ -5,9 +5,10 @@ from functools import cache, lru_cache, reduce
 from itertools import pairwise, zip_longest
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gunfight.data.record import Record
-from gunfight.dice.capped import capped, excess_of, without_excess
+from gunfight.dice.capped import capped_amounts, excess_of, without_excess
 from gunfight.dice.distribution import NEGLIGIBLE, Chances, Distribution, add
 from gunfight.dice.expression import distribution
 from gunfight.engine.attack.faces import stretches
@@ -237,27 +238,32 @@ def _harm(harm: Harm, whose: Whose, keeps: Keeps) -> Fate:
 
 
 def _harm_of(harm: Harm, rolled: Distribution, whose: Whose) -> Fate:
-    amounts = np.bincount(harm.settle(rolled.results), rolled.chances).astype(np.float64)
-    flags = flags_of_harm(harm)
+    amounts = harm.settle(rolled.results)
     if harm.then is not None and matters(harm.then, whose):
-        return mix(_aftermaths(harm, harm.then, flags, amounts, whose))
+        return mix(_aftermaths(harm, harm.then, amounts, rolled.chances, whose))
+    return _struck(harm, amounts, rolled.chances, whose)
+
+
+def _struck(harm: Harm, amounts: NDArray[np.int64], chances: Chances, whose: Whose) -> Fate:
     if not whose.is_subject:
         return NOTHING
-    struck = Fate({flags: capped(amounts, whose.cap)})
+    struck = Fate({flags_of_harm(harm): capped_amounts(amounts, chances, whose.cap)})
     CACHES.count(struck.values())
     return struck
 
 
-def _aftermaths(harm: Harm, then: Step, flags: int, amounts: Chances, whose: Whose) -> Iterator[tuple[float, Fate]]:
-    """A branch for each run of amounts that `then` treats alike."""
-    edges, lowest = thresholds(then), int(np.argmax(amounts > 0))
-    starts = range(len(amounts)) if edges is None else sorted({*edges, harm.only_for[0], harm.only_for[1] + 1})
-    for start, end in pairwise([lowest, *(edge for edge in starts if lowest < edge < len(amounts)), len(amounts)]):
-        if chance := float(amounts[start:end].sum()):
-            run = np.append(np.zeros(start), amounts[start:end] / chance)
-            struck = Fate({flags: capped(run, whose.cap)}) if whose.is_subject else NOTHING
-            follows = harm.only_for[0] <= start <= harm.only_for[1]
-            yield chance, both(struck, _fate(then if follows else None, whose, ((DAMAGE, start),)), whose.cap)
+def _aftermaths(
+    harm: Harm, then: Step, amounts: NDArray[np.int64], chances: Chances, whose: Whose
+) -> Iterator[tuple[float, Fate]]:
+    """A branch for each run of amounts that `then` treats alike. The amounts never go down."""
+    edges, (least, most) = thresholds(then), harm.only_for
+    firsts = amounts if edges is None else [*edges, least, most + 1]
+    for start, end in pairwise(sorted({0, *amounts.searchsorted(firsts).tolist(), len(amounts)})):
+        if chance := float(chances[start:end].sum()):
+            amount = int(amounts[start])
+            struck = _struck(harm, amounts[start:end], chances[start:end] / chance, whose)
+            follows = then if least <= amount <= most else None
+            yield chance, both(struck, _fate(follows, whose, ((DAMAGE, amount),)), whose.cap)
 
 
 def _volley(volley: Volley, whose: Whose, keeps: Keeps) -> Fate:

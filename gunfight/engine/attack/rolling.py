@@ -196,6 +196,9 @@ class _Roller:
         """Where rules may change the damage, the log gets its dice first, and then what each rule made of it."""
         name, stop = wound.amount.name, False
         harmed, rolled = self.harmed(wound.harm, subject, keeps, with_dice=True)
+        if wound.changes:
+            start = wound.harm.before_rules(np.int64(rolled.number + recall(wound.harm.plus, keeps)))
+            harmed = replace(harmed, amount=int(start))
         self.values[name] = Value(harmed.amount, rolled.dice)
         if wound.changes:
             yield subject, _damage_roll(harmed, rolled.number)

@@ -120,6 +120,10 @@ class Harm(Record):
         settled: Amount = np.maximum(np.maximum(amount >> self.halved, self.least) - self.soak, 0)
         return settled
 
+    def before_rules(self, rolled: Amount) -> Amount:
+        """The damage that written rules start from. Only with a `least` below 0 can it be below 0."""
+        return rolled + total(self.modifiers) if self.least < 0 else self.settle(rolled)
+
 
 DAMAGE = "damage"
 

@@ -9,7 +9,7 @@ from gunfight.data.record import Record, replace
 from gunfight.data.schema import saved_as
 from gunfight.dice.binding import bound
 from gunfight.dice.expression import AnyDice
-from gunfight.dice.formula import Formula, FormulaMistake, Number, Variable
+from gunfight.dice.formula import LARGEST, Formula, FormulaMistake, Number, Variable
 from gunfight.dice.modifiers import Modifiers
 from gunfight.dice.solving import formula_distribution
 from gunfight.engine.attack.tree import Harm, Outcome, Roll, Step, Varying, Volley, at_least
@@ -144,7 +144,7 @@ class Blank(FromFigures[BlankSheet, BlankFigures]):
         return Roll(rule, RollKind.ATTACK, attack.die, outcomes, under=attack.under is not None, varying=varying)
 
     def _harm(self, rule: str, weapon: str) -> Harm:
-        return Harm(rule, (self.figures.weapons[weapon].damage,), least=0)
+        return Harm(rule, (self.figures.weapons[weapon].damage,), least=-LARGEST)
 
     def _typical_damage(self, weapon: Weapon) -> float:
         """For choosing among melee weapons. Any name in the damage is taken to be 6."""

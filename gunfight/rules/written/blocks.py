@@ -54,7 +54,7 @@ from gunfight.engine.state.events import RollKind
 from gunfight.engine.state.world import Id
 from gunfight.rules.rolls import one_of
 from gunfight.rules.written.model import Block, Moment, Rule, Source, Who, span_of
-from gunfight.rules.written.stage import Spot, Stage, branch, steps
+from gunfight.rules.written.stage import Spot, Stage, branch, shared, steps
 
 BECOMES = {"hit": ONE, "miss": Number(2)}
 FALLS = Number(-LARGEST)
@@ -102,7 +102,7 @@ class BlockWeaver:
         usual: Who = "shooter" if self.rule.when in (Moment.TURN, Moment.FIRED) else "target"
         with blamed_on(place):
             step = self._block(self.rule, replace(spot, who=self._people(usual, spot)))
-        return None if step is None else Written(place, step)
+        return None if step is None else shared(Written(place, step))
 
     def _people(self, who: Who, spot: Spot) -> tuple[Id, ...]:
         if who == "shooter":

@@ -20,13 +20,15 @@ from gunfight.dice.formula import (
     has_dice,
     names_in,
     operands_of,
+    variables_in,
 )
 from gunfight.dice.solving import is_direct, values
 from gunfight.engine.attack.flow import blamed_on
 from gunfight.engine.attack.tree import SetFault
-from gunfight.engine.ruleset.offers import Action, Combatant, Mode
+from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Turn
+from gunfight.rules.base import remembered
 from gunfight.rules.handling import busy, cannot_fire, cut
 from gunfight.rules.written.blocks import Placed
 from gunfight.rules.written.facts import Facts, mode_in_formulas, number_of
@@ -92,20 +94,28 @@ def with_bands_cut(facts: Facts, of_feet: Sequence[Formula], combatant: Combatan
     """The odds must be the same throughout a band, so one ends wherever a formula of the range changes its value."""
     if not of_feet or mode.shape is Shape.MELEE:
         return mode
-    feet = np.arange(1, min(mode.reach, _FARTHEST) + 1)
-    cases, changes = Cases({_FEET: feet}, np.ones(len(feet)), Budget()), np.zeros(len(feet) - 1, np.bool_)
     armed = replace(combatant, arms=replace(combatant.arms, in_hand=mode.weapon))
+    known = []
     for formula in of_feet:
         with suppress(FormulaMistake):  # It may divide by zero where its rule does not apply.
-            direct = bound(formula, lambda path: _FEET if path == "feet" else facts.of_shooter(armed, path))
-            changes |= np.diff(cases.column(values(cases, direct))) != 0 if is_direct(direct) else False
-    cuts = feet[:-1][changes].tolist()
-    if len(cuts) > _MOST_CUTS:
+            known.append(bound(formula, lambda path: _FEET if path == "feet" else facts.of_shooter(armed, path)))
+    return replace(mode, bands=_bands_cut(mode.bands, tuple(known)))
+
+
+@remembered
+def _bands_cut(bands: tuple[Band, ...], of_feet: tuple[Formula, ...]) -> tuple[Band, ...]:
+    feet = np.arange(1, min(bands[-1].feet, _FARTHEST) + 1)
+    cases, cuts = Cases({_FEET: feet}, np.ones(len(feet)), Budget()), set()
+    for formula in of_feet:
+        if variables_in(formula) and is_direct(formula):
+            with suppress(FormulaMistake):
+                cuts.update(feet[:-1][np.diff(values(cases, formula)) != 0].tolist())
+    ends = sorted(cuts)
+    if len(ends) > _MOST_CUTS:
         # The nearer ones matter most.
-        places = np.geomspace(1, len(cuts), _MOST_CUTS).round().astype(int) - 1
-        cuts = [cuts[place] for place in places.tolist()]
-    ends = sorted({*cuts, *(band.feet for band in mode.bands)})
-    return replace(mode, bands=tuple(cut(mode.bands, end)[-1] for end in ends))
+        places = np.geomspace(1, len(ends), _MOST_CUTS).round().astype(int) - 1
+        ends = [ends[place] for place in places.tolist()]
+    return tuple(cut(bands, end)[-1] for end in sorted({*ends, *(band.feet for band in bands)}))
 
 
 def parts_about_range(formula: Formula) -> Iterator[Formula]:

@@ -141,7 +141,8 @@ class Amended:
     @remembered
     def modes(self, combatant: Combatant[Any]) -> tuple[Mode, ...]:
         modes = list(self.base.modes(combatant))
-        if single := single_shot(modes, combatant):
+        # A ruleset may offer a thrown knife as a shot, but modes are for guns.
+        if self.base.capacity(combatant.arms.held) and (single := single_shot(modes, combatant)):
             after_the_shots = 1 + max(place for place, mode in enumerate(modes) if mode.shape is Shape.SHOT)
             modes[after_the_shots:after_the_shots] = added_modes(self.facts, combatant, single)
         rules, of_feet = self.written.pattern.at[Moment.ATTACK], self.written.about_range

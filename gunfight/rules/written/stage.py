@@ -5,7 +5,7 @@ number becomes a variable at the first place where a rule may or may not set it.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from gunfight.data.record import Record, replace
@@ -156,11 +156,22 @@ class Stage:
         mark = f"#{spot.script}"
         self.known = {name: value for name, value in self.known.items() if not name.endswith(mark)}
         own = frozenset(name for name in reads(step) | writes(step) if name.endswith(mark))
-        return Script(step, own) if step is not None and (own or needs_a_script(step)) else step
+        return shared(Script(step, own)) if step is not None and (own or needs_a_script(step)) else step
+
+    def set_apart(self, step: Step) -> Step:
+        """A step that keeps its variables to itself gets a script of its own, which is solved once for all attacks."""
+        own = writes(step)
+        return Script(step, own) if own and reads(step) <= own and own.isdisjoint(self.known) else step
 
     def _of_weapon(self, spot: Spot, key: str) -> Formula:
         figure = self.facts.of_weapon(self.weapon(spot), key)
         return self.bind(figure, spot) if names_in(figure) else figure
+
+
+@lru_cache(maxsize=8192)
+def shared(step: Step | None) -> Step | None:
+    """The first of any equal steps. A tree that is made of such steps is compared with another at a glance."""
+    return step
 
 
 def steps(*parts: Step | None) -> Step | None:

@@ -70,7 +70,7 @@ from gunfight.engine.state.world import Id
 from gunfight.rules.written.blocks import BECOMES, FALLS, BlockWeaver, Placed, with_varying
 from gunfight.rules.written.facts import Facts
 from gunfight.rules.written.model import Moment
-from gunfight.rules.written.stage import SHOT_NAMES, Spot, Stage, branch, steps
+from gunfight.rules.written.stage import SHOT_NAMES, Spot, Stage, branch, shared, steps
 
 KINDS = {Shape.SHOT: "shot", Shape.MELEE: "strike", Shape.THROW: "throw", Shape.CONE: "unaimed"}
 
@@ -205,7 +205,7 @@ class Weaver:
             return None
         key = step, spot, tuple(self.stage.known.items())
         if key not in self._done:
-            self._done[key] = self._woven(step, spot), dict(self.stage.known)
+            self._done[key] = shared(self._woven(step, spot)), dict(self.stage.known)
         woven, known = self._done[key]
         self.stage.known = dict(known)
         return woven
@@ -379,16 +379,18 @@ class Weaver:
         after = self._once_dealt(amount, spot, by_a_rule=by_a_rule)
         harm = replace(harm, dice=pool, then=self.woven(harm.then, replace(spot, on_a_hit=False, roll="")))
         step: Step = Wound(harm, amount, changes, after)
-        if after is None and not needs_a_script(changes) and amount.name not in reads(changes) and not _rolls(changes):
+        if after is None and not reads(changes) and not writes(changes) and not _rolls(changes):
             step = each(changes, harm)
-        return each(stage.closed(step, spot)) if stands_alone else step
+        return each(stage.closed(step, spot)) if stands_alone else stage.set_apart(step)
 
     def _once_dealt(self, amount: Variable, spot: Spot, *, by_a_rule: bool) -> Step | None:
         stage, victim, falls = self.stage, spot.target, bool(self.pattern.at[Moment.FALL])
         counted = None
         if falls or self.is_read("hp"):
+            left = folded("-", stage.of_fighter(victim, "hp"), apply("plain", amount))
+            # Unless a rule reads them, all hit points from the falling point down are one case.
             counted = stage.set_fighter(
-                victim, "hp", folded("-", stage.of_fighter(victim, "hp"), apply("plain", amount))
+                victim, "hp", left if self.is_read("hp") else folded("max", left, self._lowest(victim))
             )
         hurt = None if by_a_rule else branch(folded(">", amount, ZERO), lambda: self._rules(Moment.HURT, spot))
         return steps(counted, hurt, self._fall(spot) if falls else None)
@@ -396,9 +398,7 @@ class Weaver:
     def _fall(self, spot: Spot) -> Step | None:
         """A fighter is marked as out during the rules at `fall`, so that nothing they do starts them again."""
         stage, victim = self.stage, spot.target
-        sheet = stage.person(victim).victim.sheet
-        health = self.base.health(sheet)
-        lowest = Number(health - self.base.endurance(sheet))
+        health, lowest = self.base.health(stage.person(victim).victim.sheet), self._lowest(victim)
         was_up = folded("not", stage.known.get(f"{victim}.out", ZERO))
         falls = folded("if", folded("<=", stage.of_fighter(victim, "hp"), lowest), was_up, ZERO)
         marked = self._set_out(victim, ONE)
@@ -412,6 +412,11 @@ class Weaver:
             return each(stage.set_fighter(victim, "hp", left), self._set_out(victim, ZERO), Rally(left))
 
         return If(falls, stage.closed(steps(marked, rules, branch(folded(">", left, lowest), rally, Succumb)), spot))
+
+    def _lowest(self, fighter: Id) -> Number:
+        """The hit points at which their endurance runs out."""
+        sheet = self.stage.person(fighter).victim.sheet
+        return Number(self.base.health(sheet) - self.base.endurance(sheet))
 
     def _set_out(self, fighter: Id, value: Formula) -> Step:
         return self.stage.set_variable(f"{fighter}.out", self.stage.known.get(f"{fighter}.out", ZERO), value)
