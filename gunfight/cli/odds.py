@@ -128,12 +128,13 @@ def _brief(answer: "Answer") -> dict[str, Any]:
 
 def _record(answer: "Answer") -> dict[str, Any]:
     from gunfight.engine.attack.headline import varies
-    from gunfight.match.log.wording import die_name
+    from gunfight.match.log.wording import die_name, varying_parts
 
     roll = next(iter(answer.headline.rolls), None)
     modifiers = roll.modifiers if roll else ()
     return _brief(answer) | {
         "modifiers": [asdict(modifier) for modifier in modifiers],
+        "varying": varying_parts(roll, answer.step) if roll else {},
         "defenses": [asdict(part) for part in roll.defenses] if roll else [],
         "die": die_name(roll.dice) if roll else None,
         "against": None if roll is None or varies(roll) else roll.against,
@@ -169,7 +170,8 @@ def _print_table(question: "Question", records: list[dict[str, Any]], trials: in
     print_columns(rows, left=(0, 1, 5))
     typer.echo()
     for record in records:
-        named = ", ".join(f"{modifier['name']} {modifier['value']:+}" for modifier in record["modifiers"])
+        parts = [f"{modifier['name']} {modifier['value']:+}" for modifier in record["modifiers"]]
+        named = ", ".join(parts + [f"{name} {dice}" for name, dice in record["varying"].items()])
         guard = ", ".join(f"{part['name']} {part['value']:+}" for part in record["defenses"])
         named = "; ".join(filter(None, [named, guard and f"on the number to reach, {guard}"]))
         notes = [named or "no modifiers", f"{counted(record['bullets'], 'round')} spent"]
@@ -184,6 +186,9 @@ def _roll_in_brief(record: dict[str, Any]) -> str:
     die, to_hit, against = record["die"], record["to_hit"], record["against"]
     if die is None:
         return "none"
+    more = "".join("+?" if dice == "varies" else dice for dice in record["varying"].values())
     if record["under"]:
-        return f"{die} under {'?' if against is None else against + to_hit}"
-    return f"{f'({die})' if 'cs' in die or ' ' in die else die}{to_hit:+} vs {'?' if against is None else against}"
+        return f"{die} under {'?' if against is None else against + to_hit}{more}"
+    if "cs" in die or " " in die:
+        die = f"({die})"
+    return f"{die}{to_hit:+}{more} vs {'?' if against is None else against}"

@@ -37,7 +37,7 @@ class HandRolled:
     def __init__(self, fight: Fight, command: Command) -> None:
         self._fight, self.command, self._settled = fight, command, 0
         self.faces: dict[int, int] = {}
-        self._try()
+        self._try(self.faces)
 
     @property
     def finished(self) -> bool:
@@ -61,9 +61,8 @@ class HandRolled:
     def type_face(self, face: int) -> None:
         if not 1 <= face <= self.sides:
             raise Illegal(f"A d{self.sides} shows 1 to {self.sides}.")
-        self.faces[self._settled] = face
+        self._try(self.faces | {self._settled: face})
         self._settled += 1
-        self._try()
 
     def roll(self) -> None:
         """Let the fight's own dice make the rest of this roll."""
@@ -90,13 +89,14 @@ class HandRolled:
         while not self.finished and self._dice[self._settled].logged == logged:
             self.type_face(1)
 
-    def _try(self) -> None:
+    def _try(self, faces: dict[int, int]) -> None:
+        """Nothing is kept if a written rule turns out to be at fault with these faces."""
         own = self._fight.dice
         assert isinstance(own, SeededDice)
         dice: list[_Die] = []
         loaded = LoadedDice(
-            SeededDice(own.seed, own.stream, own.drawn), self.faces, lambda n: dice.append(_Die(n, len(trial.log)))
+            SeededDice(own.seed, own.stream, own.drawn), faces, lambda n: dice.append(_Die(n, len(trial.log)))
         )
         trial = Fight(self._fight.rules, self._fight.world.copy(), loaded)
         loop.play(trial, self.command)
-        self._trial, self._dice = trial, dice
+        self.faces, self._trial, self._dice = faces, trial, dice

@@ -1,6 +1,7 @@
 """A fight with its players: the one loop that the screens and the lab both drive."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from itertools import chain, cycle
 
@@ -160,25 +161,22 @@ class Match:
     def follow(self, decision: Decision) -> list[LogEntry]:
         """Play a decision that came from `next_thought`, and keep the AI's memory as that left it."""
         side = self.acting
+        entries = self._play(decision.command, None, decision.why)
         self.saved.memories[side] = decision.memory
         self._minds[side] = Mind(decision.memory, self.saved.seed, side)
-        return self._play(decision.command, None, decision.why)
+        return entries
 
     def _play(self, command: Command, faces: Mapping[int, int] | None, why: tuple[str, ...]) -> list[LogEntry]:
         fight, side = self._fight, self.acting
         before = fight.world.copy()
         dice = fight.dice
         drawn = dice.drawn
-        fight.dice = LoadedDice(dice, faces) if faces else dice
-        try:
-            entries = loop.play(fight, command)
-        except RuleMistake:
-            # A written rule has turned out to be at fault, part of the way through.
-            fight.world, dice = before, SeededDice(self.saved.seed, drawn=drawn)
-            del fight.log[self.saved.moments[-1].entries :]
-            raise
-        finally:
-            fight.dice = dice
+        with self._undone_by_a_mistake(before):
+            fight.dice = LoadedDice(dice, faces) if faces else dice
+            try:
+                entries = loop.play(fight, command)
+            finally:
+                fight.dice = dice
         self.saved.moments.append(Moment(len(fight.log), changes(before, fight.world), why))
         self.saved.caught_up[side] = len(fight.log)
         # Blind fire counts even when it rolls nothing, or undo would tell whether someone was there.
@@ -195,9 +193,22 @@ class Match:
         if self.ending:
             raise Illegal("The fight is over.")
         before = self._fight.world.copy()
-        ruling(self._fight)
+        with self._undone_by_a_mistake(before):
+            ruling(self._fight)
         self.saved.moments.append(Moment(len(self._fight.log), changes(before, self._fight.world)))
         self._undo.clear()
+
+    @contextmanager
+    def _undone_by_a_mistake(self, before: World) -> Iterator[None]:
+        """A written rule can turn out to be at fault part of the way through. The fight is then put back."""
+        fight = self._fight
+        rules, drawn = fight.rules, fight.dice.drawn
+        try:
+            yield
+        except RuleMistake:
+            fight.rules, fight.world, fight.dice = rules, before, SeededDice(self.saved.seed, drawn=drawn)
+            del fight.log[self.saved.moments[-1].entries :]
+            raise
 
     def rewind(self, moment: int) -> None:
         """Go back to just after that moment. The dice are not rewound, so what follows is rolled afresh."""

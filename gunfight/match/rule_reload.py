@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gunfight.data.errors import Mistake
+from gunfight.data.errors import FileMistake, Mistake
 from gunfight.engine import rulings
 from gunfight.engine.lineup import populate
 from gunfight.files.content.deployment import deploy
@@ -15,6 +15,14 @@ _MOST_TOLD = 6
 
 def reload_rules(match: Match) -> None:
     """Raises a `Mistake` or `Illegal`, and leaves the fight on its old rules, unless the new ones can be played."""
+    try:
+        _reload(match)
+    except FileMistake as mistake:
+        # The screen has two rows for the message, which a long path would fill.
+        raise FileMistake(Path(mistake.source).name, mistake.problems) from mistake
+
+
+def _reload(match: Match) -> None:
     saved, old = match.saved, match.saved.spec
     if old.source in ("", DEFAULT_RULES):
         raise Mistake(f"{old.name} is built in. To change it, play under a house-rules file that extends it")

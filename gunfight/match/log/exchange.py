@@ -1,5 +1,6 @@
 """Telling one attack: what it did to its target, then to everyone else, then what came of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
@@ -38,16 +39,25 @@ class Exchange(Narrator):
         aside = self._side_effects([roll for roll in rolls if not isinstance(roll, e.Applied)])
         told_aside = {id(roll) for group in aside.values() for roll in group}
         own = [roll for roll in rolls if id(roll) not in told_aside and not (isinstance(roll, e.Applied) and roll.told)]
-        opening, remarks = list(self._opening(own)), list(filter(None, map(self._remark, self.results)))
+        opening, remarks = list(self._opening(own)), list(self._remarks())
         if not opening and any(isinstance(roll, e.Applied) for roll in rolls):
             remarks = self._with_the_dice(remarks, own)
         yield from opening
-        yield from dict.fromkeys(remarks) if self.view.rules.written else remarks
+        yield from remarks
         for (fighter, rule), group in aside.items():
             wording, name = self.book.wording(rule), self.name(fighter)
             hit = (wording.hits or _BYSTANDER_HIT).format(name) + self._for(group)
             yield self._line(f"{hit if _hits(group) else wording.misses.format(name)}.", group)
         yield from filter(None, map(self._consequence, self.results))
+
+    def _remarks(self) -> Iterator[Line]:
+        """A written rule that has the same result several times is told once, with the count."""
+        untold = Counter(result for result in self.results if isinstance(result, e.Applied) and result.told)
+        for result in self.results:
+            if isinstance(result, e.Applied) and result in untold:
+                yield self._applied(result, untold.pop(result))
+            elif line := self._remark(result):
+                yield line
 
     def _with_the_dice(self, remarks: list[Line], rolls: list[_Roll]) -> list[Line]:
         """Written rules that come with no attack, as at the start of a turn, have no other line to show their dice."""
@@ -56,9 +66,12 @@ class Exchange(Narrator):
         first = next((roll for roll in rolls if isinstance(roll, e.Applied)), None)
         return [replace(self._applied(first), tone=Tone.QUIET, dice=self.dice(rolls))] if first else []
 
-    def _applied(self, applied: e.Applied) -> Line:
-        says = f": {applied.says}" if applied.says else ""
-        text = f"{applied.rule[0].upper()}{applied.rule[1:]} ({self.name(applied.fighter)}){says}"
+    def _applied(self, applied: e.Applied, count: int = 1) -> Line:
+        rule, name = f"{applied.rule[0].upper()}{applied.rule[1:]}", self.name(applied.fighter)
+        if applied.says:
+            text = f"{rule} ({name}{_times(count).replace(' ', ', ', 1)}): {applied.says}"
+        else:
+            text = f"{rule} applies to {name}{_times(count)}"
         return Line(text if text[-1] in ".!?" else f"{text}.", Tone.NOTICE, rules=self.rules(applied.rule))
 
     def _side_effects(self, rolls: list[_Roll]) -> dict[tuple[Id, str], list[_Roll]]:
@@ -142,8 +155,6 @@ class Exchange(Narrator):
             case e.Rolled() if what := self.book.remark_on(result):
                 text = f"{what}: {result.outcome}." if result.kind is RollKind.TABLE else f"{what}."
                 return Line(text, Tone.NOTICE, self.dice([result]), self.rules(result.rule))
-            case e.Applied(told=True):
-                return self._applied(result)
             case e.Battered() if result.harm.amount:
                 text = f"The {result.thing} takes {result.harm.amount}."
                 return Line(text, Tone.QUIET, self.dice([result.harm], result.thing), self.rules("broken"))
@@ -163,7 +174,7 @@ class Exchange(Narrator):
                 text, rule = f"'s {spoken(result.weapon)} is {result.fault or 'ready again'}", "clear"
             case e.Rallied():
                 text = f" stays up, with {result.hp} hp"
-            case e.Assigned() if not self._fell(result.fighter):
+            case e.Assigned() if not self._fell(result.fighter) and not self._is_changed_again(result):
                 whose = f"{spoken(result.weapon)}'s " if result.weapon else ""
                 figure = result.figure.replace(".", "'s ").replace("_", " ")
                 return Line(f"{self.subject(result.fighter)}'s {whose}{figure} is now {result.value}.", Tone.QUIET)
@@ -179,6 +190,11 @@ class Exchange(Narrator):
             return False
         return not any(isinstance(result, e.Harmed) for result in self.results)
 
+    def _is_changed_again(self, change: e.Assigned) -> bool:
+        changes = [result for result in self.results if isinstance(result, e.Assigned)]
+        alike = [other for other in changes if replace(other, value=change.value) == change]
+        return alike[-1] is not change
+
     def _fell(self, fighter: Id) -> bool:
         return any(isinstance(result, e.Dropped) and result.fighter == fighter for result in self.results)
 
@@ -186,7 +202,7 @@ class Exchange(Narrator):
         """The end of a sentence about hits: " twice for 9"."""
         hits = _hits(rolls)
         count, total = sum(hit.strikes for hit in hits), sum(hit.amount for hit in hits)
-        times = {0: "", 1: "", 2: " twice"}.get(count, f" {count} times")
+        times = _times(count)
         if total:
             return f"{times} for {total}"
         affected = [result.fighter for result in self.results if isinstance(result, e.Dropped | e.Afflicted)]
@@ -202,6 +218,10 @@ class Exchange(Narrator):
     ) -> Line:
         tone = self.suffering(hits[0].fighter) if (hits := _hits(rolls)) else Tone.PLAIN
         return Line(text, tone, (*first, *self.dice(rolls)), self.rules(*rules, *(roll.rule for roll in rolls), *more))
+
+
+def _times(count: int) -> str:
+    return {0: "", 1: "", 2: " twice"}.get(count, f" {count} times")
 
 
 def _hits(rolls: list[_Roll]) -> list[e.Harmed]:

@@ -9,7 +9,7 @@ from gunfight.engine.ruleset.book import BookEntry
 from gunfight.engine.state.components import Identity
 from gunfight.engine.state.events import Applied, Harmed, Rolled
 from gunfight.engine.state.world import Id
-from gunfight.match.log.wording import in_full
+from gunfight.match.log.wording import has_words, in_full
 
 
 class Tone(Enum):
@@ -42,7 +42,7 @@ class Narrator:
         return self.book.about(names)
 
     def dice(self, rolls: Iterable[Rolled | Harmed | Applied], about: str = "") -> tuple[str, ...]:
-        return tuple(in_full(roll, about or self.name(roll.fighter)) for roll in rolls)
+        return tuple(in_full(roll, about or self.name(roll.fighter)) for roll in rolls if has_words(roll))
 
     def suffering(self, fighter: Id) -> Tone:
         return Tone.GOOD if self.view.is_enemy(fighter) else Tone.BAD

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 
 from gunfight.dice.expression import AnyDice, Dice, Expression
-from gunfight.dice.formula import ZERO
+from gunfight.dice.formula import ZERO, Formula, Variable, has_dice, variables_in, written
 from gunfight.dice.modifiers import Modifiers
 from gunfight.dice.modifiers import total as sum_of
-from gunfight.engine.attack.tree import Harm, Roll
+from gunfight.engine.attack.odds import Odds
+from gunfight.engine.attack.tree import Harm, If, Let, Roll, Step, children
 from gunfight.engine.state.events import Applied, Harmed, Rolled, RollKind
+
+_SPAN = re.compile(r"[-<>=\d][-+=.\d]*")
+"""The label of a row in a written rule's table, such as `4-5`."""
 
 
 def percent(chance: float, places: int = 0) -> str:
@@ -19,6 +23,11 @@ def percent(chance: float, places: int = 0) -> str:
     if 0 < chance < least:
         return f"<{least:.{places}%}"
     return f">{1 - least:.{places}%}" if 1 - least < chance < 1 else f"{chance:.{places}%}"
+
+
+def risk(odds: Odds) -> str:
+    """A written rule can hurt someone whom no bullet hits."""
+    return f"{percent(odds.hit)} to be hit" if odds.hit else f"{percent(odds.harmed)} to be hurt"
 
 
 def listed(names: Sequence[str]) -> str:
@@ -40,6 +49,11 @@ def die_name(dice: object) -> str:
     return re.sub(r"\b1d", "d", str(dice))
 
 
+def has_words(event: Rolled | Harmed | Applied) -> bool:
+    """A written rule with no `says` needs no line among the dice, since its modifier or its roll bears its name."""
+    return not isinstance(event, Applied) or bool(event.says) or event.told
+
+
 def in_full(event: Rolled | Harmed | Applied, name: str) -> str:
     """One line of the dice behind a sentence of the log. `name` is that of the fighter whom it is about."""
     match event:
@@ -57,7 +71,7 @@ def _roll_in_full(roll: Rolled, name: str) -> str:
         dice = f"{die_name(roll.dice)} rolls {_faces(roll.faces, roll.dice)}" if roll.dice else f"the same {roll.total}"
     is_a_sum = (
         len(roll.faces) > 1
-        or isinstance(roll.dice, Expression)
+        or (isinstance(roll.dice, Expression) and roll.faces != (roll.total,))
         or (isinstance(roll.dice, Dice) and roll.faces and roll.dice.bonus)
     )
     if roll.under:
@@ -79,12 +93,15 @@ def _roll_in_full(roll: Rolled, name: str) -> str:
             return f"{roll.rule}, {name}: {dice}, for a {roll.against}% chance: {roll.outcome}"
         case RollKind.TABLE:
             whose = f", {name}" if roll.fighter == roll.by else ""
-            return f"{roll.rule}{whose}: {dice}{total}" + (f": {roll.outcome}" if roll.outcome else "")
+            outcome = f"row {roll.outcome}" if _SPAN.fullmatch(roll.outcome) else roll.outcome
+            return f"{roll.rule}{whose}: {dice}{total}" + (f": {outcome}" if outcome else "")
         case RollKind.DAMAGE:
             return f"damage rolled for {name}: {dice}{total}"
 
 
 def _harm_in_full(harm: Harmed, name: str) -> str:
+    if not harm.dice and [modifier.name for modifier in harm.modifiers] == ["rolled"]:
+        return f"damage to {name}: {harm.amount}, as rolled"  # No written rule changed it.
     parts = added(harm.modifiers) + lessened(harm) + (" for armor" if harm.soak else "")
     bonus = sum(dice.bonus for dice in harm.dice if isinstance(dice, Dice))
     if harm.faces:
@@ -107,11 +124,33 @@ def lessened(harm: Harm | Harmed) -> str:
     return ", halved" * harm.halved + (f", less {harm.soak}" if harm.soak else "")
 
 
-def parts_of(roll: Roll) -> list[tuple[str, str, bool]]:
-    """Each modifier's name, its figure, and whether it helps the attacker."""
-    own = [(part.name, f"{part.value:+}", part.value > 0) for part in roll.modifiers]
-    own += [(name, "varies", True) for name, _ in roll.varying.modifiers] if roll.varying else []
-    return own + [(part.name, f"vs {part.value:+}", part.value < 0) for part in roll.defenses]
+def parts_of(roll: Roll, attack: Step) -> list[tuple[str, str, str]]:
+    """Each modifier's name, its figure, and its ink: good or bad for the attacker, or a warning that it is unknown."""
+    own = [(part.name, f"{part.value:+}", "good" if part.value > 0 else "bad") for part in roll.modifiers]
+    own += [(name, figure, "warn") for name, figure in varying_parts(roll, attack).items()]
+    return own + [(part.name, f"vs {part.value:+}", "good" if part.value < 0 else "bad") for part in roll.defenses]
+
+
+def varying_parts(roll: Roll, attack: Step) -> dict[str, str]:
+    """The modifiers of written rules that are not known before the dice are rolled, each with its dice or "varies"."""
+    return {name: _dice_behind(value, attack) for name, value in roll.varying.modifiers} if roll.varying else {}
+
+
+def _dice_behind(value: Formula, attack: Step) -> str:
+    formulas = _set_to(value.name, attack) if isinstance(value, Variable) else set()
+    formula = formulas.pop() if len(formulas) == 1 else None
+    if formula is None or variables_in(formula) or not has_dice(formula):
+        return "varies"
+    dice = die_name(written(formula))
+    return dice if dice.startswith("-") else f"+{dice}"
+
+
+def _set_to(variable: str, step: Step) -> set[Formula | None]:
+    """Each formula that the variable is given. None stands for any that it is given only sometimes."""
+    if isinstance(step, Let):
+        return {step.formula} if step.variable.name == variable else set()
+    formulas = {formula for child in children(step) for formula in _set_to(variable, child)}
+    return {None} if formulas and isinstance(step, If) else formulas
 
 
 def _faces(faces: tuple[int, ...], dice: object = None) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gunfight.data.names import spoken
+from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.queries.forecast import forecast
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.state.commands import BEATS, REAL_RISK, Attack, Command, Draw, EndTurn
 from gunfight.engine.state.events import REFEREE
 from gunfight.match.dice_by_hand import HandRolled
-from gunfight.match.log.wording import percent
+from gunfight.match.log.wording import risk
 from gunfight.tui.battle.pages.dice import DicePage
 from gunfight.tui.battle.pages.duel import duel_page
 from gunfight.tui.battle.referee_tools import RefereeTools
@@ -27,7 +28,7 @@ class Orders:
             self._roll(command)
             return
         name = self._client.scenery.tokens.name
-        risks = [f"{name(friend)}: {percent(odds.hit)} to be hit" for friend, odds in seen.friends_at_risk.items()]
+        risks = [f"{name(friend)}: {risk(odds)}" for friend, odds in seen.friends_at_risk.items()]
         question = Confirm("That puts a friend or a civilian at risk", risks, "fire anyway", "hold fire")
         self._battle.app.push_screen(question, lambda yes: self._roll(command) if yes else None)
 
@@ -41,12 +42,15 @@ class Orders:
 
     def _roll(self, command: Command) -> None:
         match = self._client.match
-        rolled = HandRolled(match.saved.fight, command) if self._tools and self._tools.by_hand else None
+        try:
+            rolled = HandRolled(match.saved.fight, command) if self._tools and self._tools.by_hand else None
+        except RuleMistake as mistake:
+            self._battle.halt_at(mistake)
+            return
         if rolled and not rolled.finished:
             DicePage(match.view(REFEREE), rolled).ask(self._battle.app, partial(self._play, command))
         else:
             self._play(command, {})
 
     def _play(self, command: Command, faces: Mapping[int, int]) -> None:
-        seen = self._client.play(command, faces=faces)
-        self._battle.unfold(seen, last_look=not isinstance(command, EndTurn | Draw))
+        self._battle.play(command, faces=faces, last_look=not isinstance(command, EndTurn | Draw))

@@ -169,7 +169,7 @@ class BattleScreen(TurnTaking):
             case "fighter":
                 selection.go_to(int(which))
             case "end all":
-                self.unfold(client.play(*map(EndTurn, selection.view.ready or [selection.actor])))
+                self.play(*map(EndTurn, selection.view.ready or [selection.actor]))
             case "undo":
                 client.undo()
             case "overlay":

@@ -1,18 +1,21 @@
 """The battle between the player's commands: animations, the AI's turns, and handing over the keyboard."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from rich.text import Text
 from textual import work
 
+from gunfight.data.errors import Mistake
 from gunfight.engine.attack.flow import RuleMistake
+from gunfight.engine.state.commands import Command, Illegal
 from gunfight.engine.state.components import Side
 from gunfight.engine.state.events import Drew, Event, RoundBegan
 from gunfight.match.log.lines import Tone
 from gunfight.match.log.story import story
+from gunfight.match.rule_reload import reload_rules
 from gunfight.tui.battle.client import Client
 from gunfight.tui.battle.field_screen import FieldScreen
 from gunfight.tui.battle.pages.hand_over import Curtain, Recap
@@ -45,6 +48,14 @@ class TurnTaking(FieldScreen):
         self.pace.begin(surprised=False)
         self._consult(thought, then)
 
+    def play(self, *commands: Command, faces: Mapping[int, int] | None = None, last_look: bool = False) -> None:
+        try:
+            seen = self.client.play(*commands, faces=faces)
+        except RuleMistake as mistake:
+            self.halt_at(mistake)
+        else:
+            self.unfold(seen, last_look=last_look)
+
     def unfold(self, seen: list[Event], *, last_look: bool = False) -> None:
         self.pace.begin(surprised=self.client.is_a_surprise(seen) or not self.client.is_seated)
         self._play_on(seen, last_look)
@@ -64,7 +75,7 @@ class TurnTaking(FieldScreen):
         try:
             answer = await self._off_screen(thought)
         except RuleMistake as mistake:
-            self._halt_at(mistake)
+            self.halt_at(mistake)
             return
         self.pace.finish()
         then(answer)
@@ -74,16 +85,17 @@ class TurnTaking(FieldScreen):
         try:
             await self._play_until_a_choice(seen, last_look)
         except RuleMistake as mistake:
-            self._halt_at(mistake)
+            self.halt_at(mistake)
 
-    def _halt_at(self, mistake: RuleMistake) -> None:
+    def halt_at(self, mistake: RuleMistake) -> None:
         """The fight is as it was before the command that came to the mistake, and goes on once that is mended."""
         self.client.keep()
         if self.client.is_seated:
             self.message = rule_trouble(mistake)
             self._settle()
         else:
-            self.app.exit(return_code=2, message=Text(str(mistake)))  # Behind a curtain, nothing may be shown.
+            # Behind a curtain, nothing may be shown.
+            self.app.exit(return_code=2, message=Text(f"{mistake}\nMend the house rules, then run 'gunfight resume'."))
 
     async def _play_until_a_choice(self, seen: list[Event], last_look: bool) -> None:
         client, match = self.client, self.client.match
@@ -111,6 +123,16 @@ class TurnTaking(FieldScreen):
         decision = await self._off_screen(self.client.match.next_thought())
         return self.client.follow(decision)
 
+    async def _let_the_ai_play_unseen(self) -> None:
+        """Nobody can press H behind a curtain, so a rule that is at fault is read again, in case it was mended."""
+        try:
+            await self._let_the_ai_play()
+        except RuleMistake as mistake:
+            try:
+                reload_rules(self.client.match)
+            except (Mistake, Illegal):
+                raise mistake from None
+
     async def _off_screen(self, thought: Callable[[], T]) -> T:
         answer = await asyncio.wrap_future(_AI_THREAD.submit(thought))
         self._stop_if_left()
@@ -135,7 +157,7 @@ class TurnTaking(FieldScreen):
             await self.app.push_screen(curtain, lambda _: lifted.set())
             self.redraw()
             while not match.ending and not match.awaits_human:
-                await self._let_the_ai_play()
+                await self._let_the_ai_play_unseen()
         name = match.view(match.acting).world.get(match.acting, Side).name
         if hidden:
             if match.ending:

@@ -58,8 +58,8 @@ def _card(shot: Answer, width: int) -> list[Row]:
     rows = [spread(row(name), row(figure, "bold bright"), width) for name, figure in figures]
     for roll in shot.headline.rolls[:1]:
         rows.append(row(clipped(f"{die_name(roll.dice)} {'under' if roll.under else 'vs'} {to_reach(roll)}", width)))
-        for name, value, helps in parts_of(roll):
-            rows.append(spread(row(f" {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), width))
+        for name, value, ink in parts_of(roll, shot.step):
+            rows.append(spread(row(f" {name}", "quiet"), row(f" {value}", ink), width))
     for effect, chance in shot.effects.items():
         rows += wrapped(f"{percent(chance)} {effect}", width, "warn", hang=" ")
     return [*rows, row(clipped(counted(shot.bullets, "bullet"), width), "quiet")]

@@ -8,7 +8,7 @@ from gunfight.engine.state.events import Harmed
 from gunfight.lab.firing_range import Question, answer
 from gunfight.lab.trials import roll_once
 from gunfight.lab.unused import unused
-from gunfight.match.log.wording import in_full
+from gunfight.match.log.wording import has_words, in_full
 from gunfight.match.rematch import fresh_seed
 from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.shell import shell_of
@@ -58,6 +58,6 @@ class TriggerPage(Page[None]):
             self._lines.append((f"{rules.name}: {outcome}", "bold key"))
             if names := unused(rules, self._question):
                 self._lines.append((f"Could not use {', '.join(names)}.", "bad"))
-            for roll in shot.rolls:
+            for roll in filter(has_words, shot.rolls):
                 text = in_full(roll, "the shooter" if roll.fighter == SHOOTER else "the target")
                 self._lines.append((text, "good" if isinstance(roll, Harmed) else ""))

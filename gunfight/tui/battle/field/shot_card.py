@@ -1,5 +1,6 @@
 """The shot card: the chances of an attack, where they come from, and who else is at risk."""
 
+from collections import Counter
 from math import ceil, isclose
 
 from gunfight.data.names import counted, spoken
@@ -21,14 +22,16 @@ from gunfight.match.log.wording import (
     listed,
     parts_of,
     percent,
+    risk,
     those_that_hold,
     to_reach,
 )
+from gunfight.tui.battle.field.own_figures import own_figures
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, try_attack
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.card import Card, Need
-from gunfight.tui.parts.text import Row, Span, fitted, row, spread
+from gunfight.tui.parts.text import Row, Span, clipped, fitted, row, spread
 
 _BARS = "▁▂▃▄▅▆▇"
 _FIGURES_WIDTH = 14
@@ -74,6 +77,7 @@ def _heading(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> Non
     state = [f"{health_left(rules, world, mark)} hp", rules.summary(victim)]
     state += those_that_hold((victim.down, "down"), (victim.unaware, "unaware"))
     state += map(spoken, dict.fromkeys(victim.conditions))
+    state += own_figures(rules, world, mark)
     card.say(", ".join(state), "quiet", Need.USEFUL)
 
 
@@ -110,8 +114,9 @@ def _roll(card: Card, forecast: Forecast) -> None:
         first = headline.rolls[0]
         card.say(_needs(headline.rolls, card.width), hang="  ", click=f"book:{first.rule}")
         dice = [roll for roll in headline.path if first.plus and roll.keep == first.plus.name]
-        for name, value, helps in [(roll.rule, f"+{die_name(roll.dice)}", True) for roll in dice] + parts_of(first):
-            spans = spread(row(f"  {name}", "quiet"), row(f" {value}", "good" if helps else "bad"), min(card.width, 26))
+        added_dice = [(roll.rule, f"+{die_name(roll.dice)}", "good") for roll in dice]
+        for name, value, ink in added_dice + parts_of(first, forecast.plan.step):
+            spans = spread(row(f"  {name}", "quiet"), row(f" {value}", ink), min(card.width, 26))
             card.add([replace(span, click=f"book:{name}") for span in spans])
     for chance, what in ((odds.jam, "to jam"), (odds.stun, "to stun")) if odds else ():
         # A written rule that accounts for all of it is listed by name instead.
@@ -120,16 +125,21 @@ def _roll(card: Card, forecast: Forecast) -> None:
 
 
 def _effects(card: Card, forecast: Forecast) -> None:
-    """The likeliest are the last to give way."""
+    """A row for each, and the likeliest are the last to give way. A table's rows go without its name if they must."""
+    rules = Counter(effect.partition(": ")[0] for effect in forecast.effects)
     for effect, chance in sorted(forecast.effects.items(), key=lambda pair: -pair[1]):
-        card.say(f"{percent(chance):>3} {effect}", "warn", Need.USEFUL, "    ", f"book:{effect.partition(':')[0]}")
+        rule, _, result = effect.partition(": ")
+        text = f"{percent(chance):>3} {effect}"
+        if len(text) > card.width and rules[rule] > 1:
+            text = f"{percent(chance):>3} {result}"
+        card.add([Span(clipped(text, card.width), "warn", f"book:{rule}")], Need.USEFUL)
 
 
 def _needs(rolls: tuple[Roll, ...], width: int) -> str:
     first = rolls[0]
     if first.kind is RollKind.SAVE:
         return f"they save on {_needed(first)}"
-    if any(map(varies, rolls)):
+    if any(varies(roll) or (roll.varying and roll.varying.modifiers) for roll in rolls):
         return f"rolls {die_name(first.dice)} {'under' if first.under else 'against'} {to_reach(first)}"
     different = list(dict.fromkeys(map(_needed, rolls)))
     if different[1:]:
@@ -241,8 +251,4 @@ def _others(card: Card, forecast: Forecast) -> None:
 
 
 def _at_risk(card: Card, who: str, odds: Odds, ink: str) -> Row:
-    return spread(
-        row(who, ink),
-        row(f" {percent(odds.hit)} to be hit" if odds.hit else f" {percent(odds.harmed)} to be hurt", ink),
-        card.width,
-    )
+    return spread(row(who, ink), row(f" {risk(odds)}", ink), card.width)

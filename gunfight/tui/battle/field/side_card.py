@@ -3,7 +3,7 @@
 from gunfight.data.names import coordinates, counted, spoken
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.best_shot import best_shot
-from gunfight.engine.queries.fighters import combatant_of, fighter_at, health_left, nearest_first, victim_of
+from gunfight.engine.queries.fighters import fighter_at, health_left, nearest_first, victim_of
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import REAL_RISK, WorkDoor
 from gunfight.engine.state.components import Aim, Arms, Cone, Identity, Out, Overwatch, Position, Turn
@@ -12,6 +12,7 @@ from gunfight.engine.systems.movement import after_walking
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
 from gunfight.match.log.wording import percent, those_that_hold
+from gunfight.tui.battle.field.own_figures import own_figures
 from gunfight.tui.battle.field.shot_card import add_shot
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, Walk
@@ -56,7 +57,8 @@ def gun(view: View, fighter: Id, width: int) -> Row:
     weapon = view.world.get(fighter, Arms).held
     capacity, state = view.rules.capacity(weapon), row()
     if weapon.fault:
-        state = row(f" {weapon.fault}", "bad")
+        turns = weapon.clearing - weapon.loading
+        state = row(f" {weapon.fault}, {turns} turns" if turns > 1 else f" {weapon.fault}", "bad")
     elif capacity:
         ink = "bad" if not weapon.loaded else "warn" if 3 * weapon.loaded <= capacity else ""
         state = [Span(f" {weapon.loaded}/{capacity}", ink), Span(f" +{weapon.rounds - weapon.loaded}", "quiet")]
@@ -76,18 +78,10 @@ def orders(view: View, fighter: Id) -> list[str]:
     )
 
 
-def own_figures(view: View, fighter: Id) -> list[str]:
-    """Those that written rules can change, as they stand."""
-    if view.rules.written is None:
-        return []
-    counts = view.rules.written.figures_of(combatant_of(view.rules, view.world, fighter))
-    return [f"{name.rpartition('.')[2].replace('_', ' ')} {value}" for name, value in counts]
-
-
 def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     card.add(spread([tokens.named(fighter)], health(view, fighter), card.width))
     card.add(gun(view, fighter, card.width))
-    state = orders(view, fighter) + own_figures(view, fighter)
+    state = orders(view, fighter) + own_figures(view.rules, view.world, fighter)
     if turn := view.world.find(fighter, Turn):
         actions = those_that_hold((not turn.actions, "no action"), (turn.actions > 1, f"{turn.actions} actions"))
         state = [f"{turn.inches / 12:g} ft left", *actions, *state]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from textual import events
 
+from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import Illegal
 from gunfight.engine.state.events import Applied, Harmed, Rolled, RollKind
@@ -39,7 +40,7 @@ class DicePage(Page[Mapping[int, int]]):
                 rolled.type_face(int(typed))
             else:
                 {"enter": rolled.roll, "c": rolled.force_critical, "f": rolled.force_fumble}[key]()
-        except Illegal as why:
+        except (Illegal, RuleMistake) as why:
             self._trouble = str(why)
         self.redraw()
 

@@ -1,6 +1,7 @@
 """Help for what is on the screen: this fight, this map, this shot, and the keys."""
 
 from gunfight.data.names import spoken
+from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.attack.tree import Harm, Roll, walk
 from gunfight.engine.queries.fighters import fighting_sides
 from gunfight.engine.queries.goals import goal_of
@@ -60,7 +61,10 @@ class HelpPage(Page[None]):
         return [spans for title, rows in sections if rows for spans in (row(title, "bold friend"), *rows, row())][:-1]
 
     def _about_the_attack(self) -> list[str]:
-        shot = self._selection.preview
+        try:
+            shot = self._selection.preview
+        except RuleMistake:
+            return []  # The battle screen names the rule that is at fault.
         if not isinstance(shot, Try) or not shot.forecast:
             return []
         plan = shot.forecast.plan
