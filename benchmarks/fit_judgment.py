@@ -11,9 +11,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 
-from gunfight.ai import levels
 from gunfight.ai.skill import skills
-from gunfight.ai.tactics import tactician
 from gunfight.data.record import replace
 from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.house_rules import load_rules
@@ -37,7 +35,7 @@ def trial(opponent: str, rules: tuple[str, ...], seed: int) -> tuple[list[int], 
     elite = skills()["elite"]
     side = seed % 2
     judgment = {name: elite.judgment.get(name, 1) * NUDGE**sign for name, sign in zip(WEIGHTS, signs, strict=True)}
-    levels.LEVELS["nudged"] = partial(tactician.choose, replace(elite, judgment=judgment))
+    skills()["nudged"] = replace(elite, judgment=judgment)
     players = ["nudged", opponent] if side == 0 else [opponent, "nudged"]
     match = Match.seated(crossroads(rules[seed // 2 % len(rules)]), seed, players)
     match.play_out(recorded=False)

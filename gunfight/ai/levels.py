@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from gunfight.ai.player import Memory, Mind
-from gunfight.ai.skill import skills
+from gunfight.ai.skill import Tactic, skills
 from gunfight.ai.tactics import tactician
 from gunfight.ai.yardsticks import greedy, random_play
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
+from gunfight.data.record import replace
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import BEATS, Command, Draw, EndTurn
 from gunfight.engine.state.components import Turn
@@ -17,22 +18,26 @@ from gunfight.engine.state.world import Id, Opening
 DEFAULT_LEVEL = "veteran"
 DIFFICULTIES = tuple(skills())
 IDLE = "idle"
-"""The tutorial's targets, who do nothing."""
+HANDICAPS = {f"no-{tactic}": tactic for tactic in Tactic}
 
-LEVELS: dict[str, Callable[[View, Mind], Command]] = {
-    **{level: partial(tactician.choose, skill) for level, skill in skills().items()},
+Chooser = Callable[[View, Mind], Command]
+
+_YARDSTICKS: dict[str, Chooser] = {
     "greedy": greedy.choose,
     "random": random_play.choose,
+    IDLE: lambda view, mind: EndTurn(view.ready[0]),
 }
+LEVELS = (*DIFFICULTIES, *_YARDSTICKS)
 
 
 def choose(view: View, mind: Mind) -> Command:
-    if view.world.get(view.ready[0], Turn).opening is Opening.DUEL:
-        # The picks beat each other in a ring, so any habit could be exploited.
-        return Draw(view.ready[0], list(BEATS)[mind.pick(len(BEATS))])
-    if mind.memory.level == IDLE:
-        return EndTurn(view.ready[0])
-    return LEVELS[mind.memory.level](view, mind)
+    match view.world.get(view.ready[0], Turn).opening:
+        case Opening.PLACING:
+            return EndTurn(view.ready[0])
+        case Opening.DUEL:
+            # The picks beat each other in a ring, so any habit could be exploited.
+            return Draw(view.ready[0], list(BEATS)[mind.pick(len(BEATS))])
+    return _chooser(mind.memory.level)(view, mind)
 
 
 def advice(view: View, fighter: Id) -> tuple[str, ...]:
@@ -43,8 +48,24 @@ def advice(view: View, fighter: Id) -> tuple[str, ...]:
 
 
 def parse_levels(written: str) -> tuple[str, ...]:
-    levels = tuple(slug(level) for level in written.split(","))
+    """Levels are parted by commas. Each may have handicaps after it, as in `veteran:no-aim:no-smoke`."""
+    levels = tuple(":".join(map(slug, level.split(":"))) for level in written.split(","))
     for level in levels:
-        if level not in LEVELS:
-            raise Mistake(unknown("AI level", level, LEVELS))
+        _chooser(level)
     return levels
+
+
+def _chooser(level: str) -> Chooser:
+    name, *handicaps = level.split(":")
+    if name not in skills() | _YARDSTICKS:
+        raise Mistake(unknown("AI level", name, LEVELS))
+    for handicap in handicaps:
+        if handicap not in HANDICAPS:
+            raise Mistake(unknown("handicap", handicap, HANDICAPS))
+    if name in skills():
+        return partial(
+            tactician.choose, replace(skills()[name], forgoes=frozenset(map(HANDICAPS.__getitem__, handicaps)))
+        )
+    if handicaps:
+        raise Mistake(f"{name} is a fixed yardstick, and takes no handicap; give one to {', '.join(DIFFICULTIES)}")
+    return _YARDSTICKS[name]

@@ -22,6 +22,9 @@ class Personality(Record, forbid_unknown_fields=True):
     impatience: float
     patience: float
     pin: float
+    denial: float
+    rescue: float
+    smoke: float
     ambush: float
     magazine: float
     grenade: float

@@ -1,5 +1,6 @@
 """How well a level judges, remembers and looks ahead."""
 
+from enum import StrEnum
 from functools import cache
 
 from msgspec import convert
@@ -7,6 +8,16 @@ from msgspec import convert
 from gunfight.ai.personality import Personality, personality
 from gunfight.data.record import Record, replace
 from gunfight.data.tables import packaged_table
+
+
+class Tactic(StrEnum):
+    """What a handicap can forbid, as in `veteran:no-aim`."""
+
+    AIM = "aim"
+    SUPPRESS = "suppress"
+    RICOCHET = "ricochet"
+    OVERWATCH = "overwatch"
+    SMOKE = "smoke"
 
 
 class Skill(Record, forbid_unknown_fields=True):
@@ -22,6 +33,8 @@ class Skill(Record, forbid_unknown_fields=True):
     approaches: int
     falls_back: bool
     judgment: dict[str, float]
+    forgoes: frozenset[Tactic] = frozenset()
+    """What a handicap has taken from it."""
 
     def weights(self, character: str) -> Personality:
         return _judged(personality(character), tuple(self.judgment.items()))

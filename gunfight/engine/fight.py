@@ -13,7 +13,7 @@ from gunfight.engine.state.components import Knowledge
 from gunfight.engine.state.events import RollKind
 from gunfight.engine.state.world import Id, World
 
-_PUBLIC = e.RoundBegan, e.Exploded, e.Broken, e.Ended, e.Heard, e.Ruled
+_PUBLIC = e.RoundBegan, e.Exploded, e.Broken, e.Ended, e.Heard, e.Ruled, e.SmokeCleared, e.Held
 
 
 class Fight:
@@ -48,14 +48,16 @@ class Fight:
     def _as_perceived(self, event: e.Event, side: Id) -> e.Event | None:
         if isinstance(event, _PUBLIC):
             return event
-        if isinstance(event, e.DoorWorked):
+        if isinstance(event, e.DoorWorked | e.Smoked):
             return event if self.in_sight(side, event.by) else replace(event, by=None)
         if not self.in_sight(side, event.fighter):
             return None
         match event:
             case e.Attacked() | e.Acted() if event.target is not None and not self.in_sight(side, event.target):
                 return replace(event, target=None)
-            case e.Rolled() | e.Harmed() | e.Dropped() | e.Applied() if not self.in_sight(side, event.by):
+            case e.Rolled() | e.Harmed() | e.Dropped() | e.Applied() | e.PatchedUp() if not self.in_sight(
+                side, event.by
+            ):
                 return None if _betrays_the_shooter(event) else replace(event, by=None)
         return event
 

@@ -7,6 +7,7 @@ from gunfight.engine.state.components import Arms, Goal, Identity, Knowledge, Po
 from gunfight.engine.state.world import Id, Setup, World
 from gunfight.engine.systems.civilians import Frozen
 from gunfight.grid.board import Board
+from gunfight.grid.terrain import OBJECTIVE
 
 
 class Recruit(Record):
@@ -41,10 +42,19 @@ def populate(lineup: Lineup) -> World:
     fighters = {recruit: enlist(world, side, recruit) for side, squad in squads.items() for recruit in squad.recruits}
     for side, squad in squads.items():
         if squad.side.fights:
-            world.put(side, Knowledge(), replace(squad.goal, ward=fighters[squad.ward] if squad.ward else None))
+            goal = replace(squad.goal, ward=fighters[squad.ward] if squad.ward else None)
+            world.put(side, Knowledge(), _with_the_objective(lineup, goal))
             for fighter in standing(world, side):
                 world.put(fighter, Unready(unaware=is_surprised(world, fighter)))
     return world
+
+
+def _with_the_objective(lineup: Lineup, goal: Goal) -> Goal:
+    """Under rules where the objective is held for rounds, that is the goal of each side that has no other."""
+    rounds = lineup.rules.shared.objective.hold
+    if not rounds or not lineup.setup.objective or goal.hold or goal.escape or goal.survive:
+        return goal
+    return replace(goal, place=lineup.board.marked(OBJECTIVE), hold=rounds)
 
 
 def enlist(world: World, side: Id, recruit: Recruit) -> Id:

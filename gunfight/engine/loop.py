@@ -11,8 +11,21 @@ from gunfight.engine.queries.attacks.planner import plan_attack
 from gunfight.engine.queries.legality import check
 from gunfight.engine.queries.routes import route, strides
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.commands import Act, Attack, Command, Draw, EndTurn, Move, SetStance, Watch, WorkDoor
-from gunfight.engine.state.components import Position, Turn, Waiting
+from gunfight.engine.state.commands import (
+    Act,
+    Attack,
+    Command,
+    Draw,
+    EndTurn,
+    Move,
+    PatchUp,
+    Place,
+    SetStance,
+    ThrowSmoke,
+    Watch,
+    WorkDoor,
+)
+from gunfight.engine.state.components import Placing, Position, Turn, Waiting
 from gunfight.engine.state.events import LogEntry
 from gunfight.engine.state.world import Id
 from gunfight.engine.systems import (
@@ -22,11 +35,14 @@ from gunfight.engine.systems import (
     cones,
     duel,
     ending,
+    first_aid,
     initiative,
     morale,
     movement,
     overwatch,
     perception,
+    placing,
+    smoke,
     turn_rules,
     turns,
 )
@@ -44,15 +60,21 @@ TURN_BEGINS: list[Callable[[Fight, Id], None]] = [turn_rules.forget_speed, turns
 SOMEONE_MOVES: list[Callable[[Fight, Id], bool]] = [overwatch.fire_on, cones.fire_on]
 """After each stride, and after getting up. Each returns whether it fired on the mover, which stops their move."""
 COMMAND_ENDS: list[Callable[[Fight], None]] = [morale.check_if_due]
-TURN_ENDS: list[Callable[[Fight, Id], None]] = [turns.end, actions.let_aim_lapse, conditions.count_down]
-ROUND_ENDS: list[Callable[[Fight], None]] = [civilians.run_for_cover]
+TURN_ENDS: list[Callable[[Fight, Id], None]] = [
+    turns.end,
+    actions.let_aim_lapse,
+    conditions.count_down,
+    perception.forget_pin,
+]
+ROUND_ENDS: list[Callable[[Fight], None]] = [first_aid.bleed, smoke.clear, civilians.run_for_cover]
 
 
 def open_fight(lineup: Lineup, dice: DiceSource) -> Fight:
     """A new fight, run up to the first choice that someone has to make."""
     fight = Fight(lineup.rules, populate(lineup), dice)
     perception.look(fight)
-    _begin_round(fight, 0 if lineup.setup.opening else 1)
+    placing.mark_out_zones(fight.world)
+    _begin_when_placed(fight)
     advance(fight)
     return fight
 
@@ -61,7 +83,10 @@ def play(fight: Fight, command: Command) -> list[LogEntry]:
     """Carry out one command of the side that is to act. An `Illegal` one changes nothing."""
     already, view = len(fight.log), fight.view(fight.world.clock.side)
     check(view, command)
-    _obey(fight, view, command)
+    if fight.world.all(Placing):
+        _obey_while_placing(fight, command)
+    else:
+        _obey(fight, view, command)
     for system in COMMAND_ENDS:
         system(fight)
     advance(fight)
@@ -88,6 +113,25 @@ def advance(fight: Fight) -> None:
             _begin_round(fight, world.clock.round + 1)
 
 
+def _begin_when_placed(fight: Fight) -> None:
+    if fight.world.all(Placing):
+        placing.call_the_next_side(fight.world)
+    else:
+        perception.look(fight)
+        _begin_round(fight, 0 if fight.world.setup.opening else 1)
+
+
+def _obey_while_placing(fight: Fight, command: Command) -> None:
+    match command:
+        case Place():
+            placing.place(fight.world, command)
+        case SetStance():
+            placing.set_stance(fight.world, command)
+        case _:
+            placing.finish(fight.world)
+            _begin_when_placed(fight)
+
+
 def _obey(fight: Fight, view: View, command: Command) -> None:
     match command:
         case Move():
@@ -105,6 +149,13 @@ def _obey(fight: Fight, view: View, command: Command) -> None:
             actions.act(fight, view, command)
         case Watch():
             overwatch.go_on_watch(fight, view, command)
+        case ThrowSmoke():
+            smoke.throw(fight, command)
+        case PatchUp():
+            first_aid.patch_up(fight, command)
+            cones.sweep(fight)
+        case Place():
+            raise AssertionError("It is legal only while placing.")
         case Draw():
             duel.take_pick(fight, command)
             _end_turn(fight, command.actor)

@@ -7,11 +7,12 @@ from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
 from gunfight.engine.lineup import Recruit, enlist
 from gunfight.engine.loop import advance
-from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_civilian, side_of, victim_of
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_civilian, next_turn, side_of, victim_of
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Illegal
 from gunfight.engine.state.components import (
     Arms,
+    Bleeding,
     Conditions,
     Cone,
     Counters,
@@ -45,7 +46,7 @@ def heal(fight: Fight, fighter: Id) -> None:
     world = fight.world
     if out := world.find(fighter, Out):
         _check_free(world, out.cell)
-        world.remove(fighter, Out)
+        world.remove(fighter, Out, Bleeding)
         world.put(fighter, Position(out.cell))
         for side, knowledge in world.all(Knowledge):
             world.put(side, replace(knowledge, fallen=tuple(other for other in knowledge.fallen if other != fighter)))
@@ -86,7 +87,7 @@ def give_turn(fight: Fight, fighter: Id) -> None:
         world.put(other, Waiting())
     world.expire(fighter, Until.NEXT_TURN)
     turn_rules.forget_speed(fight, fighter)
-    world.put(fighter, fight.rules.fresh_turn(victim_of(fight.rules, world, fighter)))
+    world.put(fighter, next_turn(fight.rules, victim_of(fight.rules, world, fighter)))
     world.clock = replace(world.clock, side=side_of(world, fighter))
     fight.emit(TurnBegan(fighter))
     turn_rules.apply_them(fight, fighter)
@@ -98,6 +99,8 @@ def change_rules(fight: Fight, rules: Rules, sheets: Mapping[Id, object], change
     world = fight.world
     if rules.shared.turns.order != fight.rules.shared.turns.order:
         raise Illegal("The turn order cannot change in the middle of a fight.")
+    if rules.shared.objective != fight.rules.shared.objective:
+        raise Illegal("The rounds that the objective must be held for cannot change in the middle of a fight.")
     for _, arms in world.all(Arms):
         if lost := next((weapon.name for weapon in arms.weapons if weapon.name not in rules.stand_ins), None):
             raise Illegal(f"The new rules have no {lost}, and someone carries one.")

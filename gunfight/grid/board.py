@@ -20,7 +20,7 @@ Field = NDArray[np.signedinteger[Any]]
 _KEPT_BOARDS, _KEPT_CELLS = 16, 10_000
 _KEPT_BYTES, _MORE_BYTES_A_CELL = 5_000_000, 1300
 
-_boards = WeakValueDictionary[tuple[tuple[str, ...], int], "Board"]()
+_boards = WeakValueDictionary[tuple[tuple[str, ...], int, tuple[Cell, ...]], "Board"]()
 _cached_boards: OrderedDict["Board", None] = OrderedDict()
 
 
@@ -30,20 +30,27 @@ class Board:
     Make one with `board_of`, which returns the same object for the same map, so boards compare by identity.
     """
 
-    def __init__(self, rows: tuple[str, ...], cell_inches: int) -> None:
+    def __init__(self, rows: tuple[str, ...], cell_inches: int, smoke: tuple[Cell, ...]) -> None:
         self.rows = rows
+        self.smoke = smoke
+        """The cells that stop sight as a wall does, but stop nothing else."""
+        self._without_smoke = board_of(rows, cell_inches) if smoke else None
         self.cell_inches = cell_inches
         self.width, self.height = len(rows[0]), len(rows)
         self.memo = Memo(_KEPT_BYTES + _MORE_BYTES_A_CELL * self.width * self.height)
 
     def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[Any, ...]]:
-        return board_of, (self.rows, self.cell_inches)
+        return board_of, (self.rows, self.cell_inches, self.smoke)
 
     def __contains__(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
     def __getitem__(self, cell: Cell) -> Terrain:
         return TERRAIN[self.rows[cell[1]][cell[0]]]
+
+    @property
+    def in_clear_air(self) -> "Board":
+        return self._without_smoke or self
 
     def layer(self, trait: str) -> NDArray[Any]:
         """One attribute of `Terrain` for every cell, indexed [y, x]."""
@@ -55,7 +62,7 @@ class Board:
     def changed(self, cell: Cell, glyph: str) -> "Board":
         x, y = cell
         row = self.rows[y][:x] + glyph + self.rows[y][x + 1 :]
-        return board_of((*self.rows[:y], row, *self.rows[y + 1 :]), self.cell_inches)
+        return board_of((*self.rows[:y], row, *self.rows[y + 1 :]), self.cell_inches, self.smoke)
 
     def feet(self, start: Cell, end: Cell) -> int:
         """The range between two centers, rounded up to the foot."""
@@ -75,8 +82,9 @@ class Board:
         return np.arange(self.width)[None, :] - origin[0], np.arange(self.height)[:, None] - origin[1]
 
 
-def board_of(rows: tuple[str, ...], cell_inches: int = 60) -> Board:
-    return _boards.setdefault((rows, cell_inches), Board(rows, cell_inches))
+def board_of(rows: tuple[str, ...], cell_inches: int = 60, smoke: tuple[Cell, ...] = ()) -> Board:
+    key = rows, cell_inches, smoke
+    return _boards.get(key) or _boards.setdefault(key, Board(*key))
 
 
 def cells_of(mask: Mask) -> tuple[Cell, ...]:
@@ -112,6 +120,17 @@ def per_board(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[
     return remembered
 
 
+def per_ground(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[Board, P], R]:
+    """Like `per_board`, for what smoke makes no difference to."""
+    remembered = per_board(work)
+
+    @wraps(work)
+    def in_clear_air(board: Board, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return remembered(board.in_clear_air, *args, **kwargs)
+
+    return in_clear_air
+
+
 def _make_room_for(board: Board) -> None:
     """Mark the board as the most recently used, and empty the caches of the oldest if there are too many."""
     # Not `move_to_end`, which would raise if the AI's thread had just evicted the board.
@@ -123,7 +142,7 @@ def _make_room_for(board: Board) -> None:
         oldest.memo.forget()
 
 
-@per_board
+@per_ground
 def _layer(board: Board, trait: str) -> NDArray[Any]:
     codes = np.frombuffer("".join(board.rows).encode("ascii"), np.uint8).reshape(board.height, board.width)
     by_code = [getattr(TERRAIN.get(chr(code), TERRAIN["."]), trait) for code in range(128)]

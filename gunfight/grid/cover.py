@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gunfight.grid.board import Board, Mask, per_board
+from gunfight.grid.board import Board, Mask, per_ground
 from gunfight.grid.terrain import NEIGHBORS, Cover
 
 Neighbors = NDArray[np.uint8]
@@ -30,13 +30,13 @@ def screening_neighbors(width: int, height: int) -> tuple[Neighbors, Neighbors]:
     return passed, crossed
 
 
-@per_board
+@per_ground
 def covering_neighbors(board: Board) -> Neighbors:
     """Return three layers, for soft, half and slit cover, of each cell's neighbors that give at least that much."""
     return np.stack([_neighbor_bits(board.layer("cover") >= cover) for cover in Cover if cover])
 
 
-@per_board
+@per_ground
 def low_neighbors(board: Board) -> Neighbors:
     return _neighbor_bits(board.layer("low"))
 

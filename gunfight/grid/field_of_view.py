@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gunfight.grid.board import Board, Mask, per_board
+from gunfight.grid.board import Board, Mask, mask_of, per_board
 from gunfight.grid.cover import covering_neighbors, low_neighbors, screening_neighbors
 from gunfight.grid.sight import SightTable
 from gunfight.grid.terrain import Cell, Cover
@@ -97,7 +97,7 @@ def seen_by_any(board: Board, eyes: Sequence[Stance], others: Sequence[Stance]) 
 
 @per_board
 def sight_table(board: Board) -> SightTable:
-    return SightTable(board.layer("opaque"))
+    return SightTable(board.layer("opaque") | mask_of(board, board.smoke))
 
 
 def _outward(board: Board, origin: Cell) -> tuple[slice, slice]:

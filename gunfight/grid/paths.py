@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.data.record import Record
-from gunfight.grid.board import Board, Field, Mask, per_board
+from gunfight.grid.board import Board, Field, Mask, per_ground
 from gunfight.grid.terrain import NEIGHBORS, Cell
 
 UNREACHABLE = 1_000_000_000
@@ -52,7 +52,7 @@ def routes(board: Board, start: Cell, most_inches: int, barred: tuple[Cell, ...]
     return Routes({cell: cost for cell, cost in inches.items() if board[cell].standable}, came_from)
 
 
-@per_board
+@per_ground
 def walking_inches(board: Board, goals: tuple[Cell, ...]) -> Field:
     """The cost between every cell and the nearest goal, indexed [y, x]. A whole wave of cells steps at once."""
     costs = _step_costs(board).reshape(-1, len(NEIGHBORS))
@@ -111,7 +111,7 @@ def _steps(board: Board, cell: Cell) -> list[tuple[Cell, int]]:
     return [((x + dx, y + dy), cost) for (dx, dy), cost in zip(NEIGHBORS, costs, strict=True) if cost < UNREACHABLE]
 
 
-@per_board
+@per_ground
 def _step_costs(board: Board) -> Field:
     """Return the cost of every step, indexed [y, x, neighbor]. No diagonal step cuts the corner of something solid."""
     walk = np.pad(board.layer("walk"), 1, constant_values="no")

@@ -3,7 +3,7 @@
 from math import ceil
 
 from gunfight.data.record import Record
-from gunfight.grid.board import Board, per_board
+from gunfight.grid.board import Board, per_ground
 from gunfight.grid.terrain import NEIGHBORS, Cell, Terrain
 
 
@@ -25,7 +25,7 @@ def rooms_at(board: Board, cell: Cell) -> list[Room]:
     return rooms_by_cell(board).get(cell, [])
 
 
-@per_board
+@per_ground
 def rooms_by_cell(board: Board) -> dict[Cell, list[Room]]:
     rooms: dict[Cell, list[Room]] = {}
     met: set[Cell] = set()

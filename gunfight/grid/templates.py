@@ -28,7 +28,7 @@ def cone(board: Board, origin: Cell, toward: Cell, degrees: int, feet: int) -> M
 
 
 def blast(board: Board, center: Cell, feet: int) -> Mask:
-    around = field_of_view(board, center)
+    around = field_of_view(board.in_clear_air, center)
     return around.clear & (around.feet <= feet)
 
 

@@ -70,6 +70,10 @@ def _rules_in(book: Book, event: e.Event) -> Iterator[str]:
             yield from (rule for rule in event.rules if rule != "penetration")
         case e.Acted():
             yield event.kind.value
+        case e.Smoked():
+            yield "smoke"
+        case e.PatchedUp():
+            yield "first aid"
         case e.Pinned():
             yield event.how
         case e.Faulted() if event.fault:

@@ -79,7 +79,10 @@ class Match:
         lineup = deployment.lineup
         seated = iter(players)
         squads = tuple(_played_by(squad, next(seated)) if squad.side.fights else squad for squad in lineup.squads)
-        fight = open_fight(replace(lineup, squads=squads, setup=replace(lineup.setup, fog=fog)), SeededDice(seed))
+        fight = open_fight(
+            replace(lineup, squads=squads, setup=replace(lineup.setup, fog=fog, placing=fog and lineup.setup.placing)),
+            SeededDice(seed),
+        )
         sides = zip(fighting_sides(fight.world), players, deployment.personalities, strict=True)
         memories = {side: Memory(player, personality) for side, player, personality in sides if player != HUMAN}
         opening = Moment(len(fight.log), changes(None, fight.world))

@@ -73,8 +73,8 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
 
     def open_formulas(self) -> dict[str, Formula]:
         """Those of its figures that may have names in them, by key. Written rules check and bind them."""
-        initiative = self.figures.turns.initiative
-        return {"turns.initiative": initiative.formula} if isinstance(initiative, Expression) else {}
+        figures = {"turns.initiative": self.figures.turns.initiative, "first_aid.hp": self.figures.first_aid.hp}
+        return {key: dice.formula for key, dice in figures.items() if isinstance(dice, Expression)}
 
     def weapon(self, loadout: Loadout, owner: Sheet) -> Weapon:
         row = self.figures.weapons[loadout.name]

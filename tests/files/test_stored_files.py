@@ -28,7 +28,7 @@ from gunfight.engine.state.components import (
     Turn,
     Wounds,
 )
-from gunfight.files.content.house_rules import builtin_rules, load_rules
+from gunfight.files.content.house_rules import load_rules, rules_names
 from gunfight.files.preferences import load_preferences
 from gunfight.files.saves.format import read_save, write_save
 from gunfight.match.match import Match
@@ -144,7 +144,7 @@ def test_old_settings_maps_scenarios_and_house_rules_open(home):
 
 
 def test_the_save_format_has_not_changed_unnoticed():
-    for name in builtin_rules():
+    for name in rules_names():
         load_rules(name).build()
     ours = {name: keys for name, keys in schema().items() if not name.startswith(("tiny", "test"))}
     lines = [f"{name}: {' '.join(keys)}".strip() for name, keys in ours.items()]

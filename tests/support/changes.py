@@ -73,6 +73,8 @@ def everything_on(name):
     on = {table: {"enabled": True} for table, keys in spec.table.items() if "enabled" in keys}
     on["collateral"] |= {"misses_fly_on": True}
     on["suppression"] |= {"lingers": True, "pins": True, "holds": True}
+    on["ricochet"] |= {"within_feet": 20}
+    on["objective"] = {"hold": 2}
     on |= {"weapons": {"satchel": _SATCHEL}, "throwing": {"drums_burst_as": "satchel"}}
     if name == BLANK:
         on |= {"modes": {"auto": {"rounds": 10}}}  # It has no automatic fire of its own.

@@ -11,11 +11,40 @@ from gunfight.dice.source import SeededDice
 from gunfight.engine import loop
 from gunfight.engine.attack.tree import Drop, Harm
 from gunfight.engine.loop import open_fight
+from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.queries.attacks.planner import plan_attack
+from gunfight.engine.queries.fighters import endurance_left
 from gunfight.engine.queries.goals import quiet_rounds_left
 from gunfight.engine.queries.legality import refusal
-from gunfight.engine.state.commands import QUICK, STEADY, Act, Attack, Draw, EndTurn, SetStance, Watch, WorkDoor
-from gunfight.engine.state.components import Arms, Identity, Turn, Unready, Wounds
+from gunfight.engine.queries.smoke import smoke_left
+from gunfight.engine.state.commands import (
+    DIVE,
+    QUICK,
+    STEADY,
+    Act,
+    Attack,
+    Draw,
+    EndTurn,
+    Move,
+    PatchUp,
+    SetStance,
+    ThrowSmoke,
+    Watch,
+    WorkDoor,
+)
+from gunfight.engine.state.components import (
+    Aim,
+    Arms,
+    Bleeding,
+    Cloud,
+    Conditions,
+    Goal,
+    Identity,
+    Position,
+    Turn,
+    Unready,
+    Wounds,
+)
 from gunfight.engine.systems.effects import resolve
 from gunfight.engine.systems.morale import check_if_due
 from gunfight.files.content.deployment import deploy
@@ -104,7 +133,7 @@ def under_a_cone(spec):
     if why := script.refusal(Attack, "A", "suppress", (5, 0)):
         return why
     events = script.play(Attack, "A", "suppress", (5, 0))
-    return events, script.refusal(SetStance, "Z", False)
+    return events, script.refusal(SetStance, "Z", False), script.world.find(script.ids["Z"], Conditions)
 
 
 def through_a_door(spec):
@@ -136,9 +165,13 @@ def a_grenade_by_a_drum(spec):
 
 
 def a_duel(spec):
-    script = _Script(spec, "A....Z", scenario={"opening": "duel"})
-    script.play(Draw, "A", QUICK)
-    return script.play(Draw, "Z", STEADY)
+    """Each way round, since the winner of the pick may have been about to fire first anyway."""
+    logs = []
+    for picks in (QUICK, STEADY), (STEADY, DIVE), (DIVE, STEADY):
+        script = _Script(spec, "A....Z", scenario={"opening": "duel"})
+        script.play(Draw, "A", picks[0])
+        logs.append(script.play(Draw, "Z", picks[1]))
+    return logs
 
 
 def a_silenced_shot(spec):
@@ -148,15 +181,70 @@ def a_silenced_shot(spec):
     return script.fight.log, script.world.all(Unready)
 
 
+def a_cone_at_cover(spec):
+    script = _Script(spec, "A...xZ", A=armed("machine-gun"))
+    if script.refusal(Attack, "A", "suppress", (5, 0)) and not script.refusal(Attack, "A", "auto", (3, 0)):
+        script.play(Attack, "A", "auto", (3, 0))
+        script.until("Z")
+    return script.tree("suppress", (5, 0))
+
+
+def fire_through_a_doorway(spec):
+    script = _Script(spec, "......#### A...../.Z# ......####", A=armed("machine-gun"))
+    script.world.put(script.ids["Z"], Position((8, 1), down=True))
+    from_afar = script.tree("auto", (8, 1))
+    script.world.put(script.ids["A"], Position((5, 1)))
+    return from_afar, script.tree("auto", (8, 1))
+
+
+def walking_under_aim(spec):
+    script = _Script(spec, "A...Z.")
+    script.until("Z")
+    script.world.put(script.ids["A"], Aim(script.ids["Z"], 1))
+    return script.play(Move, "Z", (5, 0))
+
+
+def throwing_smoke(spec):
+    script = _Script(spec, "A.............Z")
+    if why := script.refusal(ThrowSmoke, "A", (7, 0)):
+        return why
+    script.play(ThrowSmoke, "A", (7, 0))
+    return script.world.all(Cloud), smoke_left(script.rules, script.world, script.ids["A"])
+
+
+def light_things(spec):
+    script = _Script(spec, "A.t.c.o.Z")
+    return [
+        (is_light(script.rules, script.world.board[x, 0]), bullets_left(script.rules, script.world, (x, 0)))
+        for x in (2, 6)
+    ]
+
+
+def a_friend_falls(spec):
+    script = _Script(spec, "AB...Z")
+    friend = script.ids["B"]
+    damage = endurance_left(script.rules, script.world, friend) + 4
+    resolve(script.fight, Harm("shot", (fixed(damage),)), script.ids["Z"], friend)
+    return script.world.all(Bleeding), script.refusal(PatchUp, "A", friend) or script.play(PatchUp, "A", friend)
+
+
+def the_goals(spec):
+    return _Script(spec, "A.*.Z").world.all(Goal)
+
+
 SCENES = {
     "turns": (three_rounds, hit_while_reloading),
     "movement": (opening_a_door,),
     "collateral": (a_pistol_past_bystanders, fire_in_a_room),
-    "suppression": (under_a_cone,),
-    "ricochet": (fire_in_a_room, fire_in_a_hall),
+    "suppression": (under_a_cone, a_cone_at_cover),
+    "ricochet": (fire_in_a_room, fire_in_a_hall, fire_through_a_doorway),
     "penetration": (through_a_door,),
     "bank_shot": (off_a_wall,),
-    "overwatch": (on_overwatch,),
+    "overwatch": (on_overwatch, walking_under_aim),
+    "smoke": (throwing_smoke,),
+    "light_cover": (light_things,),
+    "first_aid": (a_friend_falls,),
+    "objective": (the_goals,),
     "morale": (a_loss,),
     "throwing": (a_grenade_by_a_drum,),
     "duel": (a_duel,),

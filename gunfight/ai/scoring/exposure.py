@@ -8,7 +8,7 @@ import numpy as np
 from gunfight.ai.scoring.gunnery import UNSEEN, Numbers
 from gunfight.data.record import Record
 from gunfight.grid.board import Board, Mask, per_board
-from gunfight.grid.field_of_view import field_of_view
+from gunfight.grid.field_of_view import feet_from, field_of_view
 from gunfight.grid.paths import routes
 from gunfight.grid.rooms import Room
 from gunfight.grid.terrain import Cell
@@ -41,7 +41,7 @@ def cover_from(board: Board, shooter: Cell) -> Numbers:
 @per_board
 def least_cover_from(board: Board, shooter: Roamer) -> Numbers:
     """Like `cover_from`, but each cell has the least cover that it has from anywhere the shooter could walk to."""
-    cells = list(routes(board, shooter.cell, shooter.inches, ()).stops)
+    cells = list(routes(board.in_clear_air, shooter.cell, shooter.inches, ()).stops)
     vantages = evenly_spaced(cells, shooter.vantages)
     least: Numbers = np.min([cover_from(board, cell) for cell in vantages], axis=0)
     return least
@@ -56,9 +56,11 @@ def cover_on_coming_out(board: Board, hider: Roamer) -> Numbers:
 
 
 @per_board
-def can_fire_into(board: Board, shooter: Roamer, room: Room) -> bool:
-    least = least_cover_from(board, shooter)[0]
-    return any(least[y, x] < UNSEEN for x, y in room.cells)
+def can_fire_into(board: Board, shooter: Roamer, room: Room, within_feet: int) -> bool:
+    """With `within_feet`, they must also be able to get that near it."""
+    least, feet = least_cover_from(board, shooter)[0], feet_from(board, shooter.cell)
+    near = not within_feet or any(feet[y, x] <= within_feet + shooter.inches // 12 for x, y in room.cells)
+    return near and any(least[y, x] < UNSEEN for x, y in room.cells)
 
 
 @per_board

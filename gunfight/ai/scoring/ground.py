@@ -21,6 +21,7 @@ from gunfight.ai.scoring.gunnery import UNSEEN, FiringChoice, Scores, ammunition
 from gunfight.data.record import replace
 from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import each
+from gunfight.engine.queries.attacks.ricochet import near_enough
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.fighters import combatant_of, standing, victim_of
 from gunfight.engine.queries.forecast import SOMEONE
@@ -89,11 +90,32 @@ class Ground:
                     shots[choice][within] = worth
         return shots
 
+    def aim_gain(self, enemy: Id, action: str, steps: int) -> Scores:
+        """What aiming from each cell would add to next turn's attack. It is nothing where a walk rules aiming out."""
+        there, standing_still = self.world.get(enemy, Position), self._facing(enemy)
+        around = field_of_view(self.world.board, there.cell)
+        seen = self.pick(around.seen(down_here=there.down, down_there=self._combatant.down))
+        feet, cover = self.pick(around.feet), np.where(seen, self.pick(around.cover_here), UNSEEN)
+        rested = replace(self._combatant, turn=self.rules.fresh_turn(self.victims[self.actor]))
+
+        def next_shot(aim: int) -> Scores:
+            return gunnery(self.rules, replace(rested, aim=aim), self.victims[enemy], self.personality).best(
+                feet, cover
+            )
+
+        offered = self.rules.actions(_after_walking(standing_still, 60))
+        walked = next((one.after.aim for one in offered if one.name == action and not one.refusal), 0)
+        gain = next_shot(walked) - next_shot(0) if walked else np.zeros(len(self.cells))
+        gain[0] = next_shot(steps)[0] - next_shot(standing_still.aim)[0]
+        return gain
+
     def into_room(self, enemy: Id) -> Scores:
         """What ricochets would do to an enemy in a hard room."""
         for room in rooms_at(self.world.board, self.world.get(enemy, Position).cell)[:1]:
             if worth := _ricochets(self.rules, self._facing(enemy), self.victims[enemy], room, self.personality):
-                scores: Scores = self.beliefs.prize(enemy) * worth * self.pick(overlooking(self.world.board, room))
+                board = self.world.board
+                in_place = self.pick(overlooking(board, room) & near_enough(self.rules, board, room))
+                scores: Scores = self.beliefs.prize(enemy) * worth * in_place
                 return scores
         return np.zeros(len(self.cells))
 
@@ -159,7 +181,8 @@ class Ground:
         swept = [cone_cells(board, cone) for _, cone in world.all(Cone) if self.actor not in cone.checked]
         costs = [_WALKING_INTO_FIRE] * len(swept)
         for enemy in self.enemies:
-            if world.find(enemy, Overwatch):
+            aim = world.find(enemy, Aim) if self.rules.shared.overwatch.follows_aim else None
+            if world.find(enemy, Overwatch) or (aim and aim.target == self.actor):
                 there = world.get(enemy, Position)
                 swept.append(field_of_view(board, there.cell).seen(down_here=there.down))
                 costs.append(_WALKING_INTO_FIRE / 2)
@@ -185,11 +208,13 @@ class Ground:
         return replace(self._combatant, aim=aim.steps) if aim and aim.target == enemy else self._combatant
 
     def _trapped(self, enemy: Id, combatant: Combatant[Any]) -> Scores:
-        """The ricochets to expect in each hard room that an enemy could walk up to and fire into."""
-        worth = np.zeros(len(self.cells))
+        """The ricochets to expect in each hard room that an enemy could fire into, indexed [down, cell]."""
+        worth, victim = np.zeros((2, len(self.cells))), self.victims[self.actor]
         for room, inside in self.rooms.items():
-            if can_fire_into(self.world.board, self.roamers[enemy], room):
-                worth[inside] = _ricochets(self.rules, combatant, self.victims[self.actor], room, self.personality)
+            if can_fire_into(self.world.board, self.roamers[enemy], room, self.rules.shared.ricochet.within_feet):
+                for down in False, True:
+                    lying = replace(victim, down=down) if self.rules.shared.ricochet.down_halves else victim
+                    worth[int(down), inside] = _ricochets(self.rules, combatant, lying, room, self.personality)
         return worth
 
     def _roamer(self, enemy: Id, vantages: int) -> Roamer:
@@ -208,7 +233,8 @@ def _ricochets(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], roo
     if not biggest or not room.is_hard(rules.bullet(weapon := combatant.arms.weapons[biggest.mode.weapon]).pierces):
         return 0
     endurance, one = rules.endurance(victim.sheet), rules.unaimed("ricochet", weapon, victim, Cover.NONE)
-    bounced = each(*[one] * (biggest.bullets // settings.bullets_each))
+    count = biggest.bullets // settings.bullets_each
+    bounced = each(*[one] * (count // 2 if victim.down and settings.down_halves else count))
     chances = odds(
         with_written_rules(rules, bounced, replace(biggest.situation, target=victim)), endurance - victim.wounds
     )

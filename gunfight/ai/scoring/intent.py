@@ -5,14 +5,15 @@ import numpy as np
 from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.personality import Personality
 from gunfight.data.record import Record
-from gunfight.engine.queries.fighters import combatant_of, fighting_sides, victim_of
+from gunfight.engine.queries.fighters import combatant_of, fighting_sides, standing, victim_of
+from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.goals import goal_of, quiet_rounds_left
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.components import Arms, Goal, Position
+from gunfight.engine.state.components import Arms, Goal, Out, Position
 from gunfight.engine.state.world import Id
-from gunfight.grid.board import Board, Field, per_board
+from gunfight.grid.board import Board, Field, per_ground
 from gunfight.grid.paths import UNREACHABLE, walking_inches
-from gunfight.grid.terrain import OBJECTIVE, Cell
+from gunfight.grid.terrain import NEIGHBORS, OBJECTIVE, Cell
 
 _RACE_ROUNDS = 3
 _LEAST_CAUTION = 0.1
@@ -20,6 +21,8 @@ _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
 _PURPOSE = 3
 """How much more a step toward a goal is worth than one toward an enemy."""
+_HOLDING_INCHES = 360
+"""Ending a turn at a place that must be held counts as this much more ground gained."""
 _WAY_OUT_INCHES = 720
 """Leaving by an exit counts as this much more ground gained."""
 
@@ -45,10 +48,10 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     own_wait = quiet + _UNARMED_ROUNDS if unarmed else quiet
     waited = max(own_wait, *(_pressure(other, world.clock.round) for other in theirs))
 
-    def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0) -> Intent:
+    def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0, stake: int = 0) -> Intent:
         boldness = weights.impatience * waited
         return Intent(
-            _inches_to(world.board, cells, bonus),
+            _inches_to(world.board, cells, bonus, stake),
             advance=purpose * weights.advance * (1 + 2 * boldness),
             caution=caution * max(_LEAST_CAUTION, 1 - boldness),
             restless=waited > 0,
@@ -58,8 +61,14 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
         return toward(goal.place, _PURPOSE, _WAY_OUT_INCHES)
     if actor == goal.ward or (goal.survive and not goal.hold):
         return Intent(toward(()).inches_to_go, advance=0, caution=2 * caution if actor == goal.ward else caution)
+    if (friend := _to_rescue(view, actor)) is not None:
+        return toward((world.get(friend, Out).cell,), _PURPOSE)
     if held := next((other for other in (goal, *theirs) if other.hold), None):
-        return toward(held.place, _PURPOSE)
+        nearly_lost = any(0 < other.hold <= other.held + _RACE_ROUNDS - 1 for other in theirs)
+        if nearly_lost or actor == _nearest_to(view, held.place):
+            return toward(_around(world.board, held.place), _PURPOSE, stake=_HOLDING_INCHES)
+        if not beliefs.in_contact:
+            return toward(held.place)
     if _must_race(view, actor, quiet):
         return toward(world.board.marked(OBJECTIVE), _PURPOSE)
     if not beliefs.in_contact and (exits := next((other.place for other in theirs if other.escape), None)):
@@ -75,10 +84,35 @@ def _has_a_gun(view: View, fighter: Id) -> bool:
     return any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in weapons)
 
 
-@per_board
-def _inches_to(board: Board, cells: tuple[Cell, ...], bonus: int) -> Field:
+def _nearest_to(view: View, cells: tuple[Cell, ...]) -> Id:
+    """Which of the side has the shortest walk to any of the cells."""
+    world, inches = view.world, walking_inches(view.world.board, cells)
+    return min(standing(world, view.side), key=lambda fighter: inches.item(world.get(fighter, Position).cell[::-1]))
+
+
+def _to_rescue(view: View, actor: Id) -> Id | None:
+    """A bleeding friend whom this fighter is the nearest to, and can get to in time."""
+    world = view.world
+    for friend in bleeding(world, view.side):
+        cell, (x, y) = world.get(friend, Out).cell, world.get(actor, Position).cell
+        reach = min(2, rounds_to_live(world, friend)) * view.rules.speed(victim_of(view.rules, world, actor))
+        if actor == _nearest_to(view, (cell,)) and walking_inches(world.board, (cell,))[y, x] <= reach:
+            return friend
+    return None
+
+
+@per_ground
+def _around(board: Board, place: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """The cells from which a place is held."""
+    near = ((x + dx, y + dy) for x, y in place for dx, dy in ((0, 0), *NEIGHBORS))
+    return tuple(cell for cell in dict.fromkeys(near) if cell in board and board[cell].standable)
+
+
+@per_ground
+def _inches_to(board: Board, cells: tuple[Cell, ...], bonus: int, stake: int) -> Field:
+    """Arriving counts for `bonus` or `stake` more ground gained. Only a bonus takes the figure below zero."""
     inches = walking_inches(board, cells)
-    to_go: Field = np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0)
+    to_go: Field = np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0) + stake * (inches > 0)
     return to_go
 
 

@@ -6,7 +6,7 @@ from gunfight.ai.scoring.option import Option
 from gunfight.data.names import coordinates, spoken
 from gunfight.engine.queries.fighters import fighter_at
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.commands import Act, Attack, Watch
+from gunfight.engine.state.commands import Act, Attack, PatchUp, Watch
 from gunfight.engine.state.components import Identity, Position
 from gunfight.engine.state.world import Id
 
@@ -42,6 +42,8 @@ def _steps(view: View, actor: Id, option: Option) -> Iterator[str]:
             yield f"{spoken(deed.mode)}{count} at {mark}"
         case Act():
             yield deed.action + ("" if deed.target is None else f" at {world.get(deed.target, Identity).name}")
+        case PatchUp():
+            yield f"patch up {world.get(deed.friend, Identity).name}"
         case Watch():
             yield "go on overwatch"
         case _:

@@ -6,21 +6,24 @@ from functools import reduce
 import numpy as np
 
 from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.scoring.appraisal import aim_gain, appraise
+from gunfight.ai.scoring.appraisal import appraise, rescue_worth
 from gunfight.ai.scoring.gunnery import Scores
 from gunfight.ai.scoring.option import Option, Terms
 from gunfight.ai.scoring.places import Places, Thinker
+from gunfight.ai.skill import Tactic
 from gunfight.ai.tactics.indirect import indirect_attacks
 from gunfight.ai.tactics.preparation import punch
 from gunfight.data.record import replace
 from gunfight.engine.queries.fighters import combatant_of
+from gunfight.engine.queries.first_aid import bleeding
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.ruleset.protocol import can_fire
-from gunfight.engine.state.commands import Act, ActionKind, Attack, Command, EndTurn, Watch
-from gunfight.engine.state.components import Aim, Position
+from gunfight.engine.state.commands import Act, ActionKind, Attack, Command, EndTurn, PatchUp, Watch
+from gunfight.engine.state.components import Aim, Out, Position
 from gunfight.engine.systems.movement import walk_to
+from gunfight.grid.lines import steps_apart
 
 _A_TURN = 0.3
 """About what one turn's fire is worth."""
@@ -37,7 +40,8 @@ class Options:
         self.places = Places(beliefs, thinker, may_move=may_move)
         self.cells, self.ground = self.places.cells, self.places.ground
         self.shots = {enemy: self.ground.shots_at(enemy) for enemy in self.ground.targets}
-        self.ricochets = {enemy: self.ground.into_room(enemy) for enemy in self.ground.targets}
+        self._bounces = Tactic.RICOCHET not in self.skill.forgoes
+        self.ricochets = {enemy: self._bounces * self.ground.into_room(enemy) for enemy in self.ground.targets}
         self._moved = {0: beliefs}
 
     def weighed(self) -> list[Option]:
@@ -57,7 +61,7 @@ class Options:
                 break
             options += self._appraised(index, [attack])
         for index in dict.fromkeys([best_cells[0], 0]):
-            options += self._appraised(index, indirect_attacks(self._beliefs_at(index), self.actor))
+            options += self._appraised(index, indirect_attacks(self._beliefs_at(index), self.actor, self.skill.forgoes))
         return sorted(options, key=lambda option: -option.rank)
 
     def _option(self, index: int, deed: Command, gains: Terms, *, resting: bool = False) -> Option:
@@ -72,15 +76,31 @@ class Options:
         for action in rules.actions(self.combatant):
             if action.kind in (ActionKind.RELOAD, ActionKind.CLEAR) and not action.refusal:
                 yield from self._readying_the_gun(action)
-            elif action.kind is ActionKind.AIM and not action.refusal:
+            elif action.kind is ActionKind.AIM and not action.refusal and Tactic.AIM not in self.skill.forgoes:
                 yield from self._aiming(action)
-        if self.combatant.turn.actions and not self.combatant.turn.attacks and not self.combatant.down:
-            worth, modes = self.ground.ambush()
-            watch = _best_index(np.where(worth > 0, worth + self.places.exposed, -np.inf))
-            if modes[watch]:
-                order = Watch(actor, modes[watch], self.personality.risk_limit)
-                if not refusal(self._beliefs_at(watch).view, order):
-                    yield self._option(watch, order, {"ambush": worth[watch]})
+        if self.combatant.turn.actions and not self.combatant.turn.attacks:
+            yield from self._patching_up()
+            if not self.combatant.down and Tactic.OVERWATCH not in self.skill.forgoes:
+                yield from self._watching()
+
+    def _watching(self) -> Iterator[Option]:
+        worth, modes = self.ground.ambush()
+        index = _best_index(np.where(worth > 0, worth + self.places.exposed, -np.inf))
+        if modes[index]:
+            order = Watch(self.actor, modes[index], self.personality.risk_limit)
+            if not refusal(self._beliefs_at(index).view, order):
+                yield self._option(index, order, {"ambush": worth[index]})
+
+    def _patching_up(self) -> Iterator[Option]:
+        world = self.view.world
+        for friend in bleeding(world, self.view.side):
+            cell, deed = world.get(friend, Out).cell, PatchUp(self.actor, friend)
+            beside = [index for index, near in enumerate(self.cells) if steps_apart(near, cell) == 1]
+            for index in sorted(beside, key=lambda index: -round(self.places.resting.item(index), 6)):
+                if not refusal(self._beliefs_at(index).view, deed):
+                    worth = rescue_worth(self.view, self.actor, friend, self.personality)
+                    yield self._option(index, deed, {"a friend back in the fight": worth}, resting=True)
+                    break
 
     def _readying_the_gun(self, action: Action) -> Iterator[Option]:
         """Yield the options to reload or clear the gun. A better kind of round counts for the turns to come too."""
@@ -100,26 +120,24 @@ class Options:
     def _aiming(self, action: Action) -> Iterator[Option]:
         """Aiming is worth what it adds to next turn's attack, if that attack would be safe to make."""
         view = self.view
-        held = self.view.world.find(self.actor, Aim)
+        held = view.world.find(self.actor, Aim)
         for enemy in view.enemies:
-            shots = {choice: worth[0] for choice, worth in self.shots.get(enemy, {}).items() if worth[0] > 0}
-            if not shots and not (view.rules.written and enemy in self.shots):
-                continue  # Only a written rule can make aiming the one way to a shot.
+            if enemy not in self.shots:
+                continue
             combatant = combatant_of(view.rules, view.world, self.actor, enemy)
             steps = next(other for other in view.rules.actions(combatant) if other.name == action.name).after.aim
             if held and (held.target != enemy or steps == held.steps) and held.target in view.enemies:
                 continue  # Aim that is never fired gains nothing.
-            gain = aim_gain(view, self.actor, enemy, steps, self.personality)
-            if combatant.aim:
-                gain -= aim_gain(view, self.actor, enemy, combatant.aim, self.personality)
-            worth = self.personality.patience * gain / action.pace
+            worth = self.personality.patience * self.ground.aim_gain(enemy, action.name, steps) / action.pace
+            index = _best_index(np.where(worth > 0, worth + self.places.exposed, -np.inf))
+            shots = {choice: now[index] for choice, now in self.shots[enemy].items() if now[index] > 0}
+            # Only a written rule can make aiming the one way to a shot.
+            if worth[index] <= max(shots.values(), default=0) or not (shots or view.rules.written):
+                continue
             cell = view.world.get(enemy, Position).cell
-            if worth > max(shots.values(), default=0) and (
-                not shots
-                or appraise(self.beliefs, Attack(self.actor, next(iter(shots)).mode.name, cell), self.personality)
-                is not None
-            ):
-                yield self._option(0, Act(self.actor, action.name, enemy), {"next turn's gain": worth})
+            shot = Attack(self.actor, next(iter(shots)).mode.name, cell) if shots else None
+            if not shot or appraise(self._beliefs_at(index), shot, self.personality) is not None:
+                yield self._option(index, Act(self.actor, action.name, enemy), {"next turn's gain": worth[index]})
 
     def _direct_shots(self, indexes: list[int]) -> Iterator[tuple[float, int, Attack]]:
         """Yield each direct shot from these cells, as an estimate of its score, its cell's index and the attack."""
@@ -138,7 +156,7 @@ class Options:
         beliefs = self._beliefs_at(index)
         relief = {enemy: reliefs.item(index) for enemy, reliefs in self.places.reliefs.items()}
         for attack in attacks:
-            gains = appraise(beliefs, attack, self.personality, relief)
+            gains = appraise(beliefs, attack, self.personality, relief, counts_ricochets=self._bounces)
             if gains and sum(gains.values()) > 0 and (index or self._safe_as_far_as_known(attack)):
                 yield replace(self._option(self._final_index(index, attack), attack, gains), cell=self.cells[index])
 

@@ -9,18 +9,21 @@ from gunfight.ai.player import Mind
 from gunfight.ai.scoring.intent import intent_of
 from gunfight.ai.scoring.option import Option
 from gunfight.ai.scoring.places import Thinker
-from gunfight.ai.skill import Skill
+from gunfight.ai.skill import Skill, Tactic
 from gunfight.ai.tactics import preparation
 from gunfight.ai.tactics.reasons import explain
+from gunfight.ai.tactics.screening import smoke_worth_throwing
 from gunfight.ai.tactics.search import Options
+from gunfight.data.names import coordinates
 from gunfight.data.record import replace
 from gunfight.engine.queries.fighters import combatant_of, sees
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
-from gunfight.engine.state.commands import Act, ActionKind, Command, EndTurn, Move, SetStance, Shape
+from gunfight.engine.state.commands import Act, ActionKind, Command, EndTurn, Move, SetStance, Shape, ThrowSmoke
 from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
 from gunfight.engine.state.world import Id
+from gunfight.engine.systems import smoke
 from gunfight.engine.systems.movement import set_stance
 
 _WORTH_RUNNING = 0.02
@@ -31,7 +34,7 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     if ducked := next((fighter for fighter in memory.ducked if fighter in view.ready), None):
         memory.ducked.remove(ducked)
         return EndTurn(ducked)
-    actor = actor or (next_to_act(view) if skill.leads else view.ready[0])
+    actor = actor or (next_to_act(view, skill) if skill.leads else view.ready[0])
     weights = skill.weights(memory.personality)
     beliefs = _beliefs(skill, view, mind, actor)
     if preparations := preparation.defense(beliefs, actor, weights) or preparation.better_gun(beliefs, actor, weights):
@@ -56,6 +59,16 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
             if actor not in memory.risen:
                 memory.risen.append(actor)
             return get_up
+    if (
+        Tactic.SMOKE not in skill.forgoes
+        and not settled
+        and (throw := smoke_worth_throwing(view, beliefs, thinker, best))
+    ):
+        screened = _after(f"smoke at {coordinates(throw.at)}", partial(_lay, throw), view, beliefs, thinker)
+        screened = [option.plus({"the smoke grenade": -weights.smoke}) for option in screened]
+        options += screened
+        if screened[0].rank > best.rank:
+            return throw
     if isinstance(best.deed, EndTurn) and not settled and not here.down:
         for run in _runs(view, actor):
             farther = _after("run", partial(_run, actor, run), view, beliefs, thinker)
@@ -88,12 +101,18 @@ def _after(first: str, do: Callable[[View], None], view: View, beliefs: Beliefs,
     seen, believed = view.copy(), beliefs.view.copy()
     do(seen)
     do(believed)
-    options = Options(seen, replace(beliefs, view=believed), thinker, may_move=True).weighed()
+    options = Options(
+        seen, replace(beliefs, view=believed), thinker, may_move=not seen.world.get(thinker.actor, Position).down
+    ).weighed()
     return [replace(option, first=first) for option in options]
 
 
 def _get_up(actor: Id, view: View) -> None:
     set_stance(view.rules, view.world, actor, down=False)
+
+
+def _lay(throw: ThrowSmoke, view: View) -> None:
+    smoke.lay(view.rules, view.world, throw)
 
 
 def _runs(view: View, actor: Id) -> list[Action]:
@@ -105,20 +124,27 @@ def _run(actor: Id, run: Action, view: View) -> None:
     view.world.put(actor, run.after.turn)
 
 
-def next_to_act(view: View) -> Id:
-    """Whoever can pin a watcher goes first, then those with a shot, so that the rest move knowing who still stands."""
+def next_to_act(view: View, skill: Skill) -> Id:
+    """Whoever can pin a threat goes first, then those with a shot, so that the rest move knowing who still stands."""
     world, ready = view.world, view.ready
     if len(ready) == 1:
         return ready[0]
+    takes_action = view.rules.shared.suppression.takes_action
 
     def urgency(fighter: Id) -> tuple[bool, ...]:
         here, turn = world.get(fighter, Position), world.get(fighter, Turn)
         in_sight = [enemy for enemy in view.enemies if sees(world, here, world.get(enemy, Position))]
-        pins = any(world.find(enemy, Overwatch) for enemy in in_sight) and any(
-            mode.shape is Shape.CONE and not mode.refusal
-            for mode in view.rules.modes(combatant_of(view.rules, world, fighter))
+        worth_pinning = any(world.find(enemy, Overwatch) or takes_action for enemy in in_sight)
+        pins = (
+            worth_pinning
+            and Tactic.SUPPRESS not in skill.forgoes
+            and any(
+                mode.shape is Shape.CONE and not mode.refusal
+                for mode in view.rules.modes(combatant_of(view.rules, world, fighter))
+            )
         )
         begun = bool(turn.walked or turn.attacks) or not turn.actions
-        return begun, pins, bool(in_sight and world.find(fighter, Aim)), bool(in_sight)
+        aimed = bool(in_sight and world.find(fighter, Aim))
+        return begun, aimed and takes_action, pins, aimed, bool(in_sight)
 
     return max(ready, key=urgency)

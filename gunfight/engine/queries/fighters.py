@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gunfight.engine.ruleset.offers import Combatant, Loot, Victim
+from gunfight.data.record import replace
+from gunfight.engine.ruleset.offers import PINNED, Combatant, Loot, Victim
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import (
@@ -99,7 +100,9 @@ def in_sight_of(world: World, eyes: list[Position], others: list[Position]) -> l
 
 
 def within_reach(rules: Rules, world: World, here: Cell, there: Cell) -> bool:
-    return steps_apart(here, there) <= _reach(rules, world) and field_of_view(world.board, here).sees(there)
+    return steps_apart(here, there) <= _reach(rules, world) and field_of_view(world.board.in_clear_air, here).sees(
+        there
+    )
 
 
 def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
@@ -148,6 +151,16 @@ def victim_of(rules: Rules, world: World, fighter: Id) -> Victim[Any]:
     )
 
 
+def next_turn(rules: Rules, victim: Victim[Any]) -> Turn:
+    """The ruleset's fresh turn, less what a pin takes from it."""
+    turn = rules.fresh_turn(victim)
+    return replace(turn, actions=0) if PINNED in victim.conditions else turn
+
+
+def is_pinned(world: World, fighter: Id) -> bool:
+    return any(condition.name == PINNED for condition in conditions_of(world, fighter))
+
+
 def combatant_of(rules: Rules, world: World, fighter: Id, target: Id | None = None) -> Combatant[Any]:
     """Out of their turn, a fighter is taken to be at the start of the next."""
     victim, aim, opening = victim_of(rules, world, fighter), world.find(fighter, Aim), world.setup.opening
@@ -155,7 +168,7 @@ def combatant_of(rules: Rules, world: World, fighter: Id, target: Id | None = No
     return Combatant(
         victim.sheet,
         world.get(fighter, Arms),
-        turn or rules.fresh_turn(victim),
+        turn or next_turn(rules, victim),
         victim.wounds,
         victim.down,
         victim.conditions,

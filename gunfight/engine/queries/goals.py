@@ -2,7 +2,7 @@
 
 from gunfight.engine.queries.fighters import eyes_of, fighting_sides, side_of
 from gunfight.engine.ruleset.protocol import Rules
-from gunfight.engine.state.components import ESCAPED, Blame, Goal, Out, Position
+from gunfight.engine.state.components import BLEEDING, ESCAPED, Blame, Goal, Out, Position
 from gunfight.engine.state.world import Id, World
 from gunfight.grid.lines import steps_apart
 
@@ -34,7 +34,7 @@ def is_an_exit(world: World, fighter: Id) -> bool:
 def failure(world: World, side: Id) -> str:
     """Return the cause if this side has failed its goal, even with fighters left, or "" if it has not."""
     goal = goal_of(world, side)
-    if goal.ward is not None and (out := world.find(goal.ward, Out)) and out.how != ESCAPED:
+    if goal.ward is not None and (out := world.find(goal.ward, Out)) and out.how not in (ESCAPED, BLEEDING):
         return WARD_LOST
     return DISGRACED if len(civilians_hurt(world, side)) > goal.spare else ""
 

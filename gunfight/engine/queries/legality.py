@@ -5,8 +5,10 @@ from typing import assert_never
 from gunfight.data.names import unknown
 from gunfight.data.record import replace
 from gunfight.engine.queries.attacks.planner import plan_attack, usable_mode
-from gunfight.engine.queries.fighters import combatant_of, sees
-from gunfight.engine.queries.routes import door_inches, route, stance_inches
+from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees
+from gunfight.engine.queries.first_aid import check_patching
+from gunfight.engine.queries.routes import ONLY_CRAWL, door_inches, route, stance_inches
+from gunfight.engine.queries.smoke import cloud_from
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.state.commands import (
@@ -19,12 +21,15 @@ from gunfight.engine.state.commands import (
     EndTurn,
     Illegal,
     Move,
+    PatchUp,
+    Place,
     SetStance,
     Shape,
+    ThrowSmoke,
     Watch,
     WorkDoor,
 )
-from gunfight.engine.state.components import Position, Turn
+from gunfight.engine.state.components import Placing, Position, Turn
 from gunfight.engine.state.world import Opening
 
 
@@ -37,7 +42,18 @@ def check(view: View, command: Command) -> None:
         raise Illegal("It is not that fighter's turn.")
     if world.get(command.actor, Turn).opening is Opening.DUEL and not isinstance(command, Draw):
         raise Illegal("In a duel, there is only the draw.")
+    if world.get(command.actor, Turn).opening is Opening.PLACING:
+        _check_placing(view, command)
+        return
+    if isinstance(command, Attack | Act | Watch | ThrowSmoke | PatchUp) and is_pinned(world, command.actor):
+        raise Illegal(ONLY_CRAWL)
     match command:
+        case Place():
+            raise Illegal("The fight has begun.")
+        case ThrowSmoke():
+            cloud_from(rules, world, command)
+        case PatchUp():
+            check_patching(rules, world, command)
         case Draw():
             if world.get(command.actor, Turn).opening is not Opening.DUEL:
                 raise Illegal("This is no duel.")
@@ -59,6 +75,13 @@ def check(view: View, command: Command) -> None:
             pass
         case _:
             assert_never(command)
+
+
+def _check_placing(view: View, command: Command) -> None:
+    if not isinstance(command, Place | SetStance | EndTurn):
+        raise Illegal("The fight has not begun. Choose where to start first.")
+    if isinstance(command, Place) and command.to not in view.world.get(view.side, Placing).zone:
+        raise Illegal("That is outside the ground that this side starts on.")
 
 
 def refusal(view: View, command: Command) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gunfight.engine.queries.attacks.suppression import cone_cells
-from gunfight.engine.queries.fighters import fighter_at, side_of, victim_of
+from gunfight.engine.queries.fighters import fighter_at, is_pinned, side_of, victim_of
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Illegal
 from gunfight.engine.state.components import Cone, Identity, Out, Position, Turn
@@ -11,6 +11,8 @@ from gunfight.engine.state.world import Id, World
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.paths import Routes, routes
 from gunfight.grid.terrain import Cell
+
+ONLY_CRAWL = "Pinned: this turn they can only crawl."
 
 _CRAWL_COST = 2
 
@@ -23,7 +25,7 @@ def routes_of(world: World, actor: Id) -> Routes:
     start = world.get(actor, Position).cell
     # Fighters who are out of reach are left out, so that a cached search still serves after they move.
     near = tuple(cell for cell in barred if steps_apart(cell, start) * world.board.cell_inches <= inches)
-    return routes(world.board, start, inches, near)
+    return routes(world.board.in_clear_air, start, inches, near)
 
 
 def reachable(world: World, actor: Id) -> dict[Cell, int]:
@@ -63,6 +65,8 @@ def stance_inches(rules: Rules, world: World, actor: Id, *, down: bool) -> int:
         raise Illegal("Whoever has fired stays as they are until their next turn.")
     if down:
         return 0
+    if is_pinned(world, actor):
+        raise Illegal(ONLY_CRAWL)
     if _is_held_down(rules, world, actor):
         raise Illegal("Pinned until the fire stops.")
     inches = rules.speed(victim_of(rules, world, actor)) // 2

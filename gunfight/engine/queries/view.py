@@ -4,12 +4,15 @@ import numpy as np
 
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.fighters import enemies_of, eyes_of, fighting_sides, is_civilian, sees, side_of
+from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import (
     OUT,
     Aim,
     Arms,
+    Condition,
+    Conditions,
     Cone,
     Contact,
     Identity,
@@ -96,6 +99,8 @@ def view_of(rules: Rules, world: World, side: Id) -> View:
             known.put(fighter, Out(OUT, out.cell))
     for contact in knowledge.contacts:
         known.put(contact.fighter, contact.wounds, contact.arms)
+        if contact.pinned:
+            known.put(contact.fighter, Conditions((Condition(PINNED, 1),)))
         if contact.counters:
             known.put(contact.fighter, contact.counters)
     for fighter, aim in known.all(Aim):

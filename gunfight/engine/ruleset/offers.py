@@ -21,6 +21,8 @@ UNARMED = "fists"
 """A weapon that every ruleset has, and everyone carries."""
 LATE = "last to act"
 """A condition that the turn order knows: whoever has it goes after everyone else."""
+PINNED = "pinned"
+"""The condition that a pin leaves, under rules where it takes away the next turn's action."""
 
 
 class Profile(Record):
@@ -33,12 +35,13 @@ class Profile(Record):
     armor: str = "none"
     stats: Mapping[str, Any] = field(default_factory=dict)
     """Figures of this ruleset's own, each final before weapon and situation."""
+    role: str = ""
 
 
 Stat: TypeAlias = int | str | tuple[str, ...]
 
 
-@saved_as("attributes", "level str dex con armor given")
+@saved_as("attributes", "level str dex con armor given role")
 class Attributes(Record):
     """What written rules can read of a fighter's profile. A sheet holds it only under such rules."""
 
@@ -49,6 +52,7 @@ class Attributes(Record):
     armor: str = "none"
     given: tuple[tuple[str, Stat], ...] = ()
     """The stats that the scenario gave."""
+    role: str = ""
 
 
 class Loadout(Record):

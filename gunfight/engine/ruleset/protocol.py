@@ -45,6 +45,14 @@ class Stats(Protocol[Sheet]):
     def stat_names(self) -> tuple[str, ...]:
         """What a scenario or `odds` may set."""
 
+    @property
+    def roles(self) -> Mapping[str, str]:
+        """Those that a scenario may give a fighter, each with the line that explains it."""
+        return {}
+
+    def role_of(self, sheet: Sheet) -> str:
+        return ""
+
     def sheet(self, profile: Profile, source: str, place: str) -> Sheet:
         """Raises a `FileMistake` about `source` and `place` for stats that it cannot read."""
 
@@ -158,6 +166,10 @@ class Ruleset(Stats[Sheet], Offers[Sheet], Attacks[Sheet], Aftermath[Sheet], Pro
     def __hash__(self) -> int:
         """Odds are cached by ruleset."""
         return id(self)
+
+    def first_aid(self, helper: Combatant[Sheet]) -> AnyDice:
+        """The endurance that a friend has once this fighter has patched them up."""
+        return self.shared.first_aid.hp
 
     @property
     def shared(self) -> SharedFigures: ...

@@ -45,12 +45,16 @@ class Suppression(Model):
     lingers: bool
     pins: bool
     holds: bool
+    takes_action: bool
+    spares_cover: bool
 
 
 class Ricochet(Model):
     enabled: bool
     bullets_each: Positive
     room_square_feet: Annotated[int, Field(ge=0)]
+    within_feet: Count
+    down_halves: bool
 
 
 class Penetration(Model):
@@ -67,6 +71,31 @@ class BankShot(Model):
 
 class Overwatch(Model):
     enabled: bool
+    follows_aim: bool
+
+
+class Smoke(Model):
+    enabled: bool
+    each: Few
+    feet: Annotated[int, Field(ge=1, le=60)]
+    rounds: Few
+
+
+class LightCover(Model):
+    enabled: bool
+    thin_bullets: Positive
+    thick_bullets: Positive
+
+
+class FirstAid(Model):
+    enabled: bool
+    rounds: Few
+    fatal: Positive
+    hp: FormulaDice
+
+
+class Objective(Model):
+    hold: Annotated[int, Field(ge=0, le=1000)]
 
 
 class Morale(Model):
@@ -82,6 +111,7 @@ class Throwing(Model):
 
 class Duel(Model):
     beaten_percent: Percent
+    decisive: bool
 
 
 class Awareness(Model):
@@ -97,6 +127,10 @@ class SharedFigures(Model):
     penetration: Penetration
     bank_shot: BankShot
     overwatch: Overwatch
+    smoke: Smoke
+    light_cover: LightCover
+    first_aid: FirstAid
+    objective: Objective
     morale: Morale
     throwing: Throwing
     duel: Duel

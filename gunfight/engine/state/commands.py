@@ -76,6 +76,25 @@ class Watch(Record):
     risk_limit: int = REAL_RISK
 
 
+class ThrowSmoke(Record):
+    actor: Id
+    at: Cell
+
+
+class PatchUp(Record):
+    """Get a friend who is bleeding, and within arm's length, back into the fight."""
+
+    actor: Id
+    friend: Id
+
+
+class Place(Record):
+    """Choose a fighter's starting cell. A friend who is on it changes places with them."""
+
+    actor: Id
+    to: Cell
+
+
 QUICK, STEADY, DIVE = "quick draw", "steady shot", "dive for cover"
 BEATS = {QUICK: STEADY, STEADY: DIVE, DIVE: QUICK}
 """A duelist's picks, each with the one that it beats."""
@@ -92,4 +111,4 @@ class EndTurn(Record):
     actor: Id
 
 
-Command: TypeAlias = Move | SetStance | WorkDoor | Attack | Act | Watch | Draw | EndTurn
+Command: TypeAlias = Move | SetStance | WorkDoor | Attack | Act | Watch | ThrowSmoke | PatchUp | Place | Draw | EndTurn

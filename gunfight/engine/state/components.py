@@ -50,6 +50,13 @@ class Goal(Record):
     """Hurting more civilians than this loses the fight."""
 
 
+@component("placing", "zone", seen=Seen.BY_ITSELF)
+class Placing(Record):
+    """The side has yet to say that it is ready, and until then may put its fighters on any of these cells."""
+
+    zone: tuple[Cell, ...]
+
+
 @component("blame", "civilians", seen=Seen.BY_ITSELF)
 class Blame(Record):
     """The civilians whom a side has hurt."""
@@ -76,6 +83,8 @@ class Position(Record):
 
 OUT, DEAD, FLED, SURRENDERED, ESCAPED = "out", "dead", "fled", "surrendered", "escaped"
 """The ways out of a fight that the engine knows. A ruleset may name others."""
+BLEEDING = "bleeding out"
+"""The one way out that a friend can bring them back from."""
 
 
 @component("out", "how cell", seen=Seen.NEVER)
@@ -92,6 +101,19 @@ class Out(Record):
     @property
     def is_a_casualty(self) -> bool:
         return self.leaves_a_body and self.how != SURRENDERED
+
+
+@component("bleeding out", "until", seen=Seen.IN_SIGHT)
+class Bleeding(Record):
+    """A fallen fighter whom a friend can still patch up. Only their own side knows how long they have."""
+
+    until: int
+    """The round at whose end they die."""
+
+
+@component("smoke thrown", "count", seen=Seen.IN_SIGHT)
+class SmokeThrown(Record):
+    count: int
 
 
 @component("wounds", "taken", seen=Seen.IN_SIGHT)
@@ -271,18 +293,30 @@ class Cone(Owned):
     known_to: tuple[Id, ...] = ()
 
 
-@component("obstacle", "cell damage", seen=Seen.ALWAYS)
+@component("obstacle", "cell damage bullets", seen=Seen.ALWAYS)
 class Obstacle(Record):
     """A door, a crate or a thin wall that has been hit. It is spawned by the first hit, and goes when it breaks."""
 
     cell: Cell
     damage: int = 0
+    """Under a ruleset's own rule for breaking things."""
+    bullets: int = 0
+    """Under the shared rule for light cover."""
+
+
+@component("cloud", "cells until", seen=Seen.ALWAYS)
+class Cloud(Record):
+    """Smoke. The world's board has the cells of every cloud marked on it."""
+
+    cells: tuple[Cell, ...]
+    until: int
+    """The round at whose end it clears."""
 
 
 # What a side knows
 
 
-@saved_as("contact", "fighter position wounds arms round cold watch counters")
+@saved_as("contact", "fighter position wounds arms round cold watch counters pinned")
 class Contact(Record):
     """Someone out of sight, as they were when last seen."""
 
@@ -295,6 +329,7 @@ class Contact(Record):
     """The place has been searched, and they have gone."""
     watch: Overwatch | None = None
     counters: Counters | None = None
+    pinned: bool = False
 
 
 @saved_as("noise", "near round")

@@ -238,6 +238,33 @@ class Exploded(Record):
     drum: bool
 
 
+@saved_as("smoked", "by center")
+class Smoked(Record):
+    by: Id | None
+    center: Cell
+
+
+@saved_as("smoke cleared")
+class SmokeCleared(Record):
+    pass
+
+
+@saved_as("patched up", "fighter by hp")
+class PatchedUp(Record):
+    fighter: Id
+    by: Id | None
+    hp: int
+
+
+@saved_as("held", "side rounds needed")
+class Held(Record):
+    """A side has ended a round as the only one at the place that it must hold."""
+
+    side: Id
+    rounds: int
+    needed: int
+
+
 @saved_as("reacted", "fighter rule")
 class CheckBegan(Record):
     """A check that no command asked for begins: a lingering cone, morale, or a ruleset's own."""
@@ -270,6 +297,7 @@ Event: TypeAlias = (
     RoundBegan | TurnBegan | Stepped | StanceChanged | DoorWorked | Sighted | LostSight | FoundFallen | Heard
     | Acted | Watching | Attacked | Spent | Rolled | Harmed | Pinned | Faulted | Battered | Broken | Drew
     | Afflicted | Recovered | Applied | Assigned | Rallied | Exploded | CheckBegan | Dropped | Ended | Ruled
+    | Smoked | SmokeCleared | PatchedUp | Held
 )  # fmt: skip
 
 

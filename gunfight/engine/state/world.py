@@ -71,11 +71,13 @@ class Owned(Record):
 class Opening(StrEnum):
     """A round zero, before the ordinary ones."""
 
+    PLACING = "placing"
+    """It comes before either of the others, and is no round of the fight."""
     SURPRISE = "surprise"
     DUEL = "duel"
 
 
-@saved_as("setup", "round_limit objective opening fog")
+@saved_as("setup", "round_limit objective opening fog placing")
 class Setup(Record):
     """What a scenario says about how its fight opens and ends."""
 
@@ -83,6 +85,8 @@ class Setup(Record):
     objective: bool = False
     opening: Opening | None = None
     fog: bool = True
+    placing: bool = False
+    """A human's side first chooses where its fighters start."""
 
 
 @saved_as("ending", "winner cause")

@@ -43,7 +43,7 @@ def carry_out(fight: Fight, plan: Plan) -> None:
         world.spawn(replace(plan.cone, known_to=_witnesses(fight, plan)))
     if world.clock.last_violence is None:
         world.clock = replace(world.clock, last_violence=world.clock.round)
-    resolve(fight, plan.step, actor, plan.target, attack.at)
+    resolve(fight, plan.step, actor, plan.target, attack.at, plan.wears)
 
 
 def _witnesses(fight: Fight, plan: Plan) -> tuple[Id, ...]:

@@ -3,6 +3,7 @@
 from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.fighters import victim_of
+from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state.components import Condition, Conditions, Out
 from gunfight.engine.state.events import CheckBegan, Recovered
 from gunfight.engine.state.world import Id
@@ -20,7 +21,7 @@ def count_down(fight: Fight, fighter: Id) -> None:
         if step := fight.rules.expires(name):
             fight.emit(CheckBegan(fighter, name))
             resolve(fight, step, fighter, fighter)
-        elif all(name != kept.name for kept in lasting):
+        elif name != PINNED and all(name != kept.name for kept in lasting):
             fight.emit(Recovered(fighter, name))
 
 

@@ -54,10 +54,14 @@ def shoot_it_out(fight: Fight) -> None:
         fight.emit(Drew(fighter, pick, beaten=not kept[fighter]))
     edge = _stare_down(fight, first, second)
     draws = {fighter: _draw(fight, fighter, kept[fighter], edge.get(fighter)) for fighter in picks}
+    decisive = fight.rules.shared.duel.decisive
+    winner = next((fighter for fighter in picks if decisive and not kept[rivals[fighter]]), None)
+    if winner is not None:
+        draws[winner] = 1 + max(draws.values())
     for total in sorted(set(draws.values()), reverse=True):
         # Those who tie fire together: both shots are planned before either is rolled.
         firing = [f for f in picks if draws[f] == total and all(world.find(d, Position) for d in picks)]
-        plans = [_shot(fight, fighter, rivals[fighter], kept[fighter]) for fighter in firing]
+        plans = [_shot(fight, fighter, rivals[fighter], kept[fighter], won=fighter == winner) for fighter in firing]
         for fighter in firing:
             count_down(fight, fighter)  # This shot is their turn, whether or not they can take it.
         for plan in filter(None, plans):
@@ -93,16 +97,17 @@ def _draw(fight: Fight, fighter: Id, pick: str, edge: Modifier | None) -> int:
     return max(totals) if pick == QUICK else min(totals)
 
 
-def _shot(fight: Fight, fighter: Id, rival: Id, pick: str) -> Plan | None:
+def _shot(fight: Fight, fighter: Id, rival: Id, pick: str, *, won: bool) -> Plan | None:
+    """Whoever has `won` a decisive duel's pick fires a whole turn's shots, aimed."""
     rules, world = fight.rules, fight.world
-    if pick == STEADY:
+    if pick == STEADY or won:
         world.put(fighter, Aim(rival, 1))
     modes = rules.modes(combatant_of(rules, world, fighter, rival))
     mode = next((mode for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), None)
     if mode is None:
         return None
     try:
-        plan = plain_plan(rules, world, Attack(fighter, mode.name, world.get(rival, Position).cell, 1))
+        plan = plain_plan(rules, world, Attack(fighter, mode.name, world.get(rival, Position).cell, None if won else 1))
         return with_rules_woven_in(plan if pick else _outguessed(plan))
     except Illegal:
         return None

@@ -12,12 +12,14 @@ from gunfight.engine.queries.fighters import (
     conditions_of,
     endurance_left,
     is_civilian,
+    is_pinned,
     obstacle_at,
     obstacle_left,
     side_of,
     victim_of,
 )
 from gunfight.engine.queries.goals import civilians_hurt
+from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state import events as e
 from gunfight.engine.state.components import (
     DEAD,
@@ -39,16 +41,24 @@ from gunfight.engine.state.components import (
     with_count,
 )
 from gunfight.engine.state.world import Id, Opening, Until, World
+from gunfight.engine.systems import first_aid, light_cover
 from gunfight.engine.systems.initiative import spend_ticks
 from gunfight.engine.systems.perception import look
 from gunfight.grid.terrain import Cell
 
 
-def resolve(fight: Fight, step: Step, attacker: Id, target: Id | None, at: Cell | None = None) -> None:
-    """Roll a tree and apply what it yields. With no `target`, its subject is whatever is in the cell `at`."""
+def resolve(
+    fight: Fight, step: Step, attacker: Id, target: Id | None, at: Cell | None = None, wears: tuple[Cell, ...] = ()
+) -> None:
+    """Roll a tree and apply what it yields. With no `target`, its subject is whatever is in the cell `at`.
+
+    The bullets that it fires wear away the light cover in the cells `wears`.
+    """
     effects = _Effects(fight, attacker, at)
     effects.roll(step, target)
     effects.finish()
+    for cell in wears:
+        light_cover.wear(fight, cell, effects.bullets)
     look(fight)
 
 
@@ -58,7 +68,7 @@ class _Effects:
     def __init__(self, fight: Fight, attacker: Id, at: Cell | None) -> None:
         self.fight, self.world, self.rules, self.attacker, self.at = fight, fight.world, fight.rules, attacker, at
         self.firing = self.world.get(attacker, Arms).in_hand
-        self.spent = 0
+        self.spent = self.bullets = 0
         self.dropping: dict[Id, str] = {}
         self.worn_out: dict[Id, str] = {}
         """Those with no endurance left, and the rule that took the last of it."""
@@ -73,7 +83,11 @@ class _Effects:
         if self.spent:
             self.fight.emit(e.Spent(self.attacker, self.spent))
         for fighter, rule in list(self.worn_out.items()):
-            if fighter not in self.dropping:
+            if fighter in self.dropping:
+                continue
+            if first_aid.applies_to(self.rules, world, fighter):
+                self.dropping[fighter] = first_aid.fall(self.rules, world, fighter)
+            else:
                 self.dropping[fighter] = OUT
                 weapon = world.get(self.attacker, Arms).weapons[self.firing]
                 self.roll(self.rules.falls(victim_of(self.rules, world, fighter), rule, weapon), fighter)
@@ -122,6 +136,7 @@ class _Effects:
                 if rubble := world.board[result.center].bursts:
                     world.board = world.board.changed(result.center, rubble)
                 self.fight.emit(e.Exploded(result.center, result.feet, drum=bool(rubble)))
+                light_cover.blow_away(self.fight, result.center, result.feet)
             case tree.Assign() | tree.Rally() | tree.Unload() | tree.SetSpeed() | tree.LoseTurn() | tree.Succumb():
                 self._apply_written(subject, result)
             case _:
@@ -163,6 +178,7 @@ class _Effects:
         self._interrupt(self.attacker)
         self.firing = shot.weapon
         self.spent += shot.cost
+        self.bullets += shot.bullets
 
     def _wound(self, harmed: e.Harmed) -> None:
         world, victim = self.world, harmed.fighter
@@ -192,11 +208,10 @@ class _Effects:
         obstacle = obstacle_at(world, cell)
         if obstacle is None:
             obstacle = world.spawn(Obstacle(cell))
-        world.put(obstacle, Obstacle(cell, world.get(obstacle, Obstacle).damage + harmed.amount))
+        battered = world.get(obstacle, Obstacle)
+        world.put(obstacle, replace(battered, damage=battered.damage + harmed.amount))
         if obstacle_left(self.rules, world, cell) <= 0:
-            world.despawn(obstacle)
-            world.board = world.board.changed(cell, terrain.breaks)
-            self.fight.emit(e.Broken(terrain.name, cell))
+            light_cover.break_apart(self.fight, cell)
 
     def _afflict(self, afflicted: e.Afflicted) -> None:
         world, fighter = self.world, afflicted.fighter
@@ -218,7 +233,9 @@ class _Effects:
         if position := self.world.find(fighter, Position):
             self.world.put(fighter, Position(position.cell, down=True))
             self.world.expire(fighter, Until.KNOCKED_DOWN)
-            self.fight.emit(e.Pinned(fighter, "pinned" if pinned else "knocked down"))
+            if pinned and self.rules.shared.suppression.takes_action:
+                _take_the_action(self.world, fighter)
+            self.fight.emit(e.Pinned(fighter, PINNED if pinned else "knocked down"))
 
     def _fault(self, fighter: Id, slot: int, fault: str, turns: int = 0) -> None:
         arms = self.world.get(fighter, Arms)
@@ -229,6 +246,15 @@ class _Effects:
 
     def _emptied(self, weapon: Weapon) -> Weapon:
         return replace(weapon, loaded=0, spare=0, other_ammo=()) if self.rules.capacity(weapon) else weapon
+
+
+def _take_the_action(world: World, fighter: Id) -> None:
+    """A pin lasts until the end of the fighter's turn: this one, if it is theirs, and otherwise the next."""
+    if not is_pinned(world, fighter):
+        world.put(fighter, Conditions((*conditions_of(world, fighter), Condition(PINNED, 1))))
+    if turn := world.find(fighter, Turn):
+        world.put(fighter, replace(turn, actions=0))
+    world.expire(fighter, Until.DISARMED)
 
 
 def _blame(world: World, attacker: Id, victim: Id) -> None:

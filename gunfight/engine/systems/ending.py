@@ -18,7 +18,7 @@ from gunfight.engine.queries.goals import (
     quiet_rounds_left,
 )
 from gunfight.engine.state.components import ESCAPED, FLED, Identity, Position, Turn
-from gunfight.engine.state.events import Ended
+from gunfight.engine.state.events import Ended, Held
 from gunfight.engine.state.world import Ending, Id, World
 from gunfight.engine.systems.effects import resolve
 from gunfight.grid.paths import walking_inches
@@ -48,7 +48,7 @@ def end_if_decided(fight: Fight) -> bool:
 def end_if_stalled(fight: Fight) -> bool:
     """As a round closes, end the fight on a timed goal, quiet rounds or the round limit. Returns whether it is over."""
     world = fight.world
-    if won := _count_the_round(world):
+    if won := _count_the_round(fight):
         _end(fight, *won)
     elif quiet_rounds_left(fight.rules, world) == 1:
         _end(fight, _nearest_the_objective(world), QUIET_ROUNDS)
@@ -64,13 +64,15 @@ def leave_if_at_an_exit(fight: Fight, fighter: Id) -> bool:
     return leaves
 
 
-def _count_the_round(world: World) -> tuple[Id, str] | None:
+def _count_the_round(fight: Fight) -> tuple[Id, str] | None:
     """Count the round toward goals of holding a place or surviving. Returns the winner and the cause, if any."""
+    world = fight.world
     for side in fighting_sides(world):
         goal = goal_of(world, side)
         if goal.hold and holders(world, goal) == [side]:
             goal = replace(goal, held=goal.held + 1)
             world.put(side, goal)
+            fight.emit(Held(side, goal.held, goal.hold))
             if goal.held >= goal.hold:
                 return side, HELD
         if 0 < goal.survive <= world.clock.round and standing(world, side):

@@ -3,7 +3,7 @@
 from gunfight.data.record import Record, replace
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.attacks.plan import Plan
-from gunfight.engine.queries.fighters import eyes_of, in_sight_of, sees, side_of
+from gunfight.engine.queries.fighters import eyes_of, in_sight_of, is_pinned, sees, side_of
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import (
     Arms,
@@ -87,6 +87,24 @@ def forget_old_noises(fight: Fight) -> None:
         world.put(side, replace(knowledge, noises=recent))
 
 
+def forget_pin(fight: Fight, fighter: Id) -> None:
+    """Everyone knows that a pin is over once the fighter's turn has gone by."""
+    for side, knowledge in fight.world.all(Knowledge):
+        if any(contact.pinned for contact in knowledge.contacts):
+            contacts = (replace(one, pinned=False) if one.fighter == fighter else one for one in knowledge.contacts)
+            fight.world.put(side, replace(knowledge, contacts=tuple(contacts)))
+
+
+def hear_of_recovery(fight: Fight, fighter: Id) -> None:
+    """Whoever saw a fighter fall hears them being patched up, and so knows that they are back and where."""
+    world = fight.world
+    for side, knowledge in world.all(Knowledge):
+        if fighter in knowledge.fallen:
+            contact = _last_seen(world, fighter, world.get(fighter, Position).cell)
+            fallen = tuple(other for other in knowledge.fallen if other != fighter)
+            world.put(side, replace(knowledge, fallen=fallen, contacts=(*knowledge.contacts, contact)))
+
+
 def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
     world = fight.world
     for fighter, out in world.all(Out):
@@ -146,6 +164,7 @@ def _last_seen(world: World, fighter: Id, cell: Cell) -> Contact:
         world.clock.round,
         watch=world.find(fighter, Overwatch),
         counters=world.find(fighter, Counters),
+        pinned=is_pinned(world, fighter),
     )
 
 

@@ -2,7 +2,15 @@
 
 from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
-from gunfight.engine.queries.fighters import conditions_of, fighting_sides, opening_now, side_of, standing, victim_of
+from gunfight.engine.queries.fighters import (
+    conditions_of,
+    fighting_sides,
+    next_turn,
+    opening_now,
+    side_of,
+    standing,
+    victim_of,
+)
 from gunfight.engine.ruleset.offers import LATE
 from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import Initiative, Position, Turn, Waiting
@@ -36,7 +44,7 @@ def next_up(world: World) -> list[Id]:
 def begin(fight: Fight, fighter: Id) -> None:
     world, rules, opening = fight.world, fight.rules, opening_now(fight.world)
     world.expire(fighter, Until.NEXT_TURN)
-    turn = Turn(0, settled=True) if opening is Opening.DUEL else rules.fresh_turn(victim_of(rules, world, fighter))
+    turn = Turn(0, settled=True) if opening is Opening.DUEL else next_turn(rules, victim_of(rules, world, fighter))
     world.put(fighter, replace(turn, opening=opening))
     world.clock = replace(world.clock, side=side_of(world, fighter))
     fight.emit(TurnBegan(fighter))

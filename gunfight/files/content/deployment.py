@@ -7,14 +7,15 @@ from gunfight.ai.personality import personalities
 from gunfight.data.errors import FileMistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import Record, replace
-from gunfight.data.tables import overlay
+from gunfight.data.tables import Table, overlay
 from gunfight.engine.lineup import Lineup, Recruit, Squad
 from gunfight.engine.ruleset.offers import UNARMED, Loadout
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.components import Arms, Control, Goal, Position, Side, Weapon
 from gunfight.engine.state.world import Opening, Setup
-from gunfight.files.content.house_rules import load_rules, rules_names
+from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules, rules_names
 from gunfight.files.content.scenarios import FighterEntry, Scenario, SideEntry, WeaponEntry
+from gunfight.files.disk.folders import BUNDLED
 from gunfight.grid.terrain import OBJECTIVE, Cell
 from gunfight.rules.kit import KIT_WEAPONS
 from gunfight.rules.registry import BASES, BLANK, RulesSpec, base_spec
@@ -69,7 +70,8 @@ class _Deployer:
         own_goals = any(side.goal.hold or side.goal.escape or side.goal.survive for side in written.side)
         wanted = not own_goals if written.objective is None else written.objective
         objective = wanted and bool(self.board.marked(OBJECTIVE))
-        setup = Setup(written.round_limit, objective, None if written.opening == "normal" else Opening(written.opening))
+        opening = None if written.opening == "normal" else Opening(written.opening)
+        setup = Setup(written.round_limit, objective, opening, placing=written.placing and opening is not Opening.DUEL)
         notes = [
             f"The {kit} stands in for the {own}." if kit else f"These rules have no {own}."
             for own, kit in self.stand_ins.items()
@@ -157,6 +159,11 @@ class _Deployer:
             else:
                 self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
             entry = entry.model_copy(update={"armor": "none"})
+        if entry.role and entry.role not in self.rules.roles:
+            if entry.role in (roles := self.scenario.rules.table.get("roles", {}) | _usual_roles()):
+                self.swaps.append(Swap(fighter, f"the role {entry.role} is not used"))
+            else:
+                self.problems.append((f"{place}.role", unknown("role", entry.role, [*self.rules.roles, *roles])))
         base, *files = self.spec.lineage
         # A user's file may have the name of a base ruleset that it does not extend. Those stats are not for it.
         lineage = [base, *(name for name in files if name not in BASES)]
@@ -224,6 +231,11 @@ class _Deployer:
 def _extras(weapon: Loadout | Weapon) -> list[str]:
     kinds = dict.fromkeys([weapon.ammo, *(kind for kind, _ in weapon.other_ammo)])
     return [*(f"{kind} ammunition" for kind in kinds if kind), *weapon.fittings]
+
+
+def _usual_roles() -> Table:
+    roles: Table = load_rules(BUNDLED + DEFAULT_RULES).table.get("roles", {})
+    return roles
 
 
 def _built(name: str) -> Rules:

@@ -69,9 +69,10 @@ class ProfileEntry(Model):
     dex: Score = 10
     con: Score = 10
     armor: Name = "none"
+    role: Name | None = None
 
     def profile(self, stats: Table) -> Profile:
-        return Profile(self.level, self.strength, self.dex, self.con, self.armor, stats)
+        return Profile(self.level, self.strength, self.dex, self.con, self.armor, stats, self.role or "")
 
 
 class FighterEntry(ProfileEntry, _WithOwnFigures):
@@ -128,6 +129,7 @@ class ScenarioFile(Model):
     opening: Annotated[Literal["normal", "surprise", "duel"], AnyCase] = "normal"
     round_limit: Annotated[int, Field(ge=1, le=1000)] = 50
     objective: bool | None = None
+    placing: bool = False
     map: Any
     side: tuple[SideEntry, ...]
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gunfight.data.record import Record
+from gunfight.engine.queries.smoke import smoked
 from gunfight.engine.state.world import Clock, Id, World
 from gunfight.grid.board import board_of
 
@@ -24,6 +25,7 @@ class Changes(Record):
                     world.remove(entity, kind)
                 else:
                     world.put(entity, component)
+        world.board = smoked(world)
 
 
 def changes(before: World | None, after: World) -> Changes:

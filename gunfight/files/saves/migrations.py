@@ -25,11 +25,24 @@ _FORMAT_1_NESTING = {
 """For each record that holds others, the kind that each such key holds."""
 
 _ADDED_IN_FORMAT_2: dict[str, Table] = {
-    "contact": {"counters": None},
+    "contact": {"counters": None, "pinned": False},
     "rolled": {"under": False},
+    "setup": {"placing": False},
     "sheet": {"attributes": None},
     "weapon": {"counts": [], "clearing": 0},
 }
+
+_FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
+    "suppression": {"takes_action": False, "spares_cover": False},
+    "ricochet": {"within_feet": 0, "down_halves": False},
+    "overwatch": {"follows_aim": False},
+    "smoke": {"enabled": False, "each": 1, "feet": 12, "rounds": 2},
+    "light_cover": {"enabled": False, "thin_bullets": 10, "thick_bullets": 20},
+    "first_aid": {"enabled": False, "rounds": 3, "fatal": 10, "hp": 4},
+    "objective": {"hold": 0},
+    "duel": {"decisive": False},
+}
+"""Each is switched off, so that a fight goes on under the rules that it began with."""
 
 
 def _from_format_1(fight: Table) -> Table:
@@ -81,7 +94,7 @@ def _changes(old: Table, unused_id: int) -> Table:
         elif class_name == "Scars":
             (scars,) = table.values()
             components["obstacle"] = {
-                str(entity): {"is": "obstacle", "cell": cell, "damage": damage}
+                str(entity): {"is": "obstacle", "cell": cell, "damage": damage, "bullets": 0}
                 for entity, (cell, damage) in enumerate(scars["damage"], 2 * unused_id)
             }
         else:
@@ -91,7 +104,9 @@ def _changes(old: Table, unused_id: int) -> Table:
 
 
 def _rules(old: Table) -> Table:
-    return old | {"figures": _dice_as_they_were_read(old["figures"])}
+    figures = _dice_as_they_were_read(old["figures"])
+    added = _FIGURES_ADDED_IN_FORMAT_2 | ({"aim": {"after_moving": False}} if old["lineage"][0] == "osr" else {})
+    return old | {"figures": figures | {title: keys | figures.get(title, {}) for title, keys in added.items()}}
 
 
 def _dice_as_they_were_read(figure: Any, key: str = "") -> Any:

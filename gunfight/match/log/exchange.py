@@ -9,6 +9,7 @@ from gunfight.data.record import replace
 from gunfight.engine.queries.view import View
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import BLEEDING
 from gunfight.engine.state.events import RollKind
 from gunfight.engine.state.world import Id
 from gunfight.match.log.lines import Line, Narrator, Tone
@@ -22,6 +23,7 @@ _Roll: TypeAlias = e.Rolled | e.Harmed | e.Applied
 """What goes with the dice behind a line."""
 
 _BYSTANDER_HIT = "It also hits {}"
+_REACTIONS = {"overwatch": ", on overwatch,", "held aim": ", who was aiming,"}
 
 
 class Exchange(Narrator):
@@ -102,6 +104,8 @@ class Exchange(Narrator):
                 yield self._line(f"Their nerve is tested{holding}.", rolls)
             case e.CheckBegan(rule="suppression", fighter=fighter):
                 yield self._line(f"{self.subject(fighter)} is exposed in a cone of fire.", rolls, ["lingering fire"])
+            case e.CheckBegan(rule=rule, fighter=fighter) if rule == BLEEDING:
+                yield Line(f"Nobody has reached {self.name(fighter)} in time.", rules=self.rules("first aid"))
             case e.CheckBegan(rule=rule, fighter=fighter):
                 wording = self.book.wording(rule)
                 if text := wording.hurts if hurt else wording.spares:
@@ -113,7 +117,7 @@ class Exchange(Narrator):
                 yield self._line(f"A shot from nowhere hits {hurt}{self._for(rolls)}.", rolls)
 
     def _attack(self, attack: e.Attacked, rolls: list[_Roll]) -> str:
-        who = self.subject(attack.fighter) + (", on overwatch," if "overwatch" in attack.rules else "")
+        who = self.subject(attack.fighter) + "".join(_REACTIONS.get(rule, "") for rule in attack.rules)
         place, used = coordinates(attack.at), [roll.rule for roll in rolls]
         if attack.shape is Shape.CONE:
             return f"{who} lays suppressing fire toward {place}."
@@ -180,6 +184,7 @@ class Exchange(Narrator):
                 return Line(f"{self.subject(result.fighter)}'s {whose}{figure} is now {result.value}.", Tone.QUIET)
             case e.Dropped() if not self._was_spared():
                 text = f" {self.book.wording(result.how).falls or f'is {result.how}'}"
+                rule = result.how
             case _:
                 return None
         return Line(f"{self.subject(result.fighter)}{text}.", self.suffering(result.fighter), rules=self.rules(rule))

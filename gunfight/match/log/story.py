@@ -8,6 +8,7 @@ from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.book import Book, Tag
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import ActionKind
+from gunfight.engine.state.components import Side
 from gunfight.match.log.exchange import Exchange, Result
 from gunfight.match.log.lines import Line, Narrator, Tone
 from gunfight.match.log.status import round_title, verdict
@@ -94,6 +95,23 @@ class _Teller(Narrator):
                 return Line(text, rules=self.rules("overwatch"))
             case e.Recovered():
                 return Line(f"{self.subject(event.fighter)} is no longer {spoken(event.condition)}.")
+            case e.Smoked():
+                who = "Smoke bursts" if event.by is None else f"{self.subject(event.by)} throws smoke"
+                return Line(f"{who} at {coordinates(event.center)}.", Tone.NOTICE, rules=self.rules("smoke"))
+            case e.SmokeCleared():
+                return Line("The smoke clears.", Tone.QUIET, rules=self.rules("smoke"))
+            case e.PatchedUp():
+                text = (
+                    f"{self.subject(event.by)} patches up {self.name(event.fighter)}, who is back with {event.hp} hp."
+                )
+                tone = Tone.BAD if self.view.is_enemy(event.fighter) else Tone.GOOD
+                return Line(text, tone, rules=self.rules("first aid"))
+            case e.Held():
+                side = self.view.world.get(event.side, Side).name
+                text = f"A round at the objective for {side}: {event.rounds} of {event.needed}."
+                return Line(
+                    text, Tone.GOOD if event.side == self.view.home else Tone.BAD, rules=self.rules("objective")
+                )
             case e.Ruled():
                 return Line(event.ruling, Tone.NOTICE)
             case e.Ended():

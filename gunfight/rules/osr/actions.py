@@ -25,6 +25,8 @@ def actions_for(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Iterator
 
 def _aim(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Action:
     most = figures.aim.scoped_turns if "scope" in combatant.arms.held.fittings else figures.aim.turns
-    moved = "Aiming takes a whole turn without moving." if combatant.turn.walked else ""
+    moved = (
+        "Aiming takes a whole turn without moving." if combatant.turn.walked and not figures.aim.after_moving else ""
+    )
     after = replace(done_with(combatant, settled=True), aim=min(combatant.aim + 1, most))
     return Action("aim", ActionKind.AIM, "takes aim", after, busy(combatant.turn) or moved)

@@ -72,6 +72,7 @@ class Aim(Model):
     attacks: Few
     turns: Few
     scoped_turns: Few
+    after_moving: bool
 
 
 class ConcealedDraw(Model):

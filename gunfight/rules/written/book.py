@@ -33,6 +33,9 @@ def amended_book(facts: Facts, rules: Sequence[Placed]) -> Book:
     entries += [
         BookEntry(spoken(name), _mode_text(mode), "house") for name, mode in program.modes.items() if mode.enabled
     ]
+    if program.roles:
+        lines = (f"{spoken(name).capitalize()}: {_as_a_sentence(says)}" for name, says in program.roles.items())
+        entries.append(BookEntry("roles", " ".join(lines), "house"))
     if program.stats:
         starts = "; ".join(f"{name} is {source.text}" for name, source in program.stats.items())
         entries.append(BookEntry("stats", f"Unless a fighter is given other figures: {starts}.", "house"))

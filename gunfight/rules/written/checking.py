@@ -26,7 +26,7 @@ from gunfight.dice.grammar import tidied
 from gunfight.dice.kinds import Kind, expect_a_number
 from gunfight.dice.solving import formula_distribution
 from gunfight.engine.attack.tree import ANY
-from gunfight.engine.ruleset.offers import UNARMED, Profile
+from gunfight.engine.ruleset.offers import PINNED, UNARMED, Profile
 from gunfight.engine.state.components import Weapon
 from gunfight.grid.terrain import Cover
 from gunfight.rules.figures import Row
@@ -68,7 +68,11 @@ def doubts_in(facts: Facts) -> Iterator[Problem]:
     """Conditions that nothing gives and tags that nothing has. A file that extends this one may yet add them."""
     program, weapons = facts.program, facts.base.figures.weapons
     blocks = [(f"rule.{name}", block) for name, rule in program.rule.items() for block in rule.blocks()]
-    conditions = {*map(slug, facts.base.condition_names()), *(block.inflict for _, block in blocks if block.inflict)}
+    conditions = {
+        PINNED,
+        *map(slug, facts.base.condition_names()),
+        *(block.inflict for _, block in blocks if block.inflict),
+    }
     tags = [cast(Items, facts.of_weapon(Weapon(name), "tags")).items for name in weapons]
     possible = {
         "conditions": ("no rule inflicts it", sorted(conditions)),
@@ -90,7 +94,7 @@ class _Checker:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.base, self.program = facts, facts.base, facts.program
         figures, sheet = self.base.figures, self.base.sheet(Profile(), "", "")
-        self.profile = dict.fromkeys(PROFILE_NAMES, Kind.NUMBER)
+        self.profile = dict.fromkeys(PROFILE_NAMES, Kind.NUMBER) | {"role": Kind.TEXT}
         self.ruleset_stats = {
             name: _kind_of([facts.stat(sheet, name)]) for name in self.base.stat_names if name not in self.program.stats
         }
@@ -135,7 +139,7 @@ class _Checker:
     def _own_figures(self) -> Iterator[Problem]:
         program, figures = self.program, self.base.figures
         taken = {
-            "stats": (*PROFILE_NAMES, *STATE_NAMES, "armor", *self.base.stat_names),
+            "stats": (*PROFILE_NAMES, *STATE_NAMES, "armor", "role", *self.base.stat_names),
             "weapon_stats": (*type(figures.weapons[UNARMED]).model_fields, "name", "tags", "new", "replace"),
             "armor_stats": (*type(figures.armors["none"]).model_fields, "name", "tags", "new", "replace"),
         }
@@ -166,7 +170,7 @@ class _Checker:
             del bare["hp"], bare["max_hp"]  # They may be worked out from the stats.
         if key in ("stats", "fighter.hp"):
             return bare
-        if key == "turns.initiative":
+        if key in ("turns.initiative", "first_aid.hp"):
             return bare | self._without_a_target()
         scope = self._scope_at(Moment.ATTACK, self.lets[Moment.ATTACK])
         return {name: kind for name, kind in scope.items() if name != "weapon.damage" and not name.startswith("who.")}
@@ -269,9 +273,10 @@ class _Checker:
             "weapon.name": list(self.base.figures.weapons),
             "armor.name": list(self.base.figures.armors),
         }
+        choices |= {name: list(self.program.roles) for name in ("role", *(f"{one}.role" for one in PEOPLE))}
         for name, text in compared_texts(formula):
             if name in choices and text not in choices[name]:
-                raise FormulaMistake(unknown(name.removesuffix(".name"), text, choices[name]))
+                raise FormulaMistake(unknown(name.removesuffix(".name").rpartition(".")[2], text, choices[name]))
 
 
 _HOW_TO_DECLARE = ". Only what is declared in [stats], [weapon_stats] or [armor_stats] can be set"

@@ -73,6 +73,8 @@ class Facts:
         attributes = sheet.attributes or Attributes()
         profile = attributes.level, attributes.strength, attributes.dexterity, attributes.constitution
         known: dict[str, Any] = dict(zip(PROFILE_NAMES, profile, strict=True)) | dict(attributes.given)
+        if key == "role":
+            return Text(attributes.role)
         if key in ("hp", "max_hp"):
             return Number(self.base.health(sheet))
         if key in self.program.stats and key not in known:

@@ -213,6 +213,8 @@ class Program(Model):
 
     rule: Annotated[dict[Name, Rule], Field(max_length=MOST_RULES)] = Field({})
     modes: Annotated[dict[Name, AddedMode], Field(max_length=20)] = Field({})
+    roles: Annotated[dict[Name, Prose], Field(max_length=50)] = Field({})
+    """Each with a line that explains it. Rules give it its effect, by reading `shooter.role`."""
     stats: dict[str, WrittenFormula] = Field({})
     weapon_stats: dict[str, WrittenFormula] = Field({})
     armor_stats: dict[str, WrittenFormula] = Field({})

@@ -1,6 +1,6 @@
 """A ruleset with written rules laid over it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, cast
 
@@ -98,6 +98,14 @@ class Amended:
         return amended_book(self.facts, self.written.placed)
 
     @property
+    def roles(self) -> Mapping[str, str]:
+        return self.program.roles
+
+    def role_of(self, sheet: Any) -> str:
+        role: str = (sheet.attributes or Attributes()).role
+        return role if role in self.roles else ""
+
+    @property
     def stat_names(self) -> tuple[str, ...]:
         return (*self.base.stat_names, *self.program.stats)
 
@@ -109,7 +117,7 @@ class Amended:
             (name, value) for name, value in stats.items() if name in self.program.stats or not hasattr(sheet, name)
         )
         attributes = Attributes(
-            profile.level, profile.strength, profile.dexterity, profile.constitution, profile.armor, given
+            profile.level, profile.strength, profile.dexterity, profile.constitution, profile.armor, given, profile.role
         )
         sheet = replace(sheet, attributes=attributes)
         if "hp" not in theirs and (hp := self.base.open_formulas().get("fighter.hp")):
@@ -125,11 +133,18 @@ class Amended:
 
     def initiative(self, combatant: Combatant[Any]) -> tuple[AnyDice, Modifiers]:
         dice, bonuses = self.base.initiative(combatant)
+        return self._theirs(combatant, dice, "turns.initiative"), bonuses
+
+    def first_aid(self, helper: Combatant[Any]) -> AnyDice:
+        return self._theirs(helper, self.base.first_aid(helper), "first_aid.hp")
+
+    def _theirs(self, combatant: Combatant[Any], dice: AnyDice, key: str) -> AnyDice:
+        """A figure that may be a formula, with its names read for this fighter."""
         if isinstance(dice, Expression) and names_in(dice.formula):
-            with blamed_on("turns.initiative"):
+            with blamed_on(key):
                 dice = dice_from(bound(dice.formula, partial(self.facts.of_shooter, combatant)))
                 distribution(dice)
-        return dice, bonuses
+        return dice
 
     def speed(self, victim: Victim[Any]) -> int:
         return self.facts.speed(victim)

@@ -8,7 +8,7 @@ from typing import Any
 
 from gunfight.data.tables import Table
 
-WRITTEN_TABLES = "rule", "modes", "stats", "weapon_stats", "armor_stats"
+WRITTEN_TABLES = "rule", "modes", "roles", "stats", "weapon_stats", "armor_stats"
 ROWS_WITH_OWN_FIGURES = {"weapons": "weapon_stats", "armors": "armor_stats"}
 
 _ALTERNATIVES = {"against": "under", "under": "against"}

@@ -28,10 +28,7 @@ def plan_throw(attack: DeclaredAttack) -> Plan:
     """A grenade is lobbed, so it clears low cover even from someone who is down."""
     rules, world = attack.rules, attack.world
     board, weapon = world.board, attack.weapon.name
-    if not attack.field_of_view.sees(attack.at):
-        raise Illegal("A grenade needs a clear line to where it lands.")
-    if board[attack.at].opaque or board[attack.at].walk == "no":
-        raise Illegal(f"A grenade cannot land on the {board[attack.at].name}.")
+    refuse_a_bad_throw(board, attack.position.cell, attack.at)
     blasts = Blasts(rules, world)
 
     def landing(direction: Cell, feet: int, near_miss: bool) -> Step:
@@ -46,6 +43,13 @@ def plan_throw(attack: DeclaredAttack) -> Plan:
         path[: path.index(attack.at) + 1],
         area=blast_cells(rules, world, attack.at, weapon),
     )
+
+
+def refuse_a_bad_throw(board: Board, origin: Cell, at: Cell) -> None:
+    if not field_of_view(board.in_clear_air, origin).sees(at):
+        raise Illegal("A grenade needs a clear line to where it lands.")
+    if board[at].opaque or board[at].walk == "no":
+        raise Illegal(f"A grenade cannot land on the {board[at].name}.")
 
 
 def thrown(rules: Rules, situation: Situation[Any], landing: Callable[[Cell, int, bool], Step | None]) -> Volley:
@@ -67,7 +71,7 @@ class Blasts:
     """Builds explosions in one world. A grenade has two dozen places to land, so work that they share is cached."""
 
     def __init__(self, rules: Rules, world: World) -> None:
-        self.rules, self.world, self.board = rules, world, world.board
+        self.rules, self.world, self.board = rules, world, world.board.in_clear_air
         self._everyone = [(fighter, at, victim_of(rules, world, fighter)) for fighter, at in world.all(Position)]
         self._neighbors: dict[Id, tuple[Bystander[Any], ...]] = {}
 

@@ -100,6 +100,8 @@ class Plan(Record, eq=False):
     cone: Cone | None = None
     rules: tuple[str, ...] = ()
     remark: str = ""
+    wears: tuple[Cell, ...] = ()
+    """The light cover that stops its bullets."""
 
     @property
     def bullets(self) -> int:

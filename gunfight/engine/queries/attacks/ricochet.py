@@ -1,9 +1,17 @@
 """Ricochets: bullets fired into a hard room go on bouncing round it."""
 
+from functools import reduce
+
+import numpy as np
+
 from gunfight.data.record import replace
 from gunfight.engine.attack.tree import On, Step, each
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, RoomFire
+from gunfight.engine.ruleset.offers import ANY_RANGE
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.components import Position, Turn
+from gunfight.grid.board import Board, Mask, per_ground
+from gunfight.grid.field_of_view import feet_from
 from gunfight.grid.rooms import Room, rooms_at
 from gunfight.grid.terrain import Cell
 
@@ -28,8 +36,13 @@ def ricochets(attack: DeclaredAttack, fire: RoomFire | None, earlier: int, bulle
     count = _ricochet_count(attack, fire.room, earlier, bullets)
     if not count:
         return None
-    inside = [fighter for fighter, at in attack.world.all(Position) if at.cell in fire.room.cells]
-    return each(*(On(fighter, each(*[attack.unaimed("ricochet", fighter)] * count)) for fighter in inside))
+    halves = attack.rules.shared.ricochet.down_halves
+    inside = {
+        fighter: count // 2 if at.down and halves else count
+        for fighter, at in attack.world.all(Position)
+        if at.cell in fire.room.cells
+    }
+    return each(*(On(one, each(*[attack.unaimed("ricochet", one)] * taken)) for one, taken in inside.items() if taken))
 
 
 def counting_bullets(turn: Turn, fire: RoomFire | None, bullets: int) -> Turn:
@@ -40,15 +53,27 @@ def counting_bullets(turn: Turn, fire: RoomFire | None, bullets: int) -> Turn:
 
 
 def _why_not_hard(attack: DeclaredAttack, room: Room) -> str:
-    most = attack.rules.shared.ricochet.room_square_feet
-    bullet = attack.bullet
-    if room.square_feet > most:
-        return f"over {most:,} sq ft"
+    settings, bullet, (x, y) = attack.rules.shared.ricochet, attack.bullet, attack.position.cell
+    if room.square_feet > settings.room_square_feet:
+        return f"over {settings.room_square_feet:,} sq ft"
     if not bullet.bounces:
         return "these rounds never bounce"
     if not room.is_hard(bullet.pierces):
         return f"{room.hard_walls(bullet.pierces)} of {len(room.walls)} walls bounce it"
+    if not near_enough(attack.rules, attack.world.board, room)[y, x]:
+        return f"get within {settings.within_feet} ft of it"
     return ""
+
+
+def near_enough(rules: Rules, board: Board, room: Room) -> Mask:
+    """The cells from which fire into a room is fast enough to ricochet."""
+    return _within(board, room, rules.shared.ricochet.within_feet or ANY_RANGE)
+
+
+@per_ground
+def _within(board: Board, room: Room, feet: int) -> Mask:
+    near: Mask = reduce(np.minimum, (feet_from(board, cell) for cell in room.cells)) <= feet
+    return near
 
 
 def _ricochet_count(attack: DeclaredAttack, room: Room, earlier: int, bullets: int) -> int:

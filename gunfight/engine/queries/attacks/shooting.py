@@ -7,6 +7,7 @@ from gunfight.engine.attack.tree import Volley, each, subjects
 from gunfight.engine.queries.attacks import bank_shot, blasts, penetration
 from gunfight.engine.queries.attacks.collateral import stray
 from gunfight.engine.queries.attacks.gunfire import plan_gunfire
+from gunfight.engine.queries.attacks.light_cover import light_cover_hit
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
 from gunfight.engine.queries.attacks.spread import crowd, spread_cells
 from gunfight.engine.queries.fighters import fighter_at, opponents
@@ -44,10 +45,11 @@ def _at_a_cell(attack: DeclaredAttack, flight: Flight) -> Plan:
     area = spread_cells(attack, flight.cells)
     caught = crowd(attack, area, target)
     situation = _situation(attack, flight, target, caught)
-    if through and target is not None:
+    in_smoke = bool(board.smoke) and not flight.pierced and not attack.field_of_view.sees(attack.at)
+    if (through or in_smoke) and target is not None:
         volleys = rules.attack(replace(situation, cover=Cover.SLIT))
         volleys = tuple(penetration.fired_blind(attack, volley, situation.on_miss) for volley in volleys)
-        remark = f"through the {board[through[0]].name}"
+        remark = f"through the {board[through[0]].name if through else 'smoke'}"
     else:
         volleys = rules.attack(situation)
     named = subjects(each(*volleys)) if caught else frozenset()
@@ -55,7 +57,8 @@ def _at_a_cell(attack: DeclaredAttack, flight: Flight) -> Plan:
     plan = plan_gunfire(attack, volleys, flight.cells, target=target, lands=lands, spared=named.intersection(caught))
     # Only what the terrain alone shows may be announced: the rest would give away someone hiding.
     announced = ("penetration",) if flight.pierced else ()
-    return replace(plan, rules=announced, remark=remark, area=mask_of(board, area) if area else plan.area)
+    wears = light_cover_hit(attack, (*flight.pierced, attack.at))
+    return replace(plan, rules=announced, remark=remark, area=mask_of(board, area) if area else plan.area, wears=wears)
 
 
 def _situation(attack: DeclaredAttack, flight: Flight, target: Id | None, caught: list[Id]) -> Situation[Any]:

@@ -1,9 +1,12 @@
 """Suppression: a cone of fire that checks everyone exposed in it, and may linger."""
 
+from functools import partial
+
 from gunfight.data.record import replace
 from gunfight.engine.attack.tree import On, Pin, Step, Volley, each
 from gunfight.engine.queries.attacks import penetration
 from gunfight.engine.queries.attacks.gunfire import plan_gunfire
+from gunfight.engine.queries.attacks.light_cover import light_cover_hit
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
 from gunfight.engine.queries.attacks.weaving import woven
 from gunfight.engine.queries.fighters import combatant_of, sees
@@ -12,7 +15,9 @@ from gunfight.engine.state.components import Cone, Position
 from gunfight.engine.state.world import Id, World
 from gunfight.grid.board import Board, Mask
 from gunfight.grid.field_of_view import field_of_view
+from gunfight.grid.rooms import rooms_at
 from gunfight.grid.templates import cone as cone_template
+from gunfight.grid.terrain import Cell, Cover
 
 
 def plan_cone(attack: DeclaredAttack) -> Plan:
@@ -21,7 +26,7 @@ def plan_cone(attack: DeclaredAttack) -> Plan:
     aimed = world.board.feet(attack.position.cell, attack.at)
     feet = min(mode.reach, aimed + mode.overshoot) if mode.overshoot else mode.reach
     cone = Cone(attack.actor, mode.name, mode.weapon, attack.shots, attack.position, attack.at, mode.degrees, feet)
-    caught = caught_in(world, cone)
+    caught, swept = caught_in(world, cone), cone_cells(world.board, cone)
     checks = each(*(On(fighter, _check(attack, fighter)) for fighter in caught))
     spent = rules.attack(attack.situation())[0]
     volley = Volley((replace(spent.shots[0], bullets=spent.bullets, step=each(checks, spent.shots[0].step)),))
@@ -30,14 +35,25 @@ def plan_cone(attack: DeclaredAttack) -> Plan:
         (volley,),
         penetration.flight_to(attack, attack.at).cells,
         target=None,
-        lands=attack.at if attack.field_of_view.sees(attack.at) else None,
+        lands=_lands(attack, swept, caught),
         spared=caught,
     )
     return replace(
         plan,
-        area=cone_cells(world.board, cone),
+        area=swept,
+        wears=light_cover_hit(attack, (attack.at, *(world.get(fighter, Position).cell for fighter in caught))),
         cone=replace(cone, checked=tuple(caught)) if rules.shared.suppression.lingers else None,
     )
+
+
+def _lands(attack: DeclaredAttack, swept: Mask, caught: list[Id]) -> Cell | None:
+    """Where the cone's bullets go, for ricochets: into the room aimed at, or else one that it catches someone in."""
+    board = attack.world.board
+    for cell in attack.at, *(attack.world.get(fighter, Position).cell for fighter in caught):
+        for room in rooms_at(board, cell):
+            if entered := [(x, y) for x, y in room.cells if swept[y, x] and not board[x, y].opaque]:
+                return min(entered, key=partial(board.feet, cell))
+    return None
 
 
 def cone_cells(board: Board, cone: Cone) -> Mask:
@@ -70,4 +86,6 @@ def lingering_check(rules: Rules, world: World, cone: Cone, fighter: Id) -> Step
 
 def _check(attack: DeclaredAttack, fighter: Id) -> Step:
     pin = Pin() if attack.rules.shared.suppression.pins else None
-    return each(attack.rules.suppression(attack.situation(fighter)), pin)
+    situation = attack.situation(fighter)
+    is_spared = attack.rules.shared.suppression.spares_cover and situation.cover >= Cover.HALF
+    return each(None if is_spared else attack.rules.suppression(situation), pin)
