@@ -1,5 +1,7 @@
 """Written rules show on the cards, in the log, the book and the lab, are kept by saves, and steer the AI."""
 
+import asyncio
+
 import pytest
 from arena import Arena, armed, deployment, only
 from commands import as_json, gunfight
@@ -116,6 +118,7 @@ def test_the_log_tells_a_rule_in_the_designers_words_and_counts_its_repeats(hous
     arena.attack("A", "Z", "hose-2", 2, dice=[15, 1, 1, 15, 2, 3])
     attack, where, *_ = (line for line in arena.log() if "Z" in line.text and "sight" not in line.text)
     assert where.text == "Where it lands (Z, twice): in the [red]{0} leg."
+    assert arena.text().count("Z is limping for 2 turns.") == 1
     assert attack.dice[1:6] == (
         "steady, A: Close is [b]easy[/b] {x}.",
         "shot at Z: d20 rolls 15, steady +2 = 17, against 10: hit",
@@ -123,6 +126,18 @@ def test_the_log_tells_a_rule_in_the_designers_words_and_counts_its_repeats(hous
         "where it lands: d4 rolls 1: row 1-3",
         "damage to Z: 1, as rolled",
     )
+
+
+def test_the_log_tells_what_a_rule_did_to_someone_in_a_blast_after_their_wound(house):
+    rules = "[rule.ringing]\nsays = 'Ears ring.'\nwhen = 'hurt'\npin = true"
+    arena = Arena("A......ZY", house(rules), A=armed("grenade"))
+    arena.attack("A", (6, 0), "throw", dice=[20, 1, 1, 1, 1, 1, 2])
+    assert [text for text in arena.text() if "blast" in text or "Ears" in text] == [
+        "The blast hits Z for 3.",
+        "Ringing (Z): Ears ring.",
+        "The blast hits Y for 4.",
+        "Ringing (Y): Ears ring.",
+    ]
 
 
 def test_the_log_gives_a_counter_once_for_an_attack(house):
@@ -292,6 +307,22 @@ async def test_a_division_by_zero_on_the_ais_turn_halts_the_fight_until_it_is_me
         house(dividing("attack", "1", "to_hit"))
         await player.press("H")
         assert player.match.awaits_human
+
+
+async def test_a_division_by_zero_behind_the_curtain_ends_the_program_and_resume_reads_the_mended_file(house):
+    fighters = [
+        {"name": name, "at": [2 * n, 0], "luck": luck} for n, (name, luck) in enumerate([("A", 3), ("Z", 2), ("Y", 0)])
+    ]
+    sides = {"side": [{"name": fighter["name"], "fighter": [fighter]} for fighter in fighters]}
+    lineup = deployment("A#Z#Y", house(dividing("turn", "shooter.luck")), scenario=sides)
+    async with playing(match := Match.seated(lineup, 0, [HUMAN, "greedy", HUMAN])) as player:
+        await player.press("y")
+        player.battle.use("end all")
+        await asyncio.gather(*(worker.wait() for worker in player.app.workers), return_exceptions=True)
+    assert (player.app.return_code, last_unfinished()[0].events()) == (2, match.events())
+    house(dividing("turn", "9"))
+    async with playing(last_unfinished()[0]) as player:
+        await player.until("Y to move")
 
 
 def test_a_decision_that_comes_to_a_mistake_leaves_the_ais_memory_alone(house):

@@ -41,7 +41,11 @@ class Exchange(Narrator):
         aside = self._side_effects([roll for roll in rolls if not isinstance(roll, e.Applied)])
         told_aside = {id(roll) for group in aside.values() for roll in group}
         own = [roll for roll in rolls if id(roll) not in told_aside and not (isinstance(roll, e.Applied) and roll.told)]
-        opening, remarks = list(self._opening(own)), list(self._remarks())
+        # What a written rule does to someone on the side is told after the line that says they were hit.
+        last_told = {fighter: rule for fighter, rule in aside if rule not in self._written_rules}
+        later = [result for result in self.results if isinstance(result, e.Applied) and result.fighter in last_told]
+        opening = list(self._opening(own))
+        remarks = list(self._remarks([result for result in self.results if result not in later]))
         if not opening and any(isinstance(roll, e.Applied) for roll in rolls):
             remarks = self._with_the_dice(remarks, own)
         yield from opening
@@ -50,12 +54,19 @@ class Exchange(Narrator):
             wording, name = self.book.wording(rule), self.name(fighter)
             hit = (wording.hits or _BYSTANDER_HIT).format(name) + self._for(group)
             yield self._line(f"{hit if _hits(group) else wording.misses.format(name)}.", group)
-        yield from filter(None, map(self._consequence, self.results))
+            if last_told.get(fighter) == rule:
+                yield from self._remarks([applied for applied in later if applied.fighter == fighter])
+        consequences = filter(None, map(self._consequence, self.results))
+        yield from dict.fromkeys(consequences) if self._written_rules else consequences
 
-    def _remarks(self) -> Iterator[Line]:
+    @property
+    def _written_rules(self) -> Sequence[str]:
+        return self.view.rules.written.names if self.view.rules.written else ()
+
+    def _remarks(self, results: Sequence[Result]) -> Iterator[Line]:
         """A written rule that has the same result several times is told once, with the count."""
-        untold = Counter(result for result in self.results if isinstance(result, e.Applied) and result.told)
-        for result in self.results:
+        untold = Counter(result for result in results if isinstance(result, e.Applied) and result.told)
+        for result in results:
             if isinstance(result, e.Applied) and result in untold:
                 yield self._applied(result, untold.pop(result))
             elif line := self._remark(result):
