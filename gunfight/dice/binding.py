@@ -3,7 +3,7 @@
 What is left holds only numbers, variables, pools and the operators of `operators.py`, so it can be rolled or solved.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial, reduce
 from typing import Literal
 from zlib import crc32
@@ -72,12 +72,21 @@ def folded(name: str, *operands: Formula) -> Formula:
     match name, formula.operands:
         case "if", (Number(holds), then, otherwise):
             return then if holds else otherwise
+        case "if", (condition, Number() as then, otherwise) if then == otherwise and not has_dice(condition):
+            return then
         case ("+" | "-", (operand, Number(0))) | ("+", (Number(0), operand)):
             return operand
         case "+" | "-", (Apply("+", (first, second)), third) if variables_in(first) and _is_closed(second, third):
             # The chances of the dice are then worked out once, and not again for each value of the variable.
             return apply("+", first, folded(name, second, third))
     return formula
+
+
+def sum_of(terms: Sequence[Formula]) -> Formula:
+    """Added by halves, so that a long sum makes no deep tree."""
+    if half := len(terms) // 2:
+        return folded("+", sum_of(terms[:half]), sum_of(terms[half:]))
+    return terms[0] if terms else ZERO
 
 
 def _is_closed(*formulas: Formula) -> bool:
@@ -124,7 +133,7 @@ def _of_lists(name: str, operands: list[Formula]) -> Formula:
         case "count", [Items(items), wanted]:
             if has_dice(wanted):
                 raise FormulaMistake("count() cannot look for a roll; keep it with 'let' first")
-            return reduce(partial(folded, "+"), [ZERO, *(folded("==", item, wanted) for item in items)])
+            return sum_of([folded("==", item, wanted) for item in items])
         case "min" | "max", [Items(items)]:
             return reduce(partial(folded, name), items) if items else ZERO
         case "min" | "max", _:

@@ -157,6 +157,16 @@ def nodes(formula: Formula) -> Iterator[Formula]:
         yield from nodes(operand)
 
 
+def compared_texts(formula: Formula) -> Iterator[tuple[str, str]]:
+    """Each name that is compared with text, or searched for it, and that text."""
+    for node in nodes(formula):
+        if isinstance(node, Apply) and node.operator in ("==", "!=", "in"):
+            for name, other in node.operands, node.operands[::-1]:
+                texts = other.items if isinstance(other, Items) else (other,)
+                if isinstance(name, Name):
+                    yield from ((name.path, text.value) for text in texts if isinstance(text, Text))
+
+
 @lru_cache(maxsize=4096)
 def names_in(formula: Formula) -> frozenset[str]:
     return frozenset(node.path for node in nodes(formula) if isinstance(node, Name))

@@ -13,6 +13,7 @@ ATTACK_DICE = "2d20kh1", "2d20kl1", "3d6", "d20+d4", "2d10", "d20ro1", "d12+shoo
 _OF_A_FIGHTER = "hp", "max_hp", "level", "down", "grit", "stress"
 _ANY_TIME = "aim", "loaded", "moved", "round", "speed", "weapon.heat", "armor.wear"
 _OF_A_SHOT = "feet", "shot", "rounds", "bystanders"
+_PEOPLE = "target", "shooter", "bystander", "bystanders"
 _CONDITIONS = "shaken", "limping"
 _ONLY_AT = {"attack": ("to_hit", "to_hit", "die"), "roll": ("becomes",), "hit": ("damage",), "fall": ("hp",)}
 _EFFECTS = "harm", "drop", "pin", "knock_down", "inflict", "cure", "jam", "unload", "set", "set", "set"
@@ -63,7 +64,7 @@ class Author:
         if "luck" in names and self.sometimes(0.2):
             block["let"] = {"luck": self.number(names)}
         if when != "turn" and self.sometimes(0.25):
-            block["who"] = self.pick(["target", "shooter", "bystander", "bystanders"])
+            block["who"] = self.pick(_PEOPLE[:2] if self.plain else _PEOPLE)
         own = ("speed", "skip") if when == "turn" else (*_ONLY_AT.get(when, ()) * 6, "hits", "hits", "attack")
         for key in self.random.choices([*own, *_EFFECTS], k=self.random.randint(0 if not depth else 1, 2)):
             block |= self.effect(key, names)

@@ -78,7 +78,7 @@ def needs_a_script(step: Step | None) -> bool:
     """Whether it reads variables, or branches on them, outside any `Script` of its own."""
     if step is None or isinstance(step, Script):
         return False
-    if isinstance(step, If | Repeat | Wound) or any(map(variables_in, formulas_of(step))):
+    if isinstance(step, If | Repeat | Wound) or own_variables(step):
         return True
     return (isinstance(step, Roll) and step.varying is not None) or any(map(needs_a_script, all_children(step)))
 
@@ -133,6 +133,10 @@ def own_reads(step: Step) -> frozenset[str]:
             numbers = ()
     kept = [number.name for number in numbers if isinstance(number, Kept)]
     return frozenset([*kept, *(variable.name for one in formulas_of(step) for variable in variables_in(one))])
+
+
+def own_variables(step: Step) -> bool:
+    return any(map(variables_in, formulas_of(step)))
 
 
 def formulas_of(step: Step) -> list[Formula]:

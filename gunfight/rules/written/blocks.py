@@ -5,14 +5,13 @@ Within a block the order is: `if`, `let`, every other formula is read, the effec
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Protocol, cast
+from typing import cast
 
 from gunfight.data.names import spoken
-from gunfight.data.record import Record, replace
+from gunfight.data.record import replace
 from gunfight.dice.binding import folded
-from gunfight.dice.expression import AnyDice, dice_from
+from gunfight.dice.expression import dice_from
 from gunfight.dice.formula import (
-    LARGEST,
     ONE,
     ZERO,
     Formula,
@@ -20,11 +19,8 @@ from gunfight.dice.formula import (
     Variable,
     has_dice,
     names_in,
-    operands_of,
-    variables_in,
-    with_operands,
 )
-from gunfight.engine.attack.flow import blamed_on, formulas_of, reads
+from gunfight.engine.attack.flow import blamed_on
 from gunfight.engine.attack.tree import (
     SHOOTER,
     Assign,
@@ -32,7 +28,6 @@ from gunfight.engine.attack.tree import (
     Drop,
     Halt,
     Harm,
-    Inflict,
     Jam,
     KnockDown,
     Let,
@@ -53,44 +48,16 @@ from gunfight.engine.state.components import OUT
 from gunfight.engine.state.events import RollKind
 from gunfight.engine.state.world import Id
 from gunfight.rules.rolls import one_of
-from gunfight.rules.written.model import Block, Moment, Rule, Source, Who, span_of
-from gunfight.rules.written.stage import Spot, Stage, branch, shared, steps
-
-BECOMES = {"hit": ONE, "miss": Number(2)}
-FALLS = Number(-LARGEST)
-"""What `hp` stands at until a rule keeps the fighter up."""
+from gunfight.rules.written.attack_rolls import BECOMES, with_varying
+from gunfight.rules.written.loom import Loom
+from gunfight.rules.written.model import Block, Moment, Source, Who, span_of
+from gunfight.rules.written.notes import note_of
+from gunfight.rules.written.pattern import Placed
+from gunfight.rules.written.reading import Reading, is_personal
+from gunfight.rules.written.stage import Spot, branch, shared, steps
+from gunfight.rules.written.wounds import FALLS
 
 _ON_THE_SHOT = "let", "die", "to_hit", "refuse", "becomes", "damage", "speed", "skip", "hp", "jam", "unload"
-_ON_SOMEONE = "harm", "hits", "attack", "drop", "pin", "knock_down", "inflict", "cure", "assigns"
-
-
-class Loom(Protocol):
-    """What a rule's effects need of the weaver, since hits and attacks bring other rules into play."""
-
-    stage: Stage
-    dice: list[Formula]
-
-    def woven(self, step: Step | None, spot: Spot) -> Step | None: ...
-
-    def wound(self, harm: Harm, spot: Spot, *, kind: str, by_a_rule: bool = False) -> Step: ...
-
-    def ordinary_hits(self, count: Formula, victim: Id, spot: Spot) -> Step | None: ...
-
-    def fresh_attack(self, victim: Id, spot: Spot) -> Step | None: ...
-
-    def inflicted(self, condition: str, turns: AnyDice | None) -> Inflict: ...
-
-    def is_read(self, key: str) -> bool: ...
-
-
-class Placed(Record):
-    """A rule, with what it is called."""
-
-    key: str
-    """As in the file: `steady-hand`."""
-    name: str
-    """As in the log. It differs from the key where the ruleset has a roll or a mode of that name."""
-    rule: Rule
 
 
 class BlockWeaver:
@@ -116,11 +83,10 @@ class BlockWeaver:
         if not spot.who and not _needs_nobody(block):
             return None
         at_random = block.who == "bystander"
-        if any(
-            _reads_who(source)
-            for key, source in block.formulas().items()
-            if key.partition(".")[0] in ("if", *_ON_THE_SHOT)
-        ):
+        for_the_shot = (
+            source for key, source in block.formulas.items() if key.partition(".")[0] in ("if", *_ON_THE_SHOT)
+        )
+        if len(spot.who) > 1 and any(map(_reads_who, for_the_shot)):
             return self._for_each(spot, partial(self._guarded, block, at_random=False), at_random=at_random)
         return self._guarded(block, spot, at_random=at_random)
 
@@ -136,21 +102,22 @@ class BlockWeaver:
     def _guarded(self, block: Block, spot: Spot, *, at_random: bool) -> Step | None:
         rolled, holds = self._number("if", block.condition, spot) if block.condition else (None, ONE)
         inside = spot if isinstance(holds, Number) else replace(spot, certain=False)
-        if at_random:
-            return steps(
-                rolled, branch(holds, lambda: self._for_each(inside, partial(self._body, block), at_random=True))
-            )
-        return steps(rolled, branch(holds, lambda: self._body(block, inside)))
+        body = partial(self._body, block)
+        return steps(
+            rolled, branch(holds, lambda: self._for_each(inside, body, at_random=True) if at_random else body(inside))
+        )
 
     def _body(self, block: Block, spot: Spot) -> Step | None:
-        parts = [self._note(block, spot)]
+        note = note_of(self.placed, block)
+        parts: list[Step | None] = [note and spot.on(self._about(spot), note)]
         for name, source in block.let.items():
             value = self.stage.bind(source.tree, spot)
             parts.append(self.stage.set_local(f"{name}#let#{spot.shot_script}", value, spot, self.name))
-        # Every formula is read before any effect is woven, so that none of them sees what another has done.
-        reading = _Reading(self, spot, parts)
-        theirs = [(one, reading.for_one(block, one)) for one in spot.who]
-        own = reading.for_the_shot(block)
+        reading = Reading(self.stage, self.placed, block, spot)
+        theirs, own = [(one, reading.for_one(one)) for one in spot.who], reading.for_the_shot()
+        if own.get("to_hit") == ZERO and block.keys_given == {"to_hit"}:
+            return None  # A modifier of 0 is no news.
+        parts += reading.steps
         parts += self._on_the_roll(block, spot, own)
         parts += self._assigned(block, spot, own, theirs)
         for one, read in theirs:
@@ -172,23 +139,11 @@ class BlockWeaver:
 
     def _about(self, spot: Spot) -> Id:
         """Whom the log names for a roll or a note."""
-        is_theirs = self.rule.when not in (Moment.ATTACK, Moment.ROLL, Moment.MISS) or spot.who != (spot.target,)
-        return spot.who[0] if len(spot.who) == 1 and is_theirs else SHOOTER
-
-    def _note(self, block: Block, spot: Spot) -> Step | None:
-        is_the_rule = block is self.rule
-        words = effect_words(block, sometimes=not is_the_rule or block.condition is not None)
-        if not is_the_rule and not (words or block.says):
-            return None
-        quiet = (
-            is_the_rule
-            and not words
-            and (block.roll or self.rule.when in (Moment.ATTACK, Moment.HIT) or not block.says)
+        is_about_the_roll = (
+            self.rule.when in (Moment.ATTACK, Moment.ROLL, Moment.MISS) and not self.rule.acts_on_someone
         )
-        brief = ", ".join(words) if is_the_rule or not block.says else block.says.rstrip(".")
-        effect = f"{spoken(self.placed.key)}: {brief}" if brief else ""
-        note = Note(self.name, block.says or self.rule.says, counted=is_the_rule, told=not quiet, effect=effect)
-        return spot.on(self._about(spot), note)
+        is_the_shooters = is_about_the_roll and spot.who == (spot.target,)
+        return spot.who[0] if len(spot.who) == 1 and not is_the_shooters else SHOOTER
 
     def _on_the_roll(self, block: Block, spot: Spot, read: Mapping[str, Formula]) -> Iterator[Step | None]:
         """The keys that only one moment has."""
@@ -201,9 +156,9 @@ class BlockWeaver:
                 spot.on(SHOOTER, Note(self.name, block.refuse, told=True)),
             )
         if "die" in read:
-            if read["die"] not in self.loom.dice:
-                self.loom.dice.append(read["die"])
-            yield stage.set_local(local("die"), Number(1 + self.loom.dice.index(read["die"])), spot, self.name)
+            if read["die"] not in stage.dice:
+                stage.dice.append(read["die"])
+            yield stage.set_local(local("die"), Number(1 + stage.dice.index(read["die"])), spot, self.name)
         if "to_hit" in read:
             name = local(f"{spoken(self.placed.key)}#to hit")
             step = stage.set_local(name, folded("+", stage.known.get(name, ZERO), read["to_hit"]), spot, self.name)
@@ -227,14 +182,20 @@ class BlockWeaver:
             owner, _, figure = path.rpartition(".")
             if owner == "weapon":
                 value, now = own[f"set.{path}"], stage.value(path, spot)
-                yield stage.set_variable(f"gun {spot.slot}.{figure}", now, value) if self.loom.is_read(path) else None
+                yield (
+                    stage.set_variable(f"gun {spot.slot}.{figure}", now, value)
+                    if path in self.loom.pattern.reads
+                    else None
+                )
                 yield Assign(figure, value, spot.slot)
                 continue
             key = path if owner == "armor" else figure
             named = {"shooter": SHOOTER, "target": spot.target}.get(owner)
             for fighter, read in theirs if named is None else [(named, own)]:
                 if stage.is_someone(fighter):
-                    yield stage.set_fighter(fighter, key, read[f"set.{path}"]) if self.loom.is_read(key) else None
+                    yield (
+                        stage.set_fighter(fighter, key, read[f"set.{path}"]) if key in self.loom.pattern.reads else None
+                    )
                     yield spot.on(fighter, Assign(key, read[f"set.{path}"]))
 
     def _on_one(self, block: Block, spot: Spot, one: Id, read: Mapping[str, Formula]) -> Iterator[Step | None]:
@@ -244,16 +205,16 @@ class BlockWeaver:
             return None if step is None else spot.on(one, step)
 
         if block.cure:
-            yield to_them(loom.woven(Cure(loom.inflicted(block.cure, None).condition), theirs))
+            yield to_them(loom.woven(Cure(loom.pattern.inflicted(block.cure).condition), theirs))
         if block.inflict:
             turns = read.get("turns")
-            inflict = loom.inflicted(block.inflict, dice_from(turns) if turns else None)
+            inflict = replace(loom.pattern.inflicted(block.inflict), turns=dice_from(turns) if turns else None)
             yield to_them(branch(folded(">", turns or ONE, ZERO), lambda: loom.woven(inflict, theirs)))
         for happens, effect in (block.pin, Pin()), (block.knock_down, KnockDown()), (block.drop, Drop(OUT)):
             yield to_them(loom.woven(effect, theirs)) if happens else None
         if "harm" in read and read["harm"] != ZERO:
             harm = Harm(self.name, (dice_from(read["harm"]),), least=0, strikes=False)
-            yield to_them(loom.wound(harm, theirs, kind="", by_a_rule=True))
+            yield to_them(loom.harm_by_a_rule(harm, theirs))
         if "hits" in read and spot.may_hit:
             if self.rule.when is Moment.ROLL and one == spot.target:
                 yield self.stage.set_local(spot.local("hits"), read["hits"], spot, self.name, ONE)
@@ -293,86 +254,6 @@ class BlockWeaver:
         return steps(rolled, spot.on(about, with_varying(roll, Varying(result, against=against))))
 
 
-def with_varying(roll: Roll, varying: Varying) -> Roll:
-    """The roll with these parts. Any that is a known number goes where the plain solver can take it."""
-    if isinstance(varying.against, Number) and isinstance(roll.against, int):
-        roll, varying = replace(roll, against=roll.against + varying.against.value), replace(varying, against=ZERO)
-    plain = replace(roll, varying=None)
-    is_read = any(varying.face.name in reads(outcome.then) for outcome in roll.outcomes)
-    return (
-        replace(roll, varying=varying) if is_read or own_variables(plain) or varying != Varying(varying.face) else plain
-    )
-
-
-def own_variables(step: Step) -> bool:
-    return any(map(variables_in, formulas_of(step)))
-
-
-class _Reading:
-    """Reads a block's formulas, and adds to `parts` the steps that hold their values still."""
-
-    def __init__(self, weaver: BlockWeaver, spot: Spot, parts: list[Step | None]) -> None:
-        self._weaver, self._spot, self._parts = weaver, spot, parts
-
-    def for_one(self, block: Block, one: Id) -> dict[str, Formula]:
-        sources = {key: source for key, source in block.formulas().items() if _is_personal(key)}
-        return {key: self._read(key, source, replace(self._spot, who=(one,))) for key, source in sources.items()}
-
-    def for_the_shot(self, block: Block) -> dict[str, Formula]:
-        return {
-            key: self._read(key, source, self._spot)
-            for key, source in block.formulas().items()
-            if key.partition(".")[0] not in ("if", "let", "roll", "against", "under") and not _is_personal(key)
-        }
-
-    def _read(self, key: str, source: Source, spot: Spot) -> Formula:
-        formula = self._weaver.stage.bind(source.tree, spot)
-        # These are set before any effect, and no two of them are set at the same moment.
-        if isinstance(formula, Number) or key in ("to_hit", "damage", "hp", "speed"):
-            return formula
-        mark = f"{self._weaver.placed.key} {key} {spot.who}"
-        if key in ("die", "harm"):
-            return self._held_still(formula, mark, spot)
-        variable = spot.temporary(f"{key.rpartition('.')[2]}#{mark}")
-        self._parts.append(spot.on(spot.who[0] if spot.who else SHOOTER, Let(self._weaver.name, variable, formula)))
-        return variable
-
-    def _held_still(self, formula: Formula, mark: str, spot: Spot) -> Formula:
-        """Its dice are rolled later, so that the log shows them with what they do. Its variables are copied now."""
-        if not isinstance(formula, Variable):
-            return with_operands(formula, [self._held_still(operand, mark, spot) for operand in operands_of(formula)])
-        copy = spot.temporary(f"{formula.name}#{mark}")
-        self._parts.append(Let("", copy, replace(formula, part=None)))
-        return replace(copy, part=formula.part)
-
-
-def effect_words(block: Block, *, sometimes: bool) -> list[str]:
-    """What a block does, in a word or two each. A change to the damage is news only if it happens `sometimes`."""
-    words = {
-        f"a {block.becomes}": block.becomes,
-        "damage": block.damage and sometimes,
-        "harm": block.harm,
-        "more hits": block.hits,
-        "another attack": block.attack,
-        "drop": block.drop,
-        "pin": block.pin,
-        "knocked down": block.knock_down,
-        spoken(block.inflict or ""): block.inflict,
-        "broken" if block.jam and block.jam.fault == "broken" else "jam": block.jam,
-        "empty": block.unload,
-        "stays up": block.hp,
-        "no turn": block.skip,
-    }
-    return [word for word, happens in words.items() if happens]
-
-
-def _is_personal(key: str) -> bool:
-    """Whether a formula is read once for each of those whom the block is about."""
-    return key in ("harm", "hits", "turns") or (
-        key.startswith("set.") and key.split(".")[1] not in ("weapon", "shooter", "target")
-    )
-
-
 def _reads_who(source: Source) -> bool:
     return any(name.startswith("who.") for name in names_in(source.tree))
 
@@ -383,4 +264,4 @@ def _needs_nobody(block: Block) -> bool:
     if any(getattr(one, key) for one in inner for key in _ON_THE_SHOT):
         return True
     elsewhere = any(one.who for one in inner[1:])
-    return elsewhere or any(key.startswith("set.") and not _is_personal(key) for one in inner for key in one.formulas())
+    return elsewhere or any(key.startswith("set.") and not is_personal(key) for one in inner for key in one.formulas)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from gunfight.data.names import spoken
 from gunfight.engine.ruleset.book import ORIGINS, Book, BookEntry, BookTable, Wording
-from gunfight.rules.written.blocks import Placed
 from gunfight.rules.written.facts import Facts
 from gunfight.rules.written.model import AddedMode, Block, Moment, OwnRow, Rule, Source
+from gunfight.rules.written.pattern import Placed
 
 _WHEN = {
     Moment.ATTACK: "Before the roll of {}",

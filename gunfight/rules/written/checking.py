@@ -10,16 +10,14 @@ from gunfight.data.model import Model
 from gunfight.data.names import slug, unknown
 from gunfight.dice.binding import bound, no_names
 from gunfight.dice.formula import (
-    Apply,
     Formula,
     FormulaMistake,
     Items,
-    Name,
     Number,
     Text,
+    compared_texts,
     has_dice,
     names_in,
-    nodes,
     written,
 )
 from gunfight.dice.grammar import tidied
@@ -79,10 +77,8 @@ def doubts_in(facts: Facts) -> Iterator[Problem]:
         "weapon.tags": ("no weapon has it", sorted({written(tag).strip("'") for some in tags for tag in some})),
         "armor.tags": ("no armor has it", sorted({tag for row in program.armors.values() for tag in row.tags})),
     }
-    sources = [(place, source) for place, block in blocks for source in block.formulas().values()]
-    sources += [
-        (f"modes.{name}", source) for name, mode in program.modes.items() for source in mode.formulas().values()
-    ]
+    sources = [(place, source) for place, block in blocks for source in block.formulas.values()]
+    sources += [(f"modes.{name}", source) for name, mode in program.modes.items() for source in mode.formulas.values()]
     sought = [(place, *pair) for place, source in sources for pair in compared_texts(source.tree)]
     for place, name, text in sought + [(place, "conditions", block.cure) for place, block in blocks if block.cure]:
         why, known = possible.get("conditions" if name.endswith("conditions") else name, ("", [text]))
@@ -125,7 +121,7 @@ class _Checker:
         for name, mode in self.program.modes.items():
             if name in (*self.own_modes, *_LAB_MODES):
                 yield f"modes.{name}", f"these rules have a mode called {name} already; choose another name"
-            for key, source in mode.formulas().items():
+            for key, source in mode.formulas.items():
                 scope = self._without_a_target() | ({} if key.startswith("rounds") else _numbers("rounds"))
                 del scope["aim"], scope["in_melee"]
                 yield from self._formula(f"modes.{name}.{key}", source, scope, dice=False)
@@ -204,7 +200,7 @@ class _Checker:
                 yield f"{place}.who", "at 'turn' there is only the shooter"
         if block.turns and not block.inflict:
             yield f"{place}.turns", "is how long a condition lasts, so it needs 'inflict'"
-        for key, source in block.formulas().items():
+        for key, source in block.formulas.items():
             yield from self._formula(f"{place}.{key}", source, scope, moment=moment)
             title, _, name = key.partition(".")
             if title == "let":
@@ -280,16 +276,6 @@ class _Checker:
 
 
 _HOW_TO_DECLARE = ". Only what is declared in [stats], [weapon_stats] or [armor_stats] can be set"
-
-
-def compared_texts(formula: Formula) -> Iterator[tuple[str, str]]:
-    """Each name that is compared with text, or searched for it, and that text."""
-    for node in nodes(formula):
-        if isinstance(node, Apply) and node.operator in ("==", "!=", "in"):
-            for name, other in node.operands, node.operands[::-1]:
-                texts = other.items if isinstance(other, Items) else (other,)
-                if isinstance(name, Name):
-                    yield from ((name.path, text.value) for text in texts if isinstance(text, Text))
 
 
 def _roll_problems(place: str, block: Block) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
@@ -146,6 +147,18 @@ class Block(Model):
         rows = {f"table.{span}": row for span, row in self.table.items()}
         return {key: block for key, block in named.items() if block} | rows
 
+    @cached_property
+    def keys_given(self) -> frozenset[str]:
+        """Those that do something."""
+        describing = "says", "condition", "when", "kinds", "enabled", "who"
+        return frozenset(key for key in type(self).model_fields if getattr(self, key) and key not in describing)
+
+    @cached_property
+    def acts_on_someone(self) -> bool:
+        effects = {"harm", "hits", "attack", "drop", "pin", "knock_down", "inflict", "cure"}
+        return any(effects & block.keys_given for block in self.blocks())
+
+    @cached_property
     def formulas(self) -> dict[str, Source]:
         """Its own, by their keys, in the order in which they are read."""
         formulas = {"if": self.condition} | {f"let.{name}": source for name, source in self.let.items()}
@@ -192,6 +205,7 @@ class AddedMode(Model):
     rounds: Annotated[tuple[WrittenFormula, ...], _OneOrMore, Field(min_length=1, max_length=12)] = (Source("1", ONE),)
     enabled: bool = True
 
+    @cached_property
     def formulas(self) -> dict[str, Source]:
         counts = {
             f"rounds[{place}]" if len(self.rounds) > 1 else "rounds": one for place, one in enumerate(self.rounds, 1)

@@ -30,10 +30,9 @@ from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Turn
 from gunfight.rules.base import remembered
 from gunfight.rules.handling import busy, cannot_fire, cut
-from gunfight.rules.written.blocks import Placed
 from gunfight.rules.written.facts import Facts, mode_in_formulas, number_of
 from gunfight.rules.written.model import Rule, Source
-from gunfight.rules.written.weaving import KINDS
+from gunfight.rules.written.pattern import KINDS, Placed
 
 _FARTHEST = 1200
 _MOST_CUTS = 12

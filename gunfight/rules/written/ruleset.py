@@ -1,6 +1,6 @@
 """A ruleset with written rules laid over it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import Any, cast
 
@@ -13,7 +13,7 @@ from gunfight.data.record import replace
 from gunfight.data.tables import Table
 from gunfight.dice.binding import bound
 from gunfight.dice.expression import AnyDice, Expression, dice_from, distribution
-from gunfight.dice.formula import Formula, names_in
+from gunfight.dice.formula import names_in
 from gunfight.dice.modifiers import Modifiers
 from gunfight.engine.attack.flow import blamed_on
 from gunfight.engine.attack.tree import Inflict, Step, Volley
@@ -33,10 +33,9 @@ from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Counts, Turn, Weapon
 from gunfight.rules.base import FromFigures, remembered
-from gunfight.rules.written.blocks import Placed
 from gunfight.rules.written.book import amended_book
 from gunfight.rules.written.checking import Problem, doubts_in, mistakes_in
-from gunfight.rules.written.facts import PEOPLE, Facts, number_of
+from gunfight.rules.written.facts import Facts, number_of
 from gunfight.rules.written.model import Moment, OwnFigure, Program
 from gunfight.rules.written.offers import (
     added_modes,
@@ -46,8 +45,9 @@ from gunfight.rules.written.offers import (
     with_clearing,
     with_refusals,
 )
+from gunfight.rules.written.pattern import Pattern, Placed, figure_in, figures_read
 from gunfight.rules.written.trials import weighed
-from gunfight.rules.written.weaving import Pattern, Weaver, turn_scene
+from gunfight.rules.written.weaving import woven_attack, woven_turn_start
 
 _MOST_HP = 10_000
 _ROLLS_OF_ANY_RULESET = (
@@ -81,12 +81,12 @@ class Amended:
 
     def __init__(self, facts: Facts) -> None:
         self.facts, self.base, self.program = facts, facts.base, facts.program
-        self.written = WrittenRuleset(self)
         self._stats = create_model(
             "OwnStats",
             __base__=self.base.stats,
             **{f"own_{name}": (OwnFigure | None, Field(None, alias=name)) for name in self.program.stats},
         )  # type: ignore[call-overload]
+        self.written = WrittenRuleset(self)
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self.base, name)
@@ -230,32 +230,20 @@ class WrittenRuleset:
             if rule.enabled
         ]
         self.names = tuple(placed.name for placed in self.placed)
-        formulas = _formulas_of(self.placed) + list(base.open_formulas().values())
-        of_modes = [source.tree for mode in program.modes.values() for source in mode.formulas().values()]
-        blocks = [block for placed in self.placed for block in placed.rule.blocks()]
-        self.reads = _names_read(formulas + of_modes) | _implied_reads(self.placed)
-        self.about_range = list(dict.fromkeys(part for formula in formulas for part in parts_about_range(formula)))
-        self._changing = list(dict.fromkeys(_figure_in(path) for block in blocks for path in block.assigns))
-        self._halts = any(block.jam or block.unload for block in blocks)
-
-    @cached_property
-    def pattern(self) -> Pattern:
-        """For attacks, whose rules never see what only a rule at `turn` reads."""
-        at = {moment: [placed for placed in self.placed if placed.rule.when is moment] for moment in Moment}
-        formulas = _formulas_of([placed for placed in self.placed if placed.rule.when is not Moment.TURN])
-        reads = _names_read([*formulas, *self._facts.base.open_formulas().values()])
-        nobody = Victim(self._rules.sheet(Profile(), "", ""))
-        return Pattern(self._facts, at, reads, self._halts, nobody, self._rules.attack, self._inflicted)
+        nobody = Victim(rules.sheet(Profile(), "", ""))
+        self.pattern = pattern = Pattern(rules.facts, self.placed, nobody, rules.attack, self._inflicted)
+        of_modes = [source.tree for mode in program.modes.values() for source in mode.formulas.values()]
+        self.reads = pattern.reads | figures_read(of_modes) | _implied_reads(pattern)
+        self.about_range = list(dict.fromkeys(part for one in pattern.formulas for part in parts_about_range(one)))
+        self._changing = list(dict.fromkeys(figure_in(path) for block in pattern.blocks for path in block.assigns))
 
     @remembered
     def woven_into(self, step: Step, scene: Scene) -> Step:
-        return Weaver(self.pattern, scene).whole_attack(step)
+        return woven_attack(self.pattern, step, scene)
 
     @remembered
     def at_turn_start(self, combatant: Combatant[Any], *, engaged: bool) -> Step | None:
-        if not self.pattern.at[Moment.TURN]:
-            return None
-        return Weaver(replace(self.pattern, reads=self.reads), turn_scene(combatant, engaged=engaged)).turn_start()
+        return woven_turn_start(self.pattern, combatant, engaged=engaged)
 
     def figures_of(self, combatant: Combatant[Any]) -> Counts:
         paths = (path if "." in path else f"shooter.{path}" for path in self._changing)
@@ -267,26 +255,13 @@ class WrittenRuleset:
     def _inflicted(self, condition: str) -> Inflict:
         """A condition that the ruleset has is given under the ruleset's own name for it."""
         name = next((own for own in self._facts.base.condition_names() if slug(own) == condition), condition)
-        unweighed = replace(self.pattern, reads=self.reads, inflicted=Inflict)
+        unweighed = replace(self.pattern, inflicted=Inflict)
         return weighed(cast(Rules, self._rules), unweighed, name)
 
 
-def _formulas_of(rules: Iterable[Placed]) -> list[Formula]:
-    return [source.tree for placed in rules for block in placed.rule.blocks() for source in block.formulas().values()]
-
-
-def _names_read(formulas: Iterable[Formula]) -> frozenset[str]:
-    return frozenset(_figure_in(name) for formula in formulas for name in names_in(formula))
-
-
-def _figure_in(path: str) -> str:
-    owner, _, rest = path.partition(".")
-    return rest if owner in PEOPLE else path
-
-
-def _implied_reads(rules: Sequence[Placed]) -> set[str]:
+def _implied_reads(pattern: Pattern) -> set[str]:
     """What a rule depends on without naming it."""
-    implied = {"hp"} if any(placed.rule.when is Moment.FALL for placed in rules) else set()
-    if any(block.who in ("bystander", "bystanders") for placed in rules for block in placed.rule.blocks()):
+    implied = {"hp"} if pattern.at[Moment.FALL] else set()
+    if any(block.who in ("bystander", "bystanders") for block in pattern.blocks):
         implied.add("bystanders")
     return implied

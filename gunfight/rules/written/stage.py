@@ -8,8 +8,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
+from gunfight.data.names import slug
 from gunfight.data.record import Record, replace
 from gunfight.dice.binding import bound
+from gunfight.dice.expression import AnyDice, Expression, dice_from
 from gunfight.dice.formula import ZERO, Formula, Number, Text, Variable, names_in
 from gunfight.engine.attack.flow import needs_a_script, reads, writes
 from gunfight.engine.attack.tree import SHOOTER, If, Let, On, Script, Step, each
@@ -70,6 +72,8 @@ class Stage:
         self.facts, self.scene, self.situation, self._nobody = facts, scene, scene.situation, nobody
         self.known: dict[str, Formula] = {}
         """What the rules woven so far have set."""
+        self.dice: list[Formula] = []
+        """Each `die` that a rule has given."""
         self._people = {other.fighter: other for other in scene.others}
         self._people[SHOOTER] = Bystander(SHOOTER, self.situation.shooter.as_victim)
         if self.situation.target:
@@ -84,6 +88,9 @@ class Stage:
     def is_someone(self, fighter: Id) -> bool:
         return fighter in self._people
 
+    def anyone_is(self, condition: str) -> bool:
+        return any(slug(held) == condition for one in self._people.values() for held in one.victim.conditions)
+
     def person(self, fighter: Id) -> Bystander[Any]:
         return self._people.get(fighter) or Bystander(fighter, self._nobody, self.situation.feet)
 
@@ -95,6 +102,10 @@ class Stage:
 
     def bind(self, formula: Formula, spot: Spot) -> Formula:
         return bound(formula, partial(self.value, spot=spot))
+
+    def bind_dice(self, dice: AnyDice, spot: Spot) -> AnyDice:
+        has_names = isinstance(dice, Expression) and names_in(dice.formula)
+        return dice_from(self.bind(dice.formula, spot)) if has_names else dice
 
     def value(self, path: str, spot: Spot) -> Formula:
         owner, _, key = path.partition(".")
@@ -114,6 +125,8 @@ class Stage:
                 return Number(self.person(spot.target).feet)
             case "cover":
                 return Text(self.person(spot.target).cover.word)
+            case "speed" if changed := self.known.get(f"speed#{spot.shot_script}"):
+                return changed
             case "bystanders":
                 return Number(len(self.beside(spot.target)))
             case "mode":

@@ -17,7 +17,8 @@ from gunfight.engine.ruleset.protocol import Rules, with_written_rules
 from gunfight.engine.state.commands import Illegal, Shape
 from gunfight.engine.state.components import Arms
 from gunfight.engine.state.world import Id
-from gunfight.rules.written.weaving import Pattern, Weaver, turn_scene
+from gunfight.rules.written.pattern import Pattern
+from gunfight.rules.written.weaving import woven_attack, woven_turn_start
 
 _USUAL_FEET = 30
 _NOTICEABLE = 0.05
@@ -28,7 +29,7 @@ def weighed(rules: Rules, pattern: Pattern, condition: str) -> Inflict:
     healthy = _armed(rules, pattern.nobody, "pistol")
     afflicted = replace(healthy, conditions=(condition,))
     try:
-        turns = [Weaver(pattern, turn_scene(one)).turn_start() or each() for one in (healthy, afflicted)]
+        turns = [woven_turn_start(pattern, one) or each() for one in (healthy, afflicted)]
         gained = set(walk(turns[1], SHOOTER)) - set(walk(turns[0], SHOOTER))
         if LoseTurn() in gained or not rules.fresh_turn(afflicted.as_victim).actions:
             return Inflict(condition, stuns=True)
@@ -89,7 +90,7 @@ def _mean_damage(rules: Rules, pattern: Pattern, shooter: Combatant[Any], target
     mode = rules.modes(shooter)[0]
     situation = Situation(shooter, mode, 1, min(_USUAL_FEET, mode.reach), target.as_victim)
     try:
-        step = Weaver(pattern, Scene(situation)).whole_attack(each(*rules.attack(situation)))
+        step = woven_attack(pattern, each(*rules.attack(situation)), Scene(situation))
     except Illegal:
         return 0
     return odds(step, rules.endurance(target.sheet)).mean_damage
