@@ -84,7 +84,8 @@ def test_sight_as_json(tmp_path):
 
 def test_list_as_json():
     names = as_json("list")
-    assert names["rules"] == [*builtin_rules(), "blank", "every-twenty", "gritty", "gunsmith"]
+    examples = "2d6", "d100", "dice-pool", "every-twenty", "exploding-dice", "gritty", "gunsmith"
+    assert names["rules"] == [*builtin_rules(), "blank", *examples]
     assert "crossroads" in names["scenarios"]
     assert "crossroads" in names["maps"]
 

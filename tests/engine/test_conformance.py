@@ -1,6 +1,9 @@
 """The engine's guarantees, under every ruleset.
 
 A test that waits for something to come up in a fight counts how often it did, and fails if that was too seldom.
+
+The systems that are written on `blank` are slower, so they take only the tests in `ALSO_FOR_THE_WRITTEN`. To put
+any rules through all of them, name them: `GUNFIGHT_CONFORM="2d6 d100" pytest tests/engine/test_conformance.py`.
 """
 
 import os
@@ -38,13 +41,25 @@ from gunfight.files.saves.format import read_save, write_save
 from gunfight.match.log.story import story
 from gunfight.match.match import HUMAN, Match
 
-pytestmark = pytest.mark.parametrize("rules", builtin_rules())
+WRITTEN = ["2d6", "d100", "dice-pool", "exploding-dice"]
+ALSO_FOR_THE_WRITTEN = [
+    "test_a_bank_shot_flies_along_its_preview",
+    "test_overwatch_stops_a_long_move_at_the_first_step_in_sight",
+    "test_the_chance_shown_is_the_chance_rolled_for_everyone_in_every_mode",
+    "test_the_veteran_passes_up_a_shot_that_is_over_its_risk_limit",
+    "test_the_yardstick_fight_is_as_recorded",
+]
 
 SCENARIOS = list(named_files("scenarios"))
 SYSTEMS = "collateral", "suppression", "ricochet", "penetration", "bank_shot", "overwatch", "morale"
 ALL_SYSTEMS = [*(f"{name}.enabled=true" for name in SYSTEMS), "collateral.misses_fly_on=true"]
 FIGHTS = [("crossroads", 1), ("bunker", 2**64 - 1), ("the-depot", 3), ("market-day", 4)]
 """Scenarios and seeds. They are written out, so that adding a scenario changes no test."""
+
+
+def pytest_generate_tests(metafunc):
+    usual = builtin_rules() + (WRITTEN if metafunc.function.__name__ in ALSO_FOR_THE_WRITTEN else [])
+    metafunc.parametrize("rules", os.environ.get("GUNFIGHT_CONFORM", "").split() or usual)
 
 
 def drawn_fight(grid, rules, **fighters):
