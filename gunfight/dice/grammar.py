@@ -210,6 +210,11 @@ class _Builder(Transformer[Token, Formula]):
         pool = Pool(count or ONE, sides)
         for fields in filter(None, suffixes):
             pool = replace(pool, **fields)
+        match pool:
+            case Pool(sides=Number(top), explodes_from=Number(face)) if face > top > 0:
+                raise FormulaMistake(
+                    f"a d{top} has no face {face} to explode from; to compare, write d{top}! >= {face}"
+                )
         if all(isinstance(number, Number) for number in operands_of(pool)):
             settled_pool(pool, [number.value for number in operands_of(pool) if isinstance(number, Number)])
         return pool

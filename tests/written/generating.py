@@ -29,7 +29,7 @@ class Author:
     def sometimes(self, share):
         return self.random.random() < share
 
-    def file(self, base):
+    def file(self, base, most_rules=5):
         table = {
             "extends": base,
             "stats": {"grit": "1 + level / 2", "stress": 0},
@@ -37,7 +37,7 @@ class Author:
             "armor_stats": {"wear": 2},
             "modes": {"flurry": {"shots": self.pick([2, 3]), "rounds": self.pick([1, 2])}},
         }
-        moments = self.random.choices(MOMENTS, (3, 3, 4, 2, 3, 2, 1, 1), k=self.random.randint(1, 5))
+        moments = self.random.choices(MOMENTS, (3, 3, 4, 2, 3, 2, 1, 1), k=self.random.randint(1, most_rules))
         # The first rule gives `luck` a value, so that any rule of the shot may read it.
         rules = {"luck": {"when": "attack", "let": {"luck": self.pick([2, "1d4", "shot"])}}}
         return table | {"rule": rules | {f"rule-{n}": self.rule(when) for n, when in enumerate(moments)}}

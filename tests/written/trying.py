@@ -38,10 +38,10 @@ UNLIKELY = 1e-7
 """Rolled trials disagree with the odds if so large a difference has less than this chance."""
 
 
-def try_file(seed, folder, trials=40, commands=0):
+def try_file(seed, folder, most_rules=5, trials=40, commands=0):
     """Says how it went, in a word."""
     author = Author(seed)
-    table = author.file(BASES[seed % len(BASES)])
+    table = author.file(BASES[seed % len(BASES)], most_rules)
     is_spoiled = seed % 3 == 0
     path = Path(folder) / f"generated-{seed}.toml"
     path.write_text(tomlkit.dumps(author.spoiled(table) if is_spoiled else table), encoding="utf-8")

@@ -1,7 +1,7 @@
 """What the names in a formula stand for, before any dice of the attack are rolled."""
 
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from gunfight.data.names import slug
@@ -78,11 +78,22 @@ class Facts:
         if key in ("hp", "max_hp"):
             return Number(self.base.health(sheet))
         if key in self.program.stats and key not in known:
-            with blamed_on(f"stats.{key}"):
-                return Number(number_of(bound(self.program.stats[key].tree, partial(self.stat, sheet))))
+            return self.own_stats(sheet)[key]
         if key in self.base.stat_names and hasattr(sheet, key):
             return as_formula(getattr(sheet, key))
         return as_formula(known[key] if key in known else self._defaults[key])
+
+    @remembered
+    def own_stats(self, sheet: Any) -> dict[str, Formula]:
+        """The file's own, as the fighter starts with them."""
+        given = dict((sheet.attributes or Attributes()).given)
+        stats = {name: as_formula(given[name]) for name in self.program.stats if name in given}
+        for name in self.program.stats_in_order():
+            if name not in stats:
+                with blamed_on(f"stats.{name}"):
+                    formula = bound(self.program.stats[name].tree, lambda key: stats.get(key) or self.stat(sheet, key))
+                    stats[name] = Number(number_of(formula))
+        return stats
 
     def of_weapon(self, weapon: Weapon, key: str) -> Formula:
         row = self.base.figures.weapons[weapon.name]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
+from graphlib import TopologicalSorter
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainValidator, model_validator
@@ -12,7 +13,7 @@ from gunfight.data.model import AnyCase, Model, Name, Prose
 from gunfight.data.names import slug
 from gunfight.data.record import Record
 from gunfight.data.tables import as_written, flattened
-from gunfight.dice.formula import LARGEST, ONE, Formula, FormulaMistake
+from gunfight.dice.formula import LARGEST, ONE, Formula, FormulaMistake, names_in
 from gunfight.dice.grammar import parse_formula, tidied
 from gunfight.engine.attack.tree import ANY, Span, at_least
 
@@ -84,10 +85,10 @@ def span_of(text: str) -> Span:
     elif found := re.fullmatch(r"(-?\d{1,9})\+", plain):
         return at_least(int(found[1]))
     elif found := re.fullmatch(r"(<=|<|>=|>)(-?\d{1,9})", plain):
-        number = int(found[2])
-        return {"<=": (ANY[0], number), "<": (ANY[0], number - 1), ">=": at_least(number), ">": at_least(number + 1)}[
-            found[1]
-        ]
+        sign, number = found[1], int(found[2])
+        if sign.startswith("<"):
+            return ANY[0], number if sign == "<=" else number - 1
+        return at_least(number if sign == ">=" else number + 1)
     raise ValueError(
         f'{text!r} is no span of results; write one such as 3, 1-2, "6+" or "<=0", with the lower number first'
     )
@@ -193,9 +194,19 @@ class Rule(Block):
     @model_validator(mode="before")
     @classmethod
     def _not_too_deep(cls, table: Any) -> Any:
-        if isinstance(table, dict) and any(key.count(".") > 2 * _MOST_NESTING for key in flattened(table)):
+        """It looks at the plain tables, since making models of very deep ones would overflow the stack."""
+        level = [table]
+        for _ in range(_MOST_NESTING + 1):
+            level = [result for block in level if isinstance(block, dict) for result in _results_in(block)]
+        if level:
             raise ValueError(f"has rolls inside rolls more deeply than the limit of {_MOST_NESTING}")
         return table
+
+
+def _results_in(block: dict[str, Any]) -> list[Any]:
+    rows = block.get("table")
+    named = [block[key] for key in ("success", "failure") if key in block]
+    return [*named, *(rows.values() if isinstance(rows, dict) else ())]
 
 
 class AddedMode(Model):
@@ -234,3 +245,8 @@ class Program(Model):
     armor_stats: dict[str, WrittenFormula] = Field({})
     weapons: dict[Name, OwnRow] = Field({})
     armors: dict[Name, OwnRow] = Field({})
+
+    def stats_in_order(self) -> list[str]:
+        """Each comes after those that it reads. Raises a `CycleError`."""
+        reads = {name: sorted(names_in(source.tree) & self.stats.keys()) for name, source in self.stats.items()}
+        return list(TopologicalSorter(reads).static_order())

@@ -34,7 +34,8 @@ from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Counts, Turn, Weapon
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.written.book import amended_book
-from gunfight.rules.written.checking import Problem, doubts_in, mistakes_in
+from gunfight.rules.written.checking import Problem, mistakes_in
+from gunfight.rules.written.doubts import doubts_in
 from gunfight.rules.written.facts import Facts, number_of
 from gunfight.rules.written.model import Moment, OwnFigure, Program
 from gunfight.rules.written.offers import (
@@ -120,11 +121,10 @@ class Amended:
             profile.level, profile.strength, profile.dexterity, profile.constitution, profile.armor, given, profile.role
         )
         sheet = replace(sheet, attributes=attributes)
+        self.facts.own_stats(sheet)  # One that divides by zero is found now, and not in the middle of a fight.
         if "hp" not in theirs and (hp := self.base.open_formulas().get("fighter.hp")):
             with blamed_on("fighter.hp"):
                 sheet = replace(sheet, hp=max(1, min(number_of(bound(hp, partial(self.facts.stat, sheet))), _MOST_HP)))
-        for name in self.program.stats:
-            self.facts.stat(sheet, name)  # A stat that divides by zero is found now, and not in the middle of a fight.
         return sheet
 
     def weapon(self, loadout: Loadout, owner: Any) -> Weapon:

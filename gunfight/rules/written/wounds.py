@@ -12,6 +12,8 @@ from gunfight.rules.written.stage import Spot, Stage, branch, steps
 
 FALLS = Number(-LARGEST)
 """What the variable `hp` stands at until a rule keeps the fighter up."""
+_FALLEN, _DROPPED = ONE, Number(2)
+"""The ways to be out. A rule's `hp` undoes only the first."""
 
 
 def kind_of_hit(harm: Harm, spot: Spot) -> str:
@@ -49,9 +51,13 @@ def woven_wound(loom: Loom, harm: Harm, spot: Spot, *, kind: str, by_a_rule: boo
     return each(stage.closed(step, spot)) if stands_alone else stage.set_apart(step)
 
 
-def marked_out(stage: Stage, fighter: Id, is_out: Formula = ONE) -> Step:
-    """The rules at `fall` pass over a fighter who is marked as out."""
-    return stage.set_variable(f"{fighter}.out", stage.known.get(f"{fighter}.out", ZERO), is_out)
+def marked_out(stage: Stage, fighter: Id, how: Formula = _DROPPED) -> Step:
+    """The rules at `fall` pass over a fighter who is marked as anything but 0."""
+    return stage.set_variable(f"{fighter}.out", _how_out(stage, fighter), how)
+
+
+def _how_out(stage: Stage, fighter: Id) -> Formula:
+    return stage.known.get(f"{fighter}.out", ZERO)
 
 
 def _once_dealt(loom: Loom, amount: Variable, spot: Spot, *, by_a_rule: bool) -> Step | None:
@@ -71,9 +77,9 @@ def _fall(loom: Loom, spot: Spot) -> Step:
     """A fighter is marked as out during the rules at `fall`, so that nothing they do starts them again."""
     stage, victim = loom.stage, spot.target
     health, lowest = stage.facts.base.health(stage.person(victim).victim.sheet), _lowest(stage, victim)
-    was_up = folded("not", stage.known.get(f"{victim}.out", ZERO))
+    was_up = folded("not", _how_out(stage, victim))
     falls = folded("if", folded("<=", stage.of_fighter(victim, "hp"), lowest), was_up, ZERO)
-    marked = marked_out(stage, victim)
+    marked = marked_out(stage, victim, _FALLEN)
     if not spot.may_fall:
         return If(falls, each(marked, Succumb()))
     spot = replace(spot, script=spot.script + 1, may_fall=False, certain=False)
@@ -81,7 +87,8 @@ def _fall(loom: Loom, spot: Spot) -> Step:
     left = folded("min", stage.known.get(spot.local("hp"), FALLS), Number(health))
 
     def rally() -> Step:
-        return each(stage.set_fighter(victim, "hp", left), marked_out(stage, victim, ZERO), Rally(left))
+        still_out = folded("if", folded("==", _how_out(stage, victim), _DROPPED), _DROPPED, ZERO)
+        return each(stage.set_fighter(victim, "hp", left), marked_out(stage, victim, still_out), Rally(left))
 
     return If(falls, stage.closed(steps(marked, rules, branch(folded(">", left, lowest), rally, Succumb)), spot))
 
