@@ -185,7 +185,6 @@ def test_a_skipped_turn_goes_by_at_once():
         rule("turn", """if = "'dazed' in shooter.conditions\"""", "skip = true"),
     )
     arena.attack("A", "Z", dice=[10, 1])
-    arena.play(arena.end("A"))
     assert (arena.world.clock.round, list(arena.ready())) == (2, [arena.ids["A"]])
     arena.pass_to("Z")
     assert arena.get("Z", Turn).actions
