@@ -74,6 +74,20 @@ def test_an_added_mode_starts_as_the_rulesets_single_shot(base):
     assert asked(tables, base=base, mode="pair", shots=2).bullets == 6
 
 
+def test_a_band_of_range_ends_wherever_a_rule_changes_for_that_shooter():
+    close = rule("attack", "if = 'shooter.level == 3 and feet <= weapon.capacity'", "to_hit = 2")
+    assert [band.feet for band in modes(fight(close))["single"].bands[:-1]] == [15]
+    assert len(modes(fight(close, A={"level": 4}))["single"].bands) == 1
+
+
+def test_a_rule_that_does_not_apply_leaves_the_rulesets_own_tree():
+    sleeping = rule("hit", "if = \"shooter.level == 7 or 'shaken' in target.conditions\"", "damage = 'damage + 2'")
+    assert asked(sleeping, base="osr").step == ask("osr", "pistol").step
+    woken = asked(sleeping, base="osr", shooter={"level": 7}).odds
+    usual = ask("osr", "pistol", shooter={"level": 7}).odds
+    assert woken.mean_damage == pytest.approx(usual.mean_damage + 2 * usual.hit)
+
+
 def test_a_thrown_knife_gets_no_added_mode():
     assert "pair" not in modes(fight("[modes.pair]\nrounds = 0", base="dcc", A=armed("knife")))
 

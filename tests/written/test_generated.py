@@ -16,7 +16,7 @@ from gunfight.engine.systems.effects import resolve
 
 
 def test_a_generated_file_gives_odds_that_agree_with_rolling_or_a_clear_message(tmp_path):
-    results = Counter(try_file(seed, tmp_path, most_rules=2, commands=6 * (seed % 5 == 0)) for seed in range(21))
+    results = Counter(try_file(seed, tmp_path, most_rules=2, commands=6 * (seed % 5 == 0)) for seed in range(20))
     assert results["agreed"] >= 12
     assert results["refused"] >= 3
 

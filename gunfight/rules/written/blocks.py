@@ -83,10 +83,7 @@ class BlockWeaver:
         if not spot.who and not _needs_nobody(block):
             return None
         at_random = block.who == "bystander"
-        for_the_shot = (
-            source for key, source in block.formulas.items() if key.partition(".")[0] in ("if", *_ON_THE_SHOT)
-        )
-        if len(spot.who) > 1 and any(map(_reads_who, for_the_shot)):
+        if len(spot.who) > 1 and _is_decided_for_each(block):
             return self._for_each(spot, partial(self._guarded, block, at_random=False), at_random=at_random)
         return self._guarded(block, spot, at_random=at_random)
 
@@ -102,10 +99,13 @@ class BlockWeaver:
     def _guarded(self, block: Block, spot: Spot, *, at_random: bool) -> Step | None:
         rolled, holds = self._number("if", block.condition, spot) if block.condition else (None, ONE)
         inside = spot if isinstance(holds, Number) else replace(spot, certain=False)
-        body = partial(self._body, block)
-        return steps(
-            rolled, branch(holds, lambda: self._for_each(inside, body, at_random=True) if at_random else body(inside))
-        )
+
+        def body() -> Step | None:
+            if at_random:
+                return self._for_each(inside, partial(self._body, block), at_random=True)
+            return self._body(block, inside)
+
+        return steps(rolled, branch(holds, body))
 
     def _body(self, block: Block, spot: Spot) -> Step | None:
         note = note_of(self.placed, block)
@@ -258,10 +258,16 @@ def _reads_who(source: Source) -> bool:
     return any(name.startswith("who.") for name in names_in(source.tree))
 
 
+def _is_decided_for_each(block: Block) -> bool:
+    """Whether its `if`, or anything that it does to the shot, depends on whom it is about."""
+    keys = "if", *_ON_THE_SHOT
+    return any(_reads_who(source) for key, source in block.formulas.items() if key.partition(".")[0] in keys)
+
+
 def _needs_nobody(block: Block) -> bool:
     """Whether a block has anything to do when there is nobody for it to be about."""
     inner = list(block.blocks())
-    if any(getattr(one, key) for one in inner for key in _ON_THE_SHOT):
-        return True
-    elsewhere = any(one.who for one in inner[1:])
-    return elsewhere or any(key.startswith("set.") and not is_personal(key) for one in inner for key in one.formulas)
+    acts_on_the_shot = any(one.keys_given.intersection(_ON_THE_SHOT) for one in inner)
+    names_someone_else = any(one.who for one in inner[1:])
+    sets_another = any(not is_personal(f"set.{path}") for one in inner for path in one.assigns)
+    return acts_on_the_shot or names_someone_else or sets_another

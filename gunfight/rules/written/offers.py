@@ -25,9 +25,9 @@ from gunfight.dice.formula import (
 from gunfight.dice.solving import is_direct, values
 from gunfight.engine.attack.flow import blamed_on
 from gunfight.engine.attack.tree import SetFault
-from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode
+from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode, Victim
 from gunfight.engine.state.commands import ActionKind, Shape
-from gunfight.engine.state.components import Turn
+from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.base import remembered
 from gunfight.rules.handling import busy, cannot_fire, cut
 from gunfight.rules.written.facts import Facts, mode_in_formulas, number_of
@@ -89,16 +89,29 @@ def with_refusals(facts: Facts, rules: Sequence[Placed], combatant: Combatant[An
     return mode
 
 
-def with_bands_cut(facts: Facts, of_feet: Sequence[Formula], combatant: Combatant[Any], mode: Mode) -> Mode:
+def with_bands_cut(facts: Facts, of_feet: tuple[Formula, ...], combatant: Combatant[Any], mode: Mode) -> Mode:
     """The odds must be the same throughout a band, so one ends wherever a formula of the range changes its value."""
     if not of_feet or mode.shape is Shape.MELEE:
         return mode
-    armed = replace(combatant, arms=replace(combatant.arms, in_hand=mode.weapon))
+    known = _with_only_feet_unknown(facts, of_feet, combatant.as_victim, combatant.arms.weapons[mode.weapon])
+    return replace(mode, bands=_bands_cut(mode.bands, known)) if known else mode
+
+
+@remembered
+def _with_only_feet_unknown(
+    facts: Facts, of_feet: tuple[Formula, ...], shooter: Victim[Any], weapon: Weapon
+) -> tuple[Formula, ...]:
+    def lookup(path: str) -> Formula:
+        owner, _, key = path.partition(".")
+        if owner == "feet":
+            return _FEET
+        return facts.of_weapon(weapon, key) if owner == "weapon" else facts.of_fighter(shooter, key)
+
     known = []
     for formula in of_feet:
         with suppress(FormulaMistake):  # It may divide by zero where its rule does not apply.
-            known.append(bound(formula, lambda path: _FEET if path == "feet" else facts.of_shooter(armed, path)))
-    return replace(mode, bands=_bands_cut(mode.bands, tuple(known)))
+            known.append(bound(formula, lookup))
+    return tuple(formula for formula in known if variables_in(formula) and is_direct(formula))
 
 
 @remembered
@@ -106,9 +119,8 @@ def _bands_cut(bands: tuple[Band, ...], of_feet: tuple[Formula, ...]) -> tuple[B
     feet = np.arange(1, min(bands[-1].feet, _FARTHEST) + 1)
     cases, cuts = Cases({_FEET: feet}, np.ones(len(feet)), Budget()), set()
     for formula in of_feet:
-        if variables_in(formula) and is_direct(formula):
-            with suppress(FormulaMistake):
-                cuts.update(feet[:-1][np.diff(values(cases, formula)) != 0].tolist())
+        with suppress(FormulaMistake):
+            cuts.update(feet[:-1][np.diff(values(cases, formula)) != 0].tolist())
     ends = sorted(cuts)
     if len(ends) > _MOST_CUTS:
         # The nearer ones matter most.

@@ -234,7 +234,7 @@ class WrittenRuleset:
         self.pattern = pattern = Pattern(rules.facts, self.placed, nobody, rules.attack, self._inflicted)
         of_modes = [source.tree for mode in program.modes.values() for source in mode.formulas.values()]
         self.reads = pattern.reads | figures_read(of_modes) | _implied_reads(pattern)
-        self.about_range = list(dict.fromkeys(part for one in pattern.formulas for part in parts_about_range(one)))
+        self.about_range = tuple(dict.fromkeys(part for one in pattern.formulas for part in parts_about_range(one)))
         self._changing = list(dict.fromkeys(figure_in(path) for block in pattern.blocks for path in block.assigns))
 
     @remembered
