@@ -168,6 +168,14 @@ def test_check_gives_the_place_the_fault_and_the_likely_fix(text, place, fault, 
     assert [words for words in (f": {place}", fault, fix) if words not in said] == [], said
 
 
+@pytest.mark.parametrize("title", ["rule", "modes", "stats", "weapon_stats", "armor_stats"])
+@pytest.mark.parametrize("value", ["false", "3", "[1]", "'a'"])
+def test_a_table_that_is_given_as_a_value_is_refused(title, value):
+    ran = gunfight("check", written(f"{title} = {value}"))
+    assert ran.status != 0
+    assert f"{title}: should be a table" in ran.out + ran.err
+
+
 def test_a_mistake_that_shows_only_in_a_fight_comes_back_from_a_worker_as_a_message():
     path = written(rule("attack", "to_hit = '1 / (round == 1)'"))
     assert gunfight("check", path).status == 0
@@ -201,6 +209,7 @@ def test_exploding_automatic_fire_can_carry_hit_points_from_shot_to_shot():
         shock,
         rule("fall", "roll = 'd6'", "against = 6", "success.hp = 1", name="b"),
     )
+    rules += (rule("miss", "if = 'target.hp < target.max_hp / 2'", "pin = true", name="c"),)
     question = {"base": "osr", "weapon": "machine-gun", "mode": "auto", "shots": 2}
     with_all, with_one = asked(*rules, **question).odds, asked(rules[0], **question).odds
     assert with_all.mean_damage == pytest.approx(with_one.mean_damage)

@@ -75,6 +75,19 @@ def test_a_later_shot_sees_what_the_earlier_one_did(formula, values):
     assert seen(reading(formula, "attack").attack("A", "Z", "double", dice=[10, 1, 1, 2])) == values
 
 
+@pytest.mark.parametrize(
+    ("formula", "values"),
+    [
+        ("target.hp", [-3, -16]),
+        ("target.hp <= -16", [0, 1]),
+        ("target.hp == 0", [0, 0]),
+        ("target.hp < -target.con", [0, 1]),
+    ],
+)
+def test_hit_points_go_on_down_below_0(formula, values):
+    assert seen(reading(formula, "hurt").attack("A", "Z", "double", dice=[10, 6, 6] * 2)) == values
+
+
 def test_margin_is_negative_on_a_miss():
     assert seen(reading("margin", "miss").attack("A", "Z", dice=[4])) == [-6]
 

@@ -124,7 +124,7 @@ class _Solver:
             return self.run(step, cases, wanted, frozenset())
         except FormulaMistake as mistake:
             # The ruleset's own dice can be what makes the cases too many, after some rules have made them more.
-            raise RuleMistake(f"{' and '.join(rules_in(step)) or 'attack'}: {mistake}") from mistake
+            raise RuleMistake(f"{', '.join(rules_in(step)) or 'attack'}: {mistake}") from mistake
 
     def run(self, step: Step | None, cases: Cases, wanted: Wanted, live: Names) -> Cases:
         if step is not None and counts(step, wanted, live):

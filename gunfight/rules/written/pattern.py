@@ -14,6 +14,7 @@ from gunfight.engine.attack.tree import Inflict, Step, Volley
 from gunfight.engine.ruleset.offers import Scene, Situation, Victim
 from gunfight.engine.state.commands import Shape
 from gunfight.rules.written.facts import PEOPLE, Facts
+from gunfight.rules.written.hit_points import hp_floor
 from gunfight.rules.written.model import Block, Moment, Rule
 from gunfight.rules.written.stage import Spot, Stage
 
@@ -60,6 +61,10 @@ class Pattern(Record, eq=False, dict=True, gc=True):
     @cached_property
     def reads(self) -> frozenset[str]:
         return figures_read(self.formulas)
+
+    @cached_property
+    def hp_floor(self) -> int:
+        return hp_floor(self.formulas)
 
     @cached_property
     def halts(self) -> bool:

@@ -6,7 +6,8 @@ It imports little, since every ruleset is loaded through it and most have nothin
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from gunfight.data.tables import Table
+from gunfight.data.errors import Mistake
+from gunfight.data.tables import Table, as_written
 
 WRITTEN_TABLES = "rule", "modes", "roles", "stats", "weapon_stats", "armor_stats"
 ROWS_WITH_OWN_FIGURES = {"weapons": "weapon_stats", "armors": "armor_stats"}
@@ -19,8 +20,10 @@ def split_off_written(table: Table, row_keys: Mapping[str, Collection[str]]) -> 
     figures = {title: held for title, held in table.items() if title not in WRITTEN_TABLES}
     written = {title: table[title] for title in WRITTEN_TABLES if table.get(title, {}) != {}}
     for title, declaring in ROWS_WITH_OWN_FIGURES.items():
-        declared, rows = table.get(declaring), table.get(title)
-        own = {"tags", *(declared if isinstance(declared, dict) else ())} - {*row_keys[title]}
+        declared, rows = table.get(declaring, {}), table.get(title)
+        if not isinstance(declared, dict):
+            raise Mistake(f"{declaring}: should be a table, headed [{declaring}], not {as_written(declared):.40}")
+        own = {"tags", *declared} - {*row_keys[title]}
         for name, row in rows.items() if isinstance(rows, dict) else ():
             if isinstance(row, dict) and own & row.keys():
                 written.setdefault(title, {})[name] = {key: row[key] for key in row if key in own}

@@ -65,9 +65,8 @@ def _once_dealt(loom: Loom, amount: Variable, spot: Spot, *, by_a_rule: bool) ->
     counted = hurt = None
     if pattern.at[Moment.FALL] or "hp" in pattern.reads:
         left = folded("-", stage.of_fighter(victim, "hp"), apply("plain", amount))
-        if "hp" not in pattern.reads:
-            left = folded("max", left, _lowest(stage, victim))  # From there down, all are one case.
-        counted = stage.set_fighter(victim, "hp", left)
+        floor = Number(min(pattern.hp_floor, _lowest(stage, victim).value))
+        counted = stage.set_fighter(victim, "hp", folded("max", left, floor))
     if pattern.at[Moment.HURT] and not by_a_rule:
         hurt = branch(folded(">", amount, ZERO), lambda: loom.rules_at(Moment.HURT, spot))
     return steps(counted, hurt, _fall(loom, spot) if pattern.at[Moment.FALL] else None)
