@@ -129,7 +129,7 @@ class ScenarioFile(Model):
     opening: Annotated[Literal["normal", "surprise", "duel"], AnyCase] = "normal"
     round_limit: Annotated[int, Field(ge=1, le=1000)] = 50
     objective: bool | None = None
-    placing: bool = False
+    placing: bool = True
     map: Any
     side: tuple[SideEntry, ...]
 
