@@ -12,6 +12,7 @@ from gunfight.files.content.scenarios import scenario_from
 from gunfight.files.disk.folders import BUNDLED
 from gunfight.match.match import HUMAN, Match
 
+_SETUP = {"objective": False, "placing": False, "round_limit": 1000}
 _RECRUIT = {"name": "Recruit", "level": 3, "weapons": [{"name": "assault-rifle", "reloads": 20}]}
 _TARGET = {"level": 6, "standard": {"hp": 60}, "weapons": ["assault-rifle"]}
 
@@ -30,7 +31,7 @@ class Lesson(Record):
     def start(self) -> Match:
         targets = [_TARGET | {"name": f"Dummy {letter}"} for letter in "XYZ"[: self.enemies]]
         sides = [{"name": "You", "fighter": [_RECRUIT]}, {"name": "Dummies", "fighter": targets}]
-        table = {"name": self.name, "objective": False, "round_limit": 1000, "map": {"grid": self.grid}, "side": sides}
+        table = _SETUP | {"name": self.name, "map": {"grid": self.grid}, "side": sides}
         scenario = scenario_from(table, Path("tutorial"), load_rules(BUNDLED + DEFAULT_RULES))
         return Match.seated(deploy(scenario), 1, [HUMAN, IDLE])
 

@@ -1,7 +1,7 @@
 """A small fight drawn in ASCII, with scripted dice.
 
 A, B, D and E are the first side, Z, Y, W and V the second, and K, L and M are civilians. The first side acts
-first. Everyone is level 3 with a pistol unless told otherwise.
+first. Everyone is level 3 with a pistol unless told otherwise, and nobody chooses where to start.
 """
 
 from pathlib import Path
@@ -33,7 +33,7 @@ def deployment(grid, rules="osr", settings=(), scenario=None, control="human", c
         if squad:
             kind = {"Us": "human", "Them": control, "Town": "civilian"}[name]
             sides.append({"name": name, "control": kind, "fighter": squad})
-    table = {"map": {"grid": floor, "cell_feet": cell_feet}, "side": sides} | (scenario or {})
+    table = {"map": {"grid": floor, "cell_feet": cell_feet}, "side": sides, "placing": False} | (scenario or {})
     return deploy(scenario_from(table, Path("arena.toml")), with_settings(load_rules(rules), settings))
 
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.fighters import fighter_at, side_of
@@ -14,8 +15,15 @@ from gunfight.match.match import Match
 
 
 @cache
-def deployed(scenario, rules=None):
-    return deploy(load_scenario(scenario), rules and load_rules(rules))
+def deployed(scenario, rules=None, *, placing=False):
+    """Unless `placing`, a human's fight begins with everyone where the scenario puts them."""
+    deployment = deploy(load_scenario(scenario), rules and load_rules(rules))
+    return deployment if placing else without_placing(deployment)
+
+
+def without_placing(deployment):
+    lineup = deployment.lineup
+    return replace(deployment, lineup=replace(lineup, setup=replace(lineup.setup, placing=False)))
 
 
 def watched(scenario, rules, seed, *ai):
