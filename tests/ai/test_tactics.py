@@ -1,9 +1,9 @@
-"""Set pieces under `standard`, each with a neighbor where the same move would be wrong."""
+"""Set pieces under fixed rules, each with a neighbor where the same move would be wrong."""
 
 import re
 
 import pytest
-from arena import Arena, armed, with_goal
+from arena import FIXED, Arena, armed, with_goal
 from playing import deployed, watched
 from screens import playing
 
@@ -25,7 +25,7 @@ RIFLE = armed("assault-rifle")
 
 
 def piece(grid, **more):
-    return Arena(grid, "standard", **more)
+    return Arena(grid, FIXED, **more)
 
 
 def turn_of(arena, who, level="veteran", character="steady"):
@@ -297,7 +297,7 @@ def test_it_does_not_file_through_a_door_that_is_under_fire(covered, goes_throug
     assert (Move(arena.ids["A"], (3, 2)) in side_turn(arena, "elite")) is goes_through
 
 
-@pytest.mark.parametrize(("rules", "apart"), [("dcc", True), ("standard", False)])
+@pytest.mark.parametrize(("rules", "apart"), [("dcc", True), (FIXED, False)])
 def test_it_keeps_a_step_from_a_friend_where_one_burst_would_take_them_both(rules, apart):
     arena = Arena("Bx..........Z Ax........... ............. .............", rules, A=RIFLE, Z=RIFLE)
     arena.until("A")

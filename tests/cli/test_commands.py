@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from arena import FIXED
 from commands import as_json, gunfight
 
 from gunfight.files.content.house_rules import builtin_rules
@@ -50,7 +51,7 @@ def test_odds_compares_every_ruleset_that_has_the_mode():
     ],
 )
 def test_odds_in_other_modes(options, hit):
-    assert as_json(f"odds --rules standard {options}")[0]["hit"] == pytest.approx(hit)
+    assert as_json(f"odds {options} --rules", FIXED)[0]["hit"] == pytest.approx(hit)
 
 
 def test_sim_counts_its_fights_and_the_rules_that_came_into_play():

@@ -63,11 +63,11 @@ async def test_the_screen_writes_a_file_and_shows_the_difference():
     async with playing() as player:
         await player.choose("Lab")
         await player.choose("House rules")
-        await player.press("enter", *"aim", "space", *"bonus", "down", "enter", "9", "enter")
-        assert "aim.bonus = 9 (was 4)" in await player.text()
+        await player.press("enter", *"aim", "space", *"bonus", "down", "enter", "9", "9", "enter")
+        assert f"aim.bonus = 99 (was {load_rules('standard').table['aim']['bonus']})" in await player.text()
         await player.press("enter", "x", "enter")
         assert "should be a whole number" in await player.text()
-    assert load_rules("my-rules").table["aim"]["bonus"] == 9
+    assert load_rules("my-rules").table["aim"]["bonus"] == 99
 
 
 async def test_a_fight_reads_its_rules_again_and_a_mistake_leaves_the_old_ones(mine):

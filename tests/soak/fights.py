@@ -13,7 +13,18 @@ from gunfight.ai.levels import LEVELS
 from gunfight.dice.expression import Expression
 from gunfight.engine.queries.fighters import endurance_left, sees, side_of, standing
 from gunfight.engine.state import events as e
-from gunfight.engine.state.components import Arms, Identity, Knowledge, Out, Position, Turn, Wounds
+from gunfight.engine.state.components import (
+    BLEEDING,
+    Arms,
+    Bleeding,
+    Cloud,
+    Identity,
+    Knowledge,
+    Out,
+    Position,
+    Turn,
+    Wounds,
+)
 from gunfight.engine.systems.perception import Discovered
 from gunfight.files.content.house_rules import builtin_rules
 from gunfight.files.disk.folders import named_files
@@ -23,8 +34,8 @@ from gunfight.match.replay import Replay
 
 MOST_COMMANDS_A_ROUND = 100
 """For one fighter. A shot clock gives several turns, and each sighting cuts a move short."""
-UNWORDED = re.compile(r"\b(True|False|None|nan)\b|[{}<>\[\]]")
-"""A Python value that has reached the log as it is."""
+UNWORDED = re.compile(r"\b(True|False|None|nan)\b|[{}<\[\]]|(?<!!)>")
+"""A Python value that has reached the log as it is. The `!>` of an exploding die is not one."""
 IN_A_ROW = 28
 """Fights of one scenario under the same rules, which share their cached odds."""
 
@@ -37,16 +48,20 @@ def setting(seed):
 
 
 def fight(seed, scenario, rules, levels):
-    """Returns the match, and how many commands it took."""
-    match, given = watched(scenario, rules, seed, *levels), Counter()
+    return checked(watched(scenario, rules, seed, *levels))
+
+
+def checked(match):
+    """Play a match out. Returns it, and how many commands it took."""
+    given = Counter()
     true = match.saved.fight
     while not match.ending:
         before, command = true.world.copy(), match.think()
         given[before.clock.round, command.actor] += 1
         assert given[before.clock.round, command.actor] <= MOST_COMMANDS_A_ROUND, f"it dithers: {command}"
-        match.play(command)
+        events = e.perceived_by(e.REFEREE, match.play(command))
         check_fighters(true.rules, true.world)
-        check_nothing_comes_back(before, true.world)
+        check_nothing_comes_back(before, true.world, events)
         check_sight(true)
     check_log(match)
     check_save(match.saved)
@@ -60,9 +75,13 @@ def check_fighters(rules, world):
     for fighter, _ in world.all(Identity):
         assert bool(world.find(fighter, Position)) != bool(world.find(fighter, Out))
         assert world.find(fighter, Out) or endurance_left(rules, world, fighter) > 0
+        out, wound = world.find(fighter, Out), world.find(fighter, Bleeding)
+        assert bool(wound) == bool(out and out.how == BLEEDING)
+        assert not wound or wound.until >= world.clock.round
         for weapon in world.get(fighter, Arms).weapons:
             assert min(weapon.loaded, weapon.spare) >= 0
             assert weapon.loaded <= (rules.capacity(weapon) or weapon.loaded)
+    assert set(world.board.smoke) == {cell for _, cloud in world.all(Cloud) for cell in cloud.cells}
     acting = world.all(Turn)
     assert bool(acting) != bool(world.clock.ending)
     for fighter, turn in acting:
@@ -71,14 +90,20 @@ def check_fighters(rules, world):
         assert side_of(world, fighter) == world.clock.side
 
 
-def check_nothing_comes_back(before, after):
+def check_nothing_comes_back(before, after, events):
+    """But for one who was bleeding, and has been patched up."""
+
     def rounds(world):
         return sum(weapon.rounds for _, arms in world.all(Arms) for weapon in arms.weapons)
 
     assert rounds(after) <= rounds(before)
     assert before.clock.round <= after.clock.round <= after.setup.round_limit
-    assert all(after.get(fighter, Wounds).taken >= wounds.taken for fighter, wounds in before.all(Wounds))
-    assert all(after.find(fighter, Out) for fighter, _ in before.all(Out))
+    patched = [event.fighter for event in events if isinstance(event, e.PatchedUp)]
+    assert all(before.find(fighter, Bleeding) for fighter in patched)
+    for fighter, wounds in before.all(Wounds):
+        if fighter not in patched:
+            assert after.get(fighter, Wounds).taken >= wounds.taken
+            assert after.find(fighter, Out) or not before.find(fighter, Out)
 
 
 def check_sight(fight):
@@ -97,10 +122,15 @@ def check_sight(fight):
 
 
 def check_log(match):
-    world, harm = match.saved.fight.world, Counter()
+    rules, world = match.saved.fight.rules, match.saved.fight.world
+    harm, patched = Counter(), set()
     for event in match.events():
         if isinstance(event, e.Harmed):
             harm[event.fighter] += event.amount
+        elif isinstance(event, e.PatchedUp):
+            assert event.fighter not in patched
+            patched.add(event.fighter)
+            harm[event.fighter] = rules.health(world.get(event.fighter, rules.sheet_type)) - event.hp
         elif isinstance(event, e.Rolled):
             assert len({modifier.name for modifier in event.modifiers}) == len(event.modifiers)
             bonus = sum(modifier.value for modifier in event.modifiers)

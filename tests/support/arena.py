@@ -21,6 +21,8 @@ from gunfight.lab.firing_range import Question, answer
 from gunfight.match.log.story import story
 
 SIDES = {"Us": "ABDE", "Them": "ZYWV", "Town": "KLM"}
+FIXED = str(Path(__file__).with_name("fixed.toml"))
+"""Rules with the sides taking turns and most shared systems on, whose figures are never retuned."""
 
 
 def deployment(grid, rules="osr", settings=(), scenario=None, control="human", cell_feet=5, **fighters):

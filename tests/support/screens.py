@@ -2,6 +2,7 @@
 
 from contextlib import asynccontextmanager
 
+from gunfight.engine.state.components import Placing
 from gunfight.files.preferences import Preferences
 from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp
@@ -92,6 +93,9 @@ class Player:
     async def _take_a_turn(self):
         selection = self.selection
         fighter, board = selection.fighter, selection.view.world.board
+        if selection.view.world.all(Placing):
+            await self.press("e")
+            return
         await self.press("tab")
         if "Enter fire" in await self.text():
             await self.press("enter")

@@ -6,7 +6,7 @@ import threading
 import time
 
 import pytest
-from arena import armed, deployment, only
+from arena import FIXED, armed, deployment, only
 from playing import deployed, watched, with_the_hidden_moved
 from rich.cells import cell_len
 from screens import playing
@@ -24,7 +24,7 @@ from gunfight.match.match import Match
 from gunfight.tui.parts.terrain import LOOKS, STEEL
 
 
-def scene(grid, rules="standard", opening="surprise", title="arena", **more):
+def scene(grid, rules=FIXED, opening="surprise", title="arena", **more):
     """A moves first, in a surprise round."""
     return deployment(grid, rules, ["morale.enabled=false"], {"opening": opening, "name": title}, control="ai", **more)
 

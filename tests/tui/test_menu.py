@@ -7,6 +7,7 @@ from playing import watched
 from screens import playing
 
 from gunfight.engine.state.components import Arms, Identity
+from gunfight.files.content.house_rules import rules_names
 from gunfight.files.disk.naming import newest_first
 from gunfight.files.preferences import load_preferences
 from gunfight.match.autosave import Autosave
@@ -47,6 +48,8 @@ async def test_a_rematch_offers_every_house_rules_file_however_many_there_are(ho
     match.play_out()
     async with playing(match) as player:
         await player.press("o", "0")
+        for _ in rules_names():
+            await player.press(*["0"] * ("club-5" not in await player.text()))
         await player.press(re.search(r"(\d) club-5", await player.text())[1])
         assert player.match.saved.spec.name == "club-5"
 

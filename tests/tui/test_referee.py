@@ -1,5 +1,5 @@
 import pytest
-from arena import armed, deployment, only
+from arena import FIXED, armed, deployment, only
 from playing import deployed
 from screens import playing
 
@@ -15,7 +15,7 @@ from gunfight.match.match import Match
 A, Z = 2, 3
 
 
-def table(rules="standard", grid="A...Z ..#.. .....", **fighters):
+def table(rules=FIXED, grid="A...Z ..#.. .....", **fighters):
     match = Match.refereed(deployment(grid, rules, ["morale.enabled=false"], **fighters), 0)
     match.rule(lambda fight: rulings.give_turn(fight, A))
     return match
