@@ -57,7 +57,7 @@ ROUND_BEGINS: list[Callable[[Fight], None]] = [
     conditions.check_the_fallen,
 ]
 TURN_BEGINS: list[Callable[[Fight, Id], None]] = [turn_rules.forget_speed, turns.begin, turn_rules.apply_them]
-SOMEONE_MOVES: list[Callable[[Fight, Id], bool]] = [overwatch.fire_on, cones.fire_on]
+SOMEONE_MOVES: list[Callable[[Fight, Id], bool]] = [overwatch.fire_held_aim, overwatch.fire_on, cones.fire_on]
 """After each stride, and after getting up. Each returns whether it fired on the mover, which stops their move."""
 COMMAND_ENDS: list[Callable[[Fight], None]] = [morale.check_if_due]
 TURN_ENDS: list[Callable[[Fight, Id], None]] = [
@@ -168,6 +168,8 @@ def _obey(fight: Fight, view: View, command: Command) -> None:
 def _move(fight: Fight, view: View, command: Move) -> None:
     """A move stops short at someone in the way, at a new sighting of an enemy, or on coming under fire."""
     actor = command.actor
+    if overwatch.fire_held_aim(fight, actor):
+        return
     for stride in strides(view.world, actor, route(view.world, actor, command.to)):
         if perception.bumps_into_someone(fight, actor, stride):
             return

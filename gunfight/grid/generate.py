@@ -69,7 +69,7 @@ def _town(quarter: _Quarter) -> None:
 
 def _compound(quarter: _Quarter) -> None:
     width, height = quarter.width, quarter.height
-    quarter.building(width - 3, height - 3, width, height, "#", '/"')
+    quarter.building(width - 4, height - 3, width, height, "#", '/"')
     yard = width - quarter.between(7, max(7, width // 2 + 1)), height - quarter.between(5, max(5, height // 2 + 1))
     quarter.building(*yard, width, height, quarter.one_of("%x"), "..x")
     quarter.scatter(width * height // 2, "ooxx&&~!")

@@ -14,7 +14,7 @@ from gunfight.engine.loop import open_fight
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.queries.attacks.planner import plan_attack
 from gunfight.engine.queries.fighters import endurance_left
-from gunfight.engine.queries.goals import quiet_rounds_left
+from gunfight.engine.queries.goals import holders, quiet_rounds_left
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.smoke import smoke_left
 from gunfight.engine.state.commands import (
@@ -186,6 +186,7 @@ def a_cone_at_cover(spec):
     if script.refusal(Attack, "A", "suppress", (5, 0)) and not script.refusal(Attack, "A", "auto", (3, 0)):
         script.play(Attack, "A", "auto", (3, 0))
         script.until("Z")
+    script.world.put(script.ids["Z"], Aim(script.ids["A"], 1))
     return script.tree("suppress", (5, 0))
 
 
@@ -229,7 +230,9 @@ def a_friend_falls(spec):
 
 
 def the_goals(spec):
-    return _Script(spec, "A.*.Z").world.all(Goal)
+    script = _Script(spec, "A*..Z")
+    script.world.put(script.ids["A"], Position((0, 0), down=True))
+    return [(goal, holders(script.rules, script.world, goal)) for _, goal in script.world.all(Goal)]
 
 
 SCENES = {

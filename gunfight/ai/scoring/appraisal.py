@@ -14,8 +14,9 @@ from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.attack.tree import Volley, each, walk
 from gunfight.engine.queries.attacks.light_cover import bullets_left
-from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees, standing, victim_of
+from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees, side_of, standing, victim_of
 from gunfight.engine.queries.forecast import Forecast, forecast
+from gunfight.engine.queries.goals import goal_of, holds
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import Attack, Illegal
 from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
@@ -25,6 +26,7 @@ from gunfight.grid.lines import steps_apart
 
 _A_WATCHED_MOVE = 0.15
 _COVER_SHOT_AWAY = 0.15
+_A_WIN = 1.0
 _A_QUIET_TURN = 0.1
 """What an enemy's turn is worth when they have no shot: they could still aim, watch or advance."""
 _VANTAGES = 40
@@ -135,4 +137,7 @@ def _pin(view: View, enemy: Id, personality: Personality) -> float:
         worth += _aim_gain(view, enemy, aim.target, aim.steps, personality)
     if view.rules.shared.suppression.takes_action and not is_pinned(world, enemy):
         worth += personality.denial * _their_turn(view, enemy, personality)
+    goal = goal_of(world, side_of(world, enemy))
+    if goal.hold and view.rules.shared.objective.must_stand and holds(view.rules, world.get(enemy, Position), goal):
+        worth += _A_WIN / (goal.hold - goal.held)
     return worth + _A_WATCHED_MOVE * bool(world.find(enemy, Overwatch))

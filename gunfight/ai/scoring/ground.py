@@ -36,6 +36,8 @@ from gunfight.grid.terrain import Cell, Cover
 
 _MOST_ENEMIES = 8
 _WALKING_INTO_FIRE = 0.35
+_LOSING_THE_TURN = 0.5
+_A_USEFUL_TURN = 0.25
 _SHARING_A_BURST = 2
 """Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""
 _WALKS = (0, 0), (1, 60), (61, 10**6)
@@ -105,8 +107,10 @@ class Ground:
 
         offered = self.rules.actions(_after_walking(standing_still, 60))
         walked = next((one.after.aim for one in offered if one.name == action and not one.refusal), 0)
-        gain = next_shot(walked) - next_shot(0) if walked else np.zeros(len(self.cells))
-        gain[0] = next_shot(steps)[0] - next_shot(standing_still.aim)[0]
+        # Where a pin takes a turn away, there is nearly always something better to do than a poor shot.
+        otherwise = _A_USEFUL_TURN * self.rules.shared.suppression.takes_action
+        gain = next_shot(walked) - np.maximum(next_shot(0), otherwise) if walked else np.zeros(len(self.cells))
+        gain[0] = next_shot(steps)[0] - max(next_shot(standing_still.aim)[0], otherwise)
         return gain
 
     def into_room(self, enemy: Id) -> Scores:
@@ -143,6 +147,9 @@ class Ground:
         board, there = self.world.board, self.roamers[enemy]
         combatant, victim = combatant_of(self.rules, self.world, enemy, self.actor), _up(self.victims[self.actor])
         feet, at = self.pick(field_of_view(board, there.cell).feet), self._at_by_stance
+        held_aim: Scores | float = 0
+        if combatant.aim and self.rules.shared.overwatch.follows_aim:
+            held_aim, combatant = self._held_aim(combatant, there.cell), replace(combatant, aim=0)
         fire = gunnery(self.rules, combatant, victim, self.personality).best(
             feet, cover_from(board, there.cell).take(at)
         )
@@ -154,12 +161,12 @@ class Ground:
         spreads = (mode.spread for mode in self.rules.modes(combatant))
         if square := next((spread for spread in spreads if spread and spread.over == "square"), None):
             fire *= 1 + _SHARING_A_BURST * self.friends_within(square.feet - 1)
+        # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
+        fire *= 2 / (1 + min(1 + len(self.squad), 4) / 2)
+        fire += held_aim
         if self.rooms:
             fire += self._trapped(enemy, combatant)
-        if enemy >= SOMEONE:
-            fire *= self.personality.suspicion
-        # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
-        return self.beliefs.enemies[enemy] * fire * 2 / (1 + min(1 + len(self.squad), 4) / 2)
+        return self.beliefs.enemies[enemy] * fire * (self.personality.suspicion if enemy >= SOMEONE else 1)
 
     def prospects(self) -> Scores:
         """The best shot that each cell will offer next turn, if the enemy stays put and gets up."""
@@ -179,10 +186,9 @@ class Ground:
         """What walking there, or getting up, would draw from overwatch and lingering cones."""
         world, board = self.world, self.world.board
         swept = [cone_cells(board, cone) for _, cone in world.all(Cone) if self.actor not in cone.checked]
-        costs = [_WALKING_INTO_FIRE] * len(swept)
+        costs = [_WALKING_INTO_FIRE + _LOSING_THE_TURN * self.rules.shared.suppression.takes_action] * len(swept)
         for enemy in self.enemies:
-            aim = world.find(enemy, Aim) if self.rules.shared.overwatch.follows_aim else None
-            if world.find(enemy, Overwatch) or (aim and aim.target == self.actor):
+            if world.find(enemy, Overwatch):
                 there = world.get(enemy, Position)
                 swept.append(field_of_view(board, there.cell).seen(down_here=there.down))
                 costs.append(_WALKING_INTO_FIRE / 2)
@@ -197,6 +203,15 @@ class Ground:
             )
         return drawn
 
+    def friends_in_a_hard_room(self) -> Scores:
+        """How many would share each cell's room, where one burst could hit them all."""
+        sharing, settings = np.zeros(len(self.cells)), self.rules.shared.ricochet
+        pierces = self.rules.bullet(self._combatant.arms.held).pierces
+        for room, inside in self.rooms.items() if settings.enabled else ():
+            if room.square_feet <= settings.room_square_feet and room.is_hard(pierces):
+                sharing[inside] = sum(cell in room.cells for cell in self.squad)
+        return sharing
+
     def friends_within(self, feet: int) -> Scores:
         near = np.zeros(len(self.cells))
         for cell in self.squad:
@@ -206,6 +221,15 @@ class Ground:
     def _facing(self, enemy: Id) -> Combatant[Any]:
         aim = self.world.find(self.actor, Aim)
         return replace(self._combatant, aim=aim.steps) if aim and aim.target == enemy else self._combatant
+
+    def _held_aim(self, aimer: Combatant[Any], origin: Cell) -> Scores:
+        """The aimed shots that are coming whether it stays or goes, unless it gets out of sight where it is."""
+        board, (x, y), victim = self.world.board, self.cells[0], self.victims[self.actor]
+        guns = gunnery(self.rules, aimer, _up(victim), self.personality)
+        up, down = guns.best(np.array(board.feet(origin, (x, y))), cover_from(board, origin)[:, y, x]).tolist()
+        shots = np.full((2, len(self.cells)), down if victim.down else up)
+        shots[1, 0] = down
+        return shots
 
     def _trapped(self, enemy: Id, combatant: Combatant[Any]) -> Scores:
         """The ricochets to expect in each hard room that an enemy could fire into, indexed [down, cell]."""

@@ -21,8 +21,8 @@ _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
 _PURPOSE = 3
 """How much more a step toward a goal is worth than one toward an enemy."""
-_HOLDING_INCHES = 360
-"""Ending a turn at a place that must be held counts as this much more ground gained."""
+_HOLDING_MOVES = 3
+"""Ending a turn at a place that must be held counts as this many more moves of ground gained."""
 _WAY_OUT_INCHES = 720
 """Leaving by an exit counts as this much more ground gained."""
 
@@ -34,6 +34,8 @@ class Intent(Record):
     caution: float
     restless: bool = False
     """Whether it has waited so long that, once up, it will not just duck again."""
+    stake: float = 0
+    """What it is worth to end the turn holding the place that it is heading for."""
 
 
 def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
@@ -48,11 +50,13 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     own_wait = quiet + _UNARMED_ROUNDS if unarmed else quiet
     waited = max(own_wait, *(_pressure(other, world.clock.round) for other in theirs))
 
-    def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0, stake: int = 0) -> Intent:
+    def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0, moves_at_stake: int = 0) -> Intent:
         boldness = weights.impatience * waited
+        advance = purpose * weights.advance * (1 + 2 * boldness)
         return Intent(
-            _inches_to(world.board, cells, bonus, stake),
-            advance=purpose * weights.advance * (1 + 2 * boldness),
+            _inches_to(world.board, cells, bonus, moves_at_stake * view.rules.speed(combatant.as_victim)),
+            advance=advance,
+            stake=advance * moves_at_stake,
             caution=caution * max(_LEAST_CAUTION, 1 - boldness),
             restless=waited > 0,
         )
@@ -66,7 +70,7 @@ def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
     if held := next((other for other in (goal, *theirs) if other.hold), None):
         nearly_lost = any(0 < other.hold <= other.held + _RACE_ROUNDS - 1 for other in theirs)
         if nearly_lost or actor == _nearest_to(view, held.place):
-            return toward(_around(world.board, held.place), _PURPOSE, stake=_HOLDING_INCHES)
+            return toward(_around(world.board, held.place), _PURPOSE, moves_at_stake=_HOLDING_MOVES)
         if not beliefs.in_contact:
             return toward(held.place)
     if _must_race(view, actor, quiet):

@@ -18,6 +18,8 @@ from gunfight.engine.state.world import Id
 
 _CROWD_FEET = 10
 """Friends this close together could be caught by one grenade or cone."""
+_ONE_ROOM = 12
+"""How much worse it is to share a hard room with a friend than to stand close to one."""
 _FAIR_LEAD = 0.5
 """How far ahead of the squad, in moves, a fighter may get at no cost, since someone has to go first."""
 _STAYING = 0.01
@@ -56,7 +58,8 @@ class Places:
             "progress": intent.advance * (moves_to_go[0] - moves_to_go),
             "outrunning the squad": -weights.cohesion * _lead(ground, intent),
             "fire on the way": -ground.fire_on_the_way(rising=thinker.rising),
-            "crowding": -weights.spacing * ground.friends_within(_CROWD_FEET),
+            "crowding": -weights.spacing
+            * (ground.friends_within(_CROWD_FEET) + _ONE_ROOM * ground.friends_in_a_hard_room()),
             "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0 * moves_to_go,
             "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
         }
@@ -65,7 +68,9 @@ class Places:
         self._danger = sum(threats.values(), np.zeros((2, len(self.cells))))
         self.reliefs = {enemy: weights.relief * threat[int(here.down)] for enemy, threat in threats.items()}
         """For each enemy, the harm that the fighter would be spared in each cell by dropping them."""
-        self._getting_up = max(_GETTING_UP, intent.advance / 2) if intent.restless else _GETTING_UP
+        self._getting_up = np.full(len(self.cells), max(_GETTING_UP, intent.advance / 2 * intent.restless))
+        if intent.stake and beliefs.view.rules.shared.objective.must_stand:
+            self._getting_up += intent.stake * (moves_to_go == 0)
 
         up, down = sum(self._terms.values()) - self._danger
         may_hide = thinker.may_hide and not world.get(actor, Turn).settled
@@ -79,7 +84,7 @@ class Places:
         return {
             "harm expected back": -self._danger[int(hides or self._is_down), index],
             **{name: scores[index] for name, scores in self._terms.items()},
-            "getting up again": -self._getting_up if hides else 0.0,
+            "getting up again": -self._getting_up[index] if hides else 0.0,
         }
 
 

@@ -28,6 +28,9 @@ from gunfight.grid.lines import steps_apart
 _A_TURN = 0.3
 """About what one turn's fire is worth."""
 _TURNS_TO_COME = 2
+_WORTH_A_LONG_RELOAD = 0.7
+"""How empty a gun must be for a reload of several turns, during which it cannot fire."""
+_AFTER_A_FRIEND = 0.6
 
 
 class Options:
@@ -106,6 +109,13 @@ class Options:
         """Yield the options to reload or clear the gun. A better kind of round counts for the turns to come too."""
         rules, combatant, gun = self.view.rules, self.combatant, self.combatant.arms.held
         empty = 1 - gun.loaded / rules.capacity(gun)
+        if (
+            action.after.arms.held.loading
+            and empty < _WORTH_A_LONG_RELOAD
+            and can_fire(rules, combatant)
+            and not gun.other_ammo
+        ):
+            return
         need = _A_TURN * (empty**2 / 2 if can_fire(rules, combatant) else 1)
         if gun.other_ammo:
             loaded = replace(action.after.arms.held, loaded=rules.capacity(gun), loading=0)
@@ -128,7 +138,10 @@ class Options:
             steps = next(other for other in view.rules.actions(combatant) if other.name == action.name).after.aim
             if held and (held.target != enemy or steps == held.steps) and held.target in view.enemies:
                 continue  # Aim that is never fired gains nothing.
-            worth = self.personality.patience * self.ground.aim_gain(enemy, action.name, steps) / action.pace
+            # The second to aim at an enemy may find them fallen, or gone to ground, by the time that it fires.
+            rivals = sum(aim.target == enemy and other != self.actor for other, aim in view.world.all(Aim))
+            patience = self.personality.patience * _AFTER_A_FRIEND**rivals
+            worth = patience * self.ground.aim_gain(enemy, action.name, steps) / action.pace
             index = _best_index(np.where(worth > 0, worth + self.places.exposed, -np.inf))
             shots = {choice: now[index] for choice, now in self.shots[enemy].items() if now[index] > 0}
             # Only a written rule can make aiming the one way to a shot.

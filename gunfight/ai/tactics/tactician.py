@@ -16,12 +16,13 @@ from gunfight.ai.tactics.screening import smoke_worth_throwing
 from gunfight.ai.tactics.search import Options
 from gunfight.data.names import coordinates
 from gunfight.data.record import replace
-from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.state.commands import Act, ActionKind, Command, EndTurn, Move, SetStance, Shape, ThrowSmoke
-from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
+from gunfight.engine.state.components import Aim, Cone, Overwatch, Position, Turn
 from gunfight.engine.state.world import Id
 from gunfight.engine.systems import smoke
 from gunfight.engine.systems.movement import set_stance
@@ -48,7 +49,9 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     intent = intent_of(beliefs, actor, weights)
     committed = actor in memory.risen and (bool(view.enemies) or intent.restless) and not turn.attacks
     thinker = Thinker(actor, skill, weights, intent, may_hide=not committed)
-    options = Options(view, beliefs, thinker, may_move=not settled and not here.down).weighed()
+    options = Options(
+        view, beliefs, thinker, may_move=not settled and (not here.down or _must_crawl(view, actor))
+    ).weighed()
     best = options[0]
     mind.reasons = partial(explain, view, actor, options)
     get_up = SetStance(actor, down=False)
@@ -85,6 +88,13 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
             memory.ducked.append(actor)
         return SetStance(actor, down=True)
     return best.deed
+
+
+def _must_crawl(view: View, actor: Id) -> bool:
+    """Crawling is slow, so it is weighed only where getting up is forbidden, or would mean being pinned again."""
+    world, (x, y) = view.world, view.world.get(actor, Position).cell
+    in_a_cone = any(cone_cells(world.board, cone)[y, x] for _, cone in world.all(Cone))
+    return view.rules.shared.suppression.takes_action and (in_a_cone or is_pinned(world, actor))
 
 
 def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:

@@ -44,13 +44,17 @@ def got_out(world: World) -> Id | None:
     return next((side for side, goal in world.all(Goal) if 0 < goal.escape <= escaped(world, side)), None)
 
 
-def holders(world: World, goal: Goal) -> list[Id]:
+def holders(rules: Rules, world: World, goal: Goal) -> list[Id]:
     """Return the sides that have someone on the goal's place, or next to it."""
     return [
-        side
-        for side in fighting_sides(world)
-        if any(steps_apart(eye.cell, cell) <= 1 for eye in eyes_of(world, side) for cell in goal.place)
+        side for side in fighting_sides(world) if any(holds(rules, position, goal) for position in eyes_of(world, side))
     ]
+
+
+def holds(rules: Rules, position: Position, goal: Goal) -> bool:
+    if position.down and rules.shared.objective.must_stand:
+        return False
+    return any(steps_apart(position.cell, cell) <= 1 for cell in goal.place)
 
 
 def quiet_rounds_left(rules: Rules, world: World) -> int | None:

@@ -47,6 +47,7 @@ class Suppression(Model):
     holds: bool
     takes_action: bool
     spares_cover: bool
+    spares_aim: bool
 
 
 class Ricochet(Model):
@@ -96,6 +97,7 @@ class FirstAid(Model):
 
 class Objective(Model):
     hold: Annotated[int, Field(ge=0, le=1000)]
+    must_stand: bool
 
 
 class Morale(Model):

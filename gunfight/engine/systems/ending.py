@@ -69,7 +69,7 @@ def _count_the_round(fight: Fight) -> tuple[Id, str] | None:
     world = fight.world
     for side in fighting_sides(world):
         goal = goal_of(world, side)
-        if goal.hold and holders(world, goal) == [side]:
+        if goal.hold and holders(fight.rules, world, goal) == [side]:
             goal = replace(goal, held=goal.held + 1)
             world.put(side, goal)
             fight.emit(Held(side, goal.held, goal.hold))

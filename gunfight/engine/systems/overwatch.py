@@ -2,6 +2,7 @@
 
 from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
+from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.queries.attacks.planner import plan_attack
 from gunfight.engine.queries.fighters import combatant_of, hostile, sees, side_of
 from gunfight.engine.queries.forecast import forecast
@@ -20,34 +21,38 @@ def go_on_watch(fight: Fight, view: View, command: Watch) -> None:
 
 
 def fire_on(fight: Fight, mover: Id) -> bool:
-    """Each enemy who is watching for the mover, and sees them, takes one attack. Returns whether any did."""
+    """Each enemy on overwatch who sees the mover takes one attack. Returns whether any did."""
     world, fired = fight.world, False
-    for watcher, _ in world.all(Overwatch) + (world.all(Aim) if fight.rules.shared.overwatch.follows_aim else []):
-        order, there = _order(fight, watcher, mover), world.find(mover, Position)
-        if not order or not there or not hostile(world, watcher, mover):
-            continue
-        shot = Attack(watcher, order.mode, there.cell, shots=1)
-        if sees(world, world.get(watcher, Position), there) and _is_safe(fight, shot, order):
-            rule = "overwatch" if world.find(watcher, Overwatch) else "held aim"
+    for watcher, _ in world.all(Overwatch):
+        order = world.find(watcher, Overwatch)
+        if order and (plan := _reaction(fight, watcher, mover, order, shots=1)):
             world.remove(watcher, Overwatch)
-            plan = plan_attack(fight.rules, world, shot)
-            carry_out(fight, replace(plan, rules=(rule, *plan.rules)))
-            if rule == "held aim":
-                world.remove(watcher, Aim)
+            carry_out(fight, replace(plan, rules=("overwatch", *plan.rules)))
             fired = True
     return fired
 
 
-def _order(fight: Fight, watcher: Id, mover: Id) -> Overwatch | None:
-    """Aim, where it counts as overwatch, is a single shot at the one fighter."""
-    rules, world = fight.rules, fight.world
-    aim = world.find(watcher, Aim)
-    if world.find(watcher, Overwatch) or not aim or aim.target != mover:
-        return world.find(watcher, Overwatch)
-    modes = rules.modes(combatant_of(rules, world, watcher, mover))
-    return next(
-        (Overwatch(mode.name, REAL_RISK) for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), None
-    )
+def fire_held_aim(fight: Fight, mover: Id) -> bool:
+    """Each enemy who is aiming at the mover, and sees them, fires a whole turn's shots. Returns whether any did."""
+    rules, world, fired = fight.rules, fight.world, False
+    for aimer, aim in world.all(Aim) if rules.shared.overwatch.follows_aim else ():
+        if aim.target != mover or not world.find(aimer, Aim):
+            continue
+        modes = rules.modes(combatant_of(rules, world, aimer, mover))
+        mode = next((mode for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), None)
+        if mode and (plan := _reaction(fight, aimer, mover, Overwatch(mode.name, REAL_RISK), shots=None)):
+            carry_out(fight, replace(plan, rules=("held aim", *plan.rules)))
+            world.remove(aimer, Aim)
+            fired = True
+    return fired
+
+
+def _reaction(fight: Fight, shooter: Id, mover: Id, order: Overwatch, shots: int | None) -> Plan | None:
+    world, there = fight.world, fight.world.find(mover, Position)
+    if not there or not hostile(world, shooter, mover) or not sees(world, world.get(shooter, Position), there):
+        return None
+    shot = Attack(shooter, order.mode, there.cell, shots)
+    return plan_attack(fight.rules, world, shot) if _is_safe(fight, shot, order) else None
 
 
 def _is_safe(fight: Fight, shot: Attack, order: Overwatch) -> bool:

@@ -33,13 +33,13 @@ _ADDED_IN_FORMAT_2: dict[str, Table] = {
 }
 
 _FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
-    "suppression": {"takes_action": False, "spares_cover": False},
+    "suppression": {"takes_action": False, "spares_cover": False, "spares_aim": False},
     "ricochet": {"within_feet": 0, "down_halves": False},
     "overwatch": {"follows_aim": False},
     "smoke": {"enabled": False, "each": 1, "feet": 12, "rounds": 2},
     "light_cover": {"enabled": False, "thin_bullets": 10, "thick_bullets": 20},
     "first_aid": {"enabled": False, "rounds": 3, "fatal": 10, "hp": 4},
-    "objective": {"hold": 0},
+    "objective": {"hold": 0, "must_stand": False},
     "duel": {"decisive": False},
 }
 """Each is switched off, so that a fight goes on under the rules that it began with."""

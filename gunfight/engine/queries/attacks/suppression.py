@@ -11,7 +11,7 @@ from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
 from gunfight.engine.queries.attacks.weaving import woven
 from gunfight.engine.queries.fighters import combatant_of, sees
 from gunfight.engine.ruleset.protocol import Rules
-from gunfight.engine.state.components import Cone, Position
+from gunfight.engine.state.components import Aim, Cone, Position
 from gunfight.engine.state.world import Id, World
 from gunfight.grid.board import Board, Mask
 from gunfight.grid.field_of_view import field_of_view
@@ -85,7 +85,12 @@ def lingering_check(rules: Rules, world: World, cone: Cone, fighter: Id) -> Step
 
 
 def _check(attack: DeclaredAttack, fighter: Id) -> Step:
-    pin = Pin() if attack.rules.shared.suppression.pins else None
-    situation = attack.situation(fighter)
-    is_spared = attack.rules.shared.suppression.spares_cover and situation.cover >= Cover.HALF
-    return each(None if is_spared else attack.rules.suppression(situation), pin)
+    settings, world, situation = attack.rules.shared.suppression, attack.world, attack.situation(fighter)
+    has_cover = situation.cover >= Cover.HALF
+    holds_steady = settings.spares_aim and has_cover and world.find(fighter, Aim) is not None
+    # Otherwise one gun could keep someone in the open from ever acting again.
+    is_down_already = settings.takes_action and world.get(fighter, Position).down
+    return each(
+        None if settings.spares_cover and has_cover else attack.rules.suppression(situation),
+        Pin() if settings.pins and not holds_steady and not is_down_already else None,
+    )

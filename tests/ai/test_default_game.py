@@ -1,0 +1,120 @@
+"""The AI under the default game's systems, and with handicaps. Each set piece has a neighbor that calls for less."""
+
+import pytest
+from arena import Arena, armed
+from playing import watched
+
+from gunfight.ai import levels
+from gunfight.ai.player import Memory, Mind
+from gunfight.data.errors import Mistake
+from gunfight.dice.expression import fixed
+from gunfight.dice.source import SeededDice
+from gunfight.engine import loop
+from gunfight.engine.attack.tree import Harm
+from gunfight.engine.queries.fighters import endurance_left, side_of
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import Act, ActionKind, Attack, EndTurn, PatchUp, Shape, ThrowSmoke
+from gunfight.engine.state.components import Aim, Position
+from gunfight.engine.systems.effects import resolve
+from gunfight.grid.rooms import rooms_at
+
+RIFLE, GUNNER = armed("rifle"), armed("machine-gun")
+
+
+def turn_of(arena, level="veteran"):
+    """The commands that the AI gives in the first side's turn."""
+    side, commands = arena.world.clock.side, []
+    mind, arena.fight.dice = Mind(Memory(level), 0, side), SeededDice(0)
+    while arena.world.clock.side == side and not arena.world.clock.ending:
+        commands.append(levels.choose(arena.fight.view(side), mind))
+        loop.play(arena.fight, commands[-1])
+    return commands
+
+
+def deeds(arena, level="veteran"):
+    named = {Attack: lambda one: one.mode, Act: lambda one: one.action, ThrowSmoke: lambda one: "smoke"}
+    return [named[type(one)](one) for one in turn_of(arena, level) if type(one) in named]
+
+
+def test_a_rifleman_aims_at_someone_in_cover_and_fires_at_someone_in_the_open():
+    assert deeds(Arena("Ax..............xZ", "standard", A=RIFLE)) == ["aim"]
+    assert deeds(Arena("Ax...............Z", "standard", A=RIFLE)) == ["single"]
+    assert "aim" not in deeds(Arena("Ax..............xZ", "standard", A=RIFLE), "veteran:no-aim")
+
+
+def test_a_gunner_pins_three_in_cover_unless_they_are_aiming_or_it_may_not():
+    def wall():
+        return Arena("..........xZ Ax........xW ..........xY", "standard", A=GUNNER, Z=RIFLE, Y=RIFLE, W=RIFLE)
+
+    assert deeds(wall()) == ["suppress"]
+    assert "suppress" not in deeds(wall(), "veteran:no-suppress")
+    steady = wall()
+    for name in "ZYW":
+        steady.world.put(steady.ids[name], Aim(steady.ids["A"], 1))
+    assert "suppress" not in deeds(steady)
+
+
+def test_it_walks_to_a_bleeding_friend_and_patches_them_up():
+    arena = Arena("A...B.#...Z", "standard")
+    friend = arena.ids["B"]
+    resolve(
+        arena.fight, Harm("shot", (fixed(endurance_left(arena.rules, arena.world, friend)),)), arena.ids["Z"], friend
+    )
+    assert PatchUp(arena.ids["A"], friend) in turn_of(arena)
+    assert arena.get("B", Position)
+
+
+def test_it_throws_smoke_when_caught_in_the_open_by_two_who_are_aiming():
+    def caught():
+        arena = Arena("...............xZ A..............x. ...............xY", "standard", Z=RIFLE, Y=RIFLE)
+        for name in "ZY":
+            arena.world.put(arena.ids[name], Aim(arena.ids["A"], 1))
+        return arena
+
+    assert deeds(caught()) == ["smoke"]
+    assert "smoke" not in deeds(caught(), "veteran:no-smoke")
+
+
+def test_one_takes_an_objective_in_a_stone_room_and_the_other_stays_out():
+    arena = Arena("...#####..#. AB./.*.#..#Z ...#####..#.", "standard", A=GUNNER, B=GUNNER)
+    turn_of(arena)
+    assert sorted(bool(rooms_at(arena.world.board, arena.cell(name))) for name in "AB") == [False, True]
+
+
+def test_it_fires_into_a_stone_room_for_the_ricochets_unless_it_may_not():
+    def ricochets(level):
+        arena = Arena("......##### ......#..Y# A.....:Z..# ......#..W# ......#####", "standard", A=GUNNER)
+        turn_of(arena, level)
+        return sum(isinstance(entry.event, e.Rolled) and entry.event.rule == "ricochet" for entry in arena.fight.log)
+
+    assert ricochets("veteran") > ricochets("veteran:no-ricochet")
+
+
+USES = {
+    "no-aim": lambda event: isinstance(event, e.Acted) and event.kind is ActionKind.AIM,
+    "no-suppress": lambda event: isinstance(event, e.Attacked) and event.shape is Shape.CONE,
+    "no-overwatch": lambda event: isinstance(event, e.Watching),
+}
+
+
+@pytest.mark.parametrize("handicap", USES)
+def test_a_handicap_takes_a_tactic_from_its_own_side_alone(handicap):
+    sides = set()
+    for seed in range(2):
+        match = watched("crossroads", None, seed, f"veteran:{handicap}", "veteran")
+        match.play_out(recorded=False)
+        sides |= {side_of(match.saved.fight.world, event.fighter) for event in match.events() if USES[handicap](event)}
+    assert sides == {1}
+
+
+def test_levels_are_read_with_their_handicaps_in_any_case():
+    assert levels.parse_levels("Veteran:No_Aim:no-smoke, IDLE") == ("veteran:no-aim:no-smoke", "idle")
+    with pytest.raises(Mistake, match="no-aim"):
+        levels.parse_levels("veteran:no-aiming")
+    with pytest.raises(Mistake, match="takes no handicap"):
+        levels.parse_levels("greedy:no-aim")
+
+
+def test_idle_only_ends_its_turns():
+    arena = Arena("AB..Z", "standard")
+    assert turn_of(arena, "idle") == [EndTurn(arena.ids["A"]), EndTurn(arena.ids["B"])]
