@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from statistics import median
 
+from gunfight.data.garbage import collect_seldom
 from gunfight.data.record import Record, replace
 from gunfight.engine import loop
 from gunfight.engine.queries.fighters import side_of
@@ -72,7 +73,7 @@ def play(ground: str, seed: int, levels: tuple[str, str]) -> Outcome:
 def play_all(ground: str, seeds: range, level: str = "veteran") -> list[Outcome]:
     """`level` plays the first side on even seeds, and the second on odd ones."""
     levels = [("veteran", level) if seed % 2 else (level, "veteran") for seed in seeds]
-    with ProcessPoolExecutor(all_cores()) as pool:
+    with ProcessPoolExecutor(all_cores(), initializer=collect_seldom) as pool:
         return list(pool.map(play, [ground] * len(seeds), seeds, levels, chunksize=10))
 
 

@@ -80,10 +80,16 @@ def as_written(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
+def key_and_value(setting: str) -> tuple[str, str]:
+    """The two sides of a setting's `=`, which is not the one in a span such as `table.<=0`."""
+    key, *value = re.split(r"(?<!\.[<>])=", setting, maxsplit=1)
+    return key, "".join(value)
+
+
 def parse_setting(setting: str) -> Table:
     """Turn `aim.bonus=3` into the table that a file would hold. Text needs no quotes."""
-    path, equals, text = setting.partition("=")
-    if not equals or not path.strip() or not text.strip():
+    path, text = key_and_value(setting)
+    if not path.strip() or not text.strip():
         raise Mistake(f"{setting!r} should be KEY=VALUE")
     text = text.strip()
     try:

@@ -8,6 +8,7 @@ from threading import Event
 
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
+from gunfight.data.tables import key_and_value
 from gunfight.engine import loop
 from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.house_rules import with_settings
@@ -103,7 +104,7 @@ class _Fights:
 
 def _values(setting: str) -> list[str]:
     """The commas of a list, a table, quoted text or a formula's brackets belong to one value."""
-    key, _, text = setting.partition("=")
+    key, text = key_and_value(setting)
     try:
         tomllib.loads(f"value = {text}")
     except ValueError:

@@ -47,6 +47,12 @@ def test_set_changes_a_rule(setting, mean):
     assert row["mean_damage"] == pytest.approx(0.55 * mean)
 
 
+def test_set_reaches_a_span_that_has_an_equals_sign_in_it():
+    file = written(rule("hit", """roll = 'd6'\ntable.">=1".damage = 1"""))
+    (row,) = as_json("odds pistol --rules", file, "--set", "rule.test.table.>=1.damage=4")
+    assert row["mean_damage"] == pytest.approx(0.55 * 4)
+
+
 def test_keys_match_in_any_case_and_with_hyphens_or_underscores():
     text = "[Weapon-Stats]\nSteady-Hand = 2\n[RULE.Mine]\nWhen = 'Attack'\nTo-Hit = 'Weapon.Steady_Hand'"
     assert asked(text).odds.hit == pytest.approx(0.65)

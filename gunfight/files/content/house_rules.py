@@ -7,7 +7,7 @@ from pathlib import Path
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import Record, replace
-from gunfight.data.tables import Table, as_written, flattened, overlay, parse_setting, read_table
+from gunfight.data.tables import Table, as_written, flattened, key_and_value, overlay, parse_setting, read_table
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.files.content.rows import laid_over, slips
 from gunfight.files.disk.folders import (
@@ -110,7 +110,7 @@ def with_settings(spec: RulesSpec, settings: Sequence[str], *, from_a_save: bool
     if not from_a_save:
         _refuse_slips(spec, changes, source)
     # A key inside a row of a rule's table changes that row, and leaves the others.
-    whole_tables = not any(".table." in setting.partition("=")[0].lower() for setting in settings)
+    whole_tables = not any(".table." in key_and_value(setting)[0].lower() for setting in settings)
     changed = replace(
         spec,
         table=laid_over(spec.table, changes, source, whole_tables=whole_tables),

@@ -1,6 +1,5 @@
 """A house-rules file that is being changed a key at a time. Its comments and layout are kept."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.names import slug, unknown
-from gunfight.data.tables import Table, flattened, overlay, parse_setting, parse_table
+from gunfight.data.tables import Table, flattened, key_and_value, overlay, parse_setting, parse_table
 from gunfight.files.content.house_rules import load_rules, parent_of, rules_from, rules_names
 from gunfight.files.content.rows import holds_rows, slips
 from gunfight.files.disk.folders import user_folder
@@ -19,8 +18,6 @@ from gunfight.rules.key_meanings import keys_in_a_rule, meaning
 from gunfight.rules.written.tables import without_what_is_replaced
 
 Keys = tuple[str, ...]
-
-_EQUALS = re.compile(r"(?<!\.[<>])=")  # Not the one in a span such as table.<=0.
 
 
 class RulesDraft:
@@ -56,8 +53,8 @@ class RulesDraft:
     def set(self, setting: str) -> None:
         """As `KEY=VALUE`."""
         parse_setting(setting)  # So that a mistake is told in the words that were typed.
-        key, *text = _EQUALS.split(setting, maxsplit=1)
-        keys, value = _keys_in(self.spec.table, key), "".join(text).strip()
+        key, text = key_and_value(setting)
+        keys, value = _keys_in(self.spec.table, key), text.strip()
         try:
             changes = parse_table(f"{key_text(keys)} = {value}", setting)
         except FileMistake:  # Text needs no quotes.
