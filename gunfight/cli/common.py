@@ -21,7 +21,13 @@ Settings = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="A house rule, such as aim.bonus=3. Repeatable."),
 ]
 Levels = Annotated[
-    str, typer.Option("--ai", metavar="LEVEL[,LEVEL]", help="rookie, veteran, elite, greedy or random, by side.")
+    str,
+    typer.Option(
+        "--ai",
+        metavar="LEVEL[,LEVEL]",
+        help="rookie, veteran, elite, greedy, random or idle, by side. The first three take handicaps, as in "
+        "veteran:no-aim. The others are no-suppress, no-ricochet, no-overwatch and no-smoke.",
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 

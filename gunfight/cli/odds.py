@@ -31,7 +31,7 @@ def odds(
     aim: Annotated[int, typer.Option(min=0, metavar="N", help="In the ruleset's units of aiming.")] = 0,
     ammo: Annotated[str, typer.Option(metavar="NAME")] = "",
     fitting: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Such as scope. Repeatable.")] = None,
-    shooter: Annotated[str, typer.Option(metavar=_STATS, help="level, str, dex, con, or a ruleset's stats.")] = "",
+    shooter: Annotated[str, typer.Option(metavar=_STATS, help="level, str, dex, con, role, or other stats.")] = "",
     target: Annotated[str, typer.Option(metavar=_STATS, help="The same, and armor.")] = "",
     trials: Annotated[int, typer.Option(min=0, max=10**7, metavar="N", help="Roll it this many times too.")] = 0,
     seed: Annotated[int, typer.Option(min=0, max=MOST_SEED, metavar="N", help="For the trials.")] = 0,
@@ -86,6 +86,7 @@ def _one_of(what: str, name: str, known: list[str]) -> str:
 
 
 def _stats(written: str, option: str, rulesets: list["Rules"]) -> Table:
+    from gunfight.files.content.deployment import usual_roles
     from gunfight.lab.firing_range import PROFILE_KEYS
 
     pairs = re.split(r",(?=[^,=]*=)", written.strip(", ")) if written.strip(", ") else []
@@ -94,6 +95,11 @@ def _stats(written: str, option: str, rulesets: list["Rules"]) -> Table:
     for key in stats:
         if key not in known:
             raise Mistake(f"{option}: {unknown('key', key, known)}")
+    # A role that only the default game has is no slip: the answer says which rules could not use it.
+    if "role" in stats:
+        roles = list(dict.fromkeys([*usual_roles(), *(role for rules in rulesets for role in rules.roles)]))
+        if slug(str(stats["role"])) not in map(slug, roles):
+            raise Mistake(f"{option}: {unknown('role', str(stats['role']), roles)}")
     return stats
 
 

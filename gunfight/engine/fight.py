@@ -55,10 +55,9 @@ class Fight:
         match event:
             case e.Attacked() | e.Acted() if event.target is not None and not self.in_sight(side, event.target):
                 return replace(event, target=None)
-            case e.Rolled() | e.Harmed() | e.Dropped() | e.Applied() | e.PatchedUp() if not self.in_sight(
-                side, event.by
-            ):
-                return None if _betrays_the_shooter(event) else replace(event, by=None)
+            case e.Rolled() | e.Harmed() | e.Dropped() | e.Applied() | e.PatchedUp():
+                if not self.in_sight(side, event.by):
+                    return None if _betrays_the_shooter(event) else replace(event, by=None)
         return event
 
 

@@ -72,8 +72,8 @@ ROUND_ENDS: list[Callable[[Fight], None]] = [first_aid.bleed, smoke.clear, civil
 def open_fight(lineup: Lineup, dice: DiceSource) -> Fight:
     """A new fight, run up to the first choice that someone has to make."""
     fight = Fight(lineup.rules, populate(lineup), dice)
-    perception.look(fight)
     placing.mark_out_zones(fight.world)
+    perception.look(fight)
     _begin_when_placed(fight)
     advance(fight)
     return fight
@@ -127,7 +127,7 @@ def _obey_while_placing(fight: Fight, command: Command) -> None:
             placing.place(fight.world, command)
         case SetStance():
             placing.set_stance(fight.world, command)
-        case _:
+        case EndTurn():
             placing.finish(fight.world)
             _begin_when_placed(fight)
 

@@ -28,7 +28,8 @@ from gunfight.engine.state.components import (
 )
 from gunfight.engine.state.events import Ruled, TurnBegan
 from gunfight.engine.state.world import Id, Opening, Until, World
-from gunfight.engine.systems import turn_rules
+from gunfight.engine.systems import initiative, turn_rules
+from gunfight.engine.systems.first_aid import Patched
 from gunfight.engine.systems.perception import look
 from gunfight.grid.terrain import Cell
 
@@ -42,16 +43,17 @@ def move(fight: Fight, fighter: Id, to: Cell) -> None:
 
 
 def heal(fight: Fight, fighter: Id) -> None:
-    """The fallen get up where they lay."""
+    """The fallen get up where they lay, and can be patched up again."""
     world = fight.world
     if out := world.find(fighter, Out):
         _check_free(world, out.cell)
         world.remove(fighter, Out, Bleeding)
         world.put(fighter, Position(out.cell))
+        initiative.fall_in(world, fighter)
         for side, knowledge in world.all(Knowledge):
             world.put(side, replace(knowledge, fallen=tuple(other for other in knowledge.fallen if other != fighter)))
     world.put(fighter, Wounds())
-    world.remove(fighter, Conditions, Counters)
+    world.remove(fighter, Conditions, Counters, Patched)
     _announce(fight, f"The referee heals {_name(world, fighter)}.")
 
 
@@ -67,9 +69,7 @@ def add(fight: Fight, side: Id, recruit: Recruit) -> None:
     """They act from the next round, with the first of their side."""
     world = fight.world
     _check_free(world, recruit.position.cell)
-    fighter = enlist(world, side, recruit)
-    if places := [place for friend, place in world.all(Initiative) if side_of(world, friend) == side]:
-        world.put(fighter, places[0])
+    initiative.fall_in(world, enlist(world, side, recruit))
     _announce(fight, f"The referee brings in {recruit.name}.")
 
 
@@ -99,7 +99,7 @@ def change_rules(fight: Fight, rules: Rules, sheets: Mapping[Id, object], change
     world = fight.world
     if rules.shared.turns.order != fight.rules.shared.turns.order:
         raise Illegal("The turn order cannot change in the middle of a fight.")
-    if rules.shared.objective != fight.rules.shared.objective:
+    if rules.shared.objective.hold != fight.rules.shared.objective.hold:
         raise Illegal("The rounds that the objective must be held for cannot change in the middle of a fight.")
     for _, arms in world.all(Arms):
         if lost := next((weapon.name for weapon in arms.weapons if weapon.name not in rules.stand_ins), None):

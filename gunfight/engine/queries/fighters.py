@@ -7,6 +7,7 @@ from gunfight.data.record import replace
 from gunfight.engine.ruleset.offers import PINNED, Combatant, Loot, Victim
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.ruleset.shared_figures import TurnOrder
+from gunfight.engine.state.commands import Illegal
 from gunfight.engine.state.components import (
     NO_COUNTERS,
     Aim,
@@ -100,9 +101,8 @@ def in_sight_of(world: World, eyes: list[Position], others: list[Position]) -> l
 
 
 def within_reach(rules: Rules, world: World, here: Cell, there: Cell) -> bool:
-    return steps_apart(here, there) <= _reach(rules, world) and field_of_view(world.board.in_clear_air, here).sees(
-        there
-    )
+    is_near = steps_apart(here, there) <= _reach(rules, world)
+    return is_near and field_of_view(world.board.in_clear_air, here).sees(there)
 
 
 def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
@@ -155,6 +155,13 @@ def next_turn(rules: Rules, victim: Victim[Any]) -> Turn:
     """The ruleset's fresh turn, less what a pin takes from it."""
     turn = rules.fresh_turn(victim)
     return replace(turn, actions=0) if PINNED in victim.conditions else turn
+
+
+def after_a_shared_action(rules: Rules, turn: Turn) -> Turn:
+    """For an action that is no ruleset's own, such as throwing smoke. On a shot clock it takes as long as a move."""
+    if not turn.actions or turn.attacks:
+        raise Illegal("This turn's action is spent.")
+    return replace(turn, actions=turn.actions - 1, ticks=rules.ticks_for(replace(turn, walked=1)))
 
 
 def is_pinned(world: World, fighter: Id) -> bool:

@@ -1,6 +1,6 @@
 """Who is bleeding, and who can get to them."""
 
-from gunfight.engine.queries.fighters import fighter_at, side_of, within_reach
+from gunfight.engine.queries.fighters import after_a_shared_action, fighter_at, side_of, within_reach
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Illegal, PatchUp
 from gunfight.engine.state.components import Bleeding, Out, Position, Turn
@@ -17,12 +17,10 @@ def rounds_to_live(world: World, fighter: Id) -> int:
 
 
 def check_patching(rules: Rules, world: World, command: PatchUp) -> None:
-    turn = world.get(command.actor, Turn)
     if command.friend not in bleeding(world, side_of(world, command.actor)):
         raise Illegal("Only a friend who is bleeding can be patched up.")
     cell = world.get(command.friend, Out).cell
-    if not turn.actions or turn.attacks:
-        raise Illegal("This turn's action is spent.")
+    after_a_shared_action(rules, world.get(command.actor, Turn))
     if fighter_at(world, cell) is not None:
         raise Illegal("Someone is standing over them, and there is no room.")
     if not within_reach(rules, world, world.get(command.actor, Position).cell, cell):

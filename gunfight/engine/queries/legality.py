@@ -5,7 +5,7 @@ from typing import assert_never
 from gunfight.data.names import unknown
 from gunfight.data.record import replace
 from gunfight.engine.queries.attacks.planner import plan_attack, usable_mode
-from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_pinned, sees
 from gunfight.engine.queries.first_aid import check_patching
 from gunfight.engine.queries.routes import ONLY_CRAWL, door_inches, route, stance_inches
 from gunfight.engine.queries.smoke import cloud_from
@@ -80,8 +80,12 @@ def check(view: View, command: Command) -> None:
 def _check_placing(view: View, command: Command) -> None:
     if not isinstance(command, Place | SetStance | EndTurn):
         raise Illegal("The fight has not begun. Choose where to start first.")
-    if isinstance(command, Place) and command.to not in view.world.get(view.side, Placing).zone:
+    if not isinstance(command, Place):
+        return
+    if command.to not in view.world.get(view.side, Placing).zone:
         raise Illegal("That is outside the ground that this side starts on.")
+    if (someone := fighter_at(view.world, command.to)) is not None and not view.is_own(someone):
+        raise Illegal("Someone is there already.")
 
 
 def refusal(view: View, command: Command) -> str:

@@ -1,6 +1,7 @@
 """Who has smoke to throw, and where it would hang."""
 
 from gunfight.engine.queries.attacks.blasts import refuse_a_bad_throw
+from gunfight.engine.queries.fighters import after_a_shared_action
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Illegal, ThrowSmoke
 from gunfight.engine.state.components import Cloud, Position, SmokeThrown, Turn
@@ -23,8 +24,7 @@ def cloud_from(rules: Rules, world: World, command: ThrowSmoke) -> Cloud:
         raise Illegal("These rules have no smoke.")
     if not smoke_left(rules, world, command.actor):
         raise Illegal("This fighter has no smoke left.")
-    if not turn.actions or turn.attacks:
-        raise Illegal("This turn's action is spent.")
+    after_a_shared_action(rules, turn)
     if command.at not in board:
         raise Illegal("That is off the map.")
     if board.feet(here, command.at) > rules.shared.throwing.feet:

@@ -52,12 +52,13 @@ def shoot_it_out(fight: Fight) -> None:
         world.remove(fighter, DuelPick, Initiative)
         world.put(fighter, Turn(0, opening=Opening.DUEL))
         fight.emit(Drew(fighter, pick, beaten=not kept[fighter]))
-    edge = _stare_down(fight, first, second)
-    draws = {fighter: _draw(fight, fighter, kept[fighter], edge.get(fighter)) for fighter in picks}
-    decisive = fight.rules.shared.duel.decisive
-    winner = next((fighter for fighter in picks if decisive and not kept[rivals[fighter]]), None)
-    if winner is not None:
-        draws[winner] = 1 + max(draws.values())
+    beaten = [fighter for fighter in picks if not kept[fighter]]
+    if beaten and fight.rules.shared.duel.decisive:
+        winner = rivals[beaten[0]]
+        draws = {winner: 1, beaten[0]: 0}  # The pick has settled who is first, so nothing is rolled.
+    else:
+        winner, edge = None, _stare_down(fight, first, second)
+        draws = {fighter: _draw(fight, fighter, kept[fighter], edge.get(fighter)) for fighter in picks}
     for total in sorted(set(draws.values()), reverse=True):
         # Those who tie fire together: both shots are planned before either is rolled.
         firing = [f for f in picks if draws[f] == total and all(world.find(d, Position) for d in picks)]

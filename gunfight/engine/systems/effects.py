@@ -85,16 +85,21 @@ class _Effects:
         for fighter, rule in list(self.worn_out.items()):
             if fighter in self.dropping:
                 continue
-            if first_aid.applies_to(self.rules, world, fighter):
-                self.dropping[fighter] = first_aid.fall(self.rules, world, fighter)
-            else:
-                self.dropping[fighter] = OUT
+            self.dropping[fighter] = OUT
+            if not first_aid.applies_to(self.rules, world, fighter):
                 weapon = world.get(self.attacker, Arms).weapons[self.firing]
                 self.roll(self.rules.falls(victim_of(self.rules, world, fighter), rule, weapon), fighter)
         for fighter, how in self.dropping.items():
-            self.fight.emit(e.Dropped(fighter, self.attacker, how))
-            world.put(fighter, Out(how, (world.find(fighter, Position) or world.get(fighter, Out)).cell))
-            world.expire(fighter, Until.FALLEN)
+            self._take_out(fighter, how)
+
+    def _take_out(self, fighter: Id, how: str) -> None:
+        world, position = self.world, self.world.find(fighter, Position)
+        out = Out(how, (position or world.get(fighter, Out)).cell)
+        if position and out.is_a_casualty and how != DEAD and first_aid.applies_to(self.rules, world, fighter):
+            out = replace(out, how=first_aid.fall(self.rules, world, fighter))
+        self.fight.emit(e.Dropped(fighter, self.attacker, out.how))
+        world.put(fighter, out)
+        world.expire(fighter, Until.FALLEN)
 
     def _apply(self, subject: Id, result: Result) -> None:
         world = self.world
@@ -233,7 +238,8 @@ class _Effects:
         if position := self.world.find(fighter, Position):
             self.world.put(fighter, Position(position.cell, down=True))
             self.world.expire(fighter, Until.KNOCKED_DOWN)
-            if pinned and self.rules.shared.suppression.takes_action:
+            # A civilian takes no turns, so their pin would never lift.
+            if pinned and self.rules.shared.suppression.takes_action and not is_civilian(self.world, fighter):
                 _take_the_action(self.world, fighter)
             self.fight.emit(e.Pinned(fighter, PINNED if pinned else "knocked down"))
 

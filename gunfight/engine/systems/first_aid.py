@@ -2,13 +2,14 @@
 
 from gunfight.data.record import Record, replace
 from gunfight.engine.fight import Fight
-from gunfight.engine.queries.fighters import combatant_of, endurance_left, health_left, is_civilian
+from gunfight.engine.queries.fighters import after_a_shared_action, combatant_of, endurance_left, is_civilian
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import PatchUp
 from gunfight.engine.state.components import BLEEDING, DEAD, Bleeding, Conditions, Out, Position, Turn, Wounds
 from gunfight.engine.state.events import CheckBegan, Dropped, PatchedUp
 from gunfight.engine.state.world import Id, Seen, Until, World, component
-from gunfight.engine.systems.perception import hear_of_recovery, look
+from gunfight.engine.systems import initiative
+from gunfight.engine.systems.perception import bumps_into_someone, hear_of_recovery, look
 
 
 @component("patched", seen=Seen.IN_SIGHT)
@@ -17,12 +18,12 @@ class Patched(Record):
 
 
 def applies_to(rules: Rules, world: World, fighter: Id) -> bool:
-    """Where it does, it takes the place of the ruleset's own rule for falling. Civilians have no friends to come."""
+    """Where it does, it takes the place of the ruleset's own ways of falling. Civilians have no friends to come."""
     return rules.shared.first_aid.enabled and not is_civilian(world, fighter)
 
 
 def fall(rules: Rules, world: World, fighter: Id) -> str:
-    """Start the bleeding of someone whose endurance has run out. Returns how they leave the fight."""
+    """Start the bleeding of someone who falls. Returns how they leave the fight."""
     settings = rules.shared.first_aid
     if world.find(fighter, Patched) or -endurance_left(rules, world, fighter) >= settings.fatal:
         return DEAD
@@ -31,18 +32,21 @@ def fall(rules: Rules, world: World, fighter: Id) -> str:
 
 
 def patch_up(fight: Fight, command: PatchUp) -> None:
-    """It ends the helper's turn. The friend is down where they lay, and acts from the next round."""
+    """It takes the helper's action and move. The friend is down where they lay, and acts from the next round."""
     rules, world, actor, friend = fight.rules, fight.world, command.actor, command.friend
-    whole = rules.endurance(world.get(friend, rules.sheet_type))
+    cell, whole = world.get(friend, Out).cell, rules.health(world.get(friend, rules.sheet_type))
+    if bumps_into_someone(fight, actor, (cell,)):
+        return
     _, rolled = rules.first_aid(combatant_of(rules, world, actor)).roll(fight.dice)
     left = min(max(1, rolled), whole)
-    world.put(friend, Position(world.get(friend, Out).cell, down=True), Wounds(whole - left), Patched())
+    world.put(friend, Position(cell, down=True), Wounds(whole - left), Patched())
     world.remove(friend, Out, Bleeding, Conditions)
-    world.put(actor, replace(world.get(actor, Turn), inches=0, actions=0))
+    initiative.fall_in(world, friend)
+    world.put(actor, replace(after_a_shared_action(rules, world.get(actor, Turn)), inches=0, actions=0))
     world.expire(actor, Until.ACTED)
     hear_of_recovery(fight, friend)
     look(fight)
-    fight.emit(PatchedUp(friend, actor, health_left(rules, world, friend)))
+    fight.emit(PatchedUp(friend, actor, left))
 
 
 def bleed(fight: Fight) -> None:

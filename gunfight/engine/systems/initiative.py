@@ -5,7 +5,7 @@ from itertools import groupby
 from gunfight.dice.expression import AnyDice, for_the_log
 from gunfight.dice.modifiers import Modifiers, total
 from gunfight.engine.fight import Fight
-from gunfight.engine.queries.fighters import combatant_of, fighting_sides, opening_now, standing
+from gunfight.engine.queries.fighters import combatant_of, fighting_sides, opening_now, side_of, standing
 from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import Initiative, Waiting
 from gunfight.engine.state.events import Rolled, RollKind
@@ -22,6 +22,15 @@ def roll_if_due(fight: Fight) -> None:
     due = turns.reroll or turns.order is TurnOrder.SHOT_CLOCK or not world.all(Initiative)
     if due and opening_now(world) is not Opening.DUEL:
         _roll(fight, [standing(world, side) for side in fighting_sides(world)])
+
+
+def fall_in(world: World, fighter: Id) -> None:
+    """Someone who missed the roll acts with the first of their side, or else with whoever is last."""
+    places = world.all(Initiative)
+    if places and not world.find(fighter, Initiative) and opening_now(world) is not Opening.DUEL:
+        friends = (place for other, place in places if side_of(world, other) == side_of(world, fighter))
+        last = min((place for _, place in places), key=lambda place: place.totals)
+        world.put(fighter, next(friends, last))
 
 
 def spend_ticks(world: World, fighter: Id, ticks: int) -> None:

@@ -26,7 +26,7 @@ def wear(fight: Fight, cell: Cell, bullets: int) -> None:
 
 def blow_away(fight: Fight, center: Cell, feet: int) -> None:
     board = fight.world.board
-    for cell in cells_of(blast(board, center, feet)) if fight.rules.shared.light_cover.enabled else ():
+    for cell in cells_of(blast(board, center, feet)):
         if is_light(fight.rules, board[cell]):
             break_apart(fight, cell)
 

@@ -35,7 +35,9 @@ def fire_on(fight: Fight, mover: Id) -> bool:
 def fire_held_aim(fight: Fight, mover: Id) -> bool:
     """Each enemy who is aiming at the mover, and sees them, fires a whole turn's shots. Returns whether any did."""
     rules, world, fired = fight.rules, fight.world, False
-    for aimer, aim in world.all(Aim) if rules.shared.overwatch.follows_aim else ():
+    if not (rules.shared.overwatch.enabled and rules.shared.overwatch.follows_aim):
+        return False
+    for aimer, aim in world.all(Aim):
         if aim.target != mover or not world.find(aimer, Aim):
             continue
         modes = rules.modes(combatant_of(rules, world, aimer, mover))

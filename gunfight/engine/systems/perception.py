@@ -14,6 +14,7 @@ from gunfight.engine.state.components import (
     Noise,
     Out,
     Overwatch,
+    Placing,
     Position,
     Unready,
     Wounds,
@@ -88,11 +89,16 @@ def forget_old_noises(fight: Fight) -> None:
 
 
 def forget_pin(fight: Fight, fighter: Id) -> None:
-    """Everyone knows that a pin is over once the fighter's turn has gone by."""
-    for side, knowledge in fight.world.all(Knowledge):
+    """Everyone knows that a pin is over once the fighter's turn has gone by.
+
+    The pins of their fallen friends are forgotten too, since one that never lifted would tell of the fall.
+    """
+    world = fight.world
+    over = [fighter, *(fallen for fallen, _ in world.all(Out) if side_of(world, fallen) == side_of(world, fighter))]
+    for side, knowledge in world.all(Knowledge):
         if any(contact.pinned for contact in knowledge.contacts):
-            contacts = (replace(one, pinned=False) if one.fighter == fighter else one for one in knowledge.contacts)
-            fight.world.put(side, replace(knowledge, contacts=tuple(contacts)))
+            contacts = (replace(one, pinned=False) if one.fighter in over else one for one in knowledge.contacts)
+            world.put(side, replace(knowledge, contacts=tuple(contacts)))
 
 
 def hear_of_recovery(fight: Fight, fighter: Id) -> None:
@@ -143,7 +149,9 @@ def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Po
 
 def _seen(world: World, side: Id, eyes: list[Position]) -> dict[Id, Cell]:
     identities = world.tables[Identity]
-    others = {fighter: at for fighter, at in world.all(Position) if identities[fighter].side != side}
+    # Those who have yet to choose where to start are not on the field.
+    passed_over = {side, *world.tables.get(Placing, ())}
+    others = {fighter: at for fighter, at in world.all(Position) if identities[fighter].side not in passed_over}
     in_line = in_sight_of(world, eyes, list(others.values()))
     found = [fighter for fighter, finders in world.all(Discovered) if side in finders.by]
     return {

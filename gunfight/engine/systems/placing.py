@@ -1,20 +1,25 @@
-"""Before the fight, each human's side chooses where its fighters start. It sees nothing new until all are ready."""
+"""Before the fight, each human's side chooses where its fighters start.
+
+Nobody looks round until all are ready, and a side's zone depends on the map alone, so choosing gives nothing away.
+"""
+
+import numpy as np
 
 from gunfight.data.record import replace
-from gunfight.engine.queries.fighters import eyes_of, fighter_at, side_of, standing
+from gunfight.engine.queries.fighters import eyes_of, side_of, standing
 from gunfight.engine.state.commands import Place, SetStance
 from gunfight.engine.state.components import Control, Goal, Placing, Position, Side, Turn
 from gunfight.engine.state.world import Id, Opening, World
-from gunfight.grid.board import cells_of, mask_of
-from gunfight.grid.paths import walking_inches
+from gunfight.grid.board import Board, Mask, cells_of, mask_of
+from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.terrain import OBJECTIVE, Cell
 
 _ZONE_INCHES = 240
 
 
 def mark_out_zones(world: World) -> None:
-    for side, about in world.all(Side) if world.setup.placing else ():
-        if about.control is Control.HUMAN:
+    if world.setup.placing:
+        for side in _human_sides(world):
             world.put(side, Placing(_zone(world, side)))
 
 
@@ -27,8 +32,9 @@ def call_the_next_side(world: World) -> None:
 
 def place(world: World, command: Place) -> None:
     here = world.get(command.actor, Position)
-    if (friend := fighter_at(world, command.to)) is not None:
-        world.put(friend, replace(world.get(friend, Position), cell=here.cell))
+    for friend in standing(world, side_of(world, command.actor)):
+        if (there := world.get(friend, Position)).cell == command.to:
+            world.put(friend, replace(there, cell=here.cell))
     world.put(command.actor, replace(here, cell=command.to))
 
 
@@ -41,15 +47,37 @@ def finish(world: World) -> None:
     world.remove(world.clock.side, Placing)
     for fighter in standing(world, world.clock.side):
         world.remove(fighter, Turn)
+    if not world.all(Placing):
+        _make_room(world)
+
+
+def _make_room(world: World) -> None:
+    """Whoever chose the cell of someone unseen starts on the nearest free one. The side that chose last gives way."""
+    for side in reversed(_human_sides(world)):
+        for fighter in standing(world, side):
+            here = world.get(fighter, Position)
+            taken = [at.cell for other, at in world.all(Position) if other != fighter]
+            if here.cell in taken:
+                free = _open_ground(world.board) & ~mask_of(world.board, taken)
+                inches = np.where(free, walking_inches(world.board, (here.cell,)), UNREACHABLE + 1)
+                world.put(fighter, replace(here, cell=world.board.cell_at(int(inches.argmin()))))
 
 
 def _zone(world: World, side: Id) -> tuple[Cell, ...]:
     """A short walk from where the scenario put them, but no nearer than that to any place that can win the fight."""
     board, starts = world.board, tuple(eye.cell for eye in eyes_of(world, side))
-    zone = (walking_inches(board, starts) <= _ZONE_INCHES) & board.layer("standable") & ~board.layer("opaque")
-    for prize in filter(None, [board.marked(OBJECTIVE), *(goal.place for _, goal in world.all(Goal))]):
+    zone = _open_ground(board) & (walking_inches(board, starts) <= _ZONE_INCHES)
+    prizes = [board.marked(OBJECTIVE), *(goal.place for _, goal in world.all(Goal))]
+    for prize in filter(None, prizes):
         to_go = walking_inches(board, prize)
         zone &= to_go >= min(to_go[y, x] for x, y in starts)
-    others = [at.cell for fighter, at in world.all(Position) if side_of(world, fighter) != side]
-    claimed = [cell for _, earlier in world.all(Placing) for cell in earlier.zone]
-    return cells_of(zone & ~mask_of(board, others + claimed) | mask_of(board, starts))
+    return cells_of(zone)
+
+
+def _open_ground(board: Board) -> Mask:
+    ground: Mask = board.layer("standable") & ~board.layer("opaque")
+    return ground
+
+
+def _human_sides(world: World) -> list[Id]:
+    return [side for side, about in world.all(Side) if about.control is Control.HUMAN]

@@ -1,13 +1,14 @@
 """Smoke: it stops sight, and so overwatch, aim and cones, but it does not stop bullets."""
 
-from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
+from gunfight.engine.queries.fighters import after_a_shared_action
 from gunfight.engine.queries.smoke import cloud_from, smoked
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import ThrowSmoke
 from gunfight.engine.state.components import Cloud, SmokeThrown, Turn
 from gunfight.engine.state.events import SmokeCleared, Smoked
 from gunfight.engine.state.world import Until, World
+from gunfight.engine.systems import cones
 from gunfight.engine.systems.perception import look
 
 
@@ -23,7 +24,7 @@ def lay(rules: Rules, world: World, command: ThrowSmoke) -> None:
     world.spawn(cloud_from(rules, world, command))
     world.board = smoked(world)
     thrown, turn = world.find(actor, SmokeThrown) or SmokeThrown(0), world.get(actor, Turn)
-    world.put(actor, SmokeThrown(thrown.count + 1), replace(turn, actions=turn.actions - 1))
+    world.put(actor, SmokeThrown(thrown.count + 1), after_a_shared_action(rules, turn))
     world.expire(actor, Until.ACTED)
 
 
@@ -35,3 +36,4 @@ def clear(fight: Fight) -> None:
         world.board = smoked(world)
         fight.emit(SmokeCleared())
         look(fight)
+        cones.sweep(fight)

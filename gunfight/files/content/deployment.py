@@ -160,7 +160,7 @@ class _Deployer:
                 self.problems.append((f"{place}.armor", unknown("armor", entry.armor, self.rules.armors)))
             entry = entry.model_copy(update={"armor": "none"})
         if entry.role and entry.role not in self.rules.roles:
-            if entry.role in (roles := self.scenario.rules.table.get("roles", {}) | _usual_roles()):
+            if entry.role in (roles := self.scenario.rules.table.get("roles", {}) | usual_roles()):
                 self.swaps.append(Swap(fighter, f"the role {entry.role} is not used"))
             else:
                 self.problems.append((f"{place}.role", unknown("role", entry.role, [*self.rules.roles, *roles])))
@@ -233,7 +233,8 @@ def _extras(weapon: Loadout | Weapon) -> list[str]:
     return [*(f"{kind} ammunition" for kind in kinds if kind), *weapon.fittings]
 
 
-def _usual_roles() -> Table:
+def usual_roles() -> Table:
+    """The default game's. Any scenario may give them, and rules without them pass them over."""
     roles: Table = load_rules(BUNDLED + DEFAULT_RULES).table.get("roles", {})
     return roles
 

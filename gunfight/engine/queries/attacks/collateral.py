@@ -7,7 +7,6 @@ from gunfight.data.names import counted
 from gunfight.engine.attack.tree import On, Step, chance, each, table
 from gunfight.engine.queries.attacks.penetration import is_exposed
 from gunfight.engine.queries.attacks.plan import DeclaredAttack
-from gunfight.engine.queries.fighters import sees
 from gunfight.engine.state.world import Id
 from gunfight.grid.board import Mask
 from gunfight.grid.templates import arc, near_line
@@ -15,7 +14,7 @@ from gunfight.grid.terrain import Cell
 
 
 def arc_at_risk(attack: DeclaredAttack, bullets: int) -> Mask | None:
-    """Return the cells in the gun's arc that the shooter sees, or None if this is too few bullets to be automatic."""
+    """Return the cells in the gun's arc that are in the clear, or None if this is too few bullets to be automatic."""
     settings = attack.rules.shared.collateral
     if not settings.enabled or bullets <= settings.automatic_over:
         return None
@@ -75,7 +74,7 @@ def _at_risk(attack: DeclaredAttack, path: tuple[Cell, ...], bullets: int) -> li
         x, y = cell = position.cell
         if attack.mode.spread and attack.field_of_view.feet_to(cell) > attack.mode.reach:
             continue
-        in_arc = swept is not None and swept[y, x] and sees(world, attack.position, position)
+        in_arc = swept is not None and swept[y, x] and attack.can_hit(position)
         if in_arc or (
             near_line(world.board, origin, attack.at, cell, feet)
             and along(cell) <= end

@@ -39,7 +39,18 @@ class DeclaredAttack(Record, dict=True, gc=True):
 
     @cached_property
     def field_of_view(self) -> FieldOfView:
-        return field_of_view(self.world.board, self.position.cell)
+        """Where the bullets can go, which smoke makes no difference to."""
+        return field_of_view(self.world.board.in_clear_air, self.position.cell)
+
+    def can_hit(self, position: Position) -> bool:
+        """Whether the shooter would see someone there, were it not for smoke."""
+        return self.field_of_view.sees(position.cell, down_here=self.position.down, down_there=position.down)
+
+    @property
+    def is_through_smoke(self) -> bool:
+        """Whether it is smoke alone that hides the cell that is fired at."""
+        with_smoke = field_of_view(self.world.board, self.position.cell)
+        return self.field_of_view.sees(self.at) and not with_smoke.sees(self.at)
 
     @cached_property
     def others(self) -> list[tuple[Id, Position]]:

@@ -18,31 +18,34 @@ from gunfight.grid.terrain import Cell
 
 def room_fire(attack: DeclaredAttack, cell: Cell, bullets: int) -> RoomFire | None:
     """The room that `cell` is part of, if it is fired at from inside or through an opening."""
-    rooms = rooms_at(attack.world.board, cell)
-    if not attack.rules.shared.ricochet.enabled or not rooms or attack.world.board[cell].opaque:
+    room = room_fired_into(attack, cell)
+    if not attack.rules.shared.ricochet.enabled or room is None or attack.world.board[cell].opaque:
         return None
-    # Fire at a doorway between two rooms goes on into the far one.
-    room = min(rooms, key=lambda room: attack.position.cell in room.cells)
     if soft := _why_not_hard(attack, room):
         return RoomFire(room, False, soft)
     reason = f"{room.hard_walls(attack.bullet.pierces)} of {len(room.walls)} walls bounce it"
     return RoomFire(room, True, reason, _ricochet_count(attack, room, 0, bullets))
 
 
+def room_fired_into(attack: DeclaredAttack, cell: Cell) -> Room | None:
+    """Fire at a doorway between two rooms goes on into the far one."""
+    rooms = rooms_at(attack.world.board, cell)
+    return min(rooms, key=lambda room: attack.position.cell in room.cells, default=None)
+
+
 def ricochets(attack: DeclaredAttack, fire: RoomFire | None, earlier: int, bullets: int) -> Step | None:
     """Build the ricochets that `bullets` add in a hard room, when this attack has already fired `earlier` into it."""
     if not fire or not fire.hard:
         return None
-    count = _ricochet_count(attack, fire.room, earlier, bullets)
-    if not count:
+    if not _ricochet_count(attack, fire.room, earlier, bullets):
         return None
-    halves = attack.rules.shared.ricochet.down_halves
-    inside = {
-        fighter: count // 2 if at.down and halves else count
-        for fighter, at in attack.world.all(Position)
-        if at.cell in fire.room.cells
-    }
-    return each(*(On(one, each(*[attack.unaimed("ricochet", one)] * taken)) for one, taken in inside.items() if taken))
+    steps = []
+    for fighter, position in attack.world.all(Position):
+        if position.cell not in fire.room.cells:
+            continue
+        if count := _ricochet_count(attack, fire.room, earlier, bullets, down=position.down):
+            steps.append(On(fighter, each(*[attack.unaimed("ricochet", fighter)] * count)))
+    return each(*steps)
 
 
 def counting_bullets(turn: Turn, fire: RoomFire | None, bullets: int) -> Turn:
@@ -76,7 +79,8 @@ def _within(board: Board, room: Room, feet: int) -> Mask:
     return near
 
 
-def _ricochet_count(attack: DeclaredAttack, room: Room, earlier: int, bullets: int) -> int:
+def _ricochet_count(attack: DeclaredAttack, room: Room, earlier: int, bullets: int, *, down: bool = False) -> int:
+    settings = attack.rules.shared.ricochet
     earlier += sum(fired for cell, fired in attack.combatant.turn.into_rooms if cell == room.cells[0])
-    every = attack.rules.shared.ricochet.bullets_each
+    every = settings.bullets_each * (2 if down and settings.down_halves else 1)
     return (earlier + bullets) // every - earlier // every

@@ -26,6 +26,8 @@ def plan_shot(attack: DeclaredAttack) -> Plan:
         return _off_a_wall(attack, bounce)
     flight = penetration.flight_to(attack, attack.at)
     penetration.refuse_if_blocked(attack, flight)
+    if attack.is_through_smoke:
+        attack = replace(attack, combatant=replace(attack.combatant, aim=0))
     if attack.world.board[attack.at].bursts:
         return _at_a_drum(replace(attack, shots=1), flight)
     return _at_a_cell(attack, flight)
@@ -45,8 +47,7 @@ def _at_a_cell(attack: DeclaredAttack, flight: Flight) -> Plan:
     area = spread_cells(attack, flight.cells)
     caught = crowd(attack, area, target)
     situation = _situation(attack, flight, target, caught)
-    in_smoke = bool(board.smoke) and not flight.pierced and not attack.field_of_view.sees(attack.at)
-    if (through or in_smoke) and target is not None:
+    if (through or attack.is_through_smoke) and target is not None:
         volleys = rules.attack(replace(situation, cover=Cover.SLIT))
         volleys = tuple(penetration.fired_blind(attack, volley, situation.on_miss) for volley in volleys)
         remark = f"through the {board[through[0]].name if through else 'smoke'}"
@@ -93,5 +94,7 @@ def _at_a_drum(attack: DeclaredAttack, flight: Flight) -> Plan:
     shot = rules.attack(situation)[0].shots[0]
     roll = rules.throw(situation, lambda near_miss: burst, stray(attack, flight.cells, None))
     volley = Volley((replace(shot, step=roll),))
+    if attack.is_through_smoke:
+        volley = penetration.fired_blind(attack, volley, None)
     plan = plan_gunfire(attack, (volley,), flight.cells, target=None, lands=None if flight.pierced else attack.at)
     return replace(plan, area=blasts.blast_cells(rules, attack.world, attack.at, weapon), remark="it bursts if hit")

@@ -6,6 +6,7 @@ from gunfight.engine.queries.fighters import nearest_first, sees
 from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
 from gunfight.grid.board import cells_of
+from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import Cell
 
@@ -35,7 +36,11 @@ def crowd(attack: DeclaredAttack, area: tuple[Cell, ...], target: Id | None) -> 
             return False
         if spread.over == "line":
             return is_exposed(attack, position)
-        return sees(world, Position(attack.at) if spread.over == "circle" else attack.position, position)
+        if spread.over == "sight":
+            return sees(world, attack.position, position)
+        if spread.over == "circle":
+            return field_of_view(world.board.in_clear_air, attack.at).sees(position.cell, down_there=position.down)
+        return attack.can_hit(position)
 
     caught = (fighter for fighter, position in attack.others if fighter != target and is_caught(position))
     return nearest_first(world, attack.position.cell, caught)

@@ -8,6 +8,7 @@ from gunfight.engine.queries.attacks import penetration
 from gunfight.engine.queries.attacks.gunfire import plan_gunfire
 from gunfight.engine.queries.attacks.light_cover import light_cover_hit
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
+from gunfight.engine.queries.attacks.ricochet import room_fired_into
 from gunfight.engine.queries.attacks.weaving import woven
 from gunfight.engine.queries.fighters import combatant_of, sees
 from gunfight.engine.ruleset.protocol import Rules
@@ -15,7 +16,6 @@ from gunfight.engine.state.components import Aim, Cone, Position
 from gunfight.engine.state.world import Id, World
 from gunfight.grid.board import Board, Mask
 from gunfight.grid.field_of_view import field_of_view
-from gunfight.grid.rooms import rooms_at
 from gunfight.grid.templates import cone as cone_template
 from gunfight.grid.terrain import Cell, Cover
 
@@ -47,12 +47,17 @@ def plan_cone(attack: DeclaredAttack) -> Plan:
 
 
 def _lands(attack: DeclaredAttack, swept: Mask, caught: list[Id]) -> Cell | None:
-    """Where the cone's bullets go, for ricochets: into the room aimed at, or else one that it catches someone in."""
+    """Where the cone's bullets go, for ricochets: into the room aimed at, or else one that it catches someone in.
+
+    Fire that is aimed out of the shooter's own room does not bounce in it.
+    """
     board = attack.world.board
     for cell in attack.at, *(attack.world.get(fighter, Position).cell for fighter in caught):
-        for room in rooms_at(board, cell):
-            if entered := [(x, y) for x, y in room.cells if swept[y, x] and not board[x, y].opaque]:
-                return min(entered, key=partial(board.feet, cell))
+        room = room_fired_into(attack, cell)
+        if room is None or (cell != attack.at and attack.position.cell in room.cells):
+            continue
+        if entered := [(x, y) for x, y in room.cells if swept[y, x] and not board[x, y].opaque]:
+            return min(entered, key=partial(board.feet, cell))
     return None
 
 
