@@ -9,6 +9,7 @@ import pytest
 from arena import FIXED
 from commands import as_json, gunfight
 
+from gunfight.ai.levels import HANDICAPS, LEVELS
 from gunfight.files.content.house_rules import builtin_rules
 
 ROOT = Path(__file__).parents[2]
@@ -139,3 +140,27 @@ def test_an_installed_wheel_runs_from_any_folder_with_all_its_files(tmp_path):
     sim = [sys.executable, "-m", "gunfight", "sim", "bunker", "-n", "1"]
     printed = subprocess.check_output(sim, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
     assert "The Bunker under standard" in printed
+
+
+def test_a_side_with_a_handicap_never_uses_that_tactic_and_an_idle_one_never_fires():
+    def fired(levels):
+        (sim,) = as_json(f"sim crossroads -n 2 --ai {levels} --rules", FIXED)
+        return {rule for rule, count in sim["fired"].items() if count}
+
+    assert "overwatch" in fired("veteran")
+    assert not fired("Veteran:No-Overwatch:no-aim") & {"overwatch", "aim"}
+    assert not fired("idle")
+
+
+@pytest.mark.parametrize(
+    ("levels", "said"), [("veteran:no-aym", "did you mean 'no-aim'"), ("greedy:no-aim", "takes no handicap")]
+)
+def test_a_handicap_that_cannot_be_given_is_refused(levels, said):
+    ran = gunfight(f"sim crossroads -n 1 --ai {levels}")
+    assert (bool(ran.status), said in ran.err) == (True, True)
+
+
+@pytest.mark.parametrize("command", ["play", "sim"])
+def test_the_help_names_every_level_and_handicap(command):
+    words = "".join(gunfight(f"{command} --help").out.split())
+    assert [name for name in (*LEVELS, *HANDICAPS) if name not in words] == []

@@ -1,7 +1,9 @@
 """Ricochets in hard rooms, over osr. A fighter has 11 hp, attack +2 and AC 10."""
 
 import pytest
-from arena import Arena, armed, at_risk
+from arena import Arena, armed, at_risk, only
+
+from gunfight.engine.state.events import Rolled
 
 MISS = 2
 RICOCHET = ["ricochet.enabled=true"]
@@ -52,3 +54,52 @@ def test_the_card_says_why_a_room_is_not_hard(grid, kit, more, reason):
 
 def test_firing_out_of_a_hard_room_is_safe():
     assert at_risk(Arena("####... #.A:..Z ####...", settings=RICOCHET, A=SMG), "A", "Z", "auto") == ""
+
+
+@pytest.mark.parametrize(("feet", "hard"), [(0, True), (20, True), (19, False)])
+def test_only_fire_from_near_the_room_bounces(feet, hard):
+    arena = Arena(BUNKER, settings=[*RICOCHET, f"ricochet.within_feet={feet}"], A=SMG)
+    room = arena.forecast("A", "Z", "auto").plan.room
+    assert (room.hard, room.reason == f"get within {feet} ft of it") == (hard, not hard)
+
+
+@pytest.mark.parametrize(("halves", "taken"), [("true", [0, 1]), ("false", [1, 1])])
+def test_those_who_are_down_take_every_second_ricochet_of_the_turn(halves, taken):
+    arena = Arena(BUNKER, settings=[*RICOCHET, f"ricochet.down_halves={halves}"], A=SMG, Y={"down": True})
+    for count in taken:
+        rolls = only(Rolled, arena.attack("A", (4, 1), "burst", 1, dice=[MISS] * (1 + count)))
+        assert [roll.fighter for roll in rolls] == [arena.ids["Z"], *[arena.ids["Y"]] * count]
+
+
+@pytest.mark.parametrize("at", [(5, 1), (5, 2), (6, 2), (7, 1)], ids=["in sight", "unseen", "far corner", "a wall"])
+def test_a_cone_bounces_in_a_room_that_it_reaches_into_wherever_it_is_aimed(at):
+    assert Arena(BUNKER, settings=RICOCHET, A=SMG).forecast("A", at, "suppress").plan.room.hard
+
+
+def test_a_cone_that_does_not_reach_into_a_room_does_not_bounce_there():
+    arena = Arena("...##### A..#.Z.# ...#####", settings=RICOCHET, A=SMG)
+    assert arena.forecast("A", "Z", "suppress").plan.room is None
+
+
+def test_a_cone_out_of_a_hard_room_does_not_bounce_in_it_for_catching_someone_inside():
+    arena = Arena("######... #A.Y.:..Z ######...", settings=RICOCHET, A=SMG)
+    assert arena.forecast("A", "Z", "suppress").plan.room is None
+    assert arena.forecast("A", "Y", "suppress").plan.room.hard
+
+
+@pytest.mark.parametrize("grid", ["####### #A._.Z# #######", "####### #Z._.A# #######"])
+def test_a_cone_at_a_doorway_goes_on_into_the_far_room(grid):
+    arena = Arena(grid, settings=RICOCHET, A=SMG)
+    assert arena.cell("Z") in arena.forecast("A", (3, 1), "suppress").plan.room.room.cells
+
+
+@pytest.mark.parametrize("start", [(0, 8), (14, 8)])
+def test_cones_at_neighboring_cells_of_the_bunker_agree(start):
+    sides = [
+        {"fighter": [{"name": "A", "at": start, "weapons": ["machine-gun"]}]},
+        {"fighter": [{"name": "Z", "at": (20, 7)}, {"name": "Y", "at": (20, 9)}]},
+    ]
+    arena = Arena("AZ", settings=[*RICOCHET, "ricochet.within_feet=30"], scenario={"map": "bunker", "side": sides})
+    one, other = (arena.forecast("A", cell, "suppress").plan.room for cell in [(20, 7), (20, 8)])
+    assert one == other
+    assert (one.hard, one.reason == "get within 30 ft of it") == (start == (14, 8), start == (0, 8))

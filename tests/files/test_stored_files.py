@@ -14,6 +14,7 @@ from playing import watched
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record
 from gunfight.data.schema import pack, saved_as, schema, unpack
+from gunfight.data.tables import flattened, read_table
 from gunfight.engine.state.components import (
     Aim,
     Arms,
@@ -127,6 +128,24 @@ def test_an_old_fight_keeps_its_figures_even_those_that_would_now_be_refused():
     assert damage == {"pistol": "1d62", "revolver": "1d41", "assault-riffle": "3d8", "pistl": "2d6"}
     figures = read_save(RELEASED / "saves/house-rules.json").fight.rules.figures
     assert (figures.aim.bonus, figures.cover.half, figures.morale.enabled) == (6, -5, False)
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_an_old_fight_has_none_of_the_systems_that_came_later(name):
+    fight = read_save(RELEASED / name).fight
+    shared, cone = fight.rules.shared, fight.rules.shared.suppression
+    switches = [shared.smoke.enabled, shared.light_cover.enabled, shared.first_aid.enabled, shared.duel.decisive]
+    switches += [shared.overwatch.follows_aim, shared.ricochet.within_feet, shared.ricochet.down_halves]
+    switches += [shared.objective.hold, shared.objective.must_stand, cone.takes_action, cone.spares_cover]
+    assert not any([*switches, cone.spares_aim, fight.rules.roles, fight.rules.written, fight.world.setup.placing])
+
+
+def test_every_key_of_the_old_standard_can_be_laid_over_the_new_and_is_kept(tmp_path):
+    old = RELEASED / "rules/all-of-standard.toml"
+    (mine := tmp_path / "mine.toml").write_text(old.read_text().replace('extends = "osr"', 'extends = "standard"'))
+    spec, keys = load_rules(str(mine)), flattened(read_table(old))
+    assert (spec.lineage, gunfight("check", mine).status) == (("osr", "standard", "mine"), 0)
+    assert [key for key, value in keys.items() if flattened(spec.table).get(key) != value] == ["extends"]
 
 
 def test_old_settings_maps_scenarios_and_house_rules_open(home):

@@ -12,7 +12,7 @@ from gunfight.engine import loop
 from gunfight.engine.loop import open_fight
 from gunfight.engine.queries.forecast import forecast_blind
 from gunfight.engine.state import events as e
-from gunfight.engine.state.commands import Act, Attack, EndTurn, Move, SetStance, Watch
+from gunfight.engine.state.commands import Act, Attack, EndTurn, Move, PatchUp, SetStance, ThrowSmoke, Watch
 from gunfight.engine.state.components import Arms, Conditions, Cone, Identity, Out, Position, Wounds
 from gunfight.files.content.deployment import deploy
 from gunfight.files.content.house_rules import load_rules, with_settings
@@ -86,6 +86,12 @@ class Arena:
 
     def watch(self, who, mode="single"):
         return self.play(Watch(self.ids[who], mode))
+
+    def smoke(self, who, at):
+        return self.play(ThrowSmoke(self.ids[who], at))
+
+    def patch(self, who, friend, dice=()):
+        return self.play(PatchUp(self.ids[who], self.ids[friend]), dice)
 
     def end(self, who):
         return EndTurn(self.ids[who])

@@ -1,0 +1,31 @@
+"""Duels in which the pick decides who fires first, over osr. A fighter has 11 hp, attack +2 and AC 10."""
+
+import pytest
+from arena import Arena, only
+
+from gunfight.engine.state import events as e
+from gunfight.engine.state.commands import BEATS, QUICK, Draw
+
+MISS, WIDE, INITIATIVE = 2, 100, [6, 1]
+
+
+def drawn(picks, dice, decisive="true"):
+    arena = Arena("A....Z", settings=[f"duel.decisive={decisive}"], scenario={"opening": "duel"})
+    arena.play(Draw(arena.ids["A"], picks[0]))
+    events = arena.play(Draw(arena.ids["Z"], picks[1]), [*dice, *INITIATIVE])
+    names = {fighter: name for name, fighter in arena.ids.items()}
+    return arena, [(names[attack.fighter], attack.shots) for attack in only(e.Attacked, events)]
+
+
+@pytest.mark.parametrize("pick", BEATS)
+def test_the_winner_of_the_pick_fires_first_aimed_with_all_of_a_turns_shots(pick):
+    arena, fired = drawn([BEATS[pick], pick], [6, 3, MISS, WIDE])
+    assert (fired, arena.wounds("A")) == ([("Z", 2), ("A", 1)], 3)
+
+
+def test_the_same_pick_leaves_it_to_the_dice():
+    assert drawn([QUICK, QUICK], [1, 2, 5, 6, MISS, MISS])[1] == [("Z", 1), ("A", 1)]
+
+
+def test_in_a_plain_duel_the_winner_of_the_pick_can_be_outdrawn():
+    assert drawn([QUICK, BEATS[QUICK]], [1, 2, 6, WIDE, MISS], "false")[1] == [("Z", 1), ("A", 1)]
