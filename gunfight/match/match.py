@@ -1,6 +1,6 @@
 """A fight with its players: the one loop that the screens and the lab both drive."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from itertools import chain, cycle
@@ -18,7 +18,7 @@ from gunfight.engine.loop import open_fight
 from gunfight.engine.queries.fighters import fighting_sides
 from gunfight.engine.queries.view import View, revealed_view
 from gunfight.engine.state.commands import Command, Illegal
-from gunfight.engine.state.components import Control, Position, Side
+from gunfight.engine.state.components import Control, Placing, Position, Side
 from gunfight.engine.state.events import REFEREE, Attacked, Event, FoundFallen, LogEntry, Sighted, perceived_by
 from gunfight.engine.state.world import Ending, Id, World
 from gunfight.engine.systems.duel import DuelPick
@@ -131,7 +131,8 @@ class Match:
         """Whether one human's screen could show another something that they have not seen."""
         fight = self._fight
         unseen = (not fight.in_sight(side, fighter) for side in self.humans for fighter, _ in fight.world.all(Position))
-        return len(self.humans) > 1 and not self.ending and (any(unseen) or bool(fight.world.all(DuelPick)))
+        is_choosing = bool(fight.world.all(DuelPick) or fight.world.all(Placing))
+        return len(self.humans) > 1 and not self.ending and (is_choosing or any(unseen))
 
     def view(self, side: Id) -> View:
         """Once the fight is over, nothing is hidden."""
@@ -142,8 +143,13 @@ class Match:
         return perceived_by(side, self._fight.log)
 
     def news(self, side: Id) -> list[Event]:
-        """What a side has perceived since its last command."""
+        """What a side has perceived since its last command, or since it last caught up."""
         return perceived_by(side, self._fight.log[self.saved.caught_up.get(side, 0) :])
+
+    def catch_up(self, sides: Iterable[Id]) -> None:
+        """These sides' players have watched everything so far, so none of it is news."""
+        for side in sorted(sides):
+            self.saved.caught_up[side] = len(self._fight.log)
 
     def briefing(self, side: Id) -> str:
         """The scenario's briefing, if it is this side's to read. A referee or a spectator reads it too."""
@@ -255,7 +261,7 @@ class Match:
         self._fight.world, actor = self._undo.pop()
         self.saved.moments.pop()
         del self._fight.log[self.saved.moments[-1].entries :]
-        self.saved.caught_up[self.acting] = len(self._fight.log)
+        self.catch_up(side for side, read in self.saved.caught_up.items() if read > len(self._fight.log))
         return actor
 
 

@@ -194,7 +194,7 @@ class Exchange(Narrator):
                 figure = result.figure.replace(".", "'s ").replace("_", " ")
                 return Line(f"{self.subject(result.fighter)}'s {whose}{figure} is now {result.value}.", Tone.QUIET)
             case e.Dropped() if not self._was_spared():
-                text = f" {self.book.wording(result.how).falls or f'is {result.how}'}"
+                text = f" {self.fate(result.how)}"
                 rule = result.how
             case _:
                 return None

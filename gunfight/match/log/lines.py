@@ -38,6 +38,10 @@ class Narrator:
     def subject(self, fighter: Id | None) -> str:
         return "Someone unseen" if fighter is None else self.name(fighter)
 
+    def fate(self, how: str) -> str:
+        """What is said of someone who leaves the fight in that way, such as "surrenders"."""
+        return self.book.wording(how).falls or f"is {how}"
+
     def rules(self, *names: str) -> tuple[BookEntry, ...]:
         return self.book.about(names)
 

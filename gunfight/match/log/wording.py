@@ -26,7 +26,9 @@ def percent(chance: float, places: int = 0) -> str:
 
 
 def risk(odds: Odds) -> str:
-    """A written rule can hurt someone whom no bullet hits."""
+    """A written rule can hurt someone whom no bullet hits, and a cone can pin someone whom it cannot hurt."""
+    if odds.pin and not odds.hit and not odds.harmed:
+        return f"{percent(odds.pin)} to be pinned"
     return f"{percent(odds.hit)} to be hit" if odds.hit else f"{percent(odds.harmed)} to be hurt"
 
 

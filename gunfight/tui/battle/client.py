@@ -1,14 +1,19 @@
 """The match as one player has it before them: their desk, their log, and the map as they know it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
+from gunfight.engine.queries.legality import refusal
 from gunfight.engine.state.commands import Command
-from gunfight.engine.state.events import REFEREE, Event, RoundBegan, Sighted, perceived_by
+from gunfight.engine.state.events import REFEREE, Drew, Event, RoundBegan, Sighted, perceived_by
+from gunfight.engine.state.world import Id
 from gunfight.match.autosave import Autosave
+from gunfight.match.log.alarms import alarms
 from gunfight.match.log.story import story
 from gunfight.match.match import Decision, Match
 from gunfight.tui.battle.field.overlays import OVERLAYS
 from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.march import March
 from gunfight.tui.battle.selection import Selection
 
 
@@ -16,8 +21,12 @@ class Client:
     def __init__(self, match: Match, autosave: Autosave | None) -> None:
         self.match, self.autosave = match, autosave
         self.player = match.acting if match.awaits_human else next(iter(match.humans), REFEREE)
-        self.selection = Selection(match.view(self.player))
+        self._marches: dict[Id, March] = defaultdict(March)
+        self.selection = Selection(match.view(self.player), march=self._marches[self.player])
         self._briefing_is_new = match.round <= 1
+        self._onlookers: set[Id] = set()
+        """The players who are watching the screen, and so will need no recap of what it shows."""
+        self._note_what_is_news()
         self.is_seated = len(match.humans) < 2
         """Whether it is known who is at the keyboard. Until it is, nothing may be shown."""
         self._overlay = 0
@@ -29,7 +38,7 @@ class Client:
 
     @property
     def briefing(self) -> str:
-        """For the card, which shows it to its reader until their first command."""
+        """For the card, which shows it to its reader until their first command in the fight itself."""
         return self.match.briefing(self.player) if self._briefing_is_new else ""
 
     @property
@@ -41,18 +50,44 @@ class Client:
         kept = self.autosave is not None and self.autosave.holds_a_fight
         return self.trouble or ("The fight is saved. 'gunfight resume' goes on with it." if kept else "")
 
-    def sit(self, player: int) -> None:
-        """A new desk, since where the last player left the cursor is a secret too."""
-        self.player, self.is_seated, self.selection = player, True, Selection(self.match.view(player))
+    def sit(self, player: int, *, alone: bool) -> None:
+        """A new desk, since where the last player left the cursor is a secret too. `alone`: the others look away."""
+        self.player, self.is_seated = player, True
+        self.selection = Selection(self.match.view(player), march=self._marches[player])
+        self._onlookers = {player} if alone else self._onlookers | {player}
+        self._note_what_is_news()
         self.look()
 
     def play(self, *commands: Command, faces: Mapping[int, int] | None = None) -> list[Event]:
-        """What this player perceived. The desk is left as it was until `look`, so that it can be animated."""
-        if self.briefing:
+        """What this player perceived. The desk is left as it was until `look`, so that it can be animated.
+
+        Later commands are dropped if an earlier one turns out to rule them out, as a walk that is cut short can.
+        """
+        match, known = self.match, len(self.match.events(self.player))
+        if self.briefing and not self.selection.is_placing:
             self._briefing_is_new = False
-        seen = [event for command in commands for event in perceived_by(self.player, self.match.play(command, faces))]
+        seen = perceived_by(self.player, match.play(commands[0], faces))
+        for command in commands[1:]:
+            if not self.has_the_turn or refusal(match.view(self.player), command):
+                break
+            seen += perceived_by(self.player, match.play(command, faces))
+        self._news_from = known
+        self._catch_up_the_onlookers(seen)
         self.keep()
         return seen
+
+    def _note_what_is_news(self) -> None:
+        self._news_from = len(self.match.events(self.player)) - len(self.match.news(self.player))
+
+    def _catch_up_the_onlookers(self, seen: list[Event]) -> None:
+        """Everyone watches a duel's draw. After that, they watch until there is something to hide."""
+        is_the_draw = any(isinstance(event, Drew) for event in seen)
+        if is_the_draw:
+            self._onlookers = set(self.match.humans)
+        if is_the_draw or not self.match.has_secrets:
+            self.match.catch_up(self._onlookers)
+        if self.match.has_secrets:
+            self._onlookers.clear()
 
     def follow(self, decision: Decision) -> list[Event]:
         """Like `play`, for a command of the AI's."""
@@ -80,6 +115,8 @@ class Client:
         view = self.match.view(self.player)
         self.selection.update(view)
         self.lines = story(view, self.match.events(REFEREE if view.revealed else self.player))
+        # Falls and routs stay on the screen until the player's next command.
+        self.alarms = alarms(view, self.match.events(self.player)[self._news_from :]) if self.match.humans else []
         self._scenery: tuple[object, Scenery] | None = None
 
     def keep(self) -> None:

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 
 from gunfight.data.record import Record, replace
+from gunfight.engine.queries.first_aid import bleeding
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.ruleset.offers import Action
-from gunfight.engine.state.commands import ActionKind, Command, Illegal, Shape
+from gunfight.engine.state.commands import ActionKind, Command, Illegal, Shape, ThrowSmoke
 from gunfight.tui.battle.previews import Try
 from gunfight.tui.battle.selection import Selection
 
-Use = Callable[[Selection], Command | list[Action] | None]
-"""It gives a command, or actions to choose from, or changes only the desk."""
+Use = Callable[[Selection], Command | tuple[Command, ...] | list[Action] | None]
+"""It gives a command, or several to play in turn, or actions to choose from, or changes only the desk."""
 
 
 class Control(Record):
@@ -36,7 +37,7 @@ def _legal(make: Use) -> Callable[[Selection], bool]:
             command = make(selection)
         except Illegal:
             return False
-        return isinstance(command, list) or (command is not None and not refusal(selection.view, command))
+        return isinstance(command, list | tuple) or (command is not None and not refusal(selection.view, command))
 
     return offered
 
@@ -59,7 +60,8 @@ def _mark(name: str, key: str, help_text: str, shape: Shape) -> Control:
     def offered(selection: Selection) -> bool:
         mode = selection.mode_shaped(shape)
         showing = isinstance(selection.preview, Try) and selection.preview.mode == mode
-        return mode is not None and mode.shape is shape and not mode.refusal and not showing
+        usable = mode is not None and mode.shape is shape and not mode.refusal
+        return usable and not showing and not selection.is_placing
 
     return Control(name, (key,), help_text, lambda selection: selection.arm(shape), offered)
 
@@ -68,6 +70,19 @@ def _door(selection: Selection) -> Command:
     if door := selection.door():
         return door
     raise Illegal("There is no door next to this fighter.")
+
+
+def _has_smoke(selection: Selection) -> bool:
+    return not selection.holds_smoke and not refusal(selection.view, ThrowSmoke(selection.actor, selection.here.cell))
+
+
+def _is_armed(selection: Selection) -> bool:
+    return bool(selection.armed) or selection.holds_smoke
+
+
+def _has_targets(selection: Selection) -> bool:
+    view = selection.view
+    return bool(view.enemies or bleeding(view.world, view.side)) and not selection.is_placing
 
 
 def _counts(selection: Selection) -> bool:
@@ -79,9 +94,11 @@ def _modes(selection: Selection) -> bool:
 
 
 CONTROLS = (
-    Control("go", ("enter",), "walk there, fire at that enemy, or open that door", Selection.obvious),
-    Control("back", ("escape",), "go back to the fighter", Selection.back, lambda selection: bool(selection.armed)),
-    Control("target", ("tab",), "next target", Selection.next_target, lambda selection: bool(selection.view.enemies)),
+    Control(
+        "go", ("enter",), "walk there, fire at that enemy, patch up that friend, or open that door", Selection.obvious
+    ),
+    Control("back", ("escape",), "go back to the fighter", Selection.back, _is_armed),
+    Control("target", ("tab",), "next target, or bleeding friend", Selection.next_target, _has_targets),
     Control("previous target", ("shift+tab",), "", lambda selection: selection.next_target(-1)),
     Control("mode", ("m",), "next fire mode", Selection.next_mode, _modes),
     Control("shots", ("-", "["), "fewer shots", lambda selection: selection.more_shots(-1), _counts),
@@ -93,6 +110,7 @@ CONTROLS = (
     _command("reload", "r", "reload", lambda selection: selection.act(ActionKind.RELOAD)),
     _mark("suppress", "s", "suppress: show the cone, then fire it; m changes its width", Shape.CONE),
     _command("overwatch", "o", "overwatch: fire at the first enemy who moves in sight", Selection.watch),
+    Control("smoke", ("t",), "smoke: show the cloud, then throw", Selection.arm_smoke, _has_smoke),
     _command("down", "d", "go down, or get up", Selection.change_stance),
     Control("next", ("n",), "next fighter", Selection.next_fighter, lambda selection: len(selection.view.ready) > 1),
     _mark("grenade", "g", "grenade: show the blast, then throw", Shape.THROW),
@@ -105,7 +123,7 @@ CONTROLS = (
     _command("door", "c", "close or open the door beside the fighter", _door),
     _mark("fire at", "f", "fire at the cursor's cell: a hard room, a thin wall, a drum", Shape.SHOT),
     _command("weapon", "w", "draw the next gun", lambda selection: selection.act(ActionKind.SWITCH)),
-    Control("end", ("e",), "end this fighter's turn", Selection.end_turn),
+    Control("end", ("e",), "end this fighter's turn; while placing, begin the fight", Selection.end_turn),
     Control("end all", ("E",), "end the turn of everyone on your side"),
     Control("undo", ("u",), "undo, back to the last roll or sighting"),
     Control("idea", ("i",), "a hint: this fighter's best options, as the AI sees them"),

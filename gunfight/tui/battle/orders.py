@@ -5,7 +5,7 @@ from functools import partial
 
 from gunfight.data.names import spoken
 from gunfight.engine.attack.flow import RuleMistake
-from gunfight.engine.queries.forecast import forecast
+from gunfight.engine.queries.forecast import Forecast, forecast
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.state.commands import BEATS, REAL_RISK, Attack, Command, Draw, EndTurn
 from gunfight.engine.state.events import REFEREE
@@ -24,13 +24,20 @@ class Orders:
 
     def give(self, command: Command) -> None:
         seen = forecast(self._client.selection.view, command) if isinstance(command, Attack) else None
-        if not seen or not seen.endangers(REAL_RISK):
+        if not seen or not (seen.endangers(REAL_RISK) or _pins_a_friend(seen)):
             self._roll(command)
             return
         name = self._client.scenery.tokens.name
         risks = [f"{name(friend)}: {risk(odds)}" for friend, odds in seen.friends_at_risk.items()]
         question = Confirm("That puts a friend or a civilian at risk", risks, "fire anyway", "hold fire")
         self._battle.app.push_screen(question, lambda yes: self._roll(command) if yes else None)
+
+    def give_in_turn(self, commands: tuple[Command, ...]) -> None:
+        """A referee who types the dice gives them one at a time."""
+        if self._tools and self._tools.by_hand:
+            self._roll(commands[0])
+        else:
+            self._battle.play(*commands, last_look=not isinstance(commands[-1], EndTurn))
 
     def ask_which(self, actions: list[Action], take: Callable[[str], None]) -> None:
         options = [(spoken(action.name), spoken(action.deed).capitalize() + ".") for action in actions]
@@ -54,3 +61,9 @@ class Orders:
 
     def _play(self, command: Command, faces: Mapping[int, int]) -> None:
         self._battle.play(command, faces=faces, last_look=not isinstance(command, EndTurn | Draw))
+
+
+def _pins_a_friend(attack: Forecast) -> bool:
+    """Such a pin costs a turn, even where cover keeps the friend from harm."""
+    costs_a_turn = attack.view.rules.shared.suppression.takes_action
+    return costs_a_turn and any(odds.pin == 1 for odds in attack.friends_at_risk.values())

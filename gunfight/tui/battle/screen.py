@@ -18,9 +18,9 @@ from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.controls import BY_KEY, BY_NAME
 from gunfight.tui.battle.debrief import Debrief
 from gunfight.tui.battle.field import bars
-from gunfight.tui.battle.field.layout import Tableau, notice_rows
+from gunfight.tui.battle.field.layout import Tableau, alarm_rows, notice_rows
 from gunfight.tui.battle.field.scenery import Scenery
-from gunfight.tui.battle.hints import hint
+from gunfight.tui.battle.hints import hint, prompt
 from gunfight.tui.battle.orders import Orders
 from gunfight.tui.battle.referee_tools import RefereeTools
 from gunfight.tui.battle.selection import Selection
@@ -77,12 +77,14 @@ class BattleScreen(TurnTaking):
         """Carry out a control, or say why it cannot be."""
         self.attempt(partial(self.command_for, name, which))
 
-    def attempt(self, deed: Callable[[], Command | list[Action] | None]) -> None:
+    def attempt(self, deed: Callable[[], Command | tuple[Command, ...] | list[Action] | None]) -> None:
         self.message, moments = "", len(self.client.match.saved.moments)
         try:
             match deed():
                 case list() as actions:
                     self.orders.ask_which(actions, partial(self.use, "action"))
+                case tuple() as commands:
+                    self.orders.give_in_turn(commands)
                 case command if command:
                     self.orders.give(command)
                 case _ if len(self.client.match.saved.moments) != moments and not self.pace.busy:
@@ -118,6 +120,7 @@ class BattleScreen(TurnTaking):
         notice = notice_rows(trouble, client.scenery.overlay, advice, width)
         if trouble and self.coach:
             notice = notice[:1] + notice_rows("", None, advice, width)
+        notice = alarm_rows(client.alarms, width) + notice
         watching = not client.match.humans and not client.match.ending
         space = ("go on" if self.pace.paused else "pause") if watching else ""
         footer = bars.footer(selection, width, space=space, can_undo=client.match.can_undo)
@@ -135,7 +138,7 @@ class BattleScreen(TurnTaking):
             return self.tools.advice
         if self.pace.paused:
             return "Paused. Space goes on, and y says why the AI did what it just did."
-        return hint(self.client.selection) if shell_of(self).preferences.hints else ""
+        return hint(self.client.selection) if shell_of(self).preferences.hints else prompt(self.client.selection)
 
     def turn_opened(self) -> None:
         if self.client.match.ending and not self.coach:
@@ -143,7 +146,7 @@ class BattleScreen(TurnTaking):
         elif self.client.selection.is_duel:
             self.orders.ask_for_the_draw()
 
-    def command_for(self, name: str, which: str) -> Command | list[Action] | None:
+    def command_for(self, name: str, which: str) -> Command | tuple[Command, ...] | list[Action] | None:
         client, selection = self.client, self.client.selection
         match name:
             case "go" if self.coach and (self.coach.finished or client.match.ending):
@@ -168,6 +171,8 @@ class BattleScreen(TurnTaking):
                 return selection.named_action(which)
             case "fighter":
                 selection.go_to(int(which))
+            case "end all" if selection.is_placing:
+                return selection.end_turn()
             case "end all":
                 self.play(*map(EndTurn, selection.view.ready or [selection.actor]))
             case "undo":

@@ -3,7 +3,9 @@
 from functools import cached_property
 from typing import Any
 
-from gunfight.engine.queries.fighters import combatant_of, fighter_at, sees, within_reach
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_pinned, sees, within_reach
+from gunfight.engine.queries.first_aid import bleeding
+from gunfight.engine.queries.legality import check
 from gunfight.engine.queries.routes import route
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action, Combatant, Mode
@@ -14,16 +16,32 @@ from gunfight.engine.state.commands import (
     EndTurn,
     Illegal,
     Move,
+    Place,
     SetStance,
     Shape,
+    ThrowSmoke,
     Watch,
     WorkDoor,
 )
-from gunfight.engine.state.components import Aim, Position, Turn
+from gunfight.engine.state.components import Aim, Out, Position, Turn
 from gunfight.engine.state.world import Id, Opening
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.terrain import NEIGHBORS, Cell
-from gunfight.tui.battle.previews import Choose, Preview, Try, Walk, try_attack, walk_toward
+from gunfight.tui.battle.march import March, has_walked
+from gunfight.tui.battle.previews import (
+    Aid,
+    Choose,
+    Finish,
+    Preview,
+    Smoke,
+    Try,
+    Walk,
+    finish_the_march,
+    go_to_aid,
+    try_attack,
+    try_smoke,
+    walk_toward,
+)
 
 _LACKING = {
     Shape.SHOT: "This fighter has no gun.",
@@ -41,49 +59,65 @@ _NOTHING_TO = {
 class Selection:
     """Methods that give a command raise `Illegal` when there is none to give."""
 
-    def __init__(self, view: View, *, passive: bool = False) -> None:
+    def __init__(self, view: View, *, passive: bool = False, march: March | None = None) -> None:
         """A passive desk only looks: no fighter is ever chosen."""
-        self.view, self._passive = view, passive
+        self.view, self._passive, self.march = view, passive, march or March()
         self.fighter: Id | None = None
         self.cursor: Cell = view.world.board.width // 2, view.world.board.height // 2
         self.armed: Shape | None = None
         """Set by the fire, suppress and grenade keys: the cursor is then a mark, whatever is under it."""
+        self.holds_smoke = False
+        """Set by the smoke key: the cursor is then where the cloud would be."""
         self._modes: dict[Id, str] = {}
         self._shots: int | None = None
         self.update(view)
 
     def update(self, view: View) -> None:
         was = None if self.fighter is None else self.view.world.find(self.fighter, Position)
-        self.view, self.armed, self._shots = view, None, None
+        self.view = view
+        self._disarm()
+        self.march.halt_unless_quiet(view)
         if self.fighter not in view.ready and not self._passive:
-            later = [fighter for fighter in view.ready if fighter > (self.fighter or 0)]
-            self.choose(next(iter(later or view.ready), None))
+            self.choose(next(iter(self._in_turn()), None))
         elif was and was.cell != self.here.cell:
-            self.cursor = self.here.cell
-        self._point_at_the_aim()
-        self._changed()
+            to_walk = [fighter for fighter in self._in_turn() if not has_walked(view, fighter)]
+            self.choose(to_walk[0] if to_walk and self.march.last_walker == self.fighter else self.fighter)
+        self._point_ahead()
+
+    def _in_turn(self) -> list[Id]:
+        """Those who may act, from the one after this fighter. The pinned, who have least to do, come last."""
+        world, last = self.view.world, self.fighter or 0
+        return sorted(self.view.ready, key=lambda fighter: (is_pinned(world, fighter), fighter <= last))
 
     def choose(self, fighter: Id | None) -> None:
-        self.fighter, self.armed, self._shots = fighter, None, None
-        self.point_at(self.cursor if fighter is None else self.view.world.get(fighter, Position).cell)
+        self.fighter = fighter
+        self._disarm()
+        if fighter is not None:
+            self.point_at(self.here.cell)
+            self._point_ahead()
 
-    def _point_at_the_aim(self) -> None:
-        aim = None if self.fighter is None else self.view.world.find(self.fighter, Aim)
+    def _point_ahead(self) -> None:
+        """At whomever the fighter is aiming at, or else at where they are bound."""
+        if self.fighter is None:
+            return
+        aim, goal = self.view.world.find(self.fighter, Aim), self.march.goal_of(self.view, self.fighter)
         if aim and (target := self.view.world.find(aim.target, Position)):
             self.point_at(target.cell)
+        elif goal and not has_walked(self.view, self.fighter):
+            self.point_at(goal)
 
     def go_to(self, fighter: Id) -> None:
         if fighter in self.view.ready:
             self.choose(fighter)
-        elif position := self.view.world.find(fighter, Position):
-            self.point_at(position.cell)
+        elif place := self.view.world.find(fighter, Position) or self.view.world.find(fighter, Out):
+            self.point_at(place.cell)
 
     def back(self) -> None:
-        if self.armed:
-            self.armed = self._shots = None
-            self._changed()
-        else:
-            self.choose(self.fighter)
+        if self.armed or self.holds_smoke:
+            self._disarm()
+        elif self.fighter is not None:
+            self.march.forget(self.fighter)
+            self.point_at(self.here.cell)
 
     def point_at(self, cell: Cell) -> None:
         self.cursor = self.view.world.board.nearest(cell)
@@ -98,6 +132,10 @@ class Selection:
     @property
     def is_duel(self) -> bool:
         return self.fighter is not None and self.view.world.get(self.fighter, Turn).opening is Opening.DUEL
+
+    @property
+    def is_placing(self) -> bool:
+        return self.fighter is not None and self.view.world.get(self.fighter, Turn).opening is Opening.PLACING
 
     @property
     def here(self) -> Position:
@@ -133,28 +171,51 @@ class Selection:
             return None
         view, world = self.view, self.view.world
         there = fighter_at(world, self.cursor)
+        if self.is_placing:
+            return None if there == self.fighter else Place(self.fighter, self.cursor)
+        if self.holds_smoke:
+            return try_smoke(view, self.fighter, self.cursor)
         if (self.armed or there in view.enemies) and (mode := self.mode_shaped(self.armed)):
             return try_attack(view, self.fighter, mode, self.cursor, self._shots and min(self._shots, mode.most))
+        if self.cursor in self._bleeding and there in (None, self.fighter):
+            return go_to_aid(view, self.fighter, self._bleeding[self.cursor])
+        if there == self.fighter:
+            return self._finish()
         if there is not None:
-            return Choose(there) if there in view.ready and there != self.fighter else None
+            return Choose(there) if there in view.ready else None
         terrain = world.board[self.cursor]
         if terrain.worked and terrain.opaque and steps_apart(self.cursor, self.here.cell) == 1:
             return WorkDoor(self.fighter, self.cursor)
         return walk_toward(view, self.fighter, self.cursor)
+
+    @property
+    def _bleeding(self) -> dict[Cell, Id]:
+        world = self.view.world
+        return {world.get(friend, Out).cell: friend for friend in bleeding(world, self.view.side)}
+
+    def _finish(self) -> Finish | None:
+        """What Enter does on the fighter's own cell: the pinned all stay down, or a march's turn ends."""
+        view = self.view
+        if is_pinned(view.world, self.actor):
+            pinned = [fighter for fighter in view.ready if is_pinned(view.world, fighter)]
+            return Finish("stay down", tuple(map(EndTurn, pinned if pinned == view.ready else [self.actor])))
+        if self.march.last_walker is not None and all(has_walked(view, fighter) for fighter in view.ready):
+            return finish_the_march(view)
+        return None
 
     def next_fighter(self) -> None:
         ready = self.view.ready
         self.choose(ready[(ready.index(self.actor) + 1) % len(ready)])
 
     def next_target(self, step: int = 1) -> None:
-        """Those in this fighter's sight, nearest first; then the rest, and last-known positions."""
+        """Those in this fighter's sight, nearest first; then the rest, last-known positions and bleeding friends."""
         view, world = self.view, self.view.world
         eye = Position(self.cursor) if self.fighter is None else self.here
         seen = [world.get(enemy, Position) for enemy in view.enemies]
         if self.fighter is not None:
             seen.sort(key=lambda there: (not sees(world, eye, there), world.board.feet(eye.cell, there.cell)))
         remembered = [c.position for c in view.knowledge.contacts if view.is_enemy(c.fighter) and not c.cold]
-        if not (cells := list(dict.fromkeys(there.cell for there in seen + remembered))):
+        if not (cells := list(dict.fromkeys([*(there.cell for there in seen + remembered), *self._bleeding]))):
             raise Illegal("No enemy is in sight.")
         self.point_at(cells[(cells.index(self.cursor) + step) % len(cells) if self.cursor in cells else 0])
 
@@ -172,7 +233,7 @@ class Selection:
 
     def set_mode(self, name: str) -> None:
         mode = next(mode for mode in self.view.rules.modes(self.combatant) if mode.name == name)
-        self._modes[self.actor], self._shots = name, None
+        self._modes[self.actor], self._shots, self.holds_smoke = name, None, False
         self.armed = mode.shape if mode.shape in (Shape.CONE, Shape.THROW) else self.armed and Shape.SHOT
         self._changed()
 
@@ -189,26 +250,46 @@ class Selection:
 
     def arm(self, shape: Shape) -> Command | None:
         """The first press shows what would happen. A press with that already showing does it."""
+        if self.is_placing:
+            raise Illegal("The fight has not begun. Press e to begin it.")
         mode = self.mode_shaped(shape)
         if isinstance(self.preview, Try) and self.preview.mode == mode:
-            return self.obvious()
+            return self.preview.command
         if not mode or mode.shape is not shape:
             raise Illegal(_LACKING[shape])
         if mode.refusal:
             raise Illegal(mode.refusal)
-        self.armed, self._shots = shape, None
-        self._changed()
+        self._disarm()
+        self.armed = shape
         return None
 
-    def obvious(self) -> Command | None:
+    def arm_smoke(self) -> Command | None:
+        """Like `arm`."""
+        if self.holds_smoke:
+            return ThrowSmoke(self.actor, self.cursor)
+        check(self.view, ThrowSmoke(self.actor, self.here.cell))
+        self._disarm()
+        self.holds_smoke = True
+        return None
+
+    def obvious(self) -> Command | tuple[Command, ...] | None:
         match preview := self.preview:
-            case Walk() | Try():
+            case Walk():
+                self.march.note(self.view, self.actor, self.cursor, arrives=not preview.beyond)
                 return preview.command
+            case Try() | Smoke():
+                return preview.command
+            case Aid() if not preview.commands:
+                raise Illegal(preview.refusal)
+            case Aid() | Finish():
+                return preview.commands
             case Choose():
                 self.choose(preview.fighter)
                 return None
-            case WorkDoor():
+            case WorkDoor() | Place():
                 return preview
+        if self.is_placing:
+            raise Illegal("Move the cursor to where this fighter should start, or press e to begin the fight.")
         if self.cursor == self.here.cell:
             raise Illegal("Move the cursor to where you want to walk, or press Tab for a target.")
         route(self.view.world, self.actor, self.cursor)
@@ -247,6 +328,10 @@ class Selection:
 
     def end_turn(self) -> Command:
         return EndTurn(self.actor)
+
+    def _disarm(self) -> None:
+        self.armed, self.holds_smoke, self._shots = None, False, None
+        self._changed()
 
     def _changed(self) -> None:
         self.__dict__.pop("preview", None)

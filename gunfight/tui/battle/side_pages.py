@@ -31,7 +31,7 @@ class SidePages:
             case "book":
                 entry = next((entry.name for entry in rules.book.about([which])), "")
                 app.push_screen(BookPage(rules.name, rules.book, entry))
-            case "idea" if not client.selection.is_duel:
+            case "idea" if not client.selection.is_duel and not client.selection.is_placing:
                 hint = partial(advice, client.selection.view, client.selection.actor)
                 self._battle.consult(hint, lambda lines: app.push_screen(Notice("A hint", lines)))
             case "why":

@@ -165,10 +165,12 @@ class TurnTaking(FieldScreen):
             else:
                 curtain.hand_to(name)
             await lifted.wait()
-        client.sit(match.acting)
-        news = story(client.selection.view, match.news(match.acting))
-        is_first = match.acting not in match.saved.caught_up and all(line.tone is Tone.HEADING for line in news)
-        if not match.ending and not client.selection.is_duel and client.selection.view.world.setup.fog and not is_first:
+        client.sit(match.acting, alone=hidden)
+        selection, news = client.selection, story(client.selection.view, match.news(match.acting))
+        # After a curtain, it is worth saying even that nothing was seen.
+        has_news = any(line.tone is not Tone.HEADING for line in news) or (hidden and match.round > 1)
+        is_opening = selection.is_duel or selection.is_placing
+        if has_news and selection.view.world.setup.fog and not match.ending and not is_opening:
             self.redraw()
             await self.app.push_screen_wait(Recap(f"{name}: since your last turn", news))
 

@@ -206,7 +206,7 @@ class Editor(Workbench):
         kit = deepcopy(was)
 
         def keep(_: object) -> None:
-            changes = {key: value for key, value in kit.items() if value != was.get(key)}
+            changes = {key: kit.get(key) for key in was | kit if kit.get(key) != was.get(key)}
             self.attempt(partial(self.draft.change, changes, side, number))
 
         self.app.push_screen(KitForm([kit], self._rules()), keep)

@@ -35,6 +35,9 @@ class KitForm(Form):
         for label, (key, usual, options) in _NUMBERS.items():
             items.append(self.showing(label, str(fighter.get(key, usual)), [str(number) for number in options]))
         items.append(self.showing("Armor", slug(fighter.get("armor", _NONE)), self._rules.armors))
+        if self._rules.roles:
+            role = slug(fighter.get("role", _NONE))
+            items.append(self.showing("Role", role, [_NONE, *self._rules.roles], self._rules.roles.get(role, "")))
         carried = [*map(_name_of, fighter.get("weapons", ["pistol"])), *[_NONE] * _SLOTS]
         weapons = [_NONE, *(name for name in self._rules.stand_ins if name != UNARMED)]
         items += [self.showing(f"Weapon {slot + 1}", carried[slot], weapons) for slot in range(_SLOTS)]
@@ -46,7 +49,9 @@ class KitForm(Form):
             self.values["Name"] = fighter.get("name", "")
         elif name in _NUMBERS:
             fighter[_NUMBERS[name][0]] = int(value)
-        elif name in ("Name", "Armor"):
+        elif name == "Role" and value == _NONE:
+            fighter.pop("role", None)
+        elif name in ("Name", "Armor", "Role"):
             fighter[name.lower()] = value.strip() or "Nobody"
         else:
             weapons, slot = list(fighter.get("weapons", ["pistol"])), int(name[-1]) - 1
@@ -60,7 +65,8 @@ class KitForm(Form):
             if fighter.get("armor", _NONE) != _NONE:
                 kit.append(fighter["armor"])
             ink = "bold bright" if fighter is self._fighter else "quiet"
-            rows += wrapped(f"{fighter.get('name', '')}: {', '.join(kit)}", width, ink, indent=" ", hang="  ")
+            role = f" ({fighter['role']})" if fighter.get("role") and self._rules.roles else ""
+            rows += wrapped(f"{fighter.get('name', '')}{role}: {', '.join(kit)}", width, ink, indent=" ", hang="  ")
         return rows
 
 

@@ -5,7 +5,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from gunfight.data.record import Record
-from gunfight.match.log.lines import Line
+from gunfight.match.log.lines import Line, Tone
 from gunfight.tui.battle.field import bars
 from gunfight.tui.battle.field.battle_map import BattleMap
 from gunfight.tui.battle.field.marks import desk_marks
@@ -16,7 +16,7 @@ from gunfight.tui.battle.field.side_card import side_card
 from gunfight.tui.battle.pages.log import log_tail
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.panel import Panel
-from gunfight.tui.parts.text import Row, Span, wrapped
+from gunfight.tui.parts.text import Row, Span, fitted, wrapped
 
 _BARS, _LEAST_LOG, _ROOMY_LOG, _ROOMY_CARD = 3, 3, 6, 23
 _LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 35, 31
@@ -62,7 +62,7 @@ class Field(Widget):
         self.head.show([bars.header(selection.view, tableau.title, width)])
         self.map.draw(scenery, desk_marks(selection, scenery), selection.cursor)
         columns, lines = self.card.room
-        self.card.show(side_card(selection, scenery.tokens, tableau.briefing, max(columns, _LEAST_CARD)).rows(lines))
+        self.card.show(side_card(selection, scenery, tableau.briefing, max(columns, _LEAST_CARD)).rows(lines))
         # These do not follow the cursor.
         if self._listed != (listed := (scenery, self.outer_size, self.roster.room)):
             self._listed = listed
@@ -86,7 +86,15 @@ class Field(Widget):
     def _show_log(self, lines: list[Line], notice: list[Row]) -> None:
         height = self.tail.outer_size.height - len(notice)
         tail = log_tail(lines, self.outer_size.width, height)
-        self.tail.show([*tail, *[[]] * (height - len(tail)), *notice])
+        self.tail.show([*tail, *[[]] * (height - len(tail)), *notice[max(0, -height) :]])
+
+
+def alarm_rows(alarms: list[Line], width: int) -> list[Row]:
+    """One bright row for the latest falls and routs, if there are any."""
+    if not alarms:
+        return []
+    paper = "bad" if alarms[0].tone is Tone.BAD else "good"
+    return [[Span(fitted(" " + "  ".join(alarm.text for alarm in alarms), width), f"bold page on {paper}")]]
 
 
 def notice_rows(trouble: str, overlay: Overlay | None, advice: str, width: int) -> list[Row]:

@@ -8,15 +8,17 @@ from gunfight.engine.state.components import Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.lines import fly
 from gunfight.grid.terrain import Cell
-from gunfight.tui.battle.field.scenery import Scenery
-from gunfight.tui.battle.previews import Try, Walk
+from gunfight.tui.battle.field.scenery import SMOKE, Scenery, line_glyph
+from gunfight.tui.battle.previews import Aid, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
+from gunfight.tui.battle.threats import threats_on
 from gunfight.tui.parts.map_view import Marks
 from gunfight.tui.parts.text import Span
 
 BLOCKED = Span("╳╳", "bold token on enemy-paper")
 AREA = Span("░░", "dim warn on fire-paper")
 _ARC = Span("∷ ", "dim warn on fire-paper")
+DRAWS_FIRE = Span("!!", "bold bad on zone-paper")
 ROOM = Span("✶ ", "civilian on room-paper")
 
 
@@ -29,8 +31,11 @@ def desk_marks(selection: Selection, scenery: Scenery) -> Marks:
     marks: Marks = {}
     match preview := selection.preview:
         case Walk():
-            _draw(marks, scenery, preview.beyond, Span("• ", "faint on unlit"))
-            _draw(marks, scenery, preview.path, Span("• ", "bold bright on friend-done"))
+            _draw_walk(marks, scenery, preview)
+        case Aid() if preview.walk:
+            _draw_walk(marks, scenery, preview.walk)
+        case Smoke() if preview.cloud:
+            _draw(marks, scenery, preview.cloud.cells, Span(SMOKE.text, "bright on friend-done"))
         case Try(forecast=None) if preview.mode.shape is not Shape.MELEE and selection.cursor != selection.here.cell:
             flight = fly(scenery.board, selection.here.cell, selection.cursor, 0)
             if not flight.reaches and flight.cells:
@@ -43,17 +48,16 @@ def desk_marks(selection: Selection, scenery: Scenery) -> Marks:
     x, y = selection.cursor
     under = marks.get(selection.cursor) if selection.cursor in fighters else None
     if selection.fighter is None or selection.cursor != selection.here.cell:
-        remembered = scenery.row(y)[x].text.endswith("?")
-        text = under.text if under else scenery.row(y)[x].text if remembered else "[]"
+        text = under.text if under else scenery.row(y)[x].text if scenery.is_marked((x, y)) else "[]"
         marks[selection.cursor] = Span(text, "bold reverse key on page")
     return marks
 
 
-def line_glyph(start: Cell, end: Cell) -> str:
-    run, rise = end[0] - start[0], end[1] - start[1]
-    if abs(run) >= 2 * abs(rise):
-        return "──"
-    return "│ " if abs(rise) >= 2 * abs(run) else "╲ " if run * rise > 0 else "╱ "
+def _draw_walk(marks: Marks, scenery: Scenery, walk: Walk) -> None:
+    _draw(marks, scenery, walk.beyond, Span("• ", "faint on unlit"))
+    _draw(marks, scenery, walk.path, Span("• ", "bold bright on friend-done"))
+    for threat in threats_on(scenery.view, walk.command.actor, walk.path):
+        marks[threat.cell] = DRAWS_FIRE
 
 
 def _draw_attack(marks: Marks, scenery: Scenery, plan: Plan) -> None:

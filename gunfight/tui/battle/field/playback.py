@@ -6,18 +6,18 @@ from gunfight.data.record import Record, replace
 from gunfight.engine.queries.view import View
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
-from gunfight.engine.state.components import Identity, Position
+from gunfight.engine.state.components import Identity, Out, Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import NEIGHBORS, Cell
-from gunfight.tui.battle.field.marks import line_glyph
-from gunfight.tui.battle.field.scenery import NOISE, Scenery
+from gunfight.match.log.alarms import alarm
+from gunfight.tui.battle.field.scenery import NOISE, SMOKE, Scenery, line_glyph
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.parts.map_view import Marks
 from gunfight.tui.parts.text import Span
 
 _STEP, _BULLET, _BEAT, _RESULT = 0.06, 0.035, 0.25, 0.5
-_SUSPENSE = 0.8
+_SUSPENSE, _ALARM = 0.8, 1.2
 _STANDOFF = "The street goes quiet.", "Nobody blinks.", "DRAW!"
 _MOST_BULLET_FRAMES = 8
 _SPARK = Span("✶ ", "bold key on fire-paper")
@@ -39,6 +39,7 @@ class Playback:
     def frames(self, events: list[e.Event]) -> Iterator[Frame]:
         damage: dict[int, int] = {}
         sparks: Marks = {}
+        falls: list[e.Dropped] = []
         standoff = iter(_STANDOFF)
         for event in events:
             match event:
@@ -64,6 +65,12 @@ class Playback:
                             cells_of(blast(self.board, event.center, feet)), Span("▒▒", "key on drum")
                         )
                         yield self._frame(burst, event.center, 3 * _BULLET)
+                case e.Smoked():
+                    for feet in (0, self.after.view.rules.shared.smoke.feet):
+                        cloud = cells_of(blast(self.board, event.center, feet) & ~self.board.layer("opaque"))
+                        yield self._frame(dict.fromkeys(cloud, SMOKE), event.center, _BEAT)
+                case e.Dropped():
+                    falls.append(event)
                 case e.Harmed():
                     damage[event.fighter] = damage.get(event.fighter, 0) + event.amount
                 case e.Rolled(rule="ricochet") if event.fighter in self.pieces:
@@ -78,6 +85,15 @@ class Playback:
         }
         if hurt or sparks:
             yield self._frame(sparks | hurt, next(iter(hurt or sparks)), _RESULT)
+        for fall in falls:
+            yield from self._fall(fall)
+
+    def _fall(self, fall: e.Dropped) -> Iterator[Frame]:
+        line, out = alarm(self.after.view, fall), self.after.world.find(fall.fighter, Out)
+        self.pieces.pop(fall.fighter, None)
+        if line and out:
+            flash = {out.cell: Span("† " if out.is_a_casualty else "!!", "bold page on bright")}
+            yield replace(self._frame(flash, out.cell, _ALARM), banner=line.text)
 
     def _attack(self, attack: e.Attacked) -> Iterator[Frame]:
         path = attack.path

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import ceil, isclose
 
-from gunfight.data.names import counted, spoken
+from gunfight.data.names import spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs, varies
@@ -26,9 +26,10 @@ from gunfight.match.log.wording import (
     those_that_hold,
     to_reach,
 )
+from gunfight.tui.battle.field.effects_card import add_light_cover, add_pins, add_ricochets
 from gunfight.tui.battle.field.own_figures import own_figures
 from gunfight.tui.battle.field.tokens import Tokens
-from gunfight.tui.battle.previews import Try, try_attack
+from gunfight.tui.battle.previews import Try, try_after_aiming, try_attack
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, clipped, fitted, row, spread
@@ -42,18 +43,21 @@ _SLIGHT_RISK = 2
 def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> None:
     _heading(card, selection, shot, tokens)
     _modes(card, selection, shot)
+    _aiming(card, selection, shot)
     card.gap()
     if not (forecast := shot.forecast):
         card.say(shot.refusal, "bad")
         return
     if forecast.plan.remark:
         card.say(forecast.plan.remark, "warn")
+    add_pins(card, forecast)
     _roll(card, forecast)
     _damage(card, forecast)
     _effects(card, forecast)
     _curve(card, selection, shot)
     card.gap()
-    _room(card, forecast)
+    add_ricochets(card, forecast)
+    add_light_cover(card, forecast)
     _others(card, forecast)
 
 
@@ -78,6 +82,7 @@ def _heading(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> Non
     state += those_that_hold((victim.down, "down"), (victim.unaware, "unaware"))
     state += map(spoken, dict.fromkeys(victim.conditions))
     state += own_figures(rules, world, mark)
+    state += filter(None, [spoken(rules.role_of(victim.sheet))])
     card.say(", ".join(state), "quiet", Need.USEFUL)
 
 
@@ -103,6 +108,21 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
         spans += [Span("!" if risky else " ", f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
         need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
         card.add([replace(span, click=f"mode:{mode.name}") for span in spans], need)
+
+
+def _aiming(card: Card, selection: Selection, shot: Try) -> None:
+    """One more row: what the fighter could do next turn by aiming now."""
+    view, target = selection.view, fighter_at(selection.view.world, selection.cursor)
+    if target is None or shot.mode.shape is not Shape.SHOT:
+        return
+    later = try_after_aiming(view, selection.actor, shot.mode, target)
+    if not later or not later.odds:
+        return
+    figures = f"{percent(later.odds.hit):>4} {percent(later.odds.drop):>4} {later.plan.bullets:>4}"
+    spans = spread([Span(" "), Span("a", "bold key"), Span(" aim first")], row(figures), card.width)
+    card.add([replace(span, click="aim") for span in spans], Need.USEFUL)
+    when = "next turn or if they move" if view.rules.shared.overwatch.follows_aim else "next turn"
+    card.add(row(f" {when}", "quiet"), Need.EXTRA)
 
 
 def _roll(card: Card, forecast: Forecast) -> None:
@@ -222,32 +242,20 @@ def _histogram(odds: Odds, endurance: int, width: int) -> Row:
     ]
 
 
-def _room(card: Card, forecast: Forecast) -> None:
-    if fire := forecast.plan.room:
-        if fire.hard:
-            card.say(f"hard room: {counted(fire.ricochets, 'ricochet')}", "civilian")
-        else:
-            card.say("not a hard room:", "quiet", Need.USEFUL)
-        card.say(fire.reason, "quiet", Need.USEFUL)
-
-
 def _others(card: Card, forecast: Forecast) -> None:
-    attack = forecast.plan.declared
     tokens = Tokens(forecast.view)
     friends = forecast.friends_at_risk
-    slight = [fighter for fighter, odds in friends.items() if 100 * odds.harmed <= _SLIGHT_RISK]
+    slight = [fighter for fighter, odds in friends.items() if 0 < 100 * odds.harmed <= _SLIGHT_RISK]
     slight = slight if slight[1:] else []
     for fighter, odds in sorted(forecast.affected.items(), key=lambda pair: (pair[0] not in friends, -pair[1].hit)):
+        if not odds.harmed and not odds.hit:
+            continue  # They are only pinned, which has its own line.
         if fighter in friends and fighter not in slight:
             card.add(_at_risk(card, f"! {tokens.name(fighter)}", odds, "bold bad"))
         elif fighter != forecast.mark and fighter not in friends and 100 * odds.harmed > _SLIGHT_RISK:
             card.add(_at_risk(card, f"+ {tokens.name(fighter)}", odds, "quiet"), Need.USEFUL)
     if slight:
         card.say(f"! {len(slight)} friends, up to {percent(max(friends[friend].harmed for friend in slight))}", "bad")
-    if attack.mode.shape is Shape.CONE and any(odds.pin for odds in forecast.affected.values()):
-        card.say("pins everyone exposed in it", "quiet", Need.EXTRA)
-    if attack.mode.shape is Shape.CONE and forecast.plan.cone:
-        card.say("lasts until your next turn", "quiet", Need.EXTRA)
 
 
 def _at_risk(card: Card, who: str, odds: Odds, ink: str) -> Row:

@@ -1,50 +1,74 @@
 """The side panel: the chosen fighter, and then whatever the cursor is on."""
 
 from gunfight.data.names import coordinates, counted, spoken
+from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.best_shot import best_shot
-from gunfight.engine.queries.fighters import fighter_at, health_left, nearest_first, victim_of
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, health_left, is_pinned, nearest_first, victim_of
+from gunfight.engine.queries.first_aid import rounds_to_live
+from gunfight.engine.queries.smoke import smoke_left
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import REAL_RISK, WorkDoor
-from gunfight.engine.state.components import Aim, Arms, Cone, Identity, Out, Overwatch, Position, Turn
-from gunfight.engine.state.world import Id
+from gunfight.engine.state.components import Aim, Arms, Bleeding, Cloud, Cone, Identity, Out, Overwatch, Position, Turn
+from gunfight.engine.state.world import Id, Opening
 from gunfight.engine.systems.movement import after_walking
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
-from gunfight.match.log.wording import percent, those_that_hold
+from gunfight.match.log.wording import listed, percent, those_that_hold
+from gunfight.tui.battle.field.effects_card import add_smoke
 from gunfight.tui.battle.field.own_figures import own_figures
+from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.shot_card import add_shot
 from gunfight.tui.battle.field.tokens import Tokens
-from gunfight.tui.battle.previews import Try, Walk
+from gunfight.tui.battle.previews import Aid, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
+from gunfight.tui.battle.threats import aiming_at, threats_on
 from gunfight.tui.parts.card import Card, Need
-from gunfight.tui.parts.text import Row, Span, gauge, row, spread
+from gunfight.tui.parts.text import Row, Span, gauge, row, spread, width_of
 
 _MOST_TARGETS = 6
 
 
-def side_card(selection: Selection, tokens: Tokens, briefing: str, width: int) -> Card:
-    card, view = Card(width), selection.view
+def side_card(selection: Selection, scenery: Scenery, briefing: str, width: int) -> Card:
+    card, view, tokens = Card(width), selection.view, scenery.tokens
+    there, preview = fighter_at(view.world, selection.cursor), selection.preview
     if selection.fighter is not None:
-        _fighter(card, view, tokens, selection.fighter)
+        is_in_full = selection.is_placing or there == selection.fighter
+        _fighter(card, view, tokens, selection.fighter, in_full=is_in_full and not isinstance(preview, Try | Smoke))
         card.gap()
-    there = fighter_at(view.world, selection.cursor)
-    match preview := selection.preview:
+    match preview:
+        case _ if selection.is_placing:
+            card.say(briefing, need=Need.USEFUL)
         case Try():
             add_shot(card, selection, preview, tokens)
+        case Smoke():
+            add_smoke(card, view, tokens, preview)
+        case Aid():
+            _aid(card, scenery, preview)
         case Walk():
-            _walk(card, view, tokens, preview)
+            _walk(card, scenery, preview)
+            _about_the_cell(card, view, tokens, selection.cursor)
+            card.gap()
+            _prospects(card, after_walking(view, selection.actor, preview.command.to), tokens, selection.actor)
         case _ if there is None:
-            _ground(card, view, tokens, selection.cursor)
+            _ground(card, view, selection.cursor)
+            _about_the_place(card, scenery, selection.cursor)
+            card.gap()
+            _about_the_cell(card, view, tokens, selection.cursor)
             if isinstance(preview, WorkDoor):
                 card.say(f"Opening it takes {view.rules.shared.movement.door_feet} ft.")
         case _ if there != selection.fighter:
-            _fighter(card, view, tokens, there)
-        case _ if briefing:
+            _fighter(card, view, tokens, there, in_full=True)
+        case _ if briefing and not view.world.setup.placing:
             card.say(briefing, need=Need.USEFUL)
         case _:
+            _about_the_place(card, scenery, selection.cursor)
             _prospects(card, view, tokens, selection.actor)
     return card
+
+
+def role_of(view: View, fighter: Id) -> str:
+    return view.rules.role_of(view.world.get(fighter, view.rules.sheet_type))
 
 
 def health(view: View, fighter: Id, width: int = 8) -> Row:
@@ -73,41 +97,86 @@ def orders(view: View, fighter: Id) -> list[str]:
     return state + those_that_hold(
         (victim.unaware, "unaware"),
         (aim, f"aiming at {aim and world.get(aim.target, Identity).name}"),
+        (aiming_at(view, fighter), "aimed at"),
         (world.find(fighter, Overwatch), "on overwatch"),
         (world.owned_by(fighter, Cone), "suppressing"),
     )
 
 
-def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
-    card.add(spread([tokens.named(fighter)], health(view, fighter), card.width))
+def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id, *, in_full: bool) -> None:
+    """`in_full` adds what their role, a pin or an enemy's aim means for them."""
+    name, role, bar = [tokens.named(fighter)], role_of(view, fighter), health(view, fighter)
+    if role:
+        bar = health(view, fighter, 4)
+        name += row(f" {spoken(role)}", "quiet") if width_of(name + bar) + len(role) < card.width else []
+    card.add(spread(name, bar, card.width))
     card.add(gun(view, fighter, card.width))
     state = orders(view, fighter) + own_figures(view.rules, view.world, fighter)
-    if turn := view.world.find(fighter, Turn):
+    if (turn := view.world.find(fighter, Turn)) and turn.opening is not Opening.PLACING:
         actions = those_that_hold((not turn.actions, "no action"), (turn.actions > 1, f"{turn.actions} actions"))
         state = [f"{turn.inches / 12:g} ft left", *actions, *state]
     card.say(", ".join(state), "quiet", Need.USEFUL)
+    if in_full:
+        _explain(card, view, tokens, fighter)
     arms = view.world.get(fighter, Arms)
-    carried = ", ".join(spoken(w.name) for w in arms.weapons if w is not arms.held and (w.loaded or w.spare))
+    others = [spoken(w.name) for w in arms.weapons if w is not arms.held and (w.loaded or w.spare)]
+    carried = ", ".join(others + those_that_hold((smoke_left(view.rules, view.world, fighter), "smoke")))
     extras = ", ".join(filter(None, [arms.held.ammo, *map(spoken, dict.fromkeys(arms.held.fittings))]))
     card.say("; ".join(those_that_hold((extras, extras), (carried, f"also {carried}"))), "quiet", Need.TRIVIA)
 
 
-def _walk(card: Card, view: View, tokens: Tokens, walk: Walk) -> None:
-    actor, (x, y) = walk.command.actor, walk.command.to
-    verb = "crawl" if view.world.get(actor, Position).down else "walk"
+def _explain(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
+    if is_pinned(view.world, fighter):
+        when = "this" if view.world.find(fighter, Turn) else "next"
+        card.say(f"Pinned: {when} turn they can only crawl.", "warn", click="book:pinned")
+    if aimers := [tokens.name(aimer) for aimer in aiming_at(view, fighter) if view.is_enemy(aimer)]:
+        held = " Moving draws the shot." if view.rules.shared.overwatch.follows_aim else ""
+        card.say(f"! Aimed at by {listed(aimers)}.{held}", "bold bad", hang="  ")
+    if role := role_of(view, fighter):
+        card.say(view.rules.roles[role], "quiet", Need.USEFUL)
+
+
+def _walk(card: Card, scenery: Scenery, walk: Walk) -> None:
+    view, world, actor, (x, y) = scenery.view, scenery.view.world, walk.command.actor, walk.command.to
+    verb = "crawl" if world.get(actor, Position).down else "walk"
     card.add(spread(row(f"{verb} {walk.inches / 12:g} ft", "bold"), row(f"to {x},{y}", "quiet"), card.width))
     if walk.beyond:
         card.say("as far as this turn goes", "quiet", Need.USEFUL)
-    world = view.world
     cones = [cone_cells(world.board, cone) for _, cone in world.all(Cone) if actor not in cone.checked]
     if any(swept[y, x] for swept in cones for x, y in walk.path):
         card.say("! crosses suppressing fire", "bold bad")
-    for enemy in view.enemies:
-        eye = world.get(enemy, Position)
-        if world.find(enemy, Overwatch) and any(field_of_view(world.board, eye.cell).sees(cell) for cell in walk.path):
-            card.say(f"! {tokens.name(enemy)} is watching", "bold bad", hang="  ")
-    card.gap()
-    _prospects(card, after_walking(view, actor, walk.command.to), tokens, actor)
+    for threat in threats_on(view, actor, walk.path):
+        card.say(f"! {scenery.tokens.name(threat.enemy)} {threat.doing}", "bold bad", hang="  ")
+    if world.find(actor, Aim):
+        card.say("moving loses your aim", "warn", Need.USEFUL)
+    _about_the_place(card, scenery, walk.command.to)
+
+
+def _aid(card: Card, scenery: Scenery, aid: Aid) -> None:
+    view, friend = scenery.view, aid.command.friend
+    card.add([scenery.tokens.named(friend), Span(" is bleeding", "bad")])
+    card.say(f"{counted(rounds_to_live(view.world, friend), 'round')} to live, counting this one", "bad")
+    if aid.refusal:
+        card.say(aid.refusal, "warn")
+    else:
+        hp = view.rules.first_aid(combatant_of(view.rules, view.world, aid.command.actor))
+        card.say(f"patch up: back with {hp} hp", "good", click="book:first aid")
+    if aid.walk:
+        card.gap()
+        _walk(card, scenery, aid.walk)
+
+
+def _about_the_place(card: Card, scenery: Scenery, cell: Cell) -> None:
+    """What it means to be in a cell: for the objective, for ricochets and for smoke."""
+    world, ricochet = scenery.view.world, scenery.view.rules.shared.ricochet
+    if cell in scenery.holding_ground and world.board[cell].standable:
+        card.say("◆ scores here, if no enemy is at it too", "key", Need.USEFUL, hang="  ", click="book:objective")
+    if cell in scenery.hard_rooms:
+        near = f" from within {ricochet.within_feet} ft" if ricochet.within_feet else ""
+        answer = "Going down (d) halves it." if ricochet.down_halves else "Cover is no help."
+        card.say(f"hard room: fire{near} bounces in here. {answer}", "civilian", Need.USEFUL, click="book:ricochet")
+    if ends := [cloud.until for _, cloud in world.all(Cloud) if cell in cloud.cells]:
+        card.say(f"smoke, to the end of round {max(ends)}", "quiet", Need.USEFUL, hang="  ", click="book:smoke")
 
 
 def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
@@ -138,7 +207,7 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
         card.add(row(f"   you have {cover.word if cover else 'no'} cover", "quiet" if cover else "warn"), Need.EXTRA)
 
 
-def _ground(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
+def _ground(card: Card, view: View, cell: Cell) -> None:
     terrain = view.world.board[cell]
     card.add(spread(row(terrain.name, "bold"), row(coordinates(cell), "quiet"), card.width))
     stops = "any bullet" if terrain.stops == STOPS_EVERYTHING else f"as much as {terrain.stops} in of wood"
@@ -152,16 +221,27 @@ def _ground(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
         (terrain.walk == "climb", "can be climbed over"),
         (terrain.walk == "slow", "slow going"),
     )
+    if is_light(view.rules, terrain):
+        facts.append(f"{counted(bullets_left(view.rules, view.world, cell), 'bullet')} will shoot it away")
     for fact in facts:
         card.say(fact, "quiet", Need.USEFUL, hang="  ")
-    card.gap()
+
+
+def _about_the_cell(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
+    """Who was seen, has fallen or was heard in it."""
     for contact in view.knowledge.contacts:
         if contact.position.cell == cell and not contact.cold:
             ago = view.world.clock.round - contact.round
             when = f"{counted(ago, 'round')} ago" if ago else "this round"
             card.say(f"{tokens.name(contact.fighter)} was last seen here {when}. Press f to fire blind.")
+            if contact.pinned:
+                card.say("Pinned: next turn they can only crawl.", "warn", click="book:pinned")
     for fallen, out in view.world.all(Out):
-        if out.cell == cell and out.leaves_a_body:
+        if out.cell == cell and view.world.find(fallen, Bleeding) is not None:
+            card.say(
+                f"{tokens.name(fallen)} has {counted(rounds_to_live(view.world, fallen), 'round')} to live.", "bad"
+            )
+        elif out.cell == cell and out.leaves_a_body:
             card.say(f"{tokens.name(fallen)} is out of the fight.")
     if any(noise.near == cell for noise in view.knowledge.noises):
         card.say("Gunfire was heard near here.")

@@ -3,7 +3,8 @@
 from string import ascii_uppercase
 from unicodedata import normalize
 
-from gunfight.engine.queries.fighters import is_civilian, side_of
+from gunfight.engine.queries.fighters import is_civilian, is_pinned, side_of
+from gunfight.engine.queries.first_aid import rounds_to_live
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.components import Aim, Identity, Overwatch, Position, Turn
 from gunfight.engine.state.world import Id
@@ -41,13 +42,24 @@ class Tokens:
 
     def token(self, fighter: Id, *, chosen: bool = False) -> Span:
         world, role = self.world, self.role(fighter)
-        if world.get(fighter, Position).down:
+        if is_pinned(world, fighter):
+            mark = "!"
+        elif world.get(fighter, Position).down:
             mark = "▾"
         else:
             mark = "◎" if world.find(fighter, Overwatch) else "+" if world.find(fighter, Aim) else "▴"
         done = role == "friend" and self.view.ready and not world.find(fighter, Turn)
         ink = "friend on friend-done" if done else f"bold token on {role}-paper"
         return Span((self.label(fighter) + mark)[:2], "bold underline on-key on chosen-paper" if chosen else ink)
+
+    def remembered(self, fighter: Id) -> Span:
+        mark = "!" if is_pinned(self.world, fighter) else "?"
+        return Span((self.label(fighter) + mark)[-2:], f"bold {self.role(fighter)} on bar")
+
+    def bleeding(self, fighter: Id) -> Span:
+        """With the rounds that they have left."""
+        label = self.label(fighter) if self.role(fighter) == "friend" else "†"
+        return Span(f"{label}{min(rounds_to_live(self.world, fighter), 9)}", "bold page on bad")
 
     def _free_letter(self, name: str) -> str:
         letters = [letter for letter in normalize("NFKD", name).upper() + ascii_uppercase if letter in ascii_uppercase]
