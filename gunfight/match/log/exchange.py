@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 from gunfight.data.names import coordinates, counted, spoken
 from gunfight.data.record import replace
 from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import BLEEDING
@@ -37,6 +39,9 @@ class Exchange(Narrator):
         return isinstance(self.opening, e.CheckBegan) and self.opening.rule == "morale"
 
     def lines(self) -> Iterator[Line]:
+        self.results = [
+            self._untold_if_no_news(result, then) for result, then in pairwise([*self.results, None]) if result
+        ]
         rolls = [result for result in self.results if isinstance(result, _Roll)]
         aside = self._side_effects([roll for roll in rolls if not isinstance(roll, e.Applied)])
         told_aside = {id(roll) for group in aside.values() for roll in group}
@@ -59,6 +64,15 @@ class Exchange(Narrator):
         consequences = filter(None, map(self._consequence, self.results))
         yield from dict.fromkeys(consequences) if self._written_rules else consequences
 
+    def _untold_if_no_news(self, result: Result, then: Result | None) -> Result:
+        """A written rule stays among the dice if it has no words and only changed a figure there, or came too late."""
+        if not isinstance(result, e.Applied):
+            return result
+        rolls = [roll for roll in self.results if isinstance(roll, e.Rolled | e.Harmed)]
+        is_a_modifier = any(modifier.name == result.rule for roll in rolls for modifier in roll.modifiers)
+        is_too_late = isinstance(then, e.Pinned | e.Afflicted | e.Assigned) and self._fell(then.fighter)
+        return replace(result, told=False) if (is_a_modifier and not result.says) or is_too_late else result
+
     @property
     def _written_rules(self) -> Sequence[str]:
         return self.view.rules.written.names if self.view.rules.written else ()
@@ -77,7 +91,8 @@ class Exchange(Narrator):
         if remarks:
             return [replace(remarks[0], dice=self.dice(rolls)), *remarks[1:]]
         first = next((roll for roll in rolls if isinstance(roll, e.Applied)), None)
-        return [replace(self._applied(first), tone=Tone.QUIET, dice=self.dice(rolls))] if first else []
+        dice = self.dice(rolls)
+        return [replace(self._applied(first), tone=Tone.QUIET, dice=dice)] if first and dice else []
 
     def _applied(self, applied: e.Applied, count: int = 1) -> Line:
         rule, name = f"{applied.rule[0].upper()}{applied.rule[1:]}", self.name(applied.fighter)
@@ -174,14 +189,17 @@ class Exchange(Narrator):
                 text = f"The {result.thing} takes {result.harm.amount}."
                 return Line(text, Tone.QUIET, self.dice([result.harm], result.thing), self.rules("broken"))
             case e.Broken(cell=(x, y)):
-                return Line(f"The {result.thing} at {x},{y} is shot apart.", Tone.NOTICE, rules=self.rules("broken"))
+                how = "blown" if any(isinstance(other, e.Exploded) for other in self.results) else "shot"
+                text = f"The {result.thing} at {x},{y} is {how} apart."
+                return Line(text, Tone.NOTICE, rules=self.rules("broken", "light cover"))
         return None
 
     def _consequence(self, result: Result) -> Line | None:
         rule = ""
         match result:
             case e.Pinned() if not self._fell(result.fighter):
-                text, rule = f" is {result.how}", result.how
+                only_crawls = result.how == PINNED and self.view.rules.shared.suppression.takes_action
+                text, rule = f" is {result.how}{', and can only crawl' * only_crawls}", result.how
             case e.Afflicted() if not self._fell(result.fighter):
                 lasting = "" if result.turns is None else f" for {counted(result.turns, 'turn')}"
                 text = f" is {spoken(result.condition)}{lasting}"

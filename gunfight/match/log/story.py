@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gunfight.data.names import coordinates, spoken
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.book import Book, Tag
+from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import ActionKind
 from gunfight.engine.state.components import Side
@@ -89,12 +90,15 @@ class _Teller(Narrator):
                 at = f" at {self.name(event.target)}" if event.kind is ActionKind.AIM else ""
                 failed = ", and fails" if any(not roll.success for roll in rolls) else ""
                 text = f"{self.subject(event.fighter)} {spoken(event.deed)}{at}{failed}."
-                return Line(text, dice=self.dice(rolls), rules=self.rules(event.kind, event.deed))
+                is_a_threat = event.target is not None and self.view.is_own(event.target)
+                tone = Tone.NOTICE if is_a_threat else Tone.PLAIN
+                return Line(text, tone, self.dice(rolls), self.rules(event.kind, event.deed))
             case e.Watching():
                 text = f"{self.subject(event.fighter)} goes on overwatch ({spoken(event.mode)})."
                 return Line(text, rules=self.rules("overwatch"))
             case e.Recovered():
-                return Line(f"{self.subject(event.fighter)} is no longer {spoken(event.condition)}.")
+                tone = Tone.QUIET if event.condition == PINNED else Tone.PLAIN
+                return Line(f"{self.subject(event.fighter)} is no longer {spoken(event.condition)}.", tone)
             case e.Smoked():
                 who = "Smoke bursts" if event.by is None else f"{self.subject(event.by)} throws smoke"
                 return Line(f"{who} at {coordinates(event.center)}.", Tone.NOTICE, rules=self.rules("smoke"))

@@ -6,6 +6,7 @@ from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.ruleset.protocol import can_fire
 from gunfight.engine.state.commands import REAL_RISK, Shape
 from gunfight.engine.state.components import Identity, Position, Turn
+from gunfight.tui.battle.controls import BY_NAME
 from gunfight.tui.battle.previews import Aid, Finish, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.threats import aiming_at, threats_on
@@ -27,7 +28,7 @@ def prompt(selection: Selection) -> str:
     fallen = sorted(bleeding(world, selection.view.side), key=lambda friend: rounds_to_live(world, friend))
     if fallen and preview is None and world.get(selection.fighter, Turn).actions:
         name, left = world.get(fallen[0], Identity).name, counted(rounds_to_live(world, fallen[0]), "round")
-        return f"{name} has {left} to live. Tab to them, and Enter goes to patch them up."
+        return f"{name} has {left} to live. Shift+Tab finds them, and Enter goes to help."
     return ""
 
 
@@ -49,8 +50,7 @@ def hint(selection: Selection) -> str:
         case Aid():
             return "Enter goes to them and patches them up. That ends this fighter's turn."
         case Walk() if threats_on(view, selection.fighter, preview.path):
-            smoke = "smoke (t), " if view.rules.shared.smoke.enabled else ""
-            return f"This walk draws fire at the !!. Try {smoke}a pin (s), or another way."
+            return f"This walk draws fire at the !!. You could {_options(selection, 'smoke', 'suppress')}go round."
         case Walk() if preview.beyond and not view.enemies:
             return "Enter sets off. The cursor stays here, so Enter again brings the next one."
         case Walk() if not turn.actions:
@@ -62,7 +62,7 @@ def hint(selection: Selection) -> str:
     if isinstance(preview, Walk):
         return "Enter walks there. Move first, then fire; end a move right behind cover."
     if aiming_at(view, selection.fighter):
-        return "An enemy is aiming at this fighter. Pin them, drop them, or get out of sight."
+        return "An enemy is aiming at this fighter. Fire first, or get out of their sight."
     if any(sees(view.world, selection.here, view.world.get(enemy, Position)) for enemy in view.enemies):
         return "An enemy is in sight. Press Tab to see the odds, or move for a better shot."
     if selection.here.down:
@@ -71,6 +71,12 @@ def hint(selection: Selection) -> str:
         watch = "o watches for an enemy, " if view.rules.shared.overwatch.enabled else ""
         return f"No target from here: {watch}d gets down, e ends this turn."
     return "Move the cursor with the arrows or the mouse. Blue ground is within a move."
+
+
+def _options(selection: Selection, *names: str) -> str:
+    """Those of these controls that work just now, as "aim (a), suppress (s), or "."""
+    usable = [f"{name} ({BY_NAME[name].key}), " for name in names if BY_NAME[name].offered(selection)]
+    return "".join(usable) + "or " * bool(usable)
 
 
 def _about_the_shot(selection: Selection, shot: Try) -> str:
@@ -83,5 +89,5 @@ def _about_the_shot(selection: Selection, shot: Try) -> str:
     if any(
         "cover" in modifier.name for roll in shot.forecast.headline.rolls for modifier in roll.modifiers + roll.defenses
     ):
-        return "They have cover. Enter fires anyway; or aim (a), pin (s), or get round it."
+        return f"They have cover. Enter fires anyway; or {_options(selection, 'aim', 'suppress')}get round it."
     return "Enter fires. m changes the mode: more bullets hit harder, but run out."

@@ -57,6 +57,7 @@ def has_walked(view: View, fighter: Id) -> bool:
 
 
 def _is_quiet(view: View) -> bool:
-    """No enemy is in sight, and none has been in this round or the last."""
-    lately = [contact for contact in view.knowledge.contacts if contact.round >= view.world.clock.round - 1]
-    return not view.enemies and not any(view.is_enemy(contact.fighter) for contact in lately)
+    """No enemy is in sight, and none has been seen or heard firing in this round or the last."""
+    signs = [contact.round for contact in view.knowledge.contacts if view.is_enemy(contact.fighter)]
+    signs += [noise.round for noise in view.knowledge.noises]
+    return not view.enemies and all(when < view.world.clock.round - 1 for when in signs)

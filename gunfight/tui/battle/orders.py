@@ -66,4 +66,4 @@ class Orders:
 def _pins_a_friend(attack: Forecast) -> bool:
     """Such a pin costs a turn, even where cover keeps the friend from harm."""
     costs_a_turn = attack.view.rules.shared.suppression.takes_action
-    return costs_a_turn and any(odds.pin == 1 for odds in attack.friends_at_risk.values())
+    return costs_a_turn and any(100 * odds.pin > REAL_RISK for odds in attack.friends_at_risk.values())

@@ -1,5 +1,6 @@
 """What Enter would do with the cursor where it is."""
 
+from collections.abc import Mapping
 from typing import TypeAlias
 
 from gunfight.data.record import Record
@@ -120,15 +121,15 @@ def go_to_aid(view: View, actor: Id, friend: Id) -> Aid:
     return Aid(command, walk, refusal(after_walking(view, actor, walk.command.to) if walk else view, command))
 
 
-def finish_the_march(view: View) -> Finish:
-    """Everyone who can go on overwatch does, since it costs them nothing more."""
-    orders = [command for fighter in view.ready for command in _watch_or_end(view, fighter)]
+def finish_the_march(view: View, modes: Mapping[Id, str]) -> Finish:
+    """Everyone who can go on overwatch does, in the mode that was last chosen for them."""
+    orders = [command for fighter in view.ready for command in _watch_or_end(view, fighter, modes.get(fighter))]
     return Finish("all watch" if any(isinstance(order, Watch) for order in orders) else "end turn", tuple(orders))
 
 
-def _watch_or_end(view: View, fighter: Id) -> tuple[Command, ...]:
+def _watch_or_end(view: View, fighter: Id, chosen: str | None) -> tuple[Command, ...]:
     modes = view.rules.modes(combatant_of(view.rules, view.world, fighter))
-    watches = (Watch(fighter, mode.name) for mode in modes)
+    watches = (Watch(fighter, mode.name) for mode in sorted(modes, key=lambda mode: mode.name != chosen))
     watch = next((watch for watch in watches if not refusal(view, watch)), None)
     if watch is None:
         return (EndTurn(fighter),)

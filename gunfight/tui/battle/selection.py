@@ -200,7 +200,7 @@ class Selection:
             pinned = [fighter for fighter in view.ready if is_pinned(view.world, fighter)]
             return Finish("stay down", tuple(map(EndTurn, pinned if pinned == view.ready else [self.actor])))
         if self.march.last_walker is not None and all(has_walked(view, fighter) for fighter in view.ready):
-            return finish_the_march(view)
+            return finish_the_march(view, self._modes)
         return None
 
     def next_fighter(self) -> None:
@@ -217,7 +217,8 @@ class Selection:
         remembered = [c.position for c in view.knowledge.contacts if view.is_enemy(c.fighter) and not c.cold]
         if not (cells := list(dict.fromkeys([*(there.cell for there in seen + remembered), *self._bleeding]))):
             raise Illegal("No enemy is in sight.")
-        self.point_at(cells[(cells.index(self.cursor) + step) % len(cells) if self.cursor in cells else 0])
+        first = -1 if step < 0 else 0
+        self.point_at(cells[(cells.index(self.cursor) + step) % len(cells) if self.cursor in cells else first])
 
     def next_mode(self) -> None:
         modes = self.direct_modes

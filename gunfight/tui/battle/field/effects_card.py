@@ -23,7 +23,7 @@ def add_pins(card: Card, forecast: Forecast) -> None:
     attack, tokens = forecast.plan.declared, Tokens(forecast.view)
     if attack.mode.shape is not Shape.CONE:
         return
-    pinned = [fighter for fighter, odds in forecast.affected.items() if odds.pin == 1]
+    pinned = [fighter for fighter, odds in forecast.affected.items() if odds.pin]
     friends = [tokens.name(fighter) for fighter in pinned if fighter in forecast.friends_at_risk]
     enemies = [tokens.name(fighter) for fighter in pinned if fighter not in forecast.friends_at_risk]
     if enemies:
@@ -87,7 +87,7 @@ def add_smoke(card: Card, view: View, tokens: Tokens, smoke: Smoke) -> None:
     if not smoke.cloud:
         card.say(smoke.refusal, "bad")
         return
-    card.say(f"lasts to the end of round {smoke.cloud.until}", click="book:smoke")
+    card.say(f"lasts through round {smoke.cloud.until}", click="book:smoke")
     card.say("stops sight, not bullets", "quiet", Need.USEFUL)
     card.say(f"{smoke_left(rules, world, command.actor)} left; you can still move", "quiet", Need.USEFUL)
     card.gap()
@@ -109,5 +109,5 @@ def _blinded(view: View, tokens: Tokens, smoke: Smoke) -> list[str]:
     for enemy, eye in eyes.items():
         lost = [tokens.name(f) for f, at in friends.items() if sees(world, eye, at) and not sees(after, eye, at)]
         if lost:
-            sentences.append(f"{tokens.name(enemy)} loses sight of {listed(lost)}")
+            sentences.append(f"hides {listed(lost)} from {tokens.name(enemy)}")
     return sentences

@@ -98,6 +98,8 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
         if forecast := other.forecast:
             odds, count = forecast.odds, forecast.plan.declared.shots
             chances = f"{percent(odds.hit):>4} {percent(odds.drop):>4}" if odds else "   -    -"
+            if odds and odds.pin and not odds.hit:
+                chances = "only pins"
             figures, risky = f"{chances} {forecast.plan.bullets:>4}", forecast.endangers(_SLIGHT_RISK)
             shots = f"×{count}" if mode.most > 1 else ""
         ink = "bold bright on bar" if chosen else "" if other.forecast else "faint"
@@ -119,7 +121,7 @@ def _aiming(card: Card, selection: Selection, shot: Try) -> None:
     if not later or not later.odds:
         return
     figures = f"{percent(later.odds.hit):>4} {percent(later.odds.drop):>4} {later.plan.bullets:>4}"
-    spans = spread([Span(" "), Span("a", "bold key"), Span(" aim first")], row(figures), card.width)
+    spans = spread([Span(" "), Span("a", "bold key"), Span(" aimed")], row(figures), card.width)
     card.add([replace(span, click="aim") for span in spans], Need.USEFUL)
     when = "next turn or if they move" if view.rules.shared.overwatch.follows_aim else "next turn"
     card.add(row(f" {when}", "quiet"), Need.EXTRA)

@@ -62,8 +62,9 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, width: int)
         case _ if briefing and not view.world.setup.placing:
             card.say(briefing, need=Need.USEFUL)
         case _:
-            _about_the_place(card, scenery, selection.cursor)
             _prospects(card, view, tokens, selection.actor)
+            card.gap()
+            _about_the_place(card, scenery, selection.cursor)
     return card
 
 
@@ -170,13 +171,13 @@ def _about_the_place(card: Card, scenery: Scenery, cell: Cell) -> None:
     """What it means to be in a cell: for the objective, for ricochets and for smoke."""
     world, ricochet = scenery.view.world, scenery.view.rules.shared.ricochet
     if cell in scenery.holding_ground and world.board[cell].standable:
-        card.say("◆ scores here, if no enemy is at it too", "key", Need.USEFUL, hang="  ", click="book:objective")
+        card.say("holds the ◆ from here", "key", Need.USEFUL, hang="  ", click="book:objective")
     if cell in scenery.hard_rooms:
         near = f" from within {ricochet.within_feet} ft" if ricochet.within_feet else ""
         answer = "Going down (d) halves it." if ricochet.down_halves else "Cover is no help."
         card.say(f"hard room: fire{near} bounces in here. {answer}", "civilian", Need.USEFUL, click="book:ricochet")
     if ends := [cloud.until for _, cloud in world.all(Cloud) if cell in cloud.cells]:
-        card.say(f"smoke, to the end of round {max(ends)}", "quiet", Need.USEFUL, hang="  ", click="book:smoke")
+        card.say(f"smoke, through round {max(ends)}", "quiet", Need.USEFUL, hang="  ", click="book:smoke")
 
 
 def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
@@ -184,7 +185,7 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
     world, here = view.world, view.world.get(actor, Position).cell
     enemies = nearest_first(world, here, view.enemies)
     if not enemies:
-        card.say("No enemy would be in sight." if world.get(actor, Turn).walked else "No enemy is in sight.", "quiet")
+        card.say("No enemy is in sight." if view is tokens.view else "No enemy would be in sight.", "quiet")
         return
     heading = row("hit drop", "quiet")
     if (shot := best_shot(view, actor, enemies[:_MOST_TARGETS])) and shot.odds and shot.mark is not None:

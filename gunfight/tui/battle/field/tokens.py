@@ -59,7 +59,7 @@ class Tokens:
     def bleeding(self, fighter: Id) -> Span:
         """With the rounds that they have left."""
         label = self.label(fighter) if self.role(fighter) == "friend" else "†"
-        return Span(f"{label}{min(rounds_to_live(self.world, fighter), 9)}", "bold page on bad")
+        return Span(f"{label}{min(rounds_to_live(self.world, fighter), 9)}", "bold reverse bad on page")
 
     def _free_letter(self, name: str) -> str:
         letters = [letter for letter in normalize("NFKD", name).upper() + ascii_uppercase if letter in ascii_uppercase]

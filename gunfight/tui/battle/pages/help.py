@@ -10,8 +10,8 @@ from gunfight.engine.state.components import Side
 from gunfight.match.log.status import goal_in_words
 from gunfight.match.log.wording import those_that_hold
 from gunfight.tui.battle.controls import CONTROLS
-from gunfight.tui.battle.field.marks import AREA, BLOCKED, ROOM
-from gunfight.tui.battle.field.scenery import NOISE, REACH, ZONE
+from gunfight.tui.battle.field.marks import AREA, BLOCKED, DRAWS_FIRE, ROOM
+from gunfight.tui.battle.field.scenery import HARD_FLOOR, HOLDING_GROUND, NOISE, REACH, SMOKE, ZONE
 from gunfight.tui.battle.previews import Try
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.page import Page
@@ -33,13 +33,20 @@ _MARKS = [
     (Span("c▴", "bold token on civilian-paper"), "a civilian"),
     (Span("1◎", "bold token on enemy-paper"), "on overwatch"),
     (Span("1+", "bold token on enemy-paper"), "aiming"),
+    (Span("─ ", "bold bad"), "an enemy's aim"),
+    (Span("1!", "bold token on enemy-paper"), "pinned"),
     (Span("1?", "bold enemy on bar"), "last seen here"),
+    (Span("R2", "bold reverse bad on page"), "bleeding: rounds left"),
     (NOISE, "gunfire heard"),
     (Span("† ", "bold enemy"), "out of the fight"),
     (REACH, "within a move"),
     (ZONE, "under automatic fire"),
     (AREA, "cone or blast"),
-    (ROOM, "hard room"),
+    (HARD_FLOOR, "hard room"),
+    (ROOM, "this fire ricochets"),
+    (HOLDING_GROUND, "holds the objective"),
+    (SMOKE, "smoke"),
+    (DRAWS_FIRE, "the walk draws fire"),
     (BLOCKED, "blocks the shot"),
 ]
 _LEGEND_WIDTH = 25
@@ -56,6 +63,7 @@ class HelpPage(Page[None]):
             ("A turn", wrapped(_TURN, width)),
             ("Keys", self._keys_rows(width)),
             ("The map", self._legend(width)),
+            ("Tactics", [spans for text in self._tactics() for spans in wrapped(text, width, hang="  ")]),
             ("This fight", [spans for text in self._about_the_fight() for spans in wrapped(text, width)]),
         ]
         return [spans for title, rows in sections if rows for spans in (row(title, "bold friend"), *rows, row())][:-1]
@@ -75,6 +83,25 @@ class HelpPage(Page[None]):
             names += [step.rule for step in walk(plan.step, fighter) if isinstance(step, Roll)]
         names += [part.name for roll in shot.forecast.headline.rolls[:1] for part in roll.modifiers + roll.defenses]
         return [_CARD, *(entry.text for entry in self._selection.view.rules.book.about(names))]
+
+    def _tactics(self) -> list[str]:
+        """Those that the rules in play have. The rule book has their figures."""
+        shared = self._selection.view.rules.shared
+        return those_that_hold(
+            (
+                shared.suppression.takes_action,
+                "Pin (s): those in the cone lose their next action. Get round them.",
+            ),
+            (shared.overwatch.follows_aim, "Aim (a): a better shot next turn, or at once if the target moves."),
+            (shared.ricochet.enabled, "Ricochets (f): bullets fired into a hard room bounce at everyone in it."),
+            (shared.smoke.enabled, "Smoke (t): it stops sight, and so overwatch, aim and cones."),
+            (shared.light_cover.enabled, "Light cover: enough bullets shoot away a door, a table or a crate."),
+            (
+                shared.first_aid.enabled,
+                "First aid: Shift+Tab finds a bleeding friend, and Enter goes to help.",
+            ),
+            (True, "A long walk: with no enemy about, point at somewhere far, and press Enter for each fighter."),
+        )
 
     def _about_the_fight(self) -> list[str]:
         view = self._selection.view
