@@ -11,6 +11,8 @@ from gunfight.engine.state.components import Aim, Cloud, Overwatch, Position
 from gunfight.files.content.house_rules import load_rules
 from gunfight.match.log.wording import percent
 from gunfight.match.match import HUMAN, Match
+from gunfight.tui.battle.field.playback import Playback
+from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.pages.hand_over import Curtain
 from gunfight.tui.battle.previews import try_attack
 from gunfight.tui.lab.batch_form import BatchForm
@@ -201,6 +203,16 @@ async def test_a_fall_stays_on_the_screen_and_enter_walks_up_and_patches_them():
         assert only(e.PatchedUp, player.match.events())
         assert (cell_of(player.match, 2), cell_of(player.match, 3)) == ((3, 0), (4, 0))
         assert "bleeding!" not in await player.text()
+
+
+def test_a_fall_and_the_rout_that_follows_each_get_a_banner():
+    weak = {"level": 0}
+    settings = ["morale.enabled=true", "fighter.morale=2", "morale.surrender_feet=5"]
+    arena = Arena("A....ZY", settings=settings, scenario={"placing": False}, control="ai", Z=weak, Y=weak)
+    before = Scenery(arena.view("A"))
+    events = arena.attack("A", "Z", shots=1, dice=[15, 6, 4, 6, 6])
+    banners = [frame.banner for frame in Playback(before, arena.view("A")).frames(events) if frame.banner]
+    assert banners == ["Z is out of the fight!", "Rout: Y breaks and flees!"]
 
 
 async def test_enter_only_walks_toward_a_bleeding_friend_who_is_too_far():

@@ -41,7 +41,7 @@ def hint(selection: Selection) -> str:
     view, preview = selection.view, selection.preview
     turn = view.world.get(selection.fighter, Turn)
     match preview:
-        case Try():
+        case Try() if turn.actions:
             return _about_the_shot(selection, preview)
         case Smoke():
             return "Put the cloud between you and them. Enter throws, and Esc goes back."
