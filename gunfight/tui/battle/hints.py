@@ -62,7 +62,7 @@ def hint(selection: Selection) -> str:
     if isinstance(preview, Walk):
         return "Enter walks there. Move first, then fire; end a move right behind cover."
     if aiming_at(view, selection.fighter):
-        return "An enemy is aiming at this fighter. Fire first, or get out of their sight."
+        return "An enemy is aiming at this fighter. Fire first, or go down behind cover."
     if any(sees(view.world, selection.here, view.world.get(enemy, Position)) for enemy in view.enemies):
         return "An enemy is in sight. Press Tab to see the odds, or move for a better shot."
     if selection.here.down:

@@ -13,7 +13,7 @@ class Threat(Record):
     doing: str
     """Such as "is watching"."""
     cell: Cell
-    """The first cell of the walk that they can see."""
+    """The step of the walk that would draw their fire."""
 
 
 def aiming_at(view: View, fighter: Id) -> list[Id]:
@@ -23,16 +23,15 @@ def aiming_at(view: View, fighter: Id) -> list[Id]:
 def threats_on(view: View, walker: Id, path: tuple[Cell, ...]) -> list[Threat]:
     """Overwatch, seen or remembered, and held aim, that a walk would set off."""
     world, down = view.world, view.world.get(walker, Position).down
-    aimers = aiming_at(view, walker) if view.rules.shared.overwatch.follows_aim else []
-    waiting = [(e, world.get(e, Position), "is watching") for e in view.enemies if world.find(e, Overwatch)]
-    waiting += [(e, world.get(e, Position), "is aiming, and will fire") for e in view.enemies if e in aimers]
-    waiting += [
-        (contact.fighter, contact.position, "was watching")
-        for contact in view.knowledge.contacts
-        if contact.watch and not contact.cold and view.is_enemy(contact.fighter)
-    ]
+    watchers = {enemy: world.get(enemy, Position) for enemy in view.enemies if world.find(enemy, Overwatch)}
+    remembered = {c.fighter: c.position for c in view.knowledge.contacts if c.watch and not c.cold}
     threats = []
-    for enemy, eye, doing in waiting:
+    for enemy, eye in (watchers | remembered).items():
         if exposed := [cell for cell in path if sees(world, eye, Position(cell, down))]:
-            threats.append(Threat(enemy, doing, exposed[0]))
+            threats.append(Threat(enemy, "is watching" if enemy in watchers else "was watching", exposed[0]))
+    # Held aim fires as its target starts to move, so the cell that they leave counts too.
+    cells = world.get(walker, Position).cell, *path
+    for enemy in aiming_at(view, walker) if view.rules.shared.overwatch.follows_aim else ():
+        if exposed := [cell for cell in cells if sees(world, world.get(enemy, Position), Position(cell, down))]:
+            threats.append(Threat(enemy, "is aiming, and will fire", exposed[0] if exposed[0] in path else path[0]))
     return threats

@@ -34,6 +34,10 @@ def add_pins(card: Card, forecast: Forecast) -> None:
         card.say(_cost_of_a_pin(attack.rules), "quiet", click="book:pinned")
     elif attack.rules.shared.suppression.pins:
         card.say("pins nobody in sight", "warn")
+    for fighter in forecast.plan.cone.checked if forecast.plan.cone and attack.rules.shared.suppression.pins else ():
+        if fighter not in pinned and fighter not in forecast.friends_at_risk:
+            why = "is down already" if attack.world.get(fighter, Position).down else "holds steady, aiming from cover"
+            card.say(f"{tokens.name(fighter)} {why}", "warn", hang="  ", click="book:pinned")
     if forecast.plan.cone:
         card.say("lasts until your next turn", "quiet", Need.USEFUL)
 
