@@ -54,7 +54,7 @@ async def field(player):
 
 
 async def test_fighters_are_placed_and_swapped_beside_the_briefing_and_one_key_begins_the_fight():
-    async with playing(Match.start(deployed("crossroads"), 1, ["idle"])) as player:
+    async with playing(Match.start(deployed("crossroads", placing=True), 1, ["idle"])) as player:
         match = player.match
         first, second, third, _ = player.selection.view.ready
         (x, y), seconds = cell_of(match, first), cell_of(match, second)

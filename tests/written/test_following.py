@@ -154,6 +154,7 @@ def test_the_log_tells_the_rules_at_fall_and_at_turn(house):
         against = 4
         success = { says = "Not yet", hp = 2 }
         [rule.dazed]
+        says = "Reeling"
         when = "turn"
         if = "shooter.hp == 2"
         speed = 5
@@ -161,7 +162,7 @@ def test_the_log_tells_the_rules_at_fall_and_at_turn(house):
     arena = Arena("A...Z", house(rules), Z={"blank": {"hp": 3}})
     arena.attack("A", "Z", dice=[15, 6, 4])
     arena.until("Z")
-    assert arena.text()[-3:] == ["Last gasp (Z): Not yet.", "Z stays up, with 2 hp.", "Dazed applies to Z."]
+    assert arena.text()[-3:] == ["Last gasp (Z): Not yet.", "Z stays up, with 2 hp.", "Dazed (Z): Reeling."]
 
 
 async def test_a_refusal_is_shown_in_the_designers_words_and_costs_nothing(house):

@@ -171,7 +171,8 @@ def _about_the_place(card: Card, scenery: Scenery, cell: Cell) -> None:
     """What it means to be in a cell: for the objective, for ricochets and for smoke."""
     world, ricochet = scenery.view.world, scenery.view.rules.shared.ricochet
     if cell in scenery.holding_ground and world.board[cell].standable:
-        card.say("holds the ◆ from here", "key", Need.USEFUL, hang="  ", click="book:objective")
+        if_up = ", if up" * scenery.view.rules.shared.objective.must_stand
+        card.say(f"holds the ◆ here{if_up}", "key", Need.USEFUL, hang="  ", click="book:objective")
     if cell in scenery.hard_rooms:
         near = f" from within {ricochet.within_feet} ft" if ricochet.within_feet else ""
         answer = "Going down (d) halves it." if ricochet.down_halves else "Cover is no help."
