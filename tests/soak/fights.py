@@ -133,7 +133,8 @@ def check_log(match):
             harm[event.fighter] = rules.health(world.get(event.fighter, rules.sheet_type)) - event.hp
         elif isinstance(event, e.Rolled):
             assert len({modifier.name for modifier in event.modifiers}) == len(event.modifiers)
-            bonus = sum(modifier.value for modifier in event.modifiers)
+            # In a roll-under, the modifiers go on the number to stay under.
+            bonus = 0 if event.under else sum(modifier.value for modifier in event.modifiers)
             if event.dice and not isinstance(event.dice, Expression):
                 faces, rolled = event.dice.roll(ScriptedDice(map(abs, event.faces)))
                 assert (faces, rolled + bonus) == (event.faces, event.total)
