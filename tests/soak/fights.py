@@ -34,8 +34,8 @@ from gunfight.match.replay import Replay
 
 MOST_COMMANDS_A_ROUND = 100
 """For one fighter. A shot clock gives several turns, and each sighting cuts a move short."""
-UNWORDED = re.compile(r"\b(True|False|None|nan)\b|[{}<\[\]]|(?<!!)>")
-"""A Python value that has reached the log as it is. The `!>` of an exploding die is not one."""
+UNWORDED = re.compile(r"\b(True|False|None|nan)\b|[{}<\[\]]|(?<!!)(?<!cs)>")
+"""A Python value that has reached the log as it is. Dice such as `d6!>=5` and `d6cs>=5` are not."""
 IN_A_ROW = 28
 """Fights of one scenario under the same rules, which share their cached odds."""
 
