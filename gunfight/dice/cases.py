@@ -18,6 +18,9 @@ MOST_CASES = 2_000_000
 MOST_WORK = 30_000_000
 """The cases that may be made or gone through in all, in solving one formula or one attack."""
 
+MANY_CASES = 4000
+"""With fewer, it is quicker to go on with cases that are alike than to look for them."""
+
 _LARGEST_KEY = 2**62
 
 
@@ -28,8 +31,8 @@ class TooMuchWork(FormulaMistake):
 class Budget:
     """Counts the work that is done on one table, and on all that are made from it."""
 
-    def __init__(self) -> None:
-        self._spent = 0
+    def __init__(self, most: int = MOST_WORK) -> None:
+        self._most, self._spent = most, 0
 
     def spend(self, cases: int) -> None:
         """For a table of this many cases, before it is made."""
@@ -40,8 +43,8 @@ class Budget:
     def work(self, cases: int) -> None:
         """For anything that takes about as long as making this many cases."""
         self._spent += cases
-        if self._spent > MOST_WORK:
-            raise TooMuchWork(f"its exact odds have more cases than the limit of {MOST_WORK:,} in all")
+        if self._spent > self._most:
+            raise TooMuchWork(f"its exact odds have more cases than the limit of {self._most:,} in all")
 
 
 class Cases:
@@ -53,8 +56,8 @@ class Cases:
         self.columns, self.chances, self.budget = columns, chances, budget
 
     @classmethod
-    def certain(cls) -> "Cases":
-        return cls({}, np.ones(1), Budget())
+    def certain(cls, most_work: int = MOST_WORK) -> "Cases":
+        return cls({}, np.array([1.0]), Budget(most_work))
 
     def __len__(self) -> int:
         return len(self.chances)
@@ -65,7 +68,9 @@ class Cases:
 
     def column(self, values: Any) -> Column:
         """A number is repeated for every case."""
-        return values if isinstance(values, np.ndarray) and values.ndim else np.full(len(self), values, np.int64)
+        if isinstance(values, np.ndarray) and values.ndim:
+            return values
+        return np.array(values, np.int64).repeat(len(self.chances))
 
     def having(self, columns: Mapping[Variable, Any]) -> "Cases":
         added = {variable: self.column(values) for variable, values in columns.items()}
@@ -95,12 +100,25 @@ class Cases:
 
     def times(self, columns: Mapping[Variable, Column], chances: Chances) -> "Cases":
         """Each case, followed by each of some outcomes that do not depend on it."""
-        own, theirs = len(self), len(chances)
-        self.budget.spend(own * theirs)
-        product = {variable: column.repeat(theirs) for variable, column in self.columns.items()}
+        cases = self.tidied_for(len(chances))
+        own, theirs = len(cases), len(chances)
+        product = {variable: column.repeat(theirs) for variable, column in cases.columns.items()}
         for variable, column in columns.items():
             product[variable] = column if own == 1 else column[None].repeat(own, axis=0).ravel()
-        return Cases(product, (self.chances[:, None] * chances).ravel(), self.budget)
+        return Cases(product, (cases.chances[:, None] * chances).ravel(), self.budget)
+
+    def scaled(self, chance: float) -> "Cases":
+        return Cases(self.columns, self.chances * chance, self.budget)
+
+    def tidied(self) -> "Cases":
+        """Merged, if there are enough cases for that to pay."""
+        return self.merged() if len(self.chances) > MANY_CASES else self
+
+    def tidied_for(self, outcomes: int) -> "Cases":
+        """Ready to be followed by that many outcomes, with the work counted."""
+        cases = self.merged() if len(self.chances) * outcomes > MANY_CASES else self
+        self.budget.spend(len(cases) * outcomes)
+        return cases
 
     def groups(self, columns: Sequence[Column]) -> tuple[Column, Column]:
         """Sort the cases by these columns. Returns a row from each group, and the group of each row."""

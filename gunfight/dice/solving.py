@@ -68,16 +68,22 @@ def values(cases: Cases, formula: Formula) -> Any:
 @lru_cache(maxsize=4096)
 def is_direct(formula: Formula) -> bool:
     """Whether all of it can be worked out for every case: it has no dice, and no division that an `if` may guard."""
-    guarded = (
-        inner for node in nodes(formula) if isinstance(node, Apply) and node.operator == "if" for inner in nodes(node)
-    )
-    return not has_dice(formula) and not any(isinstance(node, Apply) and node.operator == "/" for node in guarded)
+    if isinstance(formula, Apply) and formula.operator == "if" and any(map(_divides, nodes(formula))):
+        return False
+    return not isinstance(formula, Pool) and all(map(is_direct, operands_of(formula)))
+
+
+def _divides(formula: Formula) -> bool:
+    return isinstance(formula, Apply) and formula.operator == "/"
 
 
 @lru_cache(maxsize=512)
 def outcomes(formula: Formula, parts: Parts = ()) -> Cases:
     """Each `RESULT` that a formula with no variables can have, with its chance."""
     match formula:
+        case Pool() if all(isinstance(operand, Number) for operand in operands_of(formula)):
+            numbers = [cast(Number, operand).value for operand in operands_of(formula)]
+            return _pool_outcomes(settled_pool(formula, numbers), parts)
         case Apply("+" | "-" as sign, (left, right)) if not parts and _is_narrow(left) and _is_narrow(right):
             first, second = formula_distribution(left), formula_distribution(right)
             return cases_of(first + (second if sign == "+" else second.negated()))
@@ -135,7 +141,7 @@ def _worked_out(cases: Cases, target: Variable, formula: Formula, parts: Parts, 
             lists = reduce(_joined, ({part: cases[_part(one, part)] for part in parts} for one in inputs))
             cases = cases.having(columns | {_part(target, part): column for part, column in lists.items()})
             cases = cases.without(*(one.name for one in inputs))
-            return cases.merged() if has_dice(formula) else cases
+            return cases.tidied() if has_dice(formula) else cases
         case Pool():
             return _pool(cases, target, formula, parts)
     columns = {target: values(cases, formula)}
@@ -165,7 +171,7 @@ def _pool(cases: Cases, target: Variable, pool: Pool, parts: Parts) -> Cases:
         cases.budget.work(sum(len(cases) // 10 + work_of(settled) for settled in pools))
     for number, settled in enumerate(pools):
         results.append(followed_by(cases.rows(group == number), target, _pool_outcomes(settled, parts)))
-    return together(results).merged()
+    return together(results).tidied()
 
 
 @lru_cache(maxsize=512)

@@ -12,8 +12,7 @@ from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table
 from gunfight.dice.expression import Dice, Expression, distribution
 from gunfight.engine.attack.headline import Headline, headline
-from gunfight.engine.attack.odds import Odds, odds
-from gunfight.engine.attack.scripts import effect_chances
+from gunfight.engine.attack.odds import Odds, effect_chances, odds
 from gunfight.engine.attack.tree import Roll, Shot, Step, Volley, bullets_in, each, walk
 from gunfight.engine.queries.attacks.blasts import thrown
 from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Loadout, Mode, Situation, Victim

@@ -7,7 +7,8 @@ from commands import as_json, gunfight
 from screens import playing
 
 from gunfight.dice.expression import D20, Dice, distribution
-from gunfight.engine.attack.odds import USUAL_CAP, odds
+from gunfight.engine.attack.fate import USUAL_CAP
+from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Jam, Kept, Shot, Volley, chance, each
 from gunfight.files.content.house_rules import builtin_rules, load_rules
 from gunfight.lab.firing_range import NotInTheseRules, Question, answer, modes_of

@@ -18,6 +18,7 @@ from gunfight.engine.attack.tree import (
     Harm,
     Inflict,
     Jam,
+    Note,
     On,
     Pin,
     Rally,
@@ -34,6 +35,11 @@ ENDLESS = 1 << 7
 """Dice exploded, so any amount of damage is possible, though the chances stop short."""
 STOPPED, HALTED = 1 << 8, 1 << 9
 """The volley ends here; the whole string of shots does."""
+FIRST_EFFECT = 1 << 12
+"""Each of `Whose.effects` has a flag, from this one up."""
+
+USUAL_CAP = 4096
+"""Amounts of damage from here up are not told apart, unless it takes more to drop the fighter."""
 
 _MOST_BYTES_KEPT = 200_000_000
 
@@ -58,6 +64,8 @@ class Whose(Record):
     is_shooter: bool
     is_subject: bool
     cap: int
+    effects: tuple[str, ...] = ()
+    """The effects of written rules whose chances are wanted too, whoever they happen to."""
 
 
 def within(on: On, whose: Whose) -> Whose:
@@ -67,6 +75,8 @@ def within(on: On, whose: Whose) -> Whose:
 def flags_of(step: Step, whose: Whose) -> int:
     """What a step with no dice and no parts does."""
     match step:
+        case Note():
+            return flag_of_effect(step.effect, whose)
         case Stop():
             return STOPPED
         case Jam():
@@ -86,6 +96,10 @@ def flags_of(step: Step, whose: Whose) -> int:
     return 0
 
 
+def flag_of_effect(effect: str, whose: Whose) -> int:
+    return FIRST_EFFECT << whose.effects.index(effect) if effect in whose.effects else 0
+
+
 def flags_of_harm(harm: Harm) -> int:
     return STRUCK * harm.strikes | ENDLESS * any(map(is_endless, harm.dice))
 
@@ -95,10 +109,14 @@ def matters(step: Step | None, whose: Whose) -> bool:
     """Whether a step can change this fighter's odds. Most of a critical table cannot, for a bystander."""
     if step is None:
         return False
-    if flags_of(step, whose) or (whose.is_subject and isinstance(step, Harm)):
+    if whose.is_subject and isinstance(step, Harm):
         return True
     inner = within(step, whose) if isinstance(step, On) else whose
-    return any(matters(child, inner) for child in children(step))
+    inside = children(step)
+    for child in inside:
+        if matters(child, inner):
+            return True
+    return not inside and flags_of(step, whose) != 0
 
 
 def split_by(fate: Fate, flag: int, cleared: int) -> tuple[Fate | None, Fate]:

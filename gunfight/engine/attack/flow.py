@@ -1,22 +1,26 @@
 """Which kept totals and variables a step reads and sets, so that the solver tells apart only the cases that it must."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
 from gunfight.data.errors import Mistake
+from gunfight.data.record import Record, replace
 from gunfight.dice.expression import BoundExpression, Dice, distribution
 from gunfight.dice.formula import Formula, FormulaMistake, Part, Variable, variables_in
 from gunfight.engine.attack.tree import (
     ANY,
     DAMAGE,
     Assign,
+    Each,
     Harm,
     If,
     Inflict,
     Jam,
     Kept,
     Let,
+    Note,
+    On,
     Rally,
     Repeat,
     Roll,
@@ -45,67 +49,139 @@ def blamed_on(rule: str) -> Iterator[None]:
         raise RuleMistake(f"{rule}: {mistake}") from mistake
 
 
+class Flow(Record):
+    """What a step does with variables, and what it has in it. One pass over a tree finds it all."""
+
+    reads: frozenset[str] = _NONE
+    """The names that it may read, of those that were set outside it."""
+    own_reads: frozenset[str] = _NONE
+    """What it reads by itself, leaving out the steps inside it."""
+    writes: frozenset[str] = _NONE
+    """The variables that it may set, and that outlast it."""
+    needs_a_script: bool = False
+    """It reads variables, or branches on them, outside any `Script` of its own."""
+    rolls: bool = False
+    """It has a `Roll` or a `Harm`."""
+    parts: frozenset[Variable] = frozenset()
+    """The parts of lists of dice that it reads."""
+    effects: tuple[str, ...] = ()
+    """Those of written rules, as the shot card calls them."""
+
+
 @lru_cache(maxsize=8192)
-def reads(step: Step | None) -> frozenset[str]:
-    """The names that a step may read, of those that were set outside it."""
+def flow_of(step: Step | None) -> Flow:
     if step is None:
-        return _NONE
-    inner = _NONE.union(*map(reads, all_children(step)))
+        return Flow()
+    own, inside = _own_flow(step), all_children(step)
+    if not inside:
+        return own
+    read, written, scripted, rolls, parts, effects = (
+        _NONE,
+        own.writes,
+        own.needs_a_script,
+        own.rolls,
+        own.parts,
+        own.effects,
+    )
+    for inner in map(flow_of, inside):
+        read |= inner.reads
+        written |= inner.writes
+        scripted |= inner.needs_a_script
+        rolls |= inner.rolls
+        parts |= inner.parts
+        effects += inner.effects
     match step:
         case Script():
-            inner -= step.own
+            read, written, scripted = read - step.own, written - step.own, False
         case Roll():
-            inner -= {step.keep}
+            read -= {step.keep}
         case Harm():
-            inner -= {DAMAGE}
-    return inner | own_reads(step)
+            read -= {DAMAGE}
+    return Flow(read | own.reads, own.reads, written, scripted, rolls, parts, tuple(dict.fromkeys(effects)))
 
 
-@lru_cache(maxsize=8192)
-def writes(step: Step | None) -> frozenset[str]:
-    """The variables that a step may set, and that outlast it."""
-    names = _NONE.union(*map(writes, all_children(step)))
+def _own_flow(step: Step) -> Flow:
     match step:
-        case Script():
-            return names - step.own
-        case Let(variable=variable) | Wound(amount=variable) | Roll(varying=Varying(face=variable)):
-            return names | {variable.name}
-    return names
+        case Each() | Written() | On() | Script() | Volley():
+            return Flow()
+        case Note():
+            return Flow(effects=(step.effect,) if step.effect else ())
+        case If():
+            return _reading([step.condition], Flow(needs_a_script=True))
+        case Let():
+            return _reading([step.formula], Flow(writes=frozenset([step.variable.name])))
+        case Roll():
+            formulas, flow = _formulas_in(step.dice), Flow(_kept_in(step.dice, step.against, step.plus), rolls=True)
+            if step.varying:
+                formulas += [step.varying.against, *[formula for _, formula in step.varying.modifiers]]
+                flow = replace(flow, writes=frozenset([step.varying.face.name]), needs_a_script=True)
+            return _reading(formulas, flow)
+        case Harm():
+            return _reading(_formulas_in(*step.dice), Flow(_kept_in(step.plus), rolls=True))
+        case Wound():
+            return Flow(writes=frozenset([step.amount.name]), needs_a_script=True)
+        case Repeat():
+            return _reading([step.times], Flow(needs_a_script=True))
+        case Inflict():
+            return _reading(_formulas_in(step.turns), Flow())
+        case Assign(value=formula) | Rally(formula) | SetSpeed(formula) | Jam(turns=formula) if formula:
+            return _reading([formula], Flow())
+    return Flow()
 
 
-@lru_cache(maxsize=8192)
+def _reading(formulas: list[Formula], flow: Flow) -> Flow:
+    """The flow of a step that reads these formulas too."""
+    variables = [variable for formula in formulas for variable in variables_in(formula)]
+    if not variables:
+        return replace(flow, own_reads=flow.reads)
+    names = flow.reads.union([variable.name for variable in variables])
+    parts = frozenset([variable for variable in variables if variable.part])
+    return replace(flow, reads=names, own_reads=names, needs_a_script=True, parts=parts)
+
+
+def _formulas_in(*dice: object) -> list[Formula]:
+    return [one.tree for one in dice if isinstance(one, BoundExpression)]
+
+
+def _kept_in(*numbers: object) -> frozenset[str]:
+    return frozenset([number.name for number in numbers if isinstance(number, Kept)])
+
+
+def reads(step: Step | None) -> frozenset[str]:
+    return flow_of(step).reads
+
+
+def own_reads(step: Step) -> frozenset[str]:
+    return flow_of(step).own_reads
+
+
+def writes(step: Step | None) -> frozenset[str]:
+    return flow_of(step).writes
+
+
 def needs_a_script(step: Step | None) -> bool:
-    """Whether it reads variables, or branches on them, outside any `Script` of its own."""
-    if step is None or isinstance(step, Script):
-        return False
-    if isinstance(step, If | Repeat | Wound) or own_variables(step):
-        return True
-    return (isinstance(step, Roll) and step.varying is not None) or any(map(needs_a_script, all_children(step)))
+    return flow_of(step).needs_a_script
 
 
 def dice_lists_read(step: Step) -> tuple[frozenset[Part], frozenset[str]]:
     """The parts of lists of dice that a step reads, and the variables whose dice can end up in those lists."""
-    read, sources = _parts_and_sources(step)
+    read = flow_of(step).parts
     names = {variable.name for variable in read}
-    while more := {source for target, source in sources if target in names} - names:
+    while names and (more := {source for target, source in _sources(step) if target in names} - names):
         names |= more
-    return frozenset(variable.part for variable in read if variable.part), frozenset(names)
+    return frozenset([variable.part for variable in read if variable.part]), frozenset(names)
 
 
 @lru_cache(maxsize=4096)
-def _parts_and_sources(step: Step) -> tuple[frozenset[Variable], frozenset[tuple[str, str]]]:
-    """The parts that are read, and pairs of a variable that is set and one that goes into it."""
-    read = {variable for formula in formulas_of(step) for variable in variables_in(formula) if variable.part}
+def _sources(step: Step) -> frozenset[tuple[str, str]]:
+    """Pairs of a variable that is set and one that goes into it."""
     sources = set[tuple[str, str]]()
     match step:
         case Let(variable=target) | Roll(varying=Varying(face=target)):
             sources = {(target.name, name) for name in own_reads(step)}
         case Wound():
             sources = {(step.amount.name, name) for name in own_reads(step.harm)}
-    for child in all_children(step):
-        more_read, more_sources = _parts_and_sources(child)
-        read, sources = read | more_read, sources | more_sources
-    return frozenset(read), frozenset(sources)
+    return frozenset(sources.union(*map(_sources, all_children(step))))
 
 
 @lru_cache(maxsize=1024)
@@ -115,46 +191,11 @@ def rules_in(step: Step) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*own, *(rule for child in children(step) for rule in rules_in(child))]))
 
 
-def all_children(step: Step | None) -> list[Step]:
+def all_children(step: Step | None) -> tuple[Step, ...]:
     """Unlike `children`, with what follows every shot of a volley, and not only the last."""
     if isinstance(step, Volley):
-        return [*children(step), *filter(None, step.aftermath[:-1])]
+        return *children(step), *filter(None, step.aftermath[:-1])
     return children(step)
-
-
-def own_reads(step: Step) -> frozenset[str]:
-    """What a step reads by itself, leaving out the steps inside it."""
-    match step:
-        case Roll():
-            numbers: Iterable[object] = step.dice, step.against, step.plus
-        case Harm():
-            numbers = (step.plus,)
-        case _:
-            numbers = ()
-    kept = [number.name for number in numbers if isinstance(number, Kept)]
-    return frozenset([*kept, *(variable.name for one in formulas_of(step) for variable in variables_in(one))])
-
-
-def own_variables(step: Step) -> bool:
-    return any(map(variables_in, formulas_of(step)))
-
-
-def formulas_of(step: Step) -> list[Formula]:
-    match step:
-        case Let(formula=one) | If(condition=one) | Repeat(times=one) | Assign(value=one) | Rally(one) | SetSpeed(one):
-            return [one]
-        case Jam(turns=turns) if turns:
-            return [turns]
-        case Inflict(turns=BoundExpression(tree=one)):
-            return [one]
-        case Harm():
-            return [dice.tree for dice in step.dice if isinstance(dice, BoundExpression)]
-        case Roll():
-            formulas = [step.dice.tree] if isinstance(step.dice, BoundExpression) else []
-            if step.varying:
-                formulas += [step.varying.against, *(formula for _, formula in step.varying.modifiers)]
-            return formulas
-    return []
 
 
 @lru_cache(maxsize=1024)

@@ -36,7 +36,7 @@ class Headline(Record):
 
 
 def headline(step: Step, target: int | None = None) -> Headline:
-    shots = [shot.step for volley in walk(step) if isinstance(volley, Volley) for shot in volley.shots] or [step]
+    shots = _shots(step) or [step]
     paths = {id(shot): list(_to_a_plain_hit(shot, target)) for shot in {id(s): s for s in shots}.values()}
     deciding = (_deciding_roll(paths[id(shot)]) for shot in shots)
     first = paths[id(shots[0])] or list(_to_a_plain_hit(step, target))
@@ -63,6 +63,12 @@ def varies(roll: Roll) -> bool:
     if roll.varying and roll.varying.against != ZERO:
         return True
     return isinstance(roll.dice, Expression) and bool(variables_in(roll.dice.formula))
+
+
+def _shots(step: Step) -> list[Step | None]:
+    if isinstance(step, Volley):
+        return [shot.step for shot in step.shots]
+    return [] if isinstance(step, On) else [shot for child in children(step) for shot in _shots(child)]
 
 
 def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Wound | Harm]:

@@ -1,7 +1,7 @@
 """Reading an attack by following every branch: its exact odds for one fighter."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, reduce
 from itertools import pairwise, zip_longest
 
 import numpy as np
@@ -26,6 +26,7 @@ from gunfight.engine.attack.fate import (
     STOPPED,
     STRUCK,
     STUNNED,
+    USUAL_CAP,
     Fate,
     Whose,
     all_of,
@@ -38,7 +39,7 @@ from gunfight.engine.attack.fate import (
     within,
 )
 from gunfight.engine.attack.flow import blamed_on, own_reads, reads, thresholds
-from gunfight.engine.attack.scripts import fate_of_script
+from gunfight.engine.attack.scripts import chances_of_effects, fate_of_script
 from gunfight.engine.attack.tree import (
     DAMAGE,
     SHOOTER,
@@ -58,9 +59,6 @@ from gunfight.engine.attack.tree import (
     recall,
     subjects,
 )
-
-USUAL_CAP = 4096
-"""Amounts of damage from here up are not told apart, unless it takes more to drop the fighter."""
 
 
 class Odds(Record, eq=False):
@@ -85,11 +83,6 @@ class Odds(Record, eq=False):
         return max(self.hit, min(1.0, round(float(self.damage[1:].sum()), 12)), self.drop, self.stun)
 
 
-@cache
-def _anyone(is_subject: bool, cap: int) -> Whose:
-    return Whose(TARGET, False, is_subject, cap)
-
-
 def odds(
     step: Step,
     endurance: int,
@@ -103,6 +96,12 @@ def odds(
     while cap < endurance:
         cap *= 2
     return _summed_up(_fate(step, Whose(fighter, fighter == shooter, fighter == target, cap), ()), endurance, cap)
+
+
+@lru_cache(maxsize=256)
+def effect_chances(step: Step) -> dict[str, float]:
+    """The chance that each effect of a written rule happens at least once, to anyone, for those that can."""
+    return chances_of_effects(step, _fate)
 
 
 @lru_cache(maxsize=2048)
@@ -154,7 +153,9 @@ def _fate(step: Step | None, whose: Whose, keeps: Keeps) -> Fate:
     if step is None:
         return NOTHING
     # A step that names nobody is the same whoever it happens to.
-    return _solved(step, whose if subjects(step) else _anyone(whose.is_subject, whose.cap), keeps)
+    return _solved(
+        step, whose if subjects(step) else Whose(TARGET, False, whose.is_subject, whose.cap, whose.effects), keeps
+    )
 
 
 @lru_cache(maxsize=8192)

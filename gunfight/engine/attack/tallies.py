@@ -5,20 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from gunfight.dice.capped import capped_amounts
-from gunfight.dice.cases import Cases, Column, together
+from gunfight.dice.cases import MANY_CASES, Budget, Cases, Column
 from gunfight.dice.formula import Variable
-from gunfight.engine.attack.fate import CACHES, Fate
+from gunfight.engine.attack.fate import CACHES, FIRST_EFFECT, HALTED, STOPPED, Fate
 
 DEALT, FLAGS = Variable("#dealt"), Variable("#flags")
+_MORE_DEALT, _MORE_FLAGS = Variable("#more dealt"), Variable("#more flags")
 _ORIGIN = Variable("#origin")
 TALLIES = frozenset(variable.name for variable in (DEALT, FLAGS, _ORIGIN))
 
 EXPLODED = 1 << 10
 """A flag of the table's own: dice that can explode were rolled, whoever they were for."""
-FIRST_SPARE_FLAG = 1 << 12
 
 _FAINTEST = 1e-18
-_MANY_CASES = 1000
 
 
 def flagged(cases: Cases, flags: int) -> Cases:
@@ -31,21 +30,41 @@ def cleared(cases: Cases, flags: int) -> Cases:
 
 def fate_of(cases: Cases, cap: int) -> Fate:
     flags, dealt, fate = cases.column(cases[FLAGS] & ~EXPLODED), cases.column(cases[DEALT]), Fate()
-    for these in np.unique(flags).tolist():
-        fate[these] = capped_amounts(dealt[flags == these], cases.chances[flags == these], cap)
+    for these in np.bincount(flags).nonzero()[0].tolist():
+        rows = flags == these
+        fate[these] = capped_amounts(dealt[rows], cases.chances[rows], cap)
     CACHES.count(fate.values())
     return fate
 
 
-def with_fate(cases: Cases, fate: Fate) -> Cases:
-    """Each case, followed by each thing that can happen in a fate that does not depend on it."""
-    if len(fate) == 1 and len(chances := next(iter(fate.values()))) == 1 and chances[0]:
-        return flagged(cases, next(iter(fate)))
-    tables = []
-    for flags, chances in fate.items():
-        amounts = np.flatnonzero(chances)
-        tables.append(Cases({DEALT: amounts, FLAGS: np.full(len(amounts), flags)}, chances[amounts], cases.budget))
-    return joined(cases, np.zeros(len(cases), np.int64), together(tables), frozenset())
+def tallies_of(fate: Fate) -> Cases:
+    """A case for each thing that can happen in a fate."""
+    amounts = [chances.nonzero()[0] for chances in fate.values()]
+    flags = np.array(list(fate)).repeat([len(some) for some in amounts])
+    chances = np.concatenate(list(fate.values()))
+    return Cases({DEALT: np.concatenate(amounts), FLAGS: flags}, chances[chances != 0], Budget())
+
+
+def chances_by_flags(cases: Cases) -> dict[int, float]:
+    alike = cases.keeping({FLAGS.name}).merged()
+    return dict(zip(alike.column(alike[FLAGS]).tolist(), alike.chances.tolist(), strict=True))
+
+
+def only_effects(cases: Cases, new_flags: Sequence[int]) -> Cases:
+    """Without the fighter's own fate, and with a new flag for each effect."""
+    totals = chances_by_flags(cases)
+    flags = [
+        old & (STOPPED | HALTED) | sum([new for place, new in enumerate(new_flags) if old & FIRST_EFFECT << place])
+        for old in totals
+    ]
+    return Cases({FLAGS: np.array(flags)}, np.array(list(totals.values())), Budget())
+
+
+def followed_by_results(cases: Cases, results: Cases) -> Cases:
+    """Each case, followed by each of some tallies that do not depend on it. Damage and flags add up."""
+    pairs = cases.times({_MORE_DEALT: results.column(results[DEALT]), _MORE_FLAGS: results[FLAGS]}, results.chances)
+    added = {DEALT: pairs[DEALT] + pairs[_MORE_DEALT], FLAGS: pairs[FLAGS] | pairs[_MORE_FLAGS]}
+    return _cut_off(pairs.without(_MORE_DEALT.name, _MORE_FLAGS.name).having(added))
 
 
 def starting_points(cases: Cases, inputs: Sequence[Variable]) -> tuple[Cases, Column]:
@@ -61,7 +80,7 @@ def joined(cases: Cases, origins: Column, results: Cases, outputs: frozenset[str
     before, after = cases.without(*outputs).rows(own_rows), results.rows(their_rows)
     columns = {variable: column for variable, column in after.columns.items() if variable.name in outputs}
     columns |= {DEALT: before[DEALT] + after[DEALT], FLAGS: before[FLAGS] | after[FLAGS]}
-    return _cut_off(Cases(before.having(columns).columns, before.chances * after.chances, cases.budget).merged())
+    return _cut_off(Cases(before.having(columns).columns, before.chances * after.chances, cases.budget))
 
 
 def _pairs(ours: Column, theirs: Column, cases: Cases) -> tuple[Column, Column]:
@@ -79,6 +98,7 @@ def _pairs(ours: Column, theirs: Column, cases: Cases) -> tuple[Column, Column]:
 
 def _cut_off(cases: Cases) -> Cases:
     """The far tails of several exploding dice together are let go, as the far tail of each one is."""
-    if len(cases) < _MANY_CASES:
+    cases = cases.tidied()
+    if len(cases) < MANY_CASES:
         return cases
     return cases.rows((cases.chances > _FAINTEST) | (cases[FLAGS] & EXPLODED == 0))

@@ -7,7 +7,7 @@ A ruleset builds its trees from the first group of steps. Rules that are written
 into those trees afterwards, with the steps from `Script` on, which can set variables and read them again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
@@ -402,17 +402,19 @@ def subjects(step: Step | None) -> frozenset[int]:
     return named.union(*map(subjects, children(step)))
 
 
-def children(step: Step | None) -> list[Step]:
+@lru_cache(maxsize=8192)
+def children(step: Step | None) -> tuple[Step, ...]:
     """Each once, though a long volley repeats one step many times over."""
+    steps: Sequence[Step | None]
     match step:
+        case Each():
+            steps = step.steps
         case Roll():
             steps = [outcome.then for outcome in step.outcomes]
+        case On() | Written() | Script() | Repeat():
+            return (step.step,)
         case Harm():
             steps = [step.then]
-        case Each():
-            steps = list(step.steps)
-        case On() | Script() | Written() | Repeat():
-            steps = [step.step]
         case If():
             steps = [step.then, step.otherwise]
         case Wound():
@@ -420,7 +422,7 @@ def children(step: Step | None) -> list[Step]:
         case ShotString():
             steps = [*step.volleys, step.then]
         case Volley():
-            steps = [*(shot.step for shot in step.shots), *step.aftermath[-1:]]
+            steps = [*[shot.step for shot in step.shots], *step.aftermath[-1:]]
         case _:
-            steps = []
-    return list({id(child): child for child in steps if child is not None}.values())
+            return ()
+    return tuple(dict.fromkeys(filter(None, steps)))

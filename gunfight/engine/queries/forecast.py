@@ -5,8 +5,7 @@ from functools import cached_property
 
 from gunfight.data.record import Record
 from gunfight.engine.attack.headline import Headline, headline
-from gunfight.engine.attack.odds import Odds, odds
-from gunfight.engine.attack.scripts import effect_chances
+from gunfight.engine.attack.odds import Odds, effect_chances, odds
 from gunfight.engine.attack.tree import SHOOTER, TARGET, Harm, subjects, walk
 from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.queries.attacks.planner import plan_attack

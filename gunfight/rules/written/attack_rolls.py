@@ -5,7 +5,7 @@ from typing import get_args
 
 from gunfight.data.record import replace
 from gunfight.dice.binding import folded, sum_of
-from gunfight.dice.expression import Expression, dice_from
+from gunfight.dice.expression import BoundExpression, Expression, dice_from
 from gunfight.dice.formula import (
     ONE,
     ZERO,
@@ -20,7 +20,7 @@ from gunfight.dice.formula import (
 )
 from gunfight.dice.modifiers import modifiers
 from gunfight.dice.swerve import Swerve
-from gunfight.engine.attack.flow import blamed_on, own_variables, reads
+from gunfight.engine.attack.flow import blamed_on, reads
 from gunfight.engine.attack.tree import ANY, Halt, Harm, If, Kept, Let, Outcome, Roll, Step, Varying, walk
 from gunfight.engine.ruleset.offers import Unaimed
 from gunfight.engine.state.events import RollKind
@@ -76,11 +76,11 @@ def with_varying(roll: Roll, varying: Varying) -> Roll:
     """The roll with these parts. Any that is a known number goes where the plain solver can take it."""
     if isinstance(varying.against, Number) and isinstance(roll.against, int):
         roll, varying = replace(roll, against=roll.against + varying.against.value), replace(varying, against=ZERO)
-    plain = replace(roll, varying=None)
     face_is_read = any(varying.face.name in reads(outcome.then) for outcome in roll.outcomes)
-    if face_is_read or own_variables(plain) or varying != Varying(varying.face):
+    dice_vary = isinstance(roll.dice, BoundExpression) and variables_in(roll.dice.tree)
+    if face_is_read or dice_vary or varying != Varying(varying.face):
         return replace(roll, varying=varying)
-    return plain
+    return replace(roll, varying=None)
 
 
 def _rolled(loom: Loom, roll: Roll, spot: Spot) -> Step | None:

@@ -158,7 +158,8 @@ def _narrowed(pattern: Pattern, kind: str, known: tuple[tuple[str, Formula], ...
 
 @lru_cache(maxsize=256)
 def _with_only(pattern: Pattern, keys: tuple[str, ...]) -> Pattern:
-    return replace(pattern, rules=[placed for placed in pattern.rules if placed.key in keys])
+    rules = [placed for placed in pattern.rules if placed.key in keys]
+    return pattern if len(rules) == len(pattern.rules) else replace(pattern, rules=rules)
 
 
 @lru_cache(maxsize=8192)

@@ -8,9 +8,8 @@ from gunfight.data.record import replace
 from gunfight.dice.formula import Number
 from gunfight.dice.source import SeededDice
 from gunfight.engine.attack.flow import RuleMistake
-from gunfight.engine.attack.odds import odds
+from gunfight.engine.attack.odds import effect_chances, odds
 from gunfight.engine.attack.rolling import roll_out
-from gunfight.engine.attack.scripts import effect_chances
 from gunfight.engine.attack.tree import SHOOTER, TARGET, Drop, Harm, Inflict, LoseTurn, SetSpeed, Step, each, walk
 from gunfight.engine.ruleset.offers import UNARMED, Combatant, Loadout, Profile, Scene, Situation, Victim
 from gunfight.engine.ruleset.protocol import Rules, with_written_rules

@@ -3,8 +3,8 @@
 from gunfight.data.record import replace
 from gunfight.dice.binding import folded
 from gunfight.dice.formula import LARGEST, ONE, ZERO, Formula, Number, Variable, apply
-from gunfight.engine.attack.flow import blamed_on, reads, writes
-from gunfight.engine.attack.tree import SHOOTER, Harm, If, Rally, Roll, Step, Succumb, Wound, children, each
+from gunfight.engine.attack.flow import blamed_on, flow_of, reads, writes
+from gunfight.engine.attack.tree import SHOOTER, Harm, If, Rally, Step, Succumb, Wound, each
 from gunfight.engine.state.world import Id
 from gunfight.rules.written.loom import Loom
 from gunfight.rules.written.model import Moment
@@ -46,7 +46,9 @@ def woven_wound(loom: Loom, harm: Harm, spot: Spot, *, kind: str, by_a_rule: boo
     if harm.then is not None:
         harm = replace(harm, then=loom.woven(harm.then, replace(spot, on_a_hit=False, roll="")))
     step: Step = Wound(harm, amount, changes, after)
-    if after is None and not (reads(changes) or writes(changes) or _rolls(changes) or amount.name in reads(harm)):
+    if after is None and not (
+        reads(changes) or writes(changes) or flow_of(changes).rolls or amount.name in reads(harm)
+    ):
         step = each(changes, harm)
     return each(stage.closed(step, spot)) if stands_alone else stage.set_apart(step)
 
@@ -96,7 +98,3 @@ def _lowest(stage: Stage, fighter: Id) -> Number:
     """The hit points at which their endurance runs out."""
     base, sheet = stage.facts.base, stage.person(fighter).victim.sheet
     return Number(base.health(sheet) - base.endurance(sheet))
-
-
-def _rolls(step: Step | None) -> bool:
-    return isinstance(step, Roll | Harm) or any(map(_rolls, children(step)))
