@@ -94,6 +94,12 @@ async def test_a_cone_names_whom_it_pins_and_they_are_marked_even_once_hidden():
         assert "Pinned: next turn they can only crawl." in await card(player)
 
 
+async def test_a_cone_that_falls_short_says_how_far_it_reaches():
+    async with playing(scene("A.........Z", [*PINS, "weapons.smg.range=[20,100]"], A=SMG)) as player:
+        await player.press("tab", "s")
+        assert "pins nobody: reaches 20 ft" in await card(player)
+
+
 async def test_pinning_a_friend_is_asked_about_even_where_cover_keeps_them_from_harm():
     async with playing(scene("A...xB...Z", [*PINS, "collateral.enabled=false"], A=SMG)) as player:
         await player.press("tab", "s")

@@ -33,7 +33,8 @@ def add_pins(card: Card, forecast: Forecast) -> None:
     if pinned:
         card.say(_cost_of_a_pin(attack.rules), "quiet", click="book:pinned")
     elif attack.rules.shared.suppression.pins:
-        card.say("pins nobody in sight", "warn")
+        falls_short = attack.world.board.feet(attack.position.cell, attack.at) > attack.mode.reach
+        card.say(f"pins nobody: reaches {attack.mode.reach} ft" if falls_short else "pins nobody in sight", "warn")
     for fighter in forecast.plan.cone.checked if forecast.plan.cone and attack.rules.shared.suppression.pins else ():
         if fighter not in pinned and fighter not in forecast.friends_at_risk:
             why = "is down already" if attack.world.get(fighter, Position).down else "holds steady, aiming from cover"

@@ -124,7 +124,7 @@ def _aiming(card: Card, selection: Selection, shot: Try) -> None:
     spans = spread([Span(" "), Span("a", "bold key"), Span(" aimed")], row(figures), card.width)
     card.add([replace(span, click="aim") for span in spans], Need.USEFUL)
     when = "next turn or if they move" if view.rules.shared.overwatch.follows_aim else "next turn"
-    card.add(row(f" {when}", "quiet"), Need.EXTRA)
+    card.add(row(f" {when}", "quiet"), Need.USEFUL)
 
 
 def _roll(card: Card, forecast: Forecast) -> None:
