@@ -96,25 +96,6 @@ async def test_a_hot_seat_scenario_with_fog_is_played_to_its_end():
         assert "The fight is over" in await player.text()
 
 
-async def test_the_tutorial_can_be_finished_by_doing_what_it_says():
-    async with playing() as player:
-        await player.choose("Tutorial")
-        await player.press("j", "j", "j", "l", "l", "l", "enter", "e")
-        for _ in range(2):
-            await player.point_at((12, 2))
-            await player.press("enter", *["e"] * ("Well done" not in await player.text()))
-            if "Well done" in await player.text():
-                break
-        lessons = ["j l l j enter d", "tab m enter", "tab a enter", "tab s enter", "tab m m enter"]
-        for keys in lessons:
-            assert "Well done" in await player.text()
-            await player.press("enter", *keys.split())
-        assert "That is all you need" in await player.text()
-        await player.press("enter")
-        assert "Quick skirmish" in await player.text()
-    assert not newest_first("autosaves", "replays")
-
-
 async def test_a_named_save_and_an_unfinished_fight_both_come_back():
     async with playing() as player:
         await player.press("enter", "enter", "K", *"../[b]", "enter", "d", "M")

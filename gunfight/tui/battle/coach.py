@@ -1,79 +1,149 @@
 """Following the player through a lesson of the tutorial."""
 
 from collections.abc import Callable
+from itertools import dropwhile
 
+from gunfight.data.record import replace
+from gunfight.engine.queries.fighters import within_reach
+from gunfight.engine.queries.first_aid import bleeding
+from gunfight.engine.queries.goals import ROUND_LIMIT, WARD_LOST
 from gunfight.engine.state import events as e
-from gunfight.engine.state.commands import ActionKind, Shape
-from gunfight.engine.state.components import Position
-from gunfight.grid.field_of_view import field_of_view
-from gunfight.grid.terrain import OBJECTIVE, Cover
-from gunfight.match.tutorial import lessons
-from gunfight.tui.battle.previews import Try, Walk
+from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.components import Aim, Out, Turn
+from gunfight.grid.terrain import OBJECTIVE
+from gunfight.match.tutorial import Step, lessons
+from gunfight.tui.battle.hints import hint
+from gunfight.tui.battle.previews import Smoke, Try
 from gunfight.tui.battle.selection import Selection
 
 Check = Callable[[Selection, list[e.Event]], bool]
 
 
-def _happened(wanted: Callable[[e.Event], bool]) -> Check:
-    return lambda selection, events: any(map(wanted, events))
+def _happened(kind: type[e.Event]) -> Check:
+    return lambda selection, events: any(isinstance(event, kind) for event in events)
 
 
-def _showing(wanted: Callable[[Try], bool]) -> Check:
-    return lambda selection, events: isinstance(selection.preview, Try) and wanted(selection.preview)
+def _a_round_began_after(kind: type[e.Event]) -> Check:
+    def check(selection: Selection, events: list[e.Event]) -> bool:
+        since = dropwhile(lambda event: not isinstance(event, kind), events)
+        return any(isinstance(event, e.RoundBegan) for event in since)
+
+    return check
 
 
-def _in_cover(selection: Selection, events: list[e.Event]) -> bool:
-    world = selection.view.world
-    eyes = [world.get(enemy, Position).cell for enemy in selection.view.enemies]
-    return any(field_of_view(world.board, eye).cover(selection.here.cell) >= Cover.HALF for eye in eyes)
+def _rolled(wanted: Callable[[e.Rolled], bool]) -> Check:
+    return lambda selection, events: any(isinstance(event, e.Rolled) and wanted(event) for event in events)
 
 
+def _rolled_with(modifier: str) -> Check:
+    return _rolled(lambda roll: any(each.name == modifier for each in roll.modifiers))
+
+
+def _now(wanted: Callable[[Selection], object]) -> Check:
+    """Something that is true of the chosen fighter or the cursor, and may cease to be."""
+    return lambda selection, events: selection.fighter is not None and bool(wanted(selection))
+
+
+def _showing(wanted: Callable[[Try], object]) -> Check:
+    return _now(lambda selection: isinstance(selection.preview, Try) and wanted(selection.preview))
+
+
+def _both(first: Check, second: Check) -> Check:
+    return lambda selection, events: first(selection, events) and second(selection, events)
+
+
+def _bounces_often(shot: Try) -> bool:
+    return bool(shot.forecast and shot.forecast.plan.room and shot.forecast.plan.room.ricochets > 1)
+
+
+def _is_beside_the_fallen(selection: Selection) -> bool:
+    view, world = selection.view, selection.view.world
+    cells = [world.get(friend, Out).cell for friend in bleeding(world, view.side)]
+    return any(within_reach(view.rules, world, selection.here.cell, cell) for cell in cells)
+
+
+def _has_moved(selection: Selection, events: list[e.Event]) -> bool:
+    return any(isinstance(event, e.Stepped) and not selection.view.is_enemy(event.fighter) for event in events)
+
+
+def _has_won(selection: Selection, events: list[e.Event]) -> bool:
+    return any(isinstance(event, e.Ended) and event.winner == selection.view.side for event in events)
+
+
+_ARRIVED = _now(lambda selection: selection.here.cell in selection.view.world.board.marked(OBJECTIVE))
+_HIDDEN = _now(lambda selection: selection.here.down and not selection.view.enemies)
 _CHECKS: dict[str, Check] = {
-    "pointing": lambda selection, events: isinstance(selection.preview, Walk),
-    "walked": _happened(lambda event: isinstance(event, e.Stepped)),
-    "new round": _happened(lambda event: event == e.RoundBegan(2)),
-    "arrived": lambda selection, events: selection.here.cell in selection.view.world.board.marked(OBJECTIVE),
-    "covered": _in_cover,
-    "hidden": lambda selection, events: selection.here.down and not selection.view.enemies,
+    "arrived": _ARRIVED,
+    "hidden": _HIDDEN,
+    "hid for a round": _both(_HIDDEN, _a_round_began_after(e.StanceChanged)),
     "targeting": _showing(lambda shot: True),
-    "burst": _showing(lambda shot: shot.mode.name != "single"),
-    "fired": _happened(lambda event: isinstance(event, e.Attacked)),
-    "aimed": _happened(lambda event: isinstance(event, e.Acted) and event.kind is ActionKind.AIM),
-    "fired aimed": _happened(
-        lambda event: isinstance(event, e.Rolled) and any(m.name == "aim" for m in event.modifiers)
-    ),
+    "fired": _happened(e.Attacked),
+    "aiming": _now(lambda selection: selection.view.world.find(selection.actor, Aim)),
+    "fired aimed": _rolled_with("aim"),
     "cone": _showing(lambda shot: shot.mode.shape is Shape.CONE),
-    "pinned": _happened(lambda event: isinstance(event, e.Pinned)),
-    "hard room": _showing(
-        lambda shot: bool(shot.forecast and shot.forecast.plan.room and shot.forecast.plan.room.ricochets > 1)
-    ),
-    "ricochet": _happened(lambda event: isinstance(event, e.Rolled) and event.rule == "ricochet"),
+    "pinned": _happened(e.Pinned),
+    "on the flank": _both(_happened(e.Pinned), _ARRIVED),
+    "flanked": _rolled_with("flanked"),
+    "hard room": _showing(_bounces_often),
+    "ricochet": _rolled(lambda roll: roll.rule == "ricochet"),
+    "cloud": _now(lambda selection: isinstance(selection.preview, Smoke)),
+    "smoked": _happened(e.Smoked),
+    "beside the fallen": _now(_is_beside_the_fallen),
+    "patched up": _happened(e.PatchedUp),
+    "begun": _happened(e.RoundBegan),
+    "moved": _has_moved,
+    "won": _has_won,
 }
+_PIN_WORE_OFF = _a_round_began_after(e.Pinned)
+_LOSSES = {WARD_LOST: "Help came too late.", ROUND_LIMIT: "The time for this lesson has run out."}
 
 
 class Coach:
-    def __init__(self, number: int = 0) -> None:
-        self.number, self.lesson, self._done = number, lessons()[number], 0
+    def __init__(self, number: int = 0, attempt: int = 1) -> None:
+        self.number, self.attempt = number, attempt
+        self.lesson = replace(lessons()[number], seed=attempt)
+        self.advice = self.lesson.steps[0].say
+        self._passed = self._failed = False
 
     @property
     def finished(self) -> bool:
-        return self._done == len(self.lesson.steps)
-
-    @property
-    def advice(self) -> str:
-        if not self.finished:
-            return self.lesson.steps[self._done].say
-        return (
-            "Well done. Press Enter for the next lesson."
-            if self.next()
-            else "That is all you need. Press Enter for the menu."
-        )
+        """The lesson has been passed, or no longer can be. Enter then goes on to `next`."""
+        return self._passed or self._failed
 
     def next(self) -> "Coach | None":
+        if self._failed:
+            return Coach(self.number, self.attempt + 1)
         return Coach(self.number + 1) if self.number + 1 < len(lessons()) else None
 
     def observe(self, selection: Selection, events: list[e.Event]) -> None:
-        """Doing a later step's work counts for those before it."""
-        for index, step in enumerate(self.lesson.steps if selection.fighter is not None else ()):
-            if index >= self._done and _CHECKS[step.until](selection, events):
-                self._done = index + 1
+        """The step to teach is the one after the last whose check holds, so a step that is undone comes back."""
+        if self.finished:
+            return
+        steps = self.lesson.steps
+        done = max((place for place, step in enumerate(steps, 1) if _CHECKS[step.until](selection, events)), default=0)
+        if done == len(steps):
+            self._passed = True
+            onward = "for the next lesson" if self.next() else "for the menu, and try a scenario"
+            self.advice = f"Well done. Press Enter {onward}."
+        elif why := self._why_it_is_lost(selection, events):
+            self._failed = True
+            self.advice = f"{why} Press Enter to try again, or M for the menu."
+        elif selection.fighter is not None:
+            self.advice = _advice(steps[done], selection)
+
+    def _why_it_is_lost(self, selection: Selection, events: list[e.Event]) -> str:
+        if ending := selection.view.world.clock.ending:
+            if ending.winner == selection.view.side:
+                return "You won, but not in the way that this lesson teaches."
+            return _LOSSES.get(ending.cause, "You lost this one.")
+        if self.lesson.steps[-1].until == "flanked" and _PIN_WORE_OFF(selection, events):
+            return "The pin has worn off: one must pin and the other fire in the same turn."
+        return ""
+
+
+def _advice(step: Step, selection: Selection) -> str:
+    if not step.say:
+        return hint(selection)
+    if selection.view.world.get(selection.actor, Turn).actions and selection.combatant.arms.held.loaded == 0:
+        return "The gun is empty. Press r to reload."
+    return step.say

@@ -48,7 +48,7 @@ class Menu(Form):
         items = [
             opens("Continue", lambda: BattleScreen(*last_unfinished()), "Go on with the last unfinished fight."),
             opens("Scenarios", ScenariosForm, "Set pieces, each built round one idea. New here? Try the tutorial."),
-            opens("Tutorial", _tutorial, "Five minutes: moving, cover, the shot card, aim, suppression and ricochets."),
+            opens("Tutorial", _tutorial, "Five short drills, from moving to smoke and first aid, then a real fight."),
             opens("Quick skirmish", SkirmishForm, "Up to four sides on any map, or on a new one."),
             opens("Duel", DuelForm, "Face off against a friend or the AI, for the best of three or five."),
             opens("Lab", _lab, "Change a rule, and see what it does: odds, batches, house rules and a referee's seat."),
