@@ -124,8 +124,8 @@ class Cases:
         """Sort the cases by these columns. Returns a row from each group, and the group of each row."""
         key, size = np.zeros(len(self), np.int64), 1
         for column in columns:
-            lowest = int(column.min())
-            if (span := int(column.max()) - lowest + 1) == 1:
+            lowest = int(column[column.argmin()])
+            if (span := int(column[column.argmax()]) - lowest + 1) == 1:
                 continue
             if size * span > _LARGEST_KEY:
                 distinct, key = np.unique(key, return_inverse=True)

@@ -84,10 +84,11 @@ def work_of(pool: SettledPool) -> int:
 
 def die_chances(pool: SettledPool) -> Chances:
     """The chance of each amount, from zero up, that one die comes to after rerolling and exploding."""
-    first = np.append(0, np.full(pool.sides, 1 / pool.sides))
-    again = len(pool.rerolled) / pool.sides * first
-    first[list(pool.rerolled)] = 0
-    first += again
+    first = np.array([0.0] + [1 / pool.sides] * pool.sides)
+    if pool.rerolled:
+        again = len(pool.rerolled) / pool.sides * first
+        first[list(pool.rerolled)] = 0
+        first += again
     if pool.explodes_from > pool.sides:
         return first
     stops, goes_on = first.copy(), first.copy()
@@ -102,9 +103,21 @@ def pool_distribution(pool: SettledPool) -> Distribution:
     if not pool.kept:
         return constant(0)
     die = die_chances(pool)
-    if pool.kept < pool.count:
+    if 1 < pool.kept < pool.count:
         return Distribution(0, _best_of(pool, die))
-    return Distribution(0, np.bincount(pool.score(np.arange(len(die))), die).astype(np.float64)).times(pool.count)
+    if pool.kept < pool.count:
+        die = _best_one(pool, die)
+    return Distribution(0, np.bincount(pool.score(np.arange(len(die))), die).astype(np.float64)).times(pool.kept)
+
+
+def _best_one(pool: SettledPool, die: Chances) -> Chances:
+    """The chance of each amount for the one die that is kept. It is the first to show it, and none is better."""
+    worst_first = die if pool.keeps_highest else die[::-1]
+    no_better = worst_first.cumsum()
+    worse = np.concatenate([[0], no_better[:-1]])
+    others = sum(worse**earlier * no_better ** (pool.count - 1 - earlier) for earlier in range(pool.count))
+    best: Chances = worst_first * others
+    return best if pool.keeps_highest else best[::-1]
 
 
 def _best_of(pool: SettledPool, die: Chances) -> Chances:

@@ -134,6 +134,11 @@ def _worked_out(cases: Cases, target: Variable, formula: Formula, parts: Parts, 
             cases, (holds,) = _with_operands(cases, target, [condition], (), with_names=False)
             branches = zip(cases.without(holds.name).split(cases[holds]), (then, otherwise), strict=True)
             return together(_assign(some, target, one, parts, with_names=with_names) for some, one in branches if some)
+        case Apply("+" | "-" as name, (Variable() as left, right)) if not parts and not variables_in(right):
+            # As in `damage + d6`, the commonest of all.
+            rolled = Variable(f"{target.name}/1")
+            cases = followed_by(cases, rolled, outcomes(right))
+            return cases.having({target: operate(name, [cases[left], cases[rolled]])}).without(rolled.name).tidied()
         case Apply(name):
             with_names = with_names and name not in WITHOUT_DICE_LISTS
             cases, inputs = _with_operands(cases, target, inputs_of(formula), parts, with_names=with_names)

@@ -184,6 +184,27 @@ def _sources(step: Step) -> frozenset[tuple[str, str]]:
     return frozenset(sources.union(*map(_sources, all_children(step))))
 
 
+@lru_cache(maxsize=4096)
+def tests_of(step: Step, names: frozenset[str]) -> tuple[Formula, ...] | None:
+    """The conditions in a step that read these variables. None if it does anything else with them.
+
+    The step goes the same way for all values that pass the same tests, such as every face but 20.
+    """
+    flow, tests = flow_of(step), []
+    if not names.isdisjoint(flow.writes):
+        return None
+    if not names.isdisjoint(flow.own_reads):
+        if not isinstance(step, If) or not flow.own_reads <= names:
+            return None
+        tests.append(step.condition)
+    for child in all_children(step):
+        if not names.isdisjoint(reads(child)):
+            if (theirs := tests_of(child, names)) is None:
+                return None
+            tests += theirs
+    return tuple(dict.fromkeys(tests))
+
+
 @lru_cache(maxsize=1024)
 def rules_in(step: Step) -> tuple[str, ...]:
     """The written rules in a step that read or set variables."""

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from gunfight.data.record import replace
 from gunfight.dice.binding import folded
-from gunfight.dice.cases import Cases, Column, together
+from gunfight.dice.cases import Budget, Cases, Column, together
 from gunfight.dice.distribution import NEGLIGIBLE
 from gunfight.dice.expression import AnyDice, Dice, distribution, is_endless
 from gunfight.dice.formula import ZERO, Formula, FormulaMistake, Variable
@@ -42,6 +42,7 @@ from gunfight.engine.attack.flow import (
     own_reads,
     reads,
     rules_in,
+    tests_of,
     writes,
 )
 from gunfight.engine.attack.liveness import (
@@ -59,6 +60,7 @@ from gunfight.engine.attack.tallies import (
     EXPLODED,
     FLAGS,
     TALLIES,
+    Inputs,
     chances_by_flags,
     cleared,
     fate_of,
@@ -66,6 +68,7 @@ from gunfight.engine.attack.tallies import (
     followed_by_results,
     joined,
     only_effects,
+    starting_from,
     starting_points,
     tallies_of,
 )
@@ -130,17 +133,22 @@ def chances_of_effects(step: Step, plain: PlainSolver) -> dict[str, float]:
     return chances
 
 
-@lru_cache(maxsize=256)
 def _with_its_effects(script: Script, cap: int, plain: PlainSolver) -> Cases | None:
     """A small script, such as most shots are, solved once for both its subject's fate and its effects."""
     flow = flow_of(script)
     if flow.reads or subjects(script) - {SHOOTER} or not 0 < len(flow.effects) <= _EFFECTS_AT_ONCE:
         return None
-    whose = Whose(TARGET, False, True, cap, flow.effects)
+    return _if_small(script, Whose(TARGET, False, True, cap, flow.effects), (), plain)
+
+
+@lru_cache(maxsize=256)
+def _if_small(step: Step, whose: Whose, inputs: Inputs, plain: PlainSolver) -> Cases | None:
+    """The tallies of a step from each of its starting points, if that takes little work. Other attacks share them."""
     try:
-        return _Solver(script, plain).solved(script.step, Cases.certain(_LITTLE_WORK), whose).merged()
-    except RuleMistake:
-        return None  # If it is more than too much work, it is reported when the script is solved again.
+        cases = _Solver(step, plain).stepped(step, starting_from(inputs, Budget(_LITTLE_WORK)), whose, frozenset())
+    except (FormulaMistake, RuleMistake):
+        return None  # Anything but too much work is reported when the step is solved in the usual way.
+    return _narrowed(cases, frozenset())
 
 
 class _Solver:
@@ -166,10 +174,12 @@ class _Solver:
         if step is not None and counts(step, whose, live):
             if (results := self._ready_made(step, whose, live)) is not None:
                 cases = followed_by_results(_narrowed(cases, live), results)
+            elif isinstance(step, Wound) and (after := self._shared(step, cases, whose, live)) is not None:
+                cases = after
             elif isinstance(step, Script) or (len(cases) > _FEW_CASES and _rolls_for_each_case(step)):
                 cases = self._apart(step, cases, whose, live)
             else:
-                cases = self._stepped(step, cases, whose, live)
+                cases = self.stepped(step, cases, whose, live)
         return _narrowed(cases, live)
 
     def _ready_made(self, step: Step, whose: Whose, live: Names) -> Cases | None:
@@ -184,21 +194,34 @@ class _Solver:
             return only_effects(cases, [flag_of_effect(effect, whose) for effect in flow.effects])
         return None
 
+    def _shared(self, wound: Wound, cases: Cases, whose: Whose, live: Names) -> Cases | None:
+        """Solves a wound for one example of each kind of case that it tells apart, whatever the chance to hit."""
+        needed = live_before(wound, whose, frozenset())
+        if len(cases) > _FEW_CASES or not live.isdisjoint(writes(wound)) or (tests := tests_of(wound, needed)) is None:
+            return None
+        try:
+            examples, origins = cases.groups([cases.column(_values(cases, test)) for test in tests])
+        except FormulaMistake:
+            return None  # It is a mistake only in the cases that come to that test.
+        columns = cases.keeping(needed).rows(examples).columns
+        inputs = tuple([(variable, tuple(column.tolist())) for variable, column in columns.items()])
+        results = _if_small(wound, whose, inputs, self._plain)
+        return results and joined(cases.keeping(live | TALLIES), origins, results, frozenset())
+
     def _apart(self, step: Step, cases: Cases, whose: Whose, live: Names) -> Cases:
         """Solves the step once for each set of values that it reads, and not for each of the cases."""
         outputs = writes(step) & live
         needed = live_before(step, whose, outputs)
         inputs = [variable for variable in cases.columns if variable.name in needed]
-        cases = cases.merged()
         start, origins = starting_points(cases, inputs)
         results = None if inputs else self._alone.get((step, whose, outputs))
         if results is None:
-            results = _narrowed(self._stepped(step, start, whose, outputs), outputs).merged()
+            results = _narrowed(self.stepped(step, start, whose, outputs), outputs).merged()
         if not inputs:
             self._alone[step, whose, outputs] = results
         return joined(cases.keeping(live | TALLIES), origins, results, outputs)
 
-    def _stepped(self, step: Step, cases: Cases, whose: Whose, live: Names) -> Cases:
+    def stepped(self, step: Step, cases: Cases, whose: Whose, live: Names) -> Cases:
         cases.budget.work(len(cases) + _COST_OF_A_STEP)
         match step:
             case Each():

@@ -11,8 +11,11 @@ from gunfight.engine.attack.fate import CACHES, FIRST_EFFECT, HALTED, STOPPED, F
 
 DEALT, FLAGS = Variable("#dealt"), Variable("#flags")
 _MORE_DEALT, _MORE_FLAGS = Variable("#more dealt"), Variable("#more flags")
-_ORIGIN = Variable("#origin")
+_ORIGIN, _START = Variable("#origin"), Variable("#start")
 TALLIES = frozenset(variable.name for variable in (DEALT, FLAGS, _ORIGIN))
+
+Inputs = tuple[tuple[Variable, tuple[int, ...]], ...]
+"""Some variables, each with its value at every starting point."""
 
 EXPLODED = 1 << 10
 """A flag of the table's own: dice that can explode were rolled, whoever they were for."""
@@ -46,8 +49,9 @@ def tallies_of(fate: Fate) -> Cases:
 
 
 def chances_by_flags(cases: Cases) -> dict[int, float]:
-    alike = cases.keeping({FLAGS.name}).merged()
-    return dict(zip(alike.column(alike[FLAGS]).tolist(), alike.chances.tolist(), strict=True))
+    """Only the flags from `STOPPED` up are told apart, which leaves out the fighter's own fate."""
+    totals = np.bincount(cases.column(cases[FLAGS] // STOPPED), cases.chances)
+    return {place * STOPPED: float(totals[place]) for place in totals.nonzero()[0].tolist()}
 
 
 def only_effects(cases: Cases, new_flags: Sequence[int]) -> Cases:
@@ -74,10 +78,17 @@ def starting_points(cases: Cases, inputs: Sequence[Variable]) -> tuple[Cases, Co
     return Cases(columns | {_ORIGIN: np.arange(len(examples))}, np.ones(len(examples)), cases.budget), origins
 
 
+def starting_from(inputs: Inputs, budget: Budget) -> Cases:
+    count = len(inputs[0][1]) if inputs else 1
+    columns = {variable: np.array(values) for variable, values in inputs}
+    return Cases(columns | {_ORIGIN: np.arange(count)} if count > 1 else columns, np.ones(count), budget)
+
+
 def joined(cases: Cases, origins: Column, results: Cases, outputs: frozenset[str]) -> Cases:
     """Each case, followed by each of the results that came from its starting point. Damage and flags add up."""
-    own_rows, their_rows = _pairs(origins, results.column(results[_ORIGIN]), cases)
-    before, after = cases.without(*outputs).rows(own_rows), results.rows(their_rows)
+    cases = cases.without(*outputs).having({_START: origins}).merged()
+    own_rows, their_rows = _pairs(cases[_START], results.column(results[_ORIGIN]), cases)
+    before, after = cases.without(_START.name).rows(own_rows), results.rows(their_rows)
     columns = {variable: column for variable, column in after.columns.items() if variable.name in outputs}
     columns |= {DEALT: before[DEALT] + after[DEALT], FLAGS: before[FLAGS] | after[FLAGS]}
     return _cut_off(Cases(before.having(columns).columns, before.chances * after.chances, cases.budget))

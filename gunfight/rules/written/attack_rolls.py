@@ -96,8 +96,11 @@ def _rolled(loom: Loom, roll: Roll, spot: Spot) -> Step | None:
     fixed = modifiers(*((name, value.value) for name, value in bonuses if isinstance(value, Number)))
     varying = Varying(face, tuple((name, value) for name, value in bonuses if not isinstance(value, Number)), against)
     roll = replace(roll, dice=dice, modifiers=roll.modifiers + fixed, varying=None)
-    if loom.pattern.reads & {"face", "face.dice", "total", "margin"}:
-        spot = spot.knowing(face=face, **_total_and_margin(roll, varying))
+    # Only what some rule reads is filled in, so that shots which differ in their modifiers share a woven hit.
+    if loom.pattern.reads & {"face", "face.dice"}:
+        spot = spot.knowing(face=face)
+    if loom.pattern.reads & {"total", "margin"}:
+        spot = spot.knowing(**_total_and_margin(roll, varying))
     seen = loom.rules_at(Moment.ROLL, spot)
     outcomes = tuple(replace(one, then=steps(seen, _outcome(loom, roll, one, spot))) for one in roll.outcomes)
     return steps(defense, _with_the_chosen_dice(loom, replace(roll, outcomes=outcomes), varying, spot))
