@@ -42,20 +42,22 @@ class Distribution(Record, eq=False):
         if count <= 1:
             return self if count else constant(0)
         half = self.times(count // 2)
-        return half + half + self.times(count % 2)
+        return half + half + self if count % 2 else half + half
 
 
 def constant(result: int) -> Distribution:
-    return Distribution(result, np.ones(1))
+    return Distribution(result, np.array([1.0]))
 
 
 def one_die(sides: int, exploding: int = 0) -> Distribution:
     """A die that is rolled again and added, without limit, on its top `exploding` faces."""
+    if not exploding:
+        return Distribution(1, np.array([1 / sides] * sides))
     stops, goes_on = np.zeros(sides + 1), np.zeros(sides + 1)
     stops[1 : sides - exploding + 1] = 1 / sides
     goes_on[sides - exploding + 1 :] = 1 / sides
     total = latest = stops
-    while exploding and latest.sum() > NEGLIGIBLE:
+    while latest.sum() > NEGLIGIBLE:
         latest = convolve(latest, goes_on)
         total = add(total, latest)
     return Distribution(1, total[1:])

@@ -204,7 +204,7 @@ def distribution(*pool: AnyDice) -> Distribution:
             total += formula_distribution(dice.formula)
         elif dice.worst:
             total += lowest_of(dice.count, dice.sides)
-        else:
+        elif dice.count:
             total += one_die(dice.sides, dice.exploding).times(dice.count)
     return total
 

@@ -108,6 +108,7 @@ WITHOUT_DICE_LISTS = frozenset([*COMPARISONS, "not", "in", "index", "plain"])
 """The dice behind a name are not passed on through these. `plain` does nothing else."""
 
 _POOL_FIELDS = "count", "sides", "reroll_face", "explodes_from", "keep_count", "success_face"
+_operands_of_a_pool: Callable[[Pool], tuple[Formula, ...]] = operator.attrgetter(*_POOL_FIELDS)
 _BINDING = {
     "if": 0,
     "or": 1,
@@ -134,7 +135,7 @@ def operands_of(formula: Formula) -> tuple[Formula, ...]:
         case Items():
             return formula.items
         case Pool():
-            return tuple(getattr(formula, field) for field in _POOL_FIELDS)
+            return _operands_of_a_pool(formula)
     return ()
 
 

@@ -109,7 +109,7 @@ _COST_OF_A_STEP = 300
 _FEW_CASES = 150
 """It is quicker to roll dice for each of this many than to look for those that are alike."""
 _LITTLE_WORK = 100_000
-"""In cases. A script that takes more is solved for the odds and for the effects apart."""
+"""In cases. A step that takes more is not shared, since sharing may ask for more than is needed."""
 
 
 def fate_of_script(script: Script, whose: Whose, keeps: Keeps, plain: PlainSolver) -> Fate:
@@ -355,7 +355,7 @@ class _Solver:
 
 def _is_the_same_in_every_case(roll: Roll) -> bool:
     """Then only the chance of each outcome matters, and its faces need no cases."""
-    return not (roll.varying or roll.keep or own_reads(roll))
+    return isinstance(roll.dice, Dice) and not (roll.varying or roll.keep or own_reads(roll))
 
 
 def _rolls_for_each_case(step: Step) -> bool:

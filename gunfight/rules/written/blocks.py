@@ -50,7 +50,7 @@ from gunfight.engine.state.world import Id
 from gunfight.rules.rolls import one_of
 from gunfight.rules.written.attack_rolls import BECOMES, with_varying
 from gunfight.rules.written.loom import Loom
-from gunfight.rules.written.model import Block, Moment, Source, Who, span_of
+from gunfight.rules.written.model import Block, Moment, Source, Who
 from gunfight.rules.written.notes import note_of
 from gunfight.rules.written.pattern import Placed
 from gunfight.rules.written.reading import Reading, is_personal
@@ -120,9 +120,10 @@ class BlockWeaver:
         parts += reading.steps
         parts += self._on_the_roll(block, spot, own)
         parts += self._assigned(block, spot, own, theirs)
-        for one, read in theirs:
+        for one, read in theirs if block.acts_on_someone else ():
             parts += self._on_one(block, spot, one, read)
-        parts += self._on_the_gun(block, spot, own)
+        if block.jam or block.unload:
+            parts += self._on_the_gun(block, spot, own)
         if block.roll and any(map(_reads_who, filter(None, (block.roll, block.against, block.under)))):
             parts.append(self._for_each(spot, partial(self._roll, block)) if spot.who else None)
         elif block.roll:
@@ -230,8 +231,7 @@ class BlockWeaver:
             yield Jam(block.jam.fault, spot.slot, read.get("jam.turns"))
         if block.unload:
             yield Unload(spot.slot)
-        if block.jam or block.unload:
-            yield Halt()
+        yield Halt()
 
     def _roll(self, block: Block, spot: Spot) -> Step | None:
         assert block.roll is not None
@@ -245,7 +245,9 @@ class BlockWeaver:
             return None if result is None else self._block(result, inside)
 
         if block.table:
-            rows = [Outcome(span, then(row), faces=span_of(span), success=True) for span, row in block.table.items()]
+            rows = [
+                Outcome(span, then(row), faces=block.spans[span], success=True) for span, row in block.table.items()
+            ]
             roll = Roll(self.name, RollKind.TABLE, dice, (*rows, Outcome("no row")))
         else:
             success = Outcome("success", then(block.success), margin=at_least(0), success=True)

@@ -170,6 +170,11 @@ class Block(Model):
         formulas |= {"roll": self.roll, "against": self.against, "under": self.under}
         return {key: source for key, source in formulas.items() if source}
 
+    @cached_property
+    def spans(self) -> dict[str, Span]:
+        """The results that each row of its table is for."""
+        return {row: span_of(row) for row in self.table}
+
     def blocks(self) -> Iterator["Block"]:
         """Itself, and every block inside it."""
         yield self

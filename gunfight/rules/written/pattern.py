@@ -84,6 +84,12 @@ class Pattern(Record, eq=False, dict=True, gc=True):
         return not (is_for_them or is_read or self.has_open_attacks)
 
     @cached_property
+    def leaves_hits_alone(self) -> bool:
+        """Whether all that follows an attack roll can be passed over: no rule comes there, or reads what it does."""
+        comes_there = any(self.at[moment] for moment in (Moment.HIT, Moment.MISS, Moment.HURT, Moment.FALL))
+        return not (comes_there or self.reads.intersection(_CHANGED_BY_ATTACKS) or self.has_open_attacks)
+
+    @cached_property
     def for_attacks(self) -> "Pattern":
         """Without the rules at `turn`, so that no attack keeps track of what only they read."""
         return replace(self, rules=[placed for placed in self.rules if placed.rule.when is not Moment.TURN])

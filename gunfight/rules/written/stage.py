@@ -189,7 +189,7 @@ def shared(step: Step | None) -> Step | None:
 
 def steps(*parts: Step | None) -> Step | None:
     """Like `each`, but nothing if there are none."""
-    return each(*parts) if any(part is not None for part in parts) else None
+    return each(*parts) if any(parts) else None
 
 
 def branch(

@@ -4,12 +4,13 @@ The moments are found in the tree itself: each attack roll has its `attack`, `ro
 `hit`, `hurt` and `fall`. So a ruleset does nothing to take written rules.
 """
 
+from functools import lru_cache
 from typing import Any, cast
 
 from gunfight.data.names import slug
 from gunfight.data.record import replace
 from gunfight.dice.formula import ONE, ZERO, Formula, Number
-from gunfight.engine.attack.flow import RuleMistake, needs_a_script, reads, writes
+from gunfight.engine.attack.flow import RuleMistake, all_children, needs_a_script, reads, writes
 from gunfight.engine.attack.headline import headline
 from gunfight.engine.attack.tree import (
     SHOOTER,
@@ -100,8 +101,8 @@ class Weaver:
         return steps(*[BlockWeaver(self, one).woven(spot) for one in placed])
 
     def woven(self, step: Step | None, spot: Spot) -> Step | None:
-        if step is None:
-            return None
+        if step is None or (self.pattern.leaves_hits_alone and not _has_an_attack_roll(step)):
+            return step
         key = step, spot, tuple(self.stage.known.items())
         if key not in self._done:
             self._done[key] = shared(self._woven(step, spot)), dict(self.stage.known)
@@ -222,6 +223,13 @@ class Weaver:
     def _stray(self, victim: Id, spot: Spot) -> Step:
         person = self.stage.person(victim)
         return self.base.unaimed("stray", self.stage.weapon(spot), person.victim, person.cover)
+
+
+@lru_cache(maxsize=8192)
+def _has_an_attack_roll(step: Step) -> bool:
+    if isinstance(step, Roll) and step.kind is RollKind.ATTACK:
+        return True
+    return any(map(_has_an_attack_roll, all_children(step)))
 
 
 def _with_shared_variables(step: Step) -> Step:
