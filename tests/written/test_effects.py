@@ -163,3 +163,18 @@ def test_every_effect_has_its_chance_however_many_there_are():
     counter = "[stats]\nstress = 0", rule("miss", "set.stress = 1"), rule("hit", "cure = 'c1'", name="b")
     expected = {f"r{n}: c{n}": n / 20 for n in range(1, 16)} | {"test: changes stress": 0.45, "b: no longer c1": 0.55}
     assert asked(*counter, *rules).effects == pytest.approx(expected)
+
+
+def test_shots_with_different_chances_to_hit_each_get_their_own_odds_from_a_shared_wound():
+    high = rule("hit", "if = 'face >= 18'", "damage = 'damage + 10'", name="high")
+    for bonus in 0, 4, -9:
+        answer = asked(rule("attack", f"to_hit = {bonus}"), high)
+        hits, high_hits = (11 + bonus) / 20, min(3, 11 + bonus) / 20
+        assert answer.odds.mean_damage == pytest.approx(3.5 * hits + 10 * high_hits)
+        assert answer.effects == pytest.approx({"high: damage": high_hits})
+
+
+def test_a_wound_divides_by_the_face_only_where_its_rule_lets_it():
+    row = "{ if = '20 / (face - 12) == 10', pin = true }"
+    guarded = rule("hit", "if = 'face != 12'", "roll = 'd2'", f"table.1 = {row}", "table.2.damage = 0")
+    assert asked(guarded).odds.pin == pytest.approx(1 / 20 / 2)

@@ -96,16 +96,21 @@ class Facts:
         return stats
 
     def of_weapon(self, weapon: Weapon, key: str) -> Formula:
-        row = self.base.figures.weapons[weapon.name]
-        if key == "tags":
-            implied = self.base.gun_tags(weapon.name) if row.kind == "gun" else {}
-            own = self.program.weapons.get(weapon.name, OwnRow()).tags
-            return as_formula((*own, *(tag for tag, has in implied.items() if has), row.kind))
         if key in self.program.weapon_stats:
             return self._own(
                 dict(weapon.counts).get(key), self.program.weapons.get(weapon.name), self.program.weapon_stats, key
             )
-        return Text(weapon.name) if key == "name" else as_formula(getattr(row, key))
+        return self._of_row(weapon.name, key)
+
+    @remembered
+    def _of_row(self, weapon: str, key: str) -> Formula:
+        """A figure that is the same for every weapon of that name."""
+        row = self.base.figures.weapons[weapon]
+        if key == "tags":
+            implied = self.base.gun_tags(weapon) if row.kind == "gun" else {}
+            own = self.program.weapons.get(weapon, OwnRow()).tags
+            return as_formula((*own, *(tag for tag, has in implied.items() if has), row.kind))
+        return Text(weapon) if key == "name" else as_formula(getattr(row, key))
 
     def of_armor(self, victim: Victim[Any], key: str) -> Formula:
         name = (victim.sheet.attributes or Attributes()).armor
