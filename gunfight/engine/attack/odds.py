@@ -152,10 +152,10 @@ def _share(yes: float, no: float) -> float:
 def _fate(step: Step | None, whose: Whose, keeps: Keeps) -> Fate:
     if step is None:
         return NOTHING
-    # A step that names nobody is the same whoever it happens to.
-    return _solved(
-        step, whose if subjects(step) else Whose(TARGET, False, whose.is_subject, whose.cap, whose.effects), keeps
-    )
+    if not subjects(step):
+        # A step that names nobody is the same whoever it happens to.
+        whose = Whose(TARGET, False, whose.is_subject, whose.cap, whose.effects)
+    return _solved(step, whose, keeps)
 
 
 @lru_cache(maxsize=8192)
