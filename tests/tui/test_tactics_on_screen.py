@@ -145,6 +145,12 @@ async def test_a_walk_warns_of_held_aim_and_of_overwatch(order, warning):
         assert "!!" in await field(player)
 
 
+async def test_a_long_walk_sets_off_round_a_wall_that_is_too_far_to_climb_this_turn():
+    async with playing(scene("........#. Ax......#Z .x......#.", ["fighter.feet=10"])) as player:
+        await player.press("shift+right", "enter")
+        assert cell_of(player.match, 2) == (1, 0)
+
+
 async def test_a_hard_room_is_marked_and_fire_into_it_says_what_will_bounce_or_why_nothing_will():
     grid = "........##### A......./..Z# ........#####"
     async with playing(scene(grid, RICOCHETS, A=SMG)) as player:

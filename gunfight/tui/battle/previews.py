@@ -28,7 +28,7 @@ from gunfight.engine.state.commands import (
 from gunfight.engine.state.components import Aim, Cloud, Out, Position
 from gunfight.engine.state.world import Id
 from gunfight.engine.systems.movement import after_walking
-from gunfight.grid.paths import way
+from gunfight.grid.paths import walking_inches, way
 from gunfight.grid.terrain import Cell
 
 
@@ -138,11 +138,16 @@ def _watch_or_end(view: View, fighter: Id, chosen: str | None) -> tuple[Command,
 
 
 def walk_toward(view: View, actor: Id, goal: Cell) -> Walk | None:
-    world = view.world
+    world, board = view.world, view.world.board
     here, within = world.get(actor, Position).cell, reachable(world, actor)
-    path = (goal,) if goal in within else way(world.board, here, goal)
-    stops = [cell for cell in path if cell in within and cell != here]
-    if not stops or not world.board[goal].standable:
+    if not board[goal].standable:
         return None
-    stop = stops[-1]
-    return Walk(Move(actor, stop), route(world, actor, stop), within[stop], path[path.index(stop) + 1 :])
+    path = (goal,) if goal in within else way(board, here, goal)
+    if stops := [cell for cell in path if cell in within and cell != here]:
+        stop, beyond = stops[-1], path[path.index(stops[-1]) + 1 :]
+    else:
+        # The best way starts with a climb that is too long for this turn, or with a friend in it.
+        to_go = walking_inches(board, (goal,))
+        stop = min(within, key=lambda cell: (to_go[cell[::-1]], within[cell]))
+        beyond = way(board, stop, goal)
+    return None if stop == here else Walk(Move(actor, stop), route(world, actor, stop), within[stop], beyond)

@@ -15,7 +15,7 @@ from gunfight.tui.parts.page import Page
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
 
 _COLUMNS = "bullets", "hits", "luck", "damage", "friendly", "taken"
-_STATE_WIDTH = 12
+_STATE_WIDTH = 13
 
 
 class ReportPage(Page[str]):
