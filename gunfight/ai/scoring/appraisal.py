@@ -3,33 +3,24 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-import numpy as np
-
 from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.personality import Personality
-from gunfight.ai.scoring.exposure import Roamer, cover_from, least_cover_from
-from gunfight.ai.scoring.gunnery import ammunition_cost, gunnery, harm, jam_cost
+from gunfight.ai.scoring.gunnery import ammunition_cost, harm, jam_cost
 from gunfight.ai.scoring.option import Terms
+from gunfight.ai.scoring.pins import cover_given, pin_worth
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.attack.tree import Volley, each, walk
 from gunfight.engine.queries.attacks.light_cover import bullets_left
-from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees, side_of, standing, victim_of
+from gunfight.engine.queries.fighters import combatant_of
 from gunfight.engine.queries.forecast import Forecast, forecast
-from gunfight.engine.queries.goals import goal_of, holds
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import Attack, Illegal
-from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
+from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
-from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import steps_apart
 
-_A_WATCHED_MOVE = 0.15
 _COVER_SHOT_AWAY = 0.15
-_A_WIN = 1.0
-_A_QUIET_TURN = 0.1
-"""What an enemy's turn is worth when they have no shot: they could still aim, watch or advance."""
-_VANTAGES = 40
 
 
 def appraise(
@@ -50,13 +41,12 @@ def appraise(
         return None
     terms: Terms = defaultdict(float)
     direct = seen if counts_ricochets else _without_ricochets(seen)
-    for fighter, chances in seen.affected.items():
-        if fighter in beliefs.enemies and direct is not seen:
-            chances = direct.odds_for(fighter)
+    for fighter, in_full in seen.affected.items():
+        chances = direct.odds_for(fighter) if direct is not seen and fighter in beliefs.enemies else in_full
         done = harm(chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality.drop)
         if fighter in beliefs.enemies:
-            pinned = chances.pin and chances.pin * (1 - chances.drop) * _pin(view, fighter, personality)
-            terms["covering a friend's move"] += chances.pin * _cover_given(view, attack.actor, fighter)
+            pinned = chances.pin and chances.pin * (1 - chances.drop) * pin_worth(view, fighter, personality)
+            terms["covering a friend's move"] += chances.pin * cover_given(view, attack.actor, fighter)
             terms["harm done"] += beliefs.prize(fighter) * done
             terms["harm prevented"] += beliefs.prize(fighter) * pinned + chances.drop * (relief or {}).get(fighter, 0)
         else:
@@ -69,19 +59,6 @@ def appraise(
         terms["a jammed gun"] = -jam
     terms["ammunition"] = -ammunition_cost(view.rules, seen.plan.declared.weapon, seen.plan.bullets, personality)
     return {name: worth / seen.plan.declared.mode.pace for name, worth in terms.items()}
-
-
-def _aim_gain(view: View, shooter: Id, target: Id, steps: int, personality: Personality) -> float:
-    """How much better next turn's attack is with this much aim than with none."""
-    rules, world = view.rules, view.world
-    here, there = world.get(shooter, Position), world.get(target, Position)
-    if not sees(world, here, there):
-        return 0
-    around, victim = field_of_view(world.board, here.cell), victim_of(rules, world, target)
-    combatant = replace(combatant_of(rules, world, shooter), turn=rules.fresh_turn(victim_of(rules, world, shooter)))
-    aimed, plain = (gunnery(rules, replace(combatant, aim=aim), victim, personality) for aim in (steps, 0))
-    place = around.feet_to(there.cell), around.cover(there.cell)
-    return aimed.best_at(*place) - plain.best_at(*place)
 
 
 def rescue_worth(view: View, helper: Id, friend: Id, personality: Personality) -> float:
@@ -103,41 +80,3 @@ def _without_ricochets(seen: Forecast) -> Forecast:
 def _hides_an_enemy(beliefs: Beliefs, seen: Forecast) -> bool:
     enemies = [beliefs.view.world.get(enemy, Position).cell for enemy in beliefs.enemies]
     return any(steps_apart(cell, enemy) == 1 for cell in seen.plan.wears for enemy in enemies)
-
-
-def _their_turn(view: View, enemy: Id, personality: Personality) -> float:
-    """The most harm that an enemy could do to any of the side next turn, if some of the time they move first."""
-    rules, world = view.rules, view.world
-    there = world.get(enemy, Position).cell
-    roamer = Roamer(there, rules.speed(victim_of(rules, world, enemy)), _VANTAGES)
-    staying, moving = cover_from(world.board, there), least_cover_from(world.board, roamer)
-    combatant, worst = combatant_of(rules, world, enemy), _A_QUIET_TURN
-    for friend in standing(world, view.side):
-        here, victim = world.get(friend, Position), replace(victim_of(rules, world, friend), down=False)
-        place = int(here.down), here.cell[1], here.cell[0]
-        covers = np.array([staying[place], moving[place]])
-        still, moved = gunnery(rules, combatant, victim, personality).best(
-            np.array(world.board.feet(there, here.cell)), covers
-        )
-        worst = max(worst, still + personality.flanking * max(0, moved - still))
-    return worst
-
-
-def _cover_given(view: View, pinner: Id, enemy: Id) -> float:
-    """Breaking an overwatch lets those of the squad who have yet to move go round."""
-    if not view.world.find(enemy, Overwatch):
-        return 0
-    return _A_WATCHED_MOVE * sum(bool(view.world.get(friend, Turn).inches) for friend in view.ready if friend != pinner)
-
-
-def _pin(view: View, enemy: Id, personality: Personality) -> float:
-    """The harm prevented by pinning them."""
-    world, worth = view.world, 0.0 if view.world.get(enemy, Position).down else personality.pin
-    if (aim := world.find(enemy, Aim)) and world.find(aim.target, Position):
-        worth += _aim_gain(view, enemy, aim.target, aim.steps, personality)
-    if view.rules.shared.suppression.takes_action and not is_pinned(world, enemy):
-        worth += personality.denial * _their_turn(view, enemy, personality)
-    goal = goal_of(world, side_of(world, enemy))
-    if goal.hold and view.rules.shared.objective.must_stand and holds(view.rules, world.get(enemy, Position), goal):
-        worth += _A_WIN / (goal.hold - goal.held)
-    return worth + _A_WATCHED_MOVE * bool(world.find(enemy, Overwatch))

@@ -3,6 +3,7 @@
 from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.scoring.option import Option
 from gunfight.ai.scoring.places import Thinker
+from gunfight.ai.skill import Tactic
 from gunfight.engine.queries.fighters import sees, standing
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.smoke import smoke_left
@@ -18,7 +19,8 @@ _SHORT_OF_THEM = 2
 def smoke_worth_throwing(view: View, beliefs: Beliefs, thinker: Thinker, best: Option) -> ThrowSmoke | None:
     """Working out a fight under smoke is slow, so it is tried only against someone who is watching or aiming."""
     world, actor = beliefs.view.world, thinker.actor
-    if not smoke_left(view.rules, world, actor) or best.score > thinker.weights.smoke:
+    may_throw = Tactic.SMOKE not in thinker.skill.forgoes and smoke_left(view.rules, world, actor)
+    if not may_throw or best.score > thinker.weights.smoke:
         return None
     here = world.get(actor, Position)
     for enemy in beliefs.nearest_first(actor):

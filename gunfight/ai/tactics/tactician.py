@@ -9,20 +9,21 @@ from gunfight.ai.player import Mind
 from gunfight.ai.scoring.intent import intent_of
 from gunfight.ai.scoring.option import Option
 from gunfight.ai.scoring.places import Thinker
-from gunfight.ai.skill import Skill, Tactic
+from gunfight.ai.skill import Skill
 from gunfight.ai.tactics import preparation
+from gunfight.ai.tactics.order import next_to_act
 from gunfight.ai.tactics.reasons import explain
 from gunfight.ai.tactics.screening import smoke_worth_throwing
 from gunfight.ai.tactics.search import Options
 from gunfight.data.names import coordinates
 from gunfight.data.record import replace
 from gunfight.engine.queries.attacks.suppression import cone_cells
-from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees
+from gunfight.engine.queries.fighters import combatant_of, is_pinned
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
-from gunfight.engine.state.commands import Act, ActionKind, Command, EndTurn, Move, SetStance, Shape, ThrowSmoke
-from gunfight.engine.state.components import Aim, Cone, Overwatch, Position, Turn
+from gunfight.engine.state.commands import Act, ActionKind, Command, EndTurn, Move, SetStance, ThrowSmoke
+from gunfight.engine.state.components import Cone, Position, Turn
 from gunfight.engine.state.world import Id
 from gunfight.engine.systems import smoke
 from gunfight.engine.systems.movement import set_stance
@@ -49,9 +50,8 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     intent = intent_of(beliefs, actor, weights)
     committed = actor in memory.risen and (bool(view.enemies) or intent.restless) and not turn.attacks
     thinker = Thinker(actor, skill, weights, intent, may_hide=not committed)
-    options = Options(
-        view, beliefs, thinker, may_move=not settled and (not here.down or _must_crawl(view, actor))
-    ).weighed()
+    may_move = not settled and (not here.down or _must_crawl(view, actor))
+    options = Options(view, beliefs, thinker, may_move=may_move).weighed()
     best = options[0]
     mind.reasons = partial(explain, view, actor, options)
     get_up = SetStance(actor, down=False)
@@ -62,11 +62,7 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
             if actor not in memory.risen:
                 memory.risen.append(actor)
             return get_up
-    if (
-        Tactic.SMOKE not in skill.forgoes
-        and not settled
-        and (throw := smoke_worth_throwing(view, beliefs, thinker, best))
-    ):
+    if not settled and (throw := smoke_worth_throwing(view, beliefs, thinker, best)):
         screened = _after(f"smoke at {coordinates(throw.at)}", partial(_lay, throw), view, beliefs, thinker)
         screened = [option.plus({"the smoke grenade": -weights.smoke}) for option in screened]
         options += screened
@@ -92,9 +88,10 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
 
 def _must_crawl(view: View, actor: Id) -> bool:
     """Crawling is slow, so it is weighed only where getting up is forbidden, or would mean being pinned again."""
+    if not view.rules.shared.suppression.takes_action:
+        return False
     world, (x, y) = view.world, view.world.get(actor, Position).cell
-    in_a_cone = any(cone_cells(world.board, cone)[y, x] for _, cone in world.all(Cone))
-    return view.rules.shared.suppression.takes_action and (in_a_cone or is_pinned(world, actor))
+    return is_pinned(world, actor) or any(cone_cells(world.board, cone)[y, x] for _, cone in world.all(Cone))
 
 
 def _beliefs(skill: Skill, view: View, mind: Mind, actor: Id) -> Beliefs:
@@ -111,9 +108,8 @@ def _after(first: str, do: Callable[[View], None], view: View, beliefs: Beliefs,
     seen, believed = view.copy(), beliefs.view.copy()
     do(seen)
     do(believed)
-    options = Options(
-        seen, replace(beliefs, view=believed), thinker, may_move=not seen.world.get(thinker.actor, Position).down
-    ).weighed()
+    is_up = not seen.world.get(thinker.actor, Position).down
+    options = Options(seen, replace(beliefs, view=believed), thinker, may_move=is_up).weighed()
     return [replace(option, first=first) for option in options]
 
 
@@ -132,29 +128,3 @@ def _runs(view: View, actor: Id) -> list[Action]:
 
 def _run(actor: Id, run: Action, view: View) -> None:
     view.world.put(actor, run.after.turn)
-
-
-def next_to_act(view: View, skill: Skill) -> Id:
-    """Whoever can pin a threat goes first, then those with a shot, so that the rest move knowing who still stands."""
-    world, ready = view.world, view.ready
-    if len(ready) == 1:
-        return ready[0]
-    takes_action = view.rules.shared.suppression.takes_action
-
-    def urgency(fighter: Id) -> tuple[bool, ...]:
-        here, turn = world.get(fighter, Position), world.get(fighter, Turn)
-        in_sight = [enemy for enemy in view.enemies if sees(world, here, world.get(enemy, Position))]
-        worth_pinning = any(world.find(enemy, Overwatch) or takes_action for enemy in in_sight)
-        pins = (
-            worth_pinning
-            and Tactic.SUPPRESS not in skill.forgoes
-            and any(
-                mode.shape is Shape.CONE and not mode.refusal
-                for mode in view.rules.modes(combatant_of(view.rules, world, fighter))
-            )
-        )
-        begun = bool(turn.walked or turn.attacks) or not turn.actions
-        aimed = bool(in_sight and world.find(fighter, Aim))
-        return begun, aimed and takes_action, pins, aimed, bool(in_sight)
-
-    return max(ready, key=urgency)

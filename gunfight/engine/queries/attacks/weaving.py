@@ -36,6 +36,8 @@ def _neighbors(attack: DeclaredAttack, fighters: list[Id]) -> dict[Id, tuple[Id,
         if fighter not in beside:
             here = world.get(fighter, Position).cell
             near = [(other, at.cell) for other, at in attack.others if steps_apart(here, at.cell) == 1]
-            beside[fighter] = tuple(other for other, cell in near if field_of_view(world.board.in_clear_air, here).sees(cell))
+            beside[fighter] = tuple(
+                other for other, cell in near if field_of_view(world.board.in_clear_air, here).sees(cell)
+            )
             waiting += beside[fighter]
     return beside
