@@ -105,9 +105,19 @@ R = TypeVar("R")
 
 def per_board(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[Board, P], R]:
     """Remember a function's results, by its positional arguments, on the board that they are about."""
+    return _remembering(work, in_clear_air=False)
 
+
+def per_ground(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[Board, P], R]:
+    """Like `per_board`, for what smoke makes no difference to."""
+    return _remembering(work, in_clear_air=True)
+
+
+def _remembering(work: Callable[Concatenate[Board, P], R], *, in_clear_air: bool) -> Callable[Concatenate[Board, P], R]:
     @wraps(work)
     def remembered(board: Board, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if in_clear_air and board.smoke:
+            board = board.in_clear_air
         try:
             result: R = board.memo[work, args]
         except KeyError:
@@ -118,17 +128,6 @@ def per_board(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[
         return result
 
     return remembered
-
-
-def per_ground(work: Callable[Concatenate[Board, P], R]) -> Callable[Concatenate[Board, P], R]:
-    """Like `per_board`, for what smoke makes no difference to."""
-    remembered = per_board(work)
-
-    @wraps(work)
-    def in_clear_air(board: Board, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return remembered(board.in_clear_air, *args, **kwargs)
-
-    return in_clear_air
 
 
 def _make_room_for(board: Board) -> None:

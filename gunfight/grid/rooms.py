@@ -1,5 +1,6 @@
 """Rooms: floor enclosed by walls, doors, windows and slits."""
 
+from functools import lru_cache
 from math import ceil
 
 from gunfight.data.record import Record
@@ -14,10 +15,15 @@ class Room(Record, eq=False):
     square_feet: int
 
     def hard_walls(self, pierces: int) -> int:
-        return sum(wall.bounces(pierces) for wall in self.walls)
+        return _hard_walls(self, pierces)
 
     def is_hard(self, pierces: int) -> bool:
         return 2 * self.hard_walls(pierces) > len(self.walls)
+
+
+@lru_cache(maxsize=1024)
+def _hard_walls(room: Room, pierces: int) -> int:
+    return sum(wall.bounces(pierces) for wall in room.walls)
 
 
 def rooms_at(board: Board, cell: Cell) -> list[Room]:

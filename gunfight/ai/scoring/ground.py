@@ -95,22 +95,24 @@ class Ground:
     def aim_gain(self, enemy: Id, action: str, steps: int) -> Scores:
         """What aiming from each cell would add to next turn's attack. It is nothing where a walk rules aiming out."""
         there, standing_still = self.world.get(enemy, Position), self._facing(enemy)
-        around = field_of_view(self.world.board, there.cell)
+        around, gain = field_of_view(self.world.board, there.cell), np.zeros(len(self.cells))
         seen = self.pick(around.seen(down_here=there.down, down_there=self._combatant.down))
+        if not seen.any():
+            return gain
         feet, cover = self.pick(around.feet), np.where(seen, self.pick(around.cover_here), UNSEEN)
         rested = replace(self._combatant, turn=self.rules.fresh_turn(self.victims[self.actor]))
-
-        def next_shot(aim: int) -> Scores:
-            return gunnery(self.rules, replace(rested, aim=aim), self.victims[enemy], self.personality).best(
-                feet, cover
-            )
-
-        offered = self.rules.actions(_after_walking(standing_still, 60))
-        walked = next((one.after.aim for one in offered if one.name == action and not one.refusal), 0)
         # Where a pin takes a turn away, there is nearly always something better to do than a poor shot.
         otherwise = _A_USEFUL_TURN * self.rules.shared.suppression.takes_action
-        gain = next_shot(walked) - np.maximum(next_shot(0), otherwise) if walked else np.zeros(len(self.cells))
-        gain[0] = next_shot(steps)[0] - max(next_shot(standing_still.aim)[0], otherwise)
+
+        def next_shot(aim: int, cells: slice) -> Scores:
+            guns = gunnery(self.rules, replace(rested, aim=aim), self.victims[enemy], self.personality)
+            return guns.best(feet[cells], cover[cells])
+
+        offered = self.rules.actions(_after_walking(standing_still, 60)) if len(self.cells) > 1 else ()
+        after_a_walk = next((one.after.aim for one in offered if one.name == action and not one.refusal), 0)
+        for cells, aimed, unaimed in (slice(1), steps, standing_still.aim), (slice(1, None), after_a_walk, 0):
+            if aimed and seen[cells].any():
+                gain[cells] = next_shot(aimed, cells) - np.maximum(next_shot(unaimed, cells), otherwise)
         return gain
 
     def into_room(self, enemy: Id) -> Scores:

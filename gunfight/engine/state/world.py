@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import Any, TypeVar
 
 from gunfight.data.record import Record
@@ -15,7 +15,7 @@ C = TypeVar("C")
 Kind = TypeVar("Kind", bound=type)
 
 
-class Seen(Enum):
+class Seen(IntEnum):
     """When a side's view holds a component."""
 
     NEVER = auto()
@@ -26,7 +26,7 @@ class Seen(Enum):
     ALWAYS = auto()
 
 
-class Until(Enum):
+class Until(IntEnum):
     """What can happen to a fighter that ends a component of theirs."""
 
     FALLEN = auto()
