@@ -38,6 +38,8 @@ _MOST_ENEMIES = 8
 _WALKING_INTO_FIRE = 0.35
 _LOSING_THE_TURN = 0.5
 _A_USEFUL_TURN = 0.25
+_AIM_IN_THE_OPEN = 0.5
+"""How often aim survives without the cover that would keep a cone from pinning the aimer."""
 _SHARING_A_BURST = 2
 """Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""
 _WALKS = (0, 0), (1, 60), (61, 10**6)
@@ -113,6 +115,8 @@ class Ground:
         for cells, aimed, unaimed in (slice(1), steps, standing_still.aim), (slice(1, None), after_a_walk, 0):
             if aimed and seen[cells].any():
                 gain[cells] = next_shot(aimed, cells) - np.maximum(next_shot(unaimed, cells), otherwise)
+        if self.rules.shared.suppression.spares_aim:
+            gain[self.pick(around.cover_there) < Cover.HALF] *= _AIM_IN_THE_OPEN
         return gain
 
     def into_room(self, enemy: Id) -> Scores:

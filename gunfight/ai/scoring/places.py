@@ -15,9 +15,13 @@ from gunfight.engine.queries.fighters import standing
 from gunfight.engine.queries.routes import reachable
 from gunfight.engine.state.components import Cone, Position, Turn
 from gunfight.engine.state.world import Id
+from gunfight.grid.terrain import Cell
 
 _CROWD_FEET = 10
 """Friends this close together could be caught by one grenade or cone."""
+_ONE_CONE = 4
+"""How much worse crowding is where one cone can take the turns of all who stand together."""
+WHIMS, _A_WHIM = 997, 0.05
 _ONE_ROOM = 12
 """How much worse it is to share a hard room with a friend than to stand close to one."""
 _FAIR_LEAD = 0.5
@@ -38,6 +42,8 @@ class Thinker(Record):
     may_hide: bool = True
     rising: bool = False
     """It is down, and is weighing what it could do by getting up."""
+    whim: int = 0
+    """Any number but 0 gives each cell a small worth of its own, so that an approach is not the same every time."""
 
 
 class Places:
@@ -58,8 +64,8 @@ class Places:
             "progress": intent.advance * (moves_to_go[0] - moves_to_go),
             "outrunning the squad": -weights.cohesion * _lead(ground, intent),
             "fire on the way": -ground.fire_on_the_way(rising=thinker.rising),
-            "crowding": -weights.spacing
-            * (ground.friends_within(_CROWD_FEET) + _ONE_ROOM * ground.friends_in_a_hard_room()),
+            "crowding": -weights.spacing * _crowding(ground),
+            "a whim": _whims(self.cells, thinker.whim),
             "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0 * moves_to_go,
             "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
         }
@@ -86,6 +92,19 @@ class Places:
             **{name: scores[index] for name, scores in self._terms.items()},
             "getting up again": -self._getting_up[index] if hides else 0.0,
         }
+
+
+def _crowding(ground: Ground) -> Scores:
+    near = _ONE_CONE if ground.rules.shared.suppression.takes_action else 1
+    return near * ground.friends_within(_CROWD_FEET) + _ONE_ROOM * ground.friends_in_a_hard_room()
+
+
+def _whims(cells: list[Cell], whim: int) -> Scores:
+    if not whim:
+        return np.zeros(len(cells))
+    # Whole numbers, so that every machine has the same whims.
+    scrambled = np.array([(whim * (37 * x + 101 * y + 1) ** 2) % WHIMS for x, y in cells], np.float64)
+    return scrambled * (_A_WHIM / WHIMS)
 
 
 def _lead(ground: Ground, intent: Intent) -> Scores:

@@ -8,7 +8,7 @@ from gunfight.ai.beliefs.searching import hunches
 from gunfight.ai.player import Mind
 from gunfight.ai.scoring.intent import intent_of
 from gunfight.ai.scoring.option import Option
-from gunfight.ai.scoring.places import Thinker
+from gunfight.ai.scoring.places import WHIMS, Thinker
 from gunfight.ai.skill import Skill
 from gunfight.ai.tactics import preparation
 from gunfight.ai.tactics.order import next_to_act
@@ -19,6 +19,7 @@ from gunfight.data.names import coordinates
 from gunfight.data.record import replace
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.fighters import combatant_of, is_pinned
+from gunfight.engine.queries.goals import goal_of
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
@@ -49,7 +50,9 @@ def choose(skill: Skill, view: View, mind: Mind, actor: Id | None = None) -> Com
     settled = bool(turn.walked) and (cell, actions) == (here.cell, turn.actions) and enemies >= len(view.enemies)
     intent = intent_of(beliefs, actor, weights)
     committed = actor in memory.risen and (bool(view.enemies) or intent.restless) and not turn.attacks
-    thinker = Thinker(actor, skill, weights, intent, may_hide=not committed)
+    is_approaching = goal_of(view.world, view.side).hold and not view.knowledge.met and not settled
+    whim = mind.pick(WHIMS) if is_approaching else 0
+    thinker = Thinker(actor, skill, weights, intent, may_hide=not committed, whim=whim)
     may_move = not settled and (not here.down or _must_crawl(view, actor))
     options = Options(view, beliefs, thinker, may_move=may_move).weighed()
     best = options[0]
