@@ -14,7 +14,7 @@ from gunfight.engine.attack.tree import Harm
 from gunfight.engine.queries.fighters import endurance_left, side_of
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, ActionKind, Attack, EndTurn, PatchUp, Shape, ThrowSmoke
-from gunfight.engine.state.components import Aim, Position
+from gunfight.engine.state.components import Aim, Overwatch, Position
 from gunfight.engine.systems.effects import resolve
 from gunfight.grid.rooms import rooms_at
 
@@ -36,15 +36,18 @@ def deeds(arena, level="veteran"):
     return [named[type(one)](one) for one in turn_of(arena, level) if type(one) in named]
 
 
-def test_a_rifleman_aims_at_someone_in_cover_and_fires_at_someone_in_the_open():
+def test_a_rifleman_aims_at_someone_in_cover_and_fires_at_someone_in_the_open_whom_any_hit_would_drop():
     assert deeds(Arena("Ax..............xZ", "standard", A=RIFLE)) == ["aim"]
-    assert deeds(Arena("Ax...............Z", "standard", A=RIFLE)) == ["single"]
+    assert deeds(Arena("Ax...............Z", "standard", A=RIFLE, Z={"osr": {"hp": 5}})) == ["single"]
     assert "aim" not in deeds(Arena("Ax..............xZ", "standard", A=RIFLE), "veteran:no-aim")
 
 
-def test_a_gunner_pins_three_in_cover_unless_they_are_aiming_or_it_may_not():
+def test_a_gunner_pins_three_watchers_in_cover_unless_they_are_aiming_or_it_may_not():
     def wall():
-        return Arena("..........xZ Ax........xW ..........xY", "standard", A=GUNNER, Z=RIFLE, Y=RIFLE, W=RIFLE)
+        arena = Arena("..........xZ Ax........xW ..........xY", "standard", A=GUNNER, Z=RIFLE, Y=RIFLE, W=RIFLE)
+        for name in "ZYW":
+            arena.world.put(arena.ids[name], Overwatch("single", 5))
+        return arena
 
     assert deeds(wall()) == ["suppress"]
     assert "suppress" not in deeds(wall(), "veteran:no-suppress")

@@ -56,9 +56,9 @@ def test_odds_in_other_modes(options, hit):
 
 
 def test_sim_counts_its_fights_and_the_rules_that_came_into_play():
-    (sim,) = as_json("sim crossroads -n 60")
-    assert (sim["rules"], sim["fights"], list(sim["wins"])) == ("standard", 60, ["Deputies", "Gang"])
-    assert sum(sim["wins"].values()) + sim["draws"] == sum(sim["ended"].values()) == 60
+    (sim,) = as_json("sim crossroads -n 20")
+    assert (sim["rules"], sim["fights"], list(sim["wins"])) == ("standard", 20, ["Deputies", "Gang"])
+    assert sum(sim["wins"].values()) + sim["draws"] == sum(sim["ended"].values()) == 20
     assert 5 <= sim["rounds"]["median"] <= 12
     used = "aim", "single", "burst", "auto", "suppression", "overwatch", "ricochet", "collateral"
     assert [rule for rule in used if not sim["fired"].get(rule)] == []

@@ -186,7 +186,7 @@ def a_cone_at_cover(spec):
     if script.refusal(Attack, "A", "suppress", (5, 0)) and not script.refusal(Attack, "A", "auto", (3, 0)):
         script.play(Attack, "A", "auto", (3, 0))
         script.until("Z")
-    script.world.put(script.ids["Z"], Aim(script.ids["A"], 1))
+    script.world.put(script.ids["Z"], Aim(script.until("A"), 1))
     return script.tree("suppress", (5, 0))
 
 

@@ -10,7 +10,7 @@ from gunfight.ai.scoring.option import Terms
 from gunfight.ai.scoring.pins import cover_given, pin_worth
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
-from gunfight.engine.attack.tree import Volley, each, walk
+from gunfight.engine.attack.tree import Each, Script, ShotString, Step, Volley, each
 from gunfight.engine.queries.attacks.light_cover import bullets_left
 from gunfight.engine.queries.fighters import combatant_of
 from gunfight.engine.queries.forecast import Forecast, forecast
@@ -70,11 +70,20 @@ def rescue_worth(view: View, helper: Id, friend: Id, personality: Personality) -
 
 def _without_ricochets(seen: Forecast) -> Forecast:
     """The same attack, for a player who is handicapped to give ricochets no credit."""
-    step = seen.plan.step
     if not seen.plan.room or not seen.plan.room.ricochets:
         return seen
-    volleys = (replace(one, aftermath=(None,) * len(one.shots)) for one in walk(step) if isinstance(one, Volley))
-    return replace(seen, plan=replace(seen.plan, step=each(*volleys)))
+    return replace(seen, plan=replace(seen.plan, step=_shots_alone(seen.plan.step)))
+
+
+def _shots_alone(step: Step) -> Step:
+    match step:
+        case Volley():
+            return replace(step, aftermath=(None,) * len(step.shots))
+        case Each(parts) | ShotString(parts):
+            return each(*map(_shots_alone, parts))
+        case Script():
+            return replace(step, step=_shots_alone(step.step))
+    return step
 
 
 def _hides_an_enemy(beliefs: Beliefs, seen: Forecast) -> bool:

@@ -10,11 +10,13 @@ from gunfight.engine.attack.faces import stretches
 from gunfight.engine.attack.tree import (
     ANY,
     Drop,
+    Each,
     Harm,
     Kept,
     Let,
     On,
     Roll,
+    ShotString,
     Step,
     Volley,
     Wound,
@@ -66,9 +68,14 @@ def varies(roll: Roll) -> bool:
 
 
 def _shots(step: Step) -> list[Step | None]:
-    if isinstance(step, Volley):
-        return [shot.step for shot in step.shots]
-    return [] if isinstance(step, On) else [shot for child in children(step) for shot in _shots(child)]
+    match step:
+        case Volley():
+            return [shot.step for shot in step.shots]
+        case On():
+            return []
+        case Each(parts) | ShotString(parts):  # `children` would give shots that are alike only once.
+            return [shot for part in parts for shot in _shots(part)]
+    return [shot for child in children(step) for shot in _shots(child)]
 
 
 def _to_a_plain_hit(step: Step | None, target: int | None) -> Iterator[Roll | Wound | Harm]:
