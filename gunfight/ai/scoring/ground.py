@@ -84,7 +84,7 @@ class Ground:
         around = field_of_view(self.world.board, there.cell)
         seen = self.pick(around.seen(down_here=there.down, down_there=self.world.get(self.actor, Position).down))
         shots: dict[FiringChoice, Scores] = defaultdict(partial(np.zeros, len(self.cells)))
-        for walk in self.walks:
+        for walk in self.walks if seen.any() else ():
             if len(within := (walk & seen).nonzero()[0]):
                 walker = _after_walking(self._facing(enemy), max(self.inches[within].tolist()))
                 guns = gunnery(self.rules, walker, self.victims[enemy], self.personality)
@@ -133,7 +133,7 @@ class Ground:
         """What overwatch is worth, and in which mode, against those who could come into sight."""
         board, best = self.world.board, np.zeros(len(self.cells))
         modes = [""] * len(self.cells)
-        for enemy in self.enemies if self.rules.shared.overwatch.enabled else ():
+        for enemy in self.enemies:
             there = self.world.get(enemy, Position)
             around = field_of_view(board, there.cell)
             if not np.count_nonzero(unseen := ~self.pick(around.seen(down_here=there.down))):

@@ -1,5 +1,7 @@
 """One thing that the AI could do: a cell to move to, a command to give there, and what they are worth."""
 
+from functools import cached_property
+
 from gunfight.data.record import Record, replace
 from gunfight.engine.state.commands import Command
 from gunfight.grid.terrain import Cell
@@ -8,7 +10,7 @@ Terms = dict[str, float]
 """The named parts of a score. 1 is one fighter's whole endurance."""
 
 
-class Option(Record):
+class Option(Record, dict=True, gc=True):
     terms: Terms
     cell: Cell
     deed: Command
@@ -21,7 +23,7 @@ class Option(Record):
     def score(self) -> float:
         return float(sum(self.terms.values()))
 
-    @property
+    @cached_property
     def rank(self) -> float:
         """The score rounded for comparing, so that the last bits of a float never decide between options."""
         return round(self.score, 6)

@@ -28,11 +28,11 @@ def indirect_attacks(beliefs: Beliefs, actor: Id, forgoes: frozenset[Tactic]) ->
     view = beliefs.view
     world, combatant = view.world, combatant_of(view.rules, view.world, actor)
     here = world.get(actor, Position)
+    barred = (Shape.MELEE, Shape.CONE) if Tactic.SUPPRESS in forgoes else (Shape.MELEE,)
+    modes = [mode for mode in view.rules.modes(combatant) if not mode.refusal and mode.shape not in barred]
     likely = [
         world.get(enemy, Position) for enemy in beliefs.nearest_first(actor) if beliefs.enemies[enemy] >= _SURE_ENOUGH
     ]
-    barred = (Shape.MELEE, Shape.CONE) if Tactic.SUPPRESS in forgoes else (Shape.MELEE,)
-    modes = [mode for mode in view.rules.modes(combatant) if not mode.refusal and mode.shape not in barred]
     bounces = Tactic.RICOCHET not in forgoes
     attacks = [
         Attack(actor, mode.name, cell)

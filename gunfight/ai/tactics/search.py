@@ -42,9 +42,10 @@ class Options:
         self.combatant = combatant_of(view.rules, beliefs.view.world, self.actor)
         self.places = Places(beliefs, thinker, may_move=may_move)
         self.cells, self.ground = self.places.cells, self.places.ground
-        self.shots = {enemy: self.ground.shots_at(enemy) for enemy in self.ground.targets}
+        targets = self.ground.targets if self.combatant.turn.actions else []
+        self.shots = {enemy: self.ground.shots_at(enemy) for enemy in targets}
         self._bounces = Tactic.RICOCHET not in self.skill.forgoes
-        self.ricochets = {enemy: self._bounces * self.ground.into_room(enemy) for enemy in self.ground.targets}
+        self.ricochets = {enemy: self._bounces * self.ground.into_room(enemy) for enemy in targets}
         self._moved = {0: beliefs}
 
     def weighed(self) -> list[Option]:
@@ -62,9 +63,10 @@ class Options:
         for estimate, index, attack in estimates[: self.skill.appraisals]:
             if estimate <= max(option.rank for option in options):
                 break
-            options += self._appraised(index, [attack])
-        for index in dict.fromkeys([best_cells[0], 0]):
-            options += self._appraised(index, indirect_attacks(self._beliefs_at(index), self.actor, self.skill.forgoes))
+            self._add_appraised(options, index, [attack])
+        for index in dict.fromkeys([best_cells[0], 0]) if self.combatant.turn.actions else ():
+            attacks = indirect_attacks(self._beliefs_at(index), self.actor, self.skill.forgoes)
+            self._add_appraised(options, index, attacks)
         return sorted(options, key=lambda option: -option.rank)
 
     def _option(self, index: int, deed: Command, gains: Terms, *, resting: bool = False) -> Option:
@@ -87,6 +89,8 @@ class Options:
                 yield from self._watching()
 
     def _watching(self) -> Iterator[Option]:
+        if not self.view.rules.shared.overwatch.enabled:
+            return
         worth, modes = self.ground.ambush()
         index = _best_index(np.where(worth > 0, worth + self.places.exposed, -np.inf))
         if modes[index]:
@@ -165,13 +169,19 @@ class Options:
                         relief = min(1, worth / self.personality.drop) * reliefs[index]
                         yield round(estimate + relief, 6), index, attack
 
-    def _appraised(self, index: int, attacks: list[Attack]) -> Iterator[Option]:
+    def _add_appraised(self, options: list[Option], index: int, attacks: list[Attack]) -> None:
+        if not attacks:
+            return
         beliefs = self._beliefs_at(index)
         relief = {enemy: reliefs.item(index) for enemy, reliefs in self.places.reliefs.items()}
         for attack in attacks:
             gains = appraise(beliefs, attack, self.personality, relief, counts_ricochets=self._bounces)
-            if gains and sum(gains.values()) > 0 and (index or self._safe_as_far_as_known(attack)):
-                yield replace(self._option(self._final_index(index, attack), attack, gains), cell=self.cells[index])
+            if not gains or sum(gains.values()) <= 0:
+                continue
+            option = replace(self._option(self._final_index(index, attack), attack, gains), cell=self.cells[index])
+            # The second forecast is slow, and matters only for an attack that would be made at once.
+            if index or option.rank <= max(other.rank for other in options) or self._safe_as_far_as_known(attack):
+                options.append(option)
 
     def _final_index(self, index: int, attack: Attack) -> int:
         """Return the index of the cell where the turn would end. Some rules let a fighter fire first and then move."""

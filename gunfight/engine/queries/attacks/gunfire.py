@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import accumulate
 
 from gunfight.data.record import replace
-from gunfight.engine.attack.tree import Jam, Stop, Volley, each, walk
+from gunfight.engine.attack.tree import Jam, Step, Stop, Volley, each, walk
 from gunfight.engine.queries.attacks.collateral import arc_at_risk, collateral
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
 from gunfight.engine.queries.attacks.ricochet import counting_bullets, ricochets, room_fire
@@ -26,13 +26,14 @@ def plan_gunfire(
     room = room_fire(attack, lands, bullets) if lands else None
     targets = [*spared] if target is None else [*spared, target]
     whole, earlier = [], 0
+    wild_fire: dict[int, Step | None] = {}
     for volley in volleys:
         can_stop = len(volley.shots) > 1 and (attack.rules.written is not None or _can_stop(volley))
         counts = list(accumulate(shot.bullets for shot in volley.shots))
+        endings = counts if can_stop else counts[-1:]
+        wild_fire |= {fired: collateral(attack, path, fired, targets) for fired in endings if fired not in wild_fire}
         aftermath = tuple(
-            each(collateral(attack, path, fired, targets), ricochets(attack, room, earlier, fired))
-            if fired == counts[-1] or can_stop
-            else None
+            each(wild_fire[fired], ricochets(attack, room, earlier, fired)) if fired in endings else None
             for fired in counts
         )
         whole.append(replace(volley, aftermath=aftermath))
