@@ -1,13 +1,10 @@
 """From the menu to the end of each kind of game."""
 
-import re
-
 import pytest
 from playing import watched
 from screens import playing
 
 from gunfight.engine.state.components import Arms, Identity
-from gunfight.files.content.house_rules import rules_names
 from gunfight.files.disk.naming import newest_first
 from gunfight.files.preferences import load_preferences
 from gunfight.match.autosave import Autosave
@@ -47,10 +44,7 @@ async def test_a_rematch_offers_every_house_rules_file_however_many_there_are(ho
     match = watched("high-noon", None, 1, "greedy")
     match.play_out()
     async with playing(match) as player:
-        await player.press("o", "0")
-        for _ in rules_names():
-            await player.press(*["0"] * ("club-5" not in await player.text()))
-        await player.press(re.search(r"(\d) club-5", await player.text())[1])
+        await player.press("o", *"b 5", "enter")
         assert player.match.saved.spec.name == "club-5"
 
 

@@ -8,8 +8,8 @@ from textual.screen import Screen
 Answer = TypeVar("Answer")
 
 
-class DrawnScreen(Screen[Answer], Generic[Answer]):
-    """A screen fills its panels in `draw`, and anyone may ask for that at any time with `redraw`."""
+class LiveScreen(Screen[Answer], Generic[Answer]):
+    """A screen fills its widgets in `draw`, and anyone may ask for that at any time with `redraw`."""
 
     @property
     def is_open(self) -> bool:
@@ -21,21 +21,25 @@ class DrawnScreen(Screen[Answer], Generic[Answer]):
         return self.is_mounted and self.is_attached and self.app.is_running and self in self.app.screen_stack
 
     def draw(self) -> None:
-        raise NotImplementedError
-
-    def fit(self) -> None:
-        """Size the widgets for the terminal."""
+        """Bring whatever can change up to date."""
 
     def redraw(self) -> None:
         if self.is_open:
             self.draw()
 
-    def on_resize(self) -> None:
-        if self.is_open:
-            self.fit()
-            self.call_after_refresh(self.redraw)
-
     async def on_event(self, event: events.Event) -> None:
         # A second Esc, queued behind the one that closed this screen, would close the screen below it too.
         if self.is_open or not isinstance(event, events.InputEvent):
             await super().on_event(event)
+
+
+class DrawnScreen(LiveScreen[Answer], Generic[Answer]):
+    """One whose panels are drawn to the size of the terminal."""
+
+    def fit(self) -> None:
+        """Size the widgets for the terminal."""
+
+    def on_resize(self) -> None:
+        if self.is_open:
+            self.fit()
+            self.call_after_refresh(self.redraw)

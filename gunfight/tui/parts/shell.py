@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar, cast
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.filter import ANSIToTruecolor, LineFilter
+from textual.keys import format_key
 
 from gunfight.files.preferences import Preferences, save_preferences
 from gunfight.tui.parts.ascii_filter import AsciiFilter
@@ -15,6 +17,8 @@ from gunfight.tui.parts.drawn_screen import DrawnScreen
 from gunfight.tui.parts.questions import Confirm
 from gunfight.tui.parts.signals import ending_on_signals
 from gunfight.tui.parts.theme import THEMES
+
+_KEY_NAMES = {"escape": "Esc", "enter": "Enter", "delete": "Del", "backspace": "Backspace"}
 
 
 class Workbench(DrawnScreen[None]):
@@ -28,6 +32,7 @@ class Workbench(DrawnScreen[None]):
 class Shell(App[None]):
     TITLE = "gunfight"
     ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", id="quit", priority=True, show=False)]
 
     def __init__(self, preferences: Preferences, *, ascii_only: bool = False) -> None:
@@ -37,7 +42,16 @@ class Shell(App[None]):
         super().__init__()
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = preferences.theme
+        self.theme, self.animation_level = preferences.theme, "none"
+
+    def on_app_blur(self, event: events.AppBlur) -> None:
+        # Textual would give no widget the focus on a page that opens while the player is in another window.
+        event.prevent_default()
+
+    def get_key_display(self, binding: Binding) -> str:
+        *held, key = binding.key.split("+")
+        name = _KEY_NAMES.get(key, format_key(key))
+        return binding.key_display or "+".join([*map(str.capitalize, held), name.capitalize() if name[1:] else name])
 
     async def run_async(self, **options: Any) -> None:
         # Textual's own `exit`, since nobody may be there to say whether unsaved work can be lost.

@@ -1,11 +1,15 @@
 """Styled text as plain data. Nothing is ever read as markup, so a name such as `[b]` stays a name."""
 
+import re
 from collections.abc import Iterable
-from textwrap import wrap
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from gunfight.data.record import Record, replace
+
+_UP_TO_A_BREAK = re.compile(r".+(?: |(?<=[^\W\d]{2}-)(?=[^\W\d])|(?=[\u3040-\u9fff]))")
+"""A line may end at a space, at a hyphen within a word, or before a Chinese or Japanese character."""
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
 class Span(Record):
@@ -38,8 +42,21 @@ def clipped(text: str, width: int) -> str:
 
 
 def wrapped(text: str, width: int, ink: str = "", indent: str = "", hang: str = "") -> list[Row]:
-    lines = wrap(text, max(width, len(indent + hang) + 1), initial_indent=indent, subsequent_indent=indent + hang)
-    return [row(line, ink) for line in lines]
+    """By columns, of which a wide character takes two. Each line starts with `indent`, and later ones `hang` too."""
+    rows, rest, margin = list[Row](), _UNPRINTABLE.sub(" ", text).rstrip(), indent
+    while rest:
+        room, cut = max(width - len(margin), 2), len(rest)
+        if cell_len(rest) > room:
+            fits = len(chop_cells(rest[: 2 * room], room)[0])
+            cut = found.end() if (found := _UP_TO_A_BREAK.match(rest, 0, fits + 1)) else max(fits, 1)
+        rows.append(row(margin + rest[:cut].rstrip(), ink))
+        rest, margin = rest[cut:].lstrip(), indent + hang
+    return rows
+
+
+def one_line(text: str) -> str:
+    """Line ends, tabs and control characters become spaces."""
+    return _UNPRINTABLE.sub(" ", text.strip("\r\n"))
 
 
 def spread(left: Row, right: Row, width: int, ink: str = "", fill: str = " ") -> Row:
