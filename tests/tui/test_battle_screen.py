@@ -18,10 +18,8 @@ from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import EndTurn, SetStance
 from gunfight.engine.state.components import Position
 from gunfight.files.preferences import load_preferences
-from gunfight.grid.terrain import TERRAIN
 from gunfight.match.autosave import Autosave, last_unfinished
 from gunfight.match.match import Match
-from gunfight.tui.parts.terrain import LOOKS, STEEL
 
 
 def scene(grid, rules=FIXED, opening="surprise", title="arena", **more):
@@ -86,12 +84,11 @@ async def test_a_reachable_cell_shows_the_best_shot_from_there_and_what_comes_ba
 
 async def test_a_click_points_and_a_second_click_walks_and_undo_takes_it_back():
     async with playing(scene("A........Z")) as player:
-        lines = (await player.text()).splitlines()
-        y = next(y for y, line in enumerate(lines) if "A▴" in line)
-        x = lines[y].index("A▴")
-        await player.click(x + 6, y)
+        field = player.battle.field.map
+        x, y = field.region.offset + field.place_of((3, 0))
+        await player.click(x, y)
         assert player.selection.here.cell == (0, 0)
-        await player.click(x + 6, y)
+        await player.click(x, y)
         assert player.selection.here.cell == (3, 0)
         await player.press("u")
         assert player.selection.here.cell == (0, 0)
@@ -249,12 +246,6 @@ async def test_a_large_map_scrolls_and_marks_enemies_out_of_frame():
         assert "A▴" not in await player.text()
 
 
-def test_every_terrain_has_a_look_of_two_narrow_glyphs():
-    for terrain in TERRAIN.values():
-        look = STEEL if "steel" in terrain.name else LOOKS[terrain.name]
-        assert [cell_len(glyph) for glyph in look.text] == [1, 1]
-
-
 async def test_with_ascii_the_terminal_gets_ascii_alone():
     grid = 'A.#%=+/":oxtc!&~*[r .................KZ'
     async with playing(scene(grid, A=armed("smg", name="Zoë 名")), (120, 36), ascii_only=True) as player:
@@ -275,13 +266,13 @@ async def test_names_that_look_like_markup_stay_text():
 
 
 async def test_sides_cover_range_and_a_blocked_line_differ_in_glyphs_alone():
-    async with playing(scene("A......x.......Z .K.#............")) as player:
+    async with playing(scene("A......x.......Z.. .K.#..............")) as player:
         text = await player.text()
         assert all(token in text for token in ("A▴", "1▴", "c▴"))
         await player.press("v")
-        assert all([glyph * 2 in (await player.text()).replace(" ", "") for glyph in "•∷"])
+        assert all([glyph * 2 in (await player.text()).replace(" ", "").replace("∙", "") for glyph in "•∷"])
         await player.press("v")
-        assert all([glyph in (await player.text()).splitlines()[9] for glyph in "○◑"])
+        assert all([glyph in (await player.text()).splitlines()[9][:52] for glyph in "○◑"])
         await player.press("v", "v", *"jllll", "f")
         assert "╳╳" in await player.text()
 

@@ -92,12 +92,10 @@ async def test_a_scenario_is_built_from_nothing_saved_played_and_come_back_to(ho
 async def test_the_mouse_draws_a_line_and_fill_stops_at_it(yard):
     async with playing() as player:
         editor = await edit(player, Draft(yard))
-        left, top = next(
-            (x, y) for y, line in enumerate((await player.text()).splitlines()) if (x := line.find("1▴")) > 0
-        )
+        canvas = editor.query_one("#map")
         await player.press("n")
-        await player.pilot.mouse_down(offset=(left + 4, top))
-        await player.pilot.mouse_up(offset=(left + 4, top + 1))
+        await player.pilot.mouse_down(canvas, canvas.place_of((2, 0)))
+        await player.pilot.mouse_up(canvas, canvas.place_of((2, 1)))
         await player.press("l", "f", "[", "enter")
         assert editor.draft.map.board.rows == (f"..#{editor.pen.glyph * 2}",) * 2
 

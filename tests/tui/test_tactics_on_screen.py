@@ -89,7 +89,7 @@ async def test_a_cone_names_whom_it_pins_and_they_are_marked_even_once_hidden():
         assert "pins 1 Z they go down, and next turn can only crawl" in await card(player)
         await player.press("enter")
         assert not player.selection.view.enemies
-        assert "1!" in await field(player)
+        assert "1?!!" in await field(player)
         await player.press("tab")
         assert "Pinned: next turn they can only crawl." in await card(player)
 
@@ -154,7 +154,7 @@ async def test_a_long_walk_sets_off_round_a_wall_that_is_too_far_to_climb_this_t
 async def test_a_hard_room_is_marked_and_fire_into_it_says_what_will_bounce_or_why_nothing_will():
     grid = "........##### A......./..Z# ........#####"
     async with playing(scene(grid, RICOCHETS, A=SMG)) as player:
-        assert "° °" in await field(player)
+        assert "°" in await field(player)
         await player.press("tab")
         assert "no ricochets: get within 20 ft of it" in await card(player)
         await player.press("escape", *"lllll", "enter", "tab")

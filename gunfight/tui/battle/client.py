@@ -1,11 +1,13 @@
-"""The match as one player has it before them: their desk, their log, and the map as they know it."""
+"""The match as one player has it before them: their selection, their log, and the map as they know it."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 
+from gunfight.engine.queries.fighters import side_of
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.state.commands import Command
-from gunfight.engine.state.events import REFEREE, Drew, Event, RoundBegan, Sighted, perceived_by
+from gunfight.engine.state.components import Out
+from gunfight.engine.state.events import REFEREE, Drew, Dropped, Event, RoundBegan, Sighted, perceived_by
 from gunfight.engine.state.world import Id
 from gunfight.match.autosave import Autosave
 from gunfight.match.log.alarms import alarms
@@ -13,6 +15,7 @@ from gunfight.match.log.story import story
 from gunfight.match.match import Decision, Match
 from gunfight.tui.battle.field.overlays import OVERLAYS
 from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.field.traces import traces_of
 from gunfight.tui.battle.march import March
 from gunfight.tui.battle.selection import Selection
 
@@ -51,7 +54,7 @@ class Client:
         return self.trouble or ("The fight is saved. 'gunfight resume' goes on with it." if kept else "")
 
     def sit(self, player: int, *, alone: bool) -> None:
-        """A new desk, since where the last player left the cursor is a secret too. `alone`: the others look away."""
+        """A new selection, since the last player's cursor is a secret too. `alone`: the others look away."""
         self.player, self.is_seated = player, True
         self.selection = Selection(self.match.view(player), march=self._marches[player])
         self._onlookers = {player} if alone else self._onlookers | {player}
@@ -59,7 +62,7 @@ class Client:
         self.look()
 
     def play(self, *commands: Command, faces: Mapping[int, int] | None = None) -> list[Event]:
-        """What this player perceived. The desk is left as it was until `look`, so that it can be animated.
+        """What this player perceived. The selection is left as it was until `look`, so that it can be animated.
 
         Later commands are dropped if an earlier one turns out to rule them out, as a walk that is cut short can.
         """
@@ -92,6 +95,8 @@ class Client:
     def follow(self, decision: Decision) -> list[Event]:
         """Like `play`, for a command of the AI's."""
         round_before = self.match.round
+        if not self.match.humans:
+            self._news_from = len(self.match.events(self.player))
         seen = perceived_by(self.player, self.match.follow(decision))
         # The AI would give the same commands again, so a save after each of hundreds would only slow it.
         if self.match.awaits_human or self.match.ending or self.match.round != round_before:
@@ -115,8 +120,12 @@ class Client:
         view = self.match.view(self.player)
         self.selection.update(view)
         self.lines = story(view, self.match.events(REFEREE if view.revealed else self.player))
-        # Falls and routs stay on the screen until the player's next command.
-        self.alarms = alarms(view, self.match.events(self.player)[self._news_from :]) if self.match.humans else []
+        # Falls, routs and the trails of the others stay on the screen until the player's next command.
+        events = self.match.events(self.player)
+        falls = [event for event in events[self._news_from :] if isinstance(event, Dropped)]
+        still_out = [fall for fall in falls if view.world.find(fall.fighter, Out)]
+        self.alarms = alarms(view, [*still_out]) if self.match.humans else []
+        self._traces = traces_of(events, self._news_from, lambda fighter: side_of(view.world, fighter) != self.player)
         self._scenery: tuple[object, Scenery] | None = None
 
     def keep(self) -> None:
@@ -131,5 +140,6 @@ class Client:
         selection, overlay = self.selection, OVERLAYS[self._overlay]
         shows = selection.fighter, overlay, overlay and selection.fighter is not None and selection.mode
         if self._scenery is None or self._scenery[0] != shows:
-            self._scenery = shows, Scenery(selection.view, selection.fighter, overlay(selection) if overlay else None)
+            shading = overlay(selection) if overlay else None
+            self._scenery = shows, Scenery(selection.view, selection.fighter, shading, self._traces)
         return self._scenery[1]

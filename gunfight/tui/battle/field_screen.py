@@ -19,13 +19,13 @@ _SLOWNESS = {"off": 0, "fast": 0.45, "normal": 1, "slow": 2}
 class FieldScreen(DrawnScreen[None]):
     def __init__(self, board: Board) -> None:
         super().__init__()
-        self.field, self.pace, self._board_size = Field(), Pace(), (board.width, board.height)
+        self.field, self.pace = Field((board.width, board.height)), Pace()
 
     def compose(self) -> ComposeResult:
         yield self.field
 
     def fit(self) -> None:
-        self.field.arrange_for(*self.size, *self._board_size)
+        self.field.arrange_for(*self.size)
 
     async def show_frames(self, before: Scenery, after: View, seen: list[Event]) -> Cell | None:
         """Returns where the action was, if there was any to see."""
@@ -36,6 +36,6 @@ class FieldScreen(DrawnScreen[None]):
         for frame in Playback(scenery, after).frames(seen):
             if self.pace.hurry.is_set() or not self.is_open:
                 break
-            self.field.map.draw(scenery, frame.marks, focus := frame.focus, frame.banner)
+            self.field.map.draw(scenery, (scenery.signs, *frame.layers), focus := frame.focus, frame.banner)
             await self.pace.linger(slowness * frame.seconds)
         return focus

@@ -11,6 +11,7 @@ from gunfight.match.log.story import story
 from gunfight.match.replay import Replay, safe_eyes, transcript
 from gunfight.tui.battle.field.layout import Tableau
 from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.field.traces import traces_of
 from gunfight.tui.battle.field_screen import FieldScreen
 from gunfight.tui.battle.pages.log import LogPage
 from gunfight.tui.battle.selection import Selection
@@ -121,7 +122,9 @@ class ReplayScreen(FieldScreen):
             return
         replay, view, width = self.replay, self.replay.view, self.size.width
         self.selection.update(view)
-        self._scenery = Scenery(view)
+        events = replay.events()
+        latest = len(events) - len(replay.events(replay.at - 1))
+        self._scenery = Scenery(view, traces=traces_of(events, latest, lambda fighter: True))
         eyes = "everything" if replay.side == REFEREE else f"what {view.world.get(replay.side, Side).name} saw"
         last, room = len(replay.worlds) - 1, max(2, width - len(eyes) - 4)
         marks = [last * place // (room - 1) for place in range(room)]
@@ -129,7 +132,7 @@ class ReplayScreen(FieldScreen):
             Span("━" if at <= replay.at else "─", "key" if at <= replay.at else "faint", f"seek:{at}") for at in marks
         ]
         notice = wrapped(self._notice, width, "warn", indent=" ") or [[Span(" "), *line, Span(f" {eyes}", "friend")]]
-        lines, title = story(view, replay.events()), f"Replay: {replay.saved.title}"
+        lines, title = story(view, events), f"Replay: {replay.saved.title}"
         self.field.show(Tableau(self.selection, self._scenery, title, lines, notice, key_bar(_KEYS, width)))
 
     def _ask_to_reveal(self) -> None:

@@ -18,7 +18,7 @@ from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.controls import BY_KEY, BY_NAME
 from gunfight.tui.battle.debrief import Debrief
 from gunfight.tui.battle.field import bars
-from gunfight.tui.battle.field.layout import Tableau, alarm_rows, notice_rows
+from gunfight.tui.battle.field.layout import Tableau, notice_rows
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.hints import hint, prompt
 from gunfight.tui.battle.orders import Orders
@@ -120,12 +120,20 @@ class BattleScreen(TurnTaking):
         notice = notice_rows(trouble, client.scenery.overlay, advice, width)
         if trouble and self.coach:
             notice = notice[:1] + notice_rows("", None, advice, width)
-        notice = alarm_rows(client.alarms, width) + notice
         watching = not client.match.humans and not client.match.ending
         space = ("go on" if self.pace.paused else "pause") if watching else ""
         footer = bars.footer(selection, width, space=space, can_undo=client.match.can_undo)
         self.field.show(
-            Tableau(selection, client.scenery, client.match.saved.title, client.lines, notice, footer, client.briefing)
+            Tableau(
+                selection,
+                client.scenery,
+                client.match.saved.title,
+                client.lines,
+                notice,
+                footer,
+                client.briefing,
+                tuple(client.alarms),
+            )
         )
 
     def advice(self) -> str:

@@ -11,20 +11,35 @@ from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.rooms import rooms_at
 from gunfight.grid.terrain import DEPLOYMENT, TERRAIN, Cell
 from gunfight.tui.parts.map_view import MapView, Marks
-from gunfight.tui.parts.terrain import terrain_look
+from gunfight.tui.parts.sprites import Tile, lettered, tint
+from gunfight.tui.parts.terrain import terrain_look, terrain_tile, tile_named
 from gunfight.tui.parts.text import Span
 
 _COVERS = [
-    Span("· ", "bright on reach"),
-    Span("s ", "good on reach"),
-    Span("h ", "warn on reach"),
-    Span("S ", "bad on reach"),
+    lettered("·", "bright", "reach"),
+    lettered("s", "good", "reach"),
+    lettered("h", "warn", "reach"),
+    lettered("S", "bad", "reach"),
 ]
 
 
-def look_of(glyph: str, paper: str = "lit") -> Span:
+def look_of(glyph: str) -> Span:
     look = Span(f"{glyph} ", "quiet") if glyph in DEPLOYMENT else terrain_look(TERRAIN[glyph].name)
-    return Span(look.text, f"{look.ink} on {paper}")
+    return Span(look.text, f"{look.ink} on lit")
+
+
+def ground_row(board: Board, y: int) -> list[Tile]:
+    return [
+        lettered(glyph, "quiet", "lit") if glyph in DEPLOYMENT else terrain_tile(board, (x, y))
+        for x, glyph in enumerate(board.rows[y])
+    ]
+
+
+def wet_paint(glyph: str) -> Tile:
+    """What a stroke that is not yet finished would leave."""
+    if glyph in DEPLOYMENT:
+        return lettered(glyph, "quiet", "reach")
+    return lettered("", "") + tile_named(TERRAIN[glyph].name) + tint("reach")
 
 
 def sight_marks(board: Board, eye: Cell) -> Marks:

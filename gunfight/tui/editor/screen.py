@@ -19,13 +19,13 @@ from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules
 from gunfight.files.disk.folders import BUNDLED
 from gunfight.files.disk.kinds import title_of
 from gunfight.files.editing.draft import Draft, Place, is_civilian
-from gunfight.grid.terrain import DEPLOYMENT
+from gunfight.grid.terrain import DEPLOYMENT, Cell
 from gunfight.lab.batch import Batch, Variant
 from gunfight.lab.findings import Findings
 from gunfight.match.match import Match
 from gunfight.match.rematch import fresh_seed
 from gunfight.tui.battle.screen import BattleScreen
-from gunfight.tui.editor.canvas import Canvas, look_of, room_words, sight_marks
+from gunfight.tui.editor.canvas import Canvas, ground_row, room_words, sight_marks, wet_paint
 from gunfight.tui.editor.goals_form import GoalsForm
 from gunfight.tui.editor.panels import FOOTER, GLYPHS, HELP, TOOLS, palette
 from gunfight.tui.editor.pen import Pen
@@ -36,6 +36,7 @@ from gunfight.tui.parts.keys import STEPS, key_of
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.questions import Ask, Notice
 from gunfight.tui.parts.shell import Workbench, shell_of
+from gunfight.tui.parts.sprites import CURSOR, POINTED_AT, Tile, lettered
 from gunfight.tui.parts.text import Span, key_bar, wrapped
 
 _BATCH_FIGHTS = 100
@@ -91,11 +92,12 @@ class Editor(Workbench):
         draft, board, panels = self.draft, self.draft.map.board, {panel.id: panel for panel in self.query(Panel)}
         self._catch_up()
         marks = sight_marks(board, self.pen.cursor) if self.shows_sight else {}
-        marks |= dict.fromkeys(self.pen.covered, look_of(self.pen.glyph, "reach"))
-        marks |= {cell: self._token(side) for cell, (side, _) in self._fighters.items()}
-        under = marks[self.pen.cursor].text if self.pen.cursor in self._fighters else "[]"
-        marks[self.pen.cursor] = Span(under, "bold reverse key on page")
-        self.query_one(Canvas).paint(board, lambda y: [*map(look_of, board.rows[y])], marks, self.pen.cursor)
+        marks |= dict.fromkeys(self.pen.covered, wet_paint(self.pen.glyph))
+        marks |= {cell: self._token(side, cell) for cell, (side, _) in self._fighters.items()}
+        cursor = {} if self.pen.cursor in self._fighters else {self.pen.cursor: CURSOR}
+        canvas = self.query_one(Canvas)
+        canvas.follow(board, self.pen.cursor)
+        canvas.show(canvas.paint(partial(ground_row, board), [marks, cursor]))
         kind, name = "scenario" if draft.is_scenario else "map", draft.table.get("name") or title_of(draft.source)
         about = f" · {kind} · {board.width}x{board.height} · {coordinates(self.pen.cursor)}"
         about += " · not saved" if draft.changed else ""
@@ -118,11 +120,13 @@ class Editor(Workbench):
                 detail = str(mistake).splitlines()[0].split(": ", 1)[-1]
                 self._problem = lonely if self.draft.is_scenario and sides < 2 else detail
 
-    def _token(self, side: int) -> Span:
+    def _token(self, side: int, cell: Cell) -> Tile:
         civilians = [is_civilian(other) for other in self.draft.sides]
         number = civilians[: side + 1].count(False)
         label, role = ("c", "civilian") if civilians[side] else (number, "friend" if number == 1 else "enemy")
-        return Span(f"{label}▴", f"bold token on {role}-paper")
+        if cell == self.pen.cursor:
+            return lettered(f"{label}▴", POINTED_AT, "key")
+        return lettered(f"{label}▴", "bold token", f"{role}-paper")
 
     def _status(self) -> Span:
         if self.pen.is_busy:

@@ -3,7 +3,10 @@
 from enum import IntEnum
 
 from gunfight.data.record import replace
-from gunfight.tui.parts.text import Row, row, wrapped
+from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
+
+_LONG_PASSAGE = 4
+"""Lines. Anything shorter is shown whole or not at all."""
 
 
 class Need(IntEnum):
@@ -11,24 +14,37 @@ class Need(IntEnum):
     SPACE = 0
     EXTRA = 1
     USEFUL = 2
-    VITAL = 3
+    WORKING = 3
+    """How a figure comes about, which the log will also tell."""
+    VITAL = 4
 
 
 class Card:
     def __init__(self, width: int) -> None:
         self.width = width
-        self._rows: list[tuple[Need, Row]] = []
+        self._passages: list[tuple[Need, list[Row]]] = []
 
     def add(self, spans: Row, need: Need = Need.VITAL) -> None:
-        self._rows.append((need, spans))
+        self._passages.append((need, [spans]))
 
     def say(self, text: str, ink: str = "", need: Need = Need.VITAL, hang: str = "", click: str = "") -> None:
-        for spans in wrapped(text, self.width, ink, hang=hang):
-            self.add([replace(span, click=click) for span in spans], need)
+        lines = wrapped(text, self.width, ink, hang=hang)
+        self._passages.append((need, [[replace(span, click=click) for span in spans] for spans in lines]))
 
     def gap(self) -> None:
         self.add(row(), Need.SPACE)
 
+    def height(self, need: Need) -> int:
+        """The lines taken by all that is needed this much or more."""
+        return sum(len(rows) for own, rows in self._passages if own >= need)
+
     def rows(self, height: int) -> list[Row]:
-        ranked = sorted(range(len(self._rows)), key=lambda index: -self._rows[index][0])
-        return [self._rows[index][1] for index in sorted(ranked[: max(height, 0)])]
+        kept: dict[int, list[Row]] = {}
+        for index, (_, rows) in sorted(enumerate(self._passages), key=lambda pair: -pair[1][0]):
+            if len(rows) <= height:
+                kept[index] = rows
+            elif height > 0 and len(rows) >= _LONG_PASSAGE:
+                last = rows[height - 1][0]
+                kept[index] = [*rows[: height - 1], [Span(fitted(f"{last.text}…", self.width), last.ink)]]
+            height -= len(kept.get(index, ()))
+        return [spans for index in sorted(kept) for spans in kept[index]]

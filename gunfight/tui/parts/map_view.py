@@ -1,6 +1,6 @@
-"""The map widget: a window on the board that follows a cell."""
+"""The map widget: a window on the board that follows a cell, at the largest zoom that shows the whole board."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from textual import events
@@ -8,11 +8,19 @@ from textual.message import Message
 
 from gunfight.grid.board import Board
 from gunfight.grid.terrain import Cell
-from gunfight.tui.parts.panel import Panel
+from gunfight.tui.parts.panel import LEFT_BUTTON, Panel
+from gunfight.tui.parts.sprites import SMALLEST, ZOOMS, Tile, Zoom, drawn
 from gunfight.tui.parts.text import Row, Span
 
-Marks = dict[Cell, Span]
+Marks = dict[Cell, Tile]
+"""Sprites to lay over some of the cells."""
 _MARGIN = 3
+
+
+def zoom_to_fit(board_size: tuple[int, int], columns: int, lines: int) -> Zoom:
+    width, height = board_size
+    fitting = (zoom for zoom in ZOOMS if width * zoom.columns <= columns and height * zoom.lines <= lines)
+    return max(fitting, default=SMALLEST)
 
 
 class MapView(Panel):
@@ -26,31 +34,59 @@ class MapView(Panel):
 
     def __init__(self) -> None:
         super().__init__("map", paper="on unlit")
+        self.chosen_zoom: Zoom | None = None
+        """Without one, the largest that fits is used."""
         self._corner = 0, 0
-        """The board's cell at the top left. It is negative when the board is smaller than the window."""
+        """The board's cell at the top left."""
         self._board_size = 0, 0
+        self._painted: dict[int, tuple[list[Tile], list[Row]]] = {}
+        """For each row of the board that is showing, its tiles and the lines that they came to."""
+        self._painted_for: object = None
 
-    def paint(self, board: Board, row_at: Callable[[int], Row], marks: Marks, focus: Cell, banner: str = "") -> None:
-        self._look_at(board, focus)
-        (left, top), (columns, lines) = self._corner, self._window
-        first = max(left, 0)
-        rows = [row_at(y)[first : left + columns] if 0 <= y < board.height else [] for y in range(top, top + lines)]
-        for (x, y), look in marks.items():
-            if 0 <= y - top < lines and 0 <= x - first < len(rows[y - top]):
-                rows[y - top][x - first] = look
-        rows = [[Span("  " * (first - left)), *row] for row in rows]
-        if banner and rows:
-            rows[max(0, focus[1] - top - 3) % len(rows)] = [Span(banner.center(self.room[0]), "bold on-key on key")]
-        self.show(rows)
+    @property
+    def zoom(self) -> Zoom:
+        return self.chosen_zoom or zoom_to_fit(self._board_size, *self.room)
+
+    def follow(self, board: Board, focus: Cell | None) -> None:
+        """Scroll so that `focus` is clear of the edges. Without one, stay put as far as the board allows."""
+        self._board_size = board.width, board.height
+        (left, top), (columns, lines), (x, y) = self._corner, self._window, focus or (None, None)
+        self._corner = _scrolled(left, x, columns, board.width), _scrolled(top, y, lines, board.height)
+
+    def paint(self, row_at: Callable[[int], list[Tile]], layers: Sequence[Marks]) -> list[Row]:
+        """The lines of the window, with each layer of marks over the one before."""
+        (left, top), (columns, lines), zoom = self._corner, self._window, self.zoom
+        # One more each way, for the cells that the window's edge cuts through.
+        tiles = {y: row_at(y)[left : left + columns + 1] for y in range(top, min(top + lines + 1, self._board_size[1]))}
+        for marks in layers:
+            for (x, y), mark in marks.items():
+                if y in tiles and 0 <= x - left < len(tiles[y]):
+                    tiles[y][x - left] += mark
+        indent, drop = self._inset
+        before = self._painted if self._painted_for == (zoom, indent) else {}
+        self._painted_for = zoom, indent
+        self._painted = {
+            y: before[y] if y in before and before[y][0] == row else (row, _lines(row, zoom, indent))
+            for y, row in tiles.items()
+        }
+        return [*[[]] * drop, *(line for _, rows in self._painted.values() for line in rows)][: self.room[1]]
 
     def cell_at(self, column: int, line: int) -> Cell:
-        return self._corner[0] + column // 2, self._corner[1] + line
+        (left, top), (indent, drop), zoom = self._corner, self._inset, self.zoom
+        return left + (column - indent) // zoom.columns, top + (line - drop) // zoom.lines
+
+    def place_of(self, cell: Cell) -> tuple[int, int]:
+        """The column and line of the cell's top left corner."""
+        (left, top), (indent, drop), zoom = self._corner, self._inset, self.zoom
+        return indent + (cell[0] - left) * zoom.columns, drop + (cell[1] - top) * zoom.lines
+
+    def cell_under(self, event: events.MouseEvent) -> Cell | None:
+        x, y = self.cell_at(event.x, event.y)
+        return (x, y) if 0 <= x < self._board_size[0] and 0 <= y < self._board_size[1] else None
 
     def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) is not None:
-            x, y = self.cell_at(*at)
-            if 0 <= x < self._board_size[0] and 0 <= y < self._board_size[1]:
-                self.post_message(self.Clicked((x, y)))
+        if event.button == LEFT_BUTTON and (cell := self.cell_under(event)):
+            self.post_message(self.Clicked(cell))
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.post_message(self.Scrolled((-2, 0) if event.shift else (0, -2)))
@@ -60,19 +96,24 @@ class MapView(Panel):
 
     @property
     def _window(self) -> tuple[int, int]:
-        """In cells."""
-        columns, lines = self.room
-        return columns // 2, lines
+        """In whole cells."""
+        (columns, lines), zoom = self.room, self.zoom
+        return columns // zoom.columns, lines // zoom.lines
 
-    def _look_at(self, board: Board, focus: Cell) -> None:
-        self._board_size = board.width, board.height
-        left = _follow(self._corner[0], focus[0], self._window[0], board.width)
-        self._corner = left, _follow(self._corner[1], focus[1], self._window[1], board.height)
+    @property
+    def _inset(self) -> tuple[int, int]:
+        """The columns and lines that center a board which is smaller than the window."""
+        (columns, lines), (width, height), zoom = self.room, self._board_size, self.zoom
+        return max(0, columns - width * zoom.columns) // 2, max(0, lines - height * zoom.lines) // 2
 
 
-def _follow(start: int, focus: int, window: int, board: int) -> int:
-    if board <= window:
-        return -((window - board) // 2)
-    margin = min(_MARGIN, (window - 1) // 2)
-    start = min(max(start, focus + margin + 1 - window), focus - margin)
-    return min(max(start, 0), board - window)
+def _lines(tiles: list[Tile], zoom: Zoom, indent: int) -> list[Row]:
+    cells, margin = [drawn(tile, zoom) for tile in tiles], Span(" " * indent)
+    return [[margin, *[span for cell in cells for span in cell[line]]] for line in range(zoom.lines)]
+
+
+def _scrolled(start: int, focus: int | None, window: int, board: int) -> int:
+    if focus is not None:
+        margin = min(_MARGIN, (window - 1) // 2)
+        start = min(max(start, focus + margin + 1 - window), focus - margin)
+    return max(0, min(start, board - max(window, 1)))

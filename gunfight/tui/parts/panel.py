@@ -15,6 +15,7 @@ from textual.widget import Widget
 from gunfight.tui.parts.text import Row, Span, width_of
 from gunfight.tui.parts.theme import style_of
 
+LEFT_BUTTON = 1
 _TEXT, _INK = attrgetter("text"), attrgetter("ink")
 
 
@@ -63,7 +64,7 @@ class Panel(Widget):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if at is None:
+        if at is None or event.button != LEFT_BUTTON:
             return
         column = 0
         for span in self._spans(at.y):

@@ -1,5 +1,6 @@
 """The colors. The stylesheet and the widgets that draw their own lines both name them."""
 
+import re
 from functools import lru_cache
 
 from rich.style import Style
@@ -102,20 +103,23 @@ COLOR_BLIND = _theme(
 )
 THEMES = NIGHT, DAY, COLOR_BLIND
 
-_DIMMED = 0.52
+_ATTRIBUTES = "bold", "italic", "underline", "reverse", "on"
 
 
-@lru_cache(maxsize=2048)
+def dimmed(ink: str) -> str:
+    """With each of its colors halfway to that of the unlit ground."""
+    return " ".join(word if word in _ATTRIBUTES else word + "+unlit" * len(word.split("+")) for word in ink.split())
+
+
+@lru_cache(maxsize=4096)
 def style_of(ink: str, theme: str, paper: str = "") -> Style:
-    """`ink` reads like "bold friend on bar". A color after "dim" is darkened toward the unlit ground."""
+    """`ink` reads like "bold friend on bar". "wood+unlit" is an even mix, and "dim wood" is short for it."""
     colors = next(known.variables for known in THEMES if known.name == theme)
-    words = [colors.get(word, word) for word in f"{paper} {ink}".split()]
-    if "dim" in words:
-        words.pop(at := words.index("dim"))
-        words[at] = _blend(words[at], colors["unlit"])
-    return Style(color=colors["text-plain"], bgcolor=colors["page"]) + Style.parse(" ".join(words))
+    words = re.sub(r"dim (\S+)", lambda found: dimmed(found[1]), f"{paper} {ink}").split()
+    spelled = (word if word in _ATTRIBUTES else _mixed([colors[name] for name in word.split("+")]) for word in words)
+    return Style(color=colors["text-plain"], bgcolor=colors["page"]) + Style.parse(" ".join(spelled))
 
 
-def _blend(color: str, ground: str) -> str:
-    parts = ((int(color[i : i + 2], 16), int(ground[i : i + 2], 16)) for i in (1, 3, 5))
-    return "#" + "".join(f"{round(low + (high - low) * _DIMMED):02x}" for high, low in parts)
+def _mixed(colors: list[str]) -> str:
+    channels = zip(*(bytes.fromhex(color.removeprefix("#")) for color in colors), strict=True)
+    return "#" + bytes(sum(channel) // len(colors) for channel in channels).hex()

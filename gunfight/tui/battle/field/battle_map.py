@@ -1,25 +1,65 @@
-"""The map of a battle, which also points to the enemies who are outside the window."""
+"""The map of a battle. It points to fighters who are outside the window, and tells where the mouse is."""
 
-from gunfight.engine.state.components import Position
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from textual import events
+from textual.message import Message
+
 from gunfight.grid.terrain import Cell
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.parts.map_view import MapView, Marks
+from gunfight.tui.parts.sprites import lettered
 from gunfight.tui.parts.text import Span
+
+_BANNER_RISE = 3
+"""Lines above the cell that it is about."""
 
 
 class BattleMap(MapView):
-    def draw(self, scenery: Scenery, marks: Marks, focus: Cell, banner: str = "") -> None:
-        self._look_at(scenery.board, focus)
-        self.paint(scenery.board, scenery.row, self._out_of_frame(scenery) | marks, focus, banner)
+    @dataclass
+    class Hovered(Message):
+        cell: Cell | None
+        """None once the mouse has left the board."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hovered: Cell | None = None
+
+    def draw(self, scenery: Scenery, layers: Sequence[Marks], focus: Cell, banner: str = "") -> None:
+        # The map holds still under the mouse, or a second click would land on another cell.
+        self.follow(scenery.board, None if focus == self._hovered else focus)
+        rows = self.paint(scenery.row, [self._out_of_frame(scenery), *layers])
+        if banner and rows:
+            line, margin = self.place_of(focus)[1], " " * ((self.room[0] - cell_len(banner)) // 2)
+            line += -_BANNER_RISE if line >= _BANNER_RISE else self.zoom.lines + 1
+            rows[min(line, len(rows) - 1)] = [Span(f"{margin}{banner}{margin} ", "bold on-key on key")]
+        self.show(rows)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._hover(self.cell_under(event))
+
+    def on_leave(self) -> None:
+        self._hover(None)
+
+    def forget_the_mouse(self) -> None:
+        """The map is about to change under it."""
+        self._hovered = None
+
+    def _hover(self, cell: Cell | None) -> None:
+        if cell != self._hovered:
+            self._hovered = cell
+            self.post_message(self.Hovered(cell))
 
     def _out_of_frame(self, scenery: Scenery) -> Marks:
-        """An arrow at the edge for each enemy in sight who is outside the window."""
-        (left, top), tokens, marks = self._corner, scenery.tokens, {}
-        columns, lines = self._window
-        for fighter, position in scenery.view.world.all(Position):
-            x, y = position.cell
+        """An arrow at the edge for each friend, and each enemy in sight, who is outside the window."""
+        (left, top), (columns, lines), tokens, marks = self._corner, self._window, scenery.tokens, {}
+        for fighter, ((x, y), _) in scenery.standing.items():
             edge = min(max(x, left), left + columns - 1), min(max(y, top), top + lines - 1)
-            if edge != (x, y) and tokens.role(fighter) == "enemy":
+            if edge == (x, y) or (role := tokens.role(fighter)) == "civilian":
+                continue
+            if role == "enemy" or edge not in marks:
                 arrow = "◄" if x < edge[0] else "►" if x > edge[0] else "▲" if y < edge[1] else "▼"
-                marks[edge] = Span(tokens.label(fighter)[-1] + arrow, "bold enemy on bar")
+                marks[edge] = lettered(tokens.label(fighter)[-1] + arrow, f"bold {role}", "bar")
         return marks

@@ -55,7 +55,7 @@ def add_ricochets(card: Card, forecast: Forecast) -> None:
     settings, board = attack.rules.shared.ricochet, attack.world.board
     if fire and fire.ricochets:
         card.say(f"hard room: {counted(fire.ricochets, 'ricochet')}", "civilian", click="book:ricochet")
-        card.say("at everyone in it" + ", half if down" * settings.down_halves, "quiet", Need.USEFUL)
+        card.say("at all in it" + ", half if down" * settings.down_halves, "quiet", Need.WORKING)
         card.say(fire.reason, "quiet", Need.EXTRA)
         return
     if fire:

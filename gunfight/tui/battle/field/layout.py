@@ -1,25 +1,36 @@
-"""The battle's widgets, laid out for the terminal's size and filled from the desk."""
+"""The battle's widgets, laid out for the terminal's size and filled from what the player has chosen."""
 
+from itertools import accumulate
+from pathlib import Path
+
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widget import Widget
 
 from gunfight.data.record import Record
+from gunfight.engine.state.commands import Illegal
 from gunfight.match.log.lines import Line, Tone
 from gunfight.tui.battle.field import bars
 from gunfight.tui.battle.field.battle_map import BattleMap
-from gunfight.tui.battle.field.marks import desk_marks
+from gunfight.tui.battle.field.marks import layers_for
 from gunfight.tui.battle.field.overlays import Overlay
 from gunfight.tui.battle.field.roster import roster
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.side_card import side_card
 from gunfight.tui.battle.pages.log import log_tail
 from gunfight.tui.battle.selection import Selection
+from gunfight.tui.parts.card import Card, Need
+from gunfight.tui.parts.map_view import zoom_to_fit
 from gunfight.tui.parts.panel import Panel
+from gunfight.tui.parts.sprites import ZOOMS, in_small
 from gunfight.tui.parts.text import Row, Span, fitted, wrapped
 
-_BARS, _LEAST_LOG, _ROOMY_LOG, _ROOMY_CARD = 3, 3, 6, 23
-_LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 35, 31
+_BARS, _LEAST_LOG = 3, 3
+_LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 36, 32
+_WIDE_SCREEN = 100
+_SHORT_CARD, _FULL_CARD = 14, 21
+"""In lines."""
 
 
 class Tableau(Record):
@@ -32,64 +43,108 @@ class Tableau(Record):
     notice: list[Row]
     footer: Row
     briefing: str = ""
+    alarms: tuple[Line, ...] = ()
 
 
 class Field(Widget):
-    def __init__(self) -> None:
+    DEFAULT_CSS = Path(__file__).with_name("field.tcss").read_text("utf-8")
+
+    def __init__(self, board_size: tuple[int, int]) -> None:
         super().__init__()
-        self.map = BattleMap()
-        self.head, self.foot = Panel("header", "on bar"), Panel("footer", "on bar")
-        self.card, self.roster = Panel("card", ruled=True), Panel("roster", ruled=True)
-        self.order, self.tail = Panel("order"), Panel("log")
+        self.map, self._board_size = BattleMap(), board_size
+        self.head, self.foot = Panel("field-header", "on bar"), Panel("field-footer", "on bar")
+        self.card, self.roster = Panel("field-card", ruled=True), Panel("field-roster", ruled=True)
+        self.order, self.tail = Panel("field-order"), Panel("field-log")
+        self._body = Horizontal(self.map, self.card, self.roster, id="field-body")
         self._listed: object = None
+        self._logged: object = None
+        self._roster = Card(0)
 
     def compose(self) -> ComposeResult:
-        yield self.head
-        yield Horizontal(self.map, self.card, self.roster, id="body")
-        yield from (self.order, self.tail, self.foot)
+        yield from (self.head, self._body, self.order, self.tail, self.foot)
 
-    def arrange_for(self, width: int, height: int, map_width: int, map_height: int) -> None:
-        """The map is served first, then the card, the log and the roster."""
-        room = height - _BARS - (_ROOMY_LOG if height >= 32 else _LEAST_LOG)
-        self.query_one("#body").styles.height = max(1, min(room, max(map_height, _ROOMY_CARD)))
-        card = _WIDE_CARD if width >= 100 else _NARROW_CARD
-        self.card.styles.width = min(card, width // 2)
-        self.roster.display = card == _WIDE_CARD and width - card - _ROSTER >= min(2 * map_width, 100)
+    def arrange_for(self, width: int, height: int) -> None:
+        """The map is served first, then the card and the roster. The log has what is left, up to a sixth."""
+        most_lines = height - _BARS - _LEAST_LOG
+        zoom = self.map.chosen_zoom or zoom_to_fit(self._board_size, width - _NARROW_CARD, most_lines)
+        columns, lines = self._board_size[0] * zoom.columns, self._board_size[1] * zoom.lines
+        self._body.styles.height = max(1, min(most_lines, max(lines, _FULL_CARD, height - _BARS - height // 6)))
+        spare = width - columns
+        card = _WIDE_CARD if spare < _NARROW_CARD else min(spare, _WIDE_CARD)
+        self.card.styles.width = min(card if width >= _WIDE_SCREEN else _NARROW_CARD, width // 2)
+        self.roster.display = width >= _WIDE_SCREEN and spare >= _WIDE_CARD + _ROSTER
         self.roster.styles.width = _ROSTER
 
+    def zoom_by(self, step: int) -> None:
+        """Closer for 1, and farther off for -1. Call `arrange_for` afterwards."""
+        wanted = ZOOMS.index(self.map.zoom) + step
+        if wanted not in range(len(ZOOMS)):
+            raise Illegal(f"The map is as {'large' if step > 0 else 'small'} as it goes.")
+        self.map.chosen_zoom = ZOOMS[wanted]
+        self.map.forget_the_mouse()
+
     def show(self, tableau: Tableau) -> None:
-        selection, scenery, width = tableau.selection, tableau.scenery, self.outer_size.width
-        self.head.show([bars.header(selection.view, tableau.title, width)])
-        self.map.draw(scenery, desk_marks(selection, scenery), selection.cursor)
-        columns, lines = self.card.room
-        self.card.show(side_card(selection, scenery, tableau.briefing, max(columns, _LEAST_CARD)).rows(lines))
-        # These do not follow the cursor.
-        if self._listed != (listed := (scenery, self.outer_size, self.roster.room)):
+        selection, scenery = tableau.selection, tableau.scenery
+        self.map.draw(scenery, layers_for(selection, scenery), selection.cursor)
+        if self._listed != (listed := (scenery, self.outer_size, self.card.room, self.roster.room)):
             self._listed = listed
-            self._show_fighters(selection, scenery)
-        self._show_log(tableau.lines, tableau.notice)
+            self._show_what_stays(tableau)
+        self._show_card(tableau)
+        self._show_log(tableau)
         self.foot.show([tableau.footer])
 
     def blank(self) -> None:
-        self._listed = None
+        self._listed = self._logged = None
         for panel in self.query(Panel):
             panel.show([])
 
-    def _show_fighters(self, selection: Selection, scenery: Scenery) -> None:
+    def _show_what_stays(self, tableau: Tableau) -> None:
+        """These do not follow the cursor."""
+        view, tokens, width = tableau.selection.view, tableau.scenery.tokens, self.outer_size.width
+        self.head.show([bars.header(view, tableau.title, width)])
+        self.order.show([bars.turn_order(view, tokens, width)])
+        panel = self.roster if self.roster.display else self.card
+        self._roster = roster(view, tokens, tableau.selection.fighter, _text_width(panel))
         if self.roster.display:
-            columns, lines = self.roster.room
-            self.roster.show(
-                roster(selection.view, scenery.tokens, selection.fighter, max(columns, _LEAST_CARD)).rows(lines)
-            )
-        self.order.show([bars.turn_order(selection.view, scenery.tokens, self.outer_size.width)])
+            self.roster.show(self._roster.rows(self.roster.room[1]))
 
-    def _show_log(self, lines: list[Line], notice: list[Row]) -> None:
-        height = self.tail.outer_size.height - len(notice)
-        tail = log_tail(lines, self.outer_size.width, height)
-        self.tail.show([*tail, *[[]] * (height - len(tail)), *notice[max(0, -height) :]])
+    def _show_card(self, tableau: Tableau) -> None:
+        """A roster that has no column of its own goes at the foot of a tall card."""
+        lines = self.card.room[1]
+        rows = side_card(tableau.selection, tableau.scenery, tableau.briefing, _text_width(self.card)).rows(lines)
+        below = lines - max(len(rows) + 1, _SHORT_CARD)
+        if not self.roster.display and lines > _FULL_CARD and below >= self._roster.height(Need.VITAL):
+            listed = self._roster.rows(below)
+            rows += [*[[]] * (lines - len(rows) - len(listed)), *listed]
+        self.card.show(rows)
+
+    def _show_log(self, tableau: Tableau) -> None:
+        width, height = self.tail.outer_size
+        if self._logged == (logged := (tableau.lines, tableau.alarms, tableau.notice, width, height)):
+            return
+        self._logged, below = logged, _alarm_rows(tableau.alarms, width) + tableau.notice
+        height -= len(below)
+        tail = log_tail(_untold(tableau.lines, tableau.alarms, width), width, height)
+        self.tail.show([*tail, *[[]] * (height - len(tail)), *below[max(0, -height) :]])
 
 
-def alarm_rows(alarms: list[Line], width: int) -> list[Row]:
+def _text_width(panel: Panel) -> int:
+    """A wide panel keeps a column clear at its right."""
+    columns = panel.room[0]
+    return max(_LEAST_CARD, columns - 1 if columns > _NARROW_CARD else columns)
+
+
+def _untold(lines: list[Line], alarms: tuple[Line, ...], width: int) -> list[Line]:
+    """With a blank for each fall that the alarm tells in full. The rest keep their places, which a click goes by."""
+    lines, ends = list(lines), accumulate(cell_len(alarm.text) + 2 for alarm in alarms)
+    for alarm, end in zip(alarms, ends, strict=True):
+        same = [index for index, line in enumerate(lines) if line.text[:-1] == alarm.text[:-1].removeprefix("Rout: ")]
+        if same and end <= width:
+            lines[same[-1]] = Line("", Tone.QUIET)
+    return lines
+
+
+def _alarm_rows(alarms: tuple[Line, ...], width: int) -> list[Row]:
     """One bright row for the latest falls and routs, if there are any."""
     if not alarms:
         return []
@@ -101,6 +156,6 @@ def notice_rows(trouble: str, overlay: Overlay | None, advice: str, width: int) 
     if trouble:
         return wrapped(trouble, width, "bold bad", indent=" ")[:2]
     if overlay:
-        keys = [span for look, name in overlay.keys for span in (Span("  "), look, Span(f" {name}"))]
+        keys = [span for look, name in overlay.keys for span in (Span("  "), *in_small(look), Span(f" {name}"))]
         return [[Span(f" {overlay.title}", "bold"), *keys]]
     return wrapped(advice, width, "italic friend", indent=" ")

@@ -1,92 +1,94 @@
-"""What is drawn over the scenery: fighters, the preview under the cursor, and the cursor."""
+"""The layers of the map that follow the cursor: what Enter would do, the cover that it involves, and the cursor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.state.commands import Shape
-from gunfight.engine.state.components import Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.lines import fly
 from gunfight.grid.terrain import Cell
-from gunfight.tui.battle.field.scenery import SMOKE, Scenery, line_glyph
+from gunfight.tui.battle.field import symbols
+from gunfight.tui.battle.field.lines import Stroke, line_marks, short_of
+from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.field.shelter import Shelter, shelter_at, shelter_from
 from gunfight.tui.battle.previews import Aid, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.threats import threats_on
 from gunfight.tui.parts.map_view import Marks
-from gunfight.tui.parts.text import Span
+from gunfight.tui.parts.sprites import CURSOR, POINTED_AT, Tile, tint
 
-BLOCKED = Span("╳╳", "bold token on enemy-paper")
-AREA = Span("░░", "dim warn on fire-paper")
-_ARC = Span("∷ ", "dim warn on fire-paper")
-DRAWS_FIRE = Span("!!", "bold bad on zone-paper")
-ROOM = Span("✶ ", "civilian on room-paper")
+OWN_COVER, THEIR_COVER = "good", "warn"
 
 
-def fighter_marks(scenery: Scenery, chosen: int | None = None) -> Marks:
-    fighters = scenery.view.world.all(Position)
-    return {at.cell: scenery.tokens.token(fighter, chosen=fighter == chosen) for fighter, at in fighters}
+def layers_for(selection: Selection, scenery: Scenery) -> list[Marks]:
+    """From the ground up."""
+    return [*_preview(selection, scenery), scenery.signs, scenery.fighters, _cursor(selection, scenery)]
 
 
-def desk_marks(selection: Selection, scenery: Scenery) -> Marks:
-    marks: Marks = {}
+def _preview(selection: Selection, scenery: Scenery) -> Iterator[Marks]:
+    board, cursor = scenery.board, selection.cursor
     match preview := selection.preview:
         case Walk():
-            _draw_walk(marks, scenery, preview)
+            yield from _walk(scenery, preview)
         case Aid() if preview.walk:
-            _draw_walk(marks, scenery, preview.walk)
+            yield from _walk(scenery, preview.walk)
         case Smoke() if preview.cloud:
-            _draw(marks, scenery, preview.cloud.cells, Span(SMOKE.text, "bright on friend-done"))
-        case Try(forecast=None) if preview.mode.shape is not Shape.MELEE and selection.cursor != selection.here.cell:
-            flight = fly(scenery.board, selection.here.cell, selection.cursor, 0)
+            yield _spread(scenery, preview.cloud.cells, symbols.NEW_SMOKE)
+        case Try(forecast=None) if preview.mode.shape is not Shape.MELEE and cursor != selection.here.cell:
+            flight = fly(board, selection.here.cell, cursor, 0)
             if not flight.reaches and flight.cells:
-                _draw(marks, scenery, flight.cells, Span("× ", "bad on lit"))
-                marks[flight.cells[-1]] = BLOCKED
+                yield _spread(scenery, flight.cells, symbols.STOPPED) | {flight.cells[-1]: symbols.BLOCKED}
         case Try() if preview.forecast:
-            _draw_attack(marks, scenery, preview.forecast.plan)
-    fighters = fighter_marks(scenery, selection.fighter)
-    marks |= fighters
-    x, y = selection.cursor
-    under = marks.get(selection.cursor) if selection.cursor in fighters else None
-    if selection.fighter is None or selection.cursor != selection.here.cell:
-        text = under.text if under else scenery.row(y)[x].text if scenery.is_marked((x, y)) else "[]"
-        marks[selection.cursor] = Span(text, "bold reverse key on page")
-    return marks
+            yield from _attack(scenery, preview.forecast.plan)
+        case Try() | Smoke():
+            pass
+        case _ if selection.fighter is not None and board[cursor].standable and not board[cursor].opaque:
+            is_theirs = any(scenery.standing[enemy][0] == cursor for enemy in selection.view.enemies)
+            yield _shields(cursor, shelter_at(board, cursor), THEIR_COVER if is_theirs else OWN_COVER)
 
 
-def _draw_walk(marks: Marks, scenery: Scenery, walk: Walk) -> None:
-    _draw(marks, scenery, walk.beyond, Span("• ", "faint on unlit"))
-    _draw(marks, scenery, walk.path, Span("• ", "bold bright on friend-done"))
-    for threat in threats_on(scenery.view, walk.command.actor, walk.path):
-        marks[threat.cell] = DRAWS_FIRE
+def _cursor(selection: Selection, scenery: Scenery) -> Marks:
+    cell = selection.cursor
+    if selection.fighter is not None and cell == selection.here.cell:
+        return {}
+    return {cell: scenery.pieces[cell].tile(POINTED_AT) if cell in scenery.pieces else CURSOR}
 
 
-def _draw_attack(marks: Marks, scenery: Scenery, plan: Plan) -> None:
+def _walk(scenery: Scenery, walk: Walk) -> Iterator[Marks]:
+    yield _spread(scenery, walk.beyond, symbols.LATER_STEP) | _spread(scenery, walk.path, symbols.STEP)
+    yield _shields(walk.command.to, shelter_at(scenery.board, walk.command.to), OWN_COVER)
+    yield {threat.cell: symbols.DRAWS_FIRE for threat in threats_on(scenery.view, walk.command.actor, walk.path)}
+
+
+def _attack(scenery: Scenery, plan: Plan) -> Iterator[Marks]:
     attack = plan.declared
-    # The arc of automatic fire is wide and only a risk, so it is tinted and not filled.
+    origin, shape = attack.position.cell, attack.mode.shape
     if plan.area is not None:
-        _draw(marks, scenery, cells_of(plan.area), _ARC if _is_an_arc(plan) else AREA)
+        # The arc of automatic fire is wide and only a risk, so it is hatched and not filled.
+        is_an_arc = shape is Shape.SHOT and not scenery.board[attack.at].bursts
+        yield _spread(scenery, cells_of(plan.area), symbols.ARC if is_an_arc else symbols.AREA)
     if plan.room and plan.room.hard:
-        _draw(marks, scenery, plan.room.room.cells, ROOM)
-    if attack.mode.shape is Shape.CONE:
-        return
-    glyph = "• " if attack.mode.shape is Shape.THROW else line_glyph(attack.position.cell, attack.at)
-    reached = plan.path.index(attack.at) if attack.at in plan.path else len(plan.path)
-    _draw(marks, scenery, plan.path[reached:], Span(glyph, "dim warn on lit"))
-    _draw(marks, scenery, plan.path[:reached], Span(glyph, "bold warn on lit"))
+        yield _spread(scenery, plan.room.room.cells, symbols.ROOM)
+    if shape is not Shape.CONE:
+        glyph, flown = "•" * (shape is Shape.THROW), short_of(attack.at, plan.path)
+        yield _line(scenery, origin, attack.at, plan.path[len(flown) :], Stroke("dim warn", glyph))
+        yield _line(scenery, origin, attack.at, flown, Stroke("bold warn", glyph))
     if plan.bounce:
-        _draw(marks, scenery, plan.bounce, Span(line_glyph(attack.at, plan.bounce[-1]), "bold civilian on lit"))
+        yield _line(scenery, attack.at, plan.bounce[-1], plan.bounce, Stroke("bold civilian"))
+    if shape is not Shape.THROW and attack.at in scenery.pieces:
+        yield _shields(attack.at, shelter_from(scenery.board, attack.at, origin), THEIR_COVER)
 
 
-def _is_an_arc(plan: Plan) -> bool:
-    return plan.declared.mode.shape is Shape.SHOT and not plan.declared.world.board[plan.declared.at].bursts
+def _shields(cell: Cell, shelter: Shelter, color: str) -> Marks:
+    x, y = cell
+    return {(x + dx, y + dy): symbols.shield(cover, (-dx, -dy), color) for (dx, dy), cover in shelter.items()}
 
 
-def _draw(marks: Marks, scenery: Scenery, cells: Iterable[Cell], look: Span) -> None:
-    """Terrain keeps its glyph, and takes only the tint."""
-    paper = look.ink.rpartition(" on ")[2]
-    for x, y in cells:
-        if scenery.is_bare((x, y)):
-            marks[x, y] = look
-        elif not scenery.board[x, y].opaque:
-            under = scenery.row(y)[x]
-            marks[x, y] = Span(under.text, f"{under.ink} on {paper}")
+def _line(scenery: Scenery, start: Cell, end: Cell, cells: Iterable[Cell], stroke: Stroke) -> Marks:
+    return line_marks(start, end, filter(scenery.is_bare, cells), stroke)
+
+
+def _spread(scenery: Scenery, cells: Iterable[Cell], mark: Tile) -> Marks:
+    """Terrain keeps its picture, and takes only the mark's color."""
+    color = tint(mark[0].paper)
+    return {cell: mark if scenery.is_bare(cell) else color for cell in cells}

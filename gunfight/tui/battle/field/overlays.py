@@ -12,20 +12,21 @@ from gunfight.engine.state.components import Position
 from gunfight.grid.board import Field
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import Cover
+from gunfight.tui.battle.field.symbols import COVER_GLYPHS, spot
 from gunfight.tui.battle.selection import Selection
-from gunfight.tui.parts.text import Span
+from gunfight.tui.parts.sprites import Tile
 
 NOTHING = -1
 _BAND_LOOKS = (
-    Span("• ", "good on safe-paper"),
-    Span("∷ ", "warn on fire-paper"),
-    Span("× ", "bad on zone-paper"),
+    spot("•", "good", "safe-paper"),
+    spot("∷", "warn", "fire-paper"),
+    spot("×", "bad", "zone-paper"),
 )
 
 
 class Overlay(Record):
     title: str
-    keys: list[tuple[Span, str]]
+    keys: list[tuple[Tile, str]]
     cells: Field
     """An index into `keys` for every cell, or `NOTHING`."""
 
@@ -52,11 +53,11 @@ def cover(selection: Selection) -> Overlay:
         around = field_of_view(world.board, world.get(enemy, Position).cell)
         least = np.where(around.clear, np.minimum(least, around.cover_there), least)
     keys = [
-        (Span("○ ", "bad on zone-paper"), "none"),
-        (Span("◔ ", "warn on fire-paper"), "soft"),
-        (Span("◑ ", "good on safe-paper"), "half"),
-        (Span("◕ ", "good on safe-paper"), "slit"),
-        (Span("● ", "faint on unlit"), "out of sight"),
+        (spot(COVER_GLYPHS[Cover.NONE], "bad", "zone-paper"), "none"),
+        (spot(COVER_GLYPHS[Cover.SOFT], "warn", "fire-paper"), "soft"),
+        (spot(COVER_GLYPHS[Cover.HALF], "good", "safe-paper"), "half"),
+        (spot(COVER_GLYPHS[Cover.SLIT], "good", "safe-paper"), "slit"),
+        (spot("●", "faint", "unlit"), "out of sight"),
     ]
     return Overlay("Cover" if selection.view.enemies else "Cover: no enemy is in view", keys, least)
 
@@ -71,8 +72,8 @@ def danger(selection: Selection) -> Overlay:
         around = field_of_view(world.board, world.get(enemy, Position).cell)
         guns += around.clear & (around.feet <= reach)
     keys = [
-        (Span("× ", "warn on fire-paper"), "one enemy can fire here"),
-        (Span("××", "bad on zone-paper"), "several"),
+        (spot("×", "warn", "fire-paper"), "one enemy can fire here"),
+        (spot("××", "bad", "zone-paper"), "several"),
     ]
     return Overlay("Danger" if view.enemies else "Danger: no enemy is in view", keys, np.minimum(guns, 2) - 1)
 

@@ -11,20 +11,23 @@ from gunfight.grid.board import cells_of
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import NEIGHBORS, Cell
 from gunfight.match.log.alarms import alarm
-from gunfight.tui.battle.field.scenery import NOISE, SMOKE, Scenery, line_glyph
+from gunfight.tui.battle.field import pieces, symbols
+from gunfight.tui.battle.field.lines import Stroke, line_marks, short_of
+from gunfight.tui.battle.field.pieces import Piece
+from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.parts.map_view import Marks
+from gunfight.tui.parts.sprites import POINTED_AT, lettered
 from gunfight.tui.parts.text import Span
 
 _STEP, _BULLET, _BEAT, _RESULT = 0.06, 0.035, 0.25, 0.5
 _SUSPENSE, _ALARM = 0.8, 1.2
 _STANDOFF = "The street goes quiet.", "Nobody blinks.", "DRAW!"
 _MOST_BULLET_FRAMES = 8
-_SPARK = Span("✶ ", "bold key on fire-paper")
 
 
 class Frame(Record):
-    marks: Marks
+    layers: tuple[Marks, ...]
     focus: Cell
     seconds: float
     banner: str = ""
@@ -33,8 +36,7 @@ class Frame(Record):
 class Playback:
     def __init__(self, before: Scenery, after: View) -> None:
         self.board, self.after = after.world.board, Tokens(after)
-        fighters = before.view.world.all(Position)
-        self.pieces = {fighter: (at.cell, before.tokens.token(fighter)) for fighter, at in fighters}
+        self.pieces = dict(before.standing)
 
     def frames(self, events: list[e.Event]) -> Iterator[Frame]:
         damage: dict[int, int] = {}
@@ -58,17 +60,15 @@ class Playback:
                 case e.Attacked():
                     yield from self._attack(event)
                 case e.Heard():
-                    yield self._frame({event.near: NOISE}, event.near, _RESULT)
+                    yield self._frame({event.near: symbols.NOISE}, event.near, _RESULT)
                 case e.Exploded():
                     for feet in (0, event.feet // 2, event.feet):
-                        burst = dict.fromkeys(
-                            cells_of(blast(self.board, event.center, feet)), Span("▒▒", "key on drum")
-                        )
+                        burst = dict.fromkeys(cells_of(blast(self.board, event.center, feet)), symbols.BLAST)
                         yield self._frame(burst, event.center, 3 * _BULLET)
                 case e.Smoked():
                     for feet in (0, self.after.view.rules.shared.smoke.feet):
                         cloud = cells_of(blast(self.board, event.center, feet) & ~self.board.layer("opaque"))
-                        yield self._frame(dict.fromkeys(cloud, SMOKE), event.center, _BEAT)
+                        yield self._frame(dict.fromkeys(cloud, symbols.SMOKE), event.center, _BEAT)
                 case e.Dropped():
                     falls.append(event)
                 case e.Harmed():
@@ -76,12 +76,12 @@ class Playback:
                 case e.Rolled(rule="ricochet") if event.fighter in self.pieces:
                     sparks |= self._sparks(self.pieces[event.fighter][0])
                 case e.Acted() | e.Watching() | e.StanceChanged() if event.fighter in self.pieces:
-                    cell, look = self.pieces[event.fighter]
-                    yield self._frame({cell: Span(look.text, "bold reverse key on page")}, cell, _BEAT)
+                    cell, piece = self.pieces[event.fighter]
+                    yield self._frame({cell: piece.tile(POINTED_AT)}, cell, _BEAT)
         hurt = {
-            self.pieces[f][0]: Span(f"{min(n, 99):>2}", "bold on-key on key")
-            for f, n in damage.items()
-            if f in self.pieces
+            self.pieces[fighter][0]: lettered(str(min(amount, 99)), "bold on-key", "key")
+            for fighter, amount in damage.items()
+            if fighter in self.pieces
         }
         if hurt or sparks:
             yield self._frame(sparks | hurt, next(iter(hurt or sparks)), _RESULT)
@@ -92,27 +92,32 @@ class Playback:
         line, out = alarm(self.after.view, fall), self.after.world.find(fall.fighter, Out)
         self.pieces.pop(fall.fighter, None)
         if line and out:
-            flash = {out.cell: Span("† " if out.is_a_casualty else "!!", "bold page on bright")}
+            flash = {out.cell: lettered("†" if out.is_a_casualty else "!!", "bold page", "bright")}
             yield replace(self._frame(flash, out.cell, _ALARM), banner=line.text)
 
     def _attack(self, attack: e.Attacked) -> Iterator[Frame]:
-        path = attack.path
-        if attack.at in path and "bank shot" not in attack.rules:
-            path = path[: path.index(attack.at)]
-        glyph = "• " if attack.shape is Shape.THROW else line_glyph(attack.origin, attack.at)
-        flash = {attack.origin: Span(self.pieces[attack.fighter][1].text, "bold page on bright")}
+        path, stroke = short_of(attack.at, attack.path), Stroke("bold key", "•" * (attack.shape is Shape.THROW))
+        line = line_marks(attack.origin, attack.at, path, stroke)
+        if "bank shot" in attack.rules:
+            line |= line_marks(attack.at, attack.path[-1], attack.path[len(path) :], stroke)
+            path = attack.path
+        flash = {attack.origin: self.pieces[attack.fighter][1].tile("bold page on bright")}
         yield self._frame(flash, attack.origin, _BEAT)
         stride = -(-len(path) // _MOST_BULLET_FRAMES) or 1
         for head in range(stride, len(path) + stride, stride):
-            tracer = {cell: Span(glyph, "bold key on lit") for cell in path[:head] if not self.board[cell].opaque}
+            tracer = {cell: line[cell] for cell in path[:head] if cell in line and not self.board[cell].opaque}
             yield self._frame(tracer | flash, path[:head][-1], _BULLET if head < len(path) else _BEAT / 2)
 
     def _sparks(self, cell: Cell) -> Marks:
         beside = [(cell[0] + dx, cell[1] + dy) for dx, dy in NEIGHBORS[4:]]
-        return {near: _SPARK for near in beside if near in self.board and not self.board[near].opaque}
+        return {near: symbols.SPARK for near in beside if near in self.board and not self.board[near].opaque}
 
-    def _new(self, fighter: int) -> Span:
-        return Span(f"{self.after.label(fighter)}▴"[:2], f"bold token on {self.after.role(fighter)}-paper")
+    def _new(self, fighter: int) -> Piece:
+        """Someone who comes into sight. If they are gone again by the end, little is known of them."""
+        if self.after.world.find(fighter, Position):
+            return pieces.standing(self.after, fighter)
+        heading = f"{self.after.label(fighter)}▴"
+        return Piece(Span(heading[:2], f"bold token on {self.after.role(fighter)}-paper"), heading)
 
     def _frame(self, effects: Marks, focus: Cell, seconds: float) -> Frame:
-        return Frame(dict(self.pieces.values()) | effects, focus, seconds)
+        return Frame(({cell: piece.tile() for cell, piece in self.pieces.values()}, effects), focus, seconds)

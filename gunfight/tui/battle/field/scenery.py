@@ -1,4 +1,4 @@
-"""The layer of the map that does not follow the cursor: terrain, light, zones, memories and an overlay."""
+"""The layers of the map that do not follow the cursor: the ground with its marks, and whoever is on it."""
 
 from copy import copy
 
@@ -7,102 +7,101 @@ import numpy as np
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.routes import reachable
 from gunfight.engine.queries.view import View
+from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import Aim, Bleeding, Cloud, Cone, Goal, Out, Placing, Position
 from gunfight.engine.state.world import Id
 from gunfight.grid.lines import fly
 from gunfight.grid.terrain import NEIGHBORS, Cell
+from gunfight.tui.battle.field import pieces, symbols
 from gunfight.tui.battle.field.hard_rooms import hard_room_cells
+from gunfight.tui.battle.field.lines import Stroke, line_marks, short_of
 from gunfight.tui.battle.field.overlays import NOTHING, Overlay
+from gunfight.tui.battle.field.pieces import Piece
 from gunfight.tui.battle.field.tokens import Tokens
-from gunfight.tui.parts.terrain import terrain_look
-from gunfight.tui.parts.text import Row, Span
+from gunfight.tui.battle.field.traces import Traces
+from gunfight.tui.parts.map_view import Marks
+from gunfight.tui.parts.sprites import Tile, tint
+from gunfight.tui.parts.terrain import terrain_tile, tile_named
 
-REACH = Span("∙ ", "friend on reach")
-ZONE = Span("∷ ", "bad on zone-paper")
-NOISE = Span("!?", "bold warn on unlit")
-SMOKE = Span("§§", "quiet on bar")
-HARD_FLOOR = Span("° ", "civilian")
-HOLDING_GROUND = Span("◇ ", "key")
+ENEMY_AIM, _OWN_AIM = Stroke("bold bad", broken=True), Stroke("friend", broken=True)
+
+
+def shot_stroke(role: str) -> Stroke:
+    return Stroke(role, "∗", broken=True)
 
 
 class Scenery:
-    def __init__(self, view: View, fighter: Id | None = None, overlay: Overlay | None = None) -> None:
+    def __init__(
+        self, view: View, fighter: Id | None = None, overlay: Overlay | None = None, traces: Traces | None = None
+    ) -> None:
         world = view.world
         self.view, self.board, self.overlay, self.tokens = view, world.board, overlay, Tokens(view)
+        self.traces = traces or Traces()
+        self.hard_rooms = hard_room_cells(view)
+        held = {cell for _, goal in world.all(Goal) if goal.hold for cell in goal.place}
+        self.holding_ground = held | {(x + dx, y + dy) for x, y in held for dx, dy in NEIGHBORS}
+        self._places = {cell for _, goal in world.all(Goal) for cell in goal.place}
         self._lit = view.lit()
         self._reach = _reach(view, fighter)
-        self.hard_rooms = hard_room_cells(view)
         self._smoke = {cell for _, cloud in world.all(Cloud) for cell in cloud.cells}
-        self._aim_lines = _aim_lines(view)
         self._swept = np.zeros_like(self._lit)
         for _, cone in world.all(Cone):
             self._swept |= cone_cells(world.board, cone)
-        self._marks = {noise.near: NOISE for noise in view.knowledge.noises}
-        for fallen, out in world.all(Out):
-            if out.leaves_a_body:
-                self._marks[out.cell] = Span("† ", f"bold {self.tokens.role(fallen)} on {self._paper(out.cell)}")
-        for contact in view.knowledge.contacts:
-            if not contact.cold:
-                self._marks[contact.position.cell] = self.tokens.remembered(contact.fighter)
-        for fallen, _ in world.all(Bleeding):
-            self._marks[world.get(fallen, Out).cell] = self.tokens.bleeding(fallen)
-        self._places = {cell for _, goal in world.all(Goal) for cell in goal.place}
-        held = {cell for _, goal in world.all(Goal) if goal.hold for cell in goal.place}
-        self.holding_ground = held | {(x + dx, y + dy) for x, y in held for dx, dy in NEIGHBORS}
-        self._rows: dict[int, Row] = {}
+        self._aim_lines, self._trails = _aim_lines(view), _trails(self.traces, self.tokens)
+        self._rows: dict[int, list[Tile]] = {}
+
+        lost, absent = dict(self.traces.wounds), _absent(self.tokens)
+        self.standing = {
+            one: (at.cell, pieces.standing(self.tokens, one, chosen=one == fighter, lost=lost.get(one, 0)))
+            for one, at in world.all(Position)
+        }
+        self.pieces = absent | dict(self.standing.values())
+        self.signs = {noise.near: symbols.NOISE for noise in view.knowledge.noises}
+        """Of those who are not in sight and standing: the heard, the remembered and the fallen."""
+        self.signs |= {cell: piece.tile() for cell, piece in absent.items()}
+        self.fighters = {cell: piece.tile() for cell, piece in self.standing.values()}
 
     def bare(self) -> "Scenery":
-        """With no reach or overlay. It is not made afresh, since the map that it shows may have been forgotten."""
+        """With no reach, trails or overlay. It is not made afresh, since its board may have been forgotten."""
         bare = copy(self)
-        bare.overlay, bare._reach, bare._rows = None, set(), {}
+        bare.overlay, bare._reach, bare._trails, bare._rows = None, set(), {}, {}
         return bare
 
-    def row(self, y: int) -> Row:
+    def row(self, y: int) -> list[Tile]:
         if y not in self._rows:
-            self._rows[y] = [self._marks.get((x, y)) or self._ground((x, y)) for x in range(self.board.width)]
+            self._rows[y] = [self._ground((x, y)) for x in range(self.board.width)]
         return self._rows[y]
 
     def is_bare(self, cell: Cell) -> bool:
-        """Whether a line or an area may be drawn over it without hiding anything."""
-        return self.board[cell].name == "floor" and not self.is_marked(cell) and cell not in self._places
+        """Whether glyphs may be drawn on it without spoiling a picture."""
+        return self.board[cell].name == "floor" and cell not in self._places
 
-    def is_marked(self, cell: Cell) -> bool:
-        """Whether it shows someone fallen, remembered or heard."""
-        return cell in self._marks
+    def _ground(self, cell: Cell) -> Tile:
+        terrain, (x, y) = self.board[cell], cell
+        lit, in_reach = bool(self._lit[y, x]), cell in self._reach
+        tile = tile_named("objective", lit=lit) if cell in self._places else terrain_tile(self.board, cell, lit=lit)
+        if not terrain.standable or terrain.opaque:
+            return tile + tint("reach") if in_reach else tile
+        paper, line = tint("lit" if lit else "unlit"), self._aim_lines.get(cell) or self._trails.get(cell, ())
+        if self.overlay and (key := self.overlay.cells[y, x]) != NOTHING:
+            look = self.overlay.keys[int(key)][0]
+            return paper + (symbols.REACH_BESIDE if in_reach else ()) + look
+        if cell in self._smoke and cell not in self._places:
+            return symbols.SMOKE + tint("reach") if in_reach else symbols.SMOKE
+        reach = () if not in_reach else symbols.REACH if lit else symbols.UNLIT_REACH
+        zone = () if not self._swept[y, x] else symbols.ZONE_IN_REACH if in_reach else symbols.ZONE
+        if not self.is_bare(cell):
+            # A picture is left whole, and takes only the color.
+            return tile + tuple(tint(mark.paper)[0] for mark in reach + zone) + self._trails.get(cell, ())
+        marks = reach + self._floor_mark(cell, beside=in_reach) + zone + line
+        return paper + marks if marks or not lit else tile
 
-    def _ground(self, cell: Cell) -> Span:
-        x, y = cell
-        terrain = self.board[cell]
-        name = "objective" if cell in self._places else terrain.name
-        look = terrain_look(name)
-        if self.overlay and terrain.standable and not terrain.opaque and self.overlay.cells[y, x] != NOTHING:
-            return self.overlay.keys[int(self.overlay.cells[y, x])][0]
-        if cell in self._smoke and terrain.standable and name != "objective":
-            return Span(SMOKE.text, "quiet on reach") if cell in self._reach else SMOKE
-        if name == "floor":
-            if cell in self._aim_lines:
-                line = self._aim_lines[cell]
-                return Span(line.text, f"{line.ink} on {self._paper(cell)}")
-            if self._swept[y, x]:
-                return ZONE
-            if cell in self.holding_ground or cell in self.hard_rooms:
-                look = HOLDING_GROUND if cell in self.holding_ground else HARD_FLOOR
-                return Span(look.text, f"dim {look.ink} on {self._paper(cell)}")
-            if cell in self._reach:
-                return REACH if self._lit[y, x] else Span(REACH.text, "dim friend on reach")
-            if not self._lit[y, x]:
-                return Span("  ", "on unlit")
-        return Span(look.text, f"{'' if self._lit[y, x] else 'dim '}{look.ink} on {self._paper(cell)}")
-
-    def _paper(self, cell: Cell) -> str:
-        return "reach" if cell in self._reach else "lit" if self._lit[cell[::-1]] else "unlit"
-
-
-def line_glyph(start: Cell, end: Cell) -> str:
-    run, rise = end[0] - start[0], end[1] - start[1]
-    if abs(run) >= 2 * abs(rise):
-        return "──"
-    return "│ " if abs(rise) >= 2 * abs(run) else "╲ " if run * rise > 0 else "╱ "
+    def _floor_mark(self, cell: Cell, *, beside: bool) -> Tile:
+        if cell in self.holding_ground:
+            return symbols.HOLDING_GROUND_BESIDE if beside else symbols.HOLDING_GROUND
+        if cell in self.hard_rooms:
+            return symbols.HARD_FLOOR_BESIDE if beside else symbols.HARD_FLOOR
+        return ()
 
 
 def _reach(view: View, fighter: Id | None) -> set[Cell]:
@@ -113,14 +112,31 @@ def _reach(view: View, fighter: Id | None) -> set[Cell]:
     return set(placing.zone if placing else reachable(view.world, fighter))
 
 
-def _aim_lines(view: View) -> dict[Cell, Span]:
+def _absent(tokens: Tokens) -> dict[Cell, Piece]:
+    """Where several share a cell, the bleeding show before the remembered, and those before the dead."""
+    world, contacts = tokens.world, tokens.view.knowledge.contacts
+    absent = {out.cell: pieces.fallen(tokens, one) for one, out in world.all(Out) if out.leaves_a_body}
+    absent |= {seen.position.cell: pieces.remembered(tokens, seen.fighter) for seen in contacts if not seen.cold}
+    return absent | {world.get(one, Out).cell: pieces.bleeding(tokens, one) for one, _ in world.all(Bleeding)}
+
+
+def _aim_lines(view: View) -> Marks:
     """A broken line from each fighter who is aiming to their target. An enemy's is drawn over a friend's."""
     world = view.world
-    lines: dict[Cell, Span] = {}
+    lines: Marks = {}
     for aimer, aim in sorted(world.all(Aim), key=lambda pair: view.is_enemy(pair[0])):
-        start, end = world.get(aimer, Position), world.find(aim.target, Position)
-        if end:
-            look = Span(f"{line_glyph(start.cell, end.cell)[0]} ", "bold bad" if view.is_enemy(aimer) else "friend")
-            path = fly(world.board, start.cell, end.cell, 0).cells
-            lines |= dict.fromkeys(path[: path.index(end.cell)] if end.cell in path else path, look)
+        if target := world.find(aim.target, Position):
+            start, end = world.get(aimer, Position).cell, target.cell
+            path = short_of(end, fly(world.board, start, end, 0).cells)
+            lines |= line_marks(start, end, path, ENEMY_AIM if view.is_enemy(aimer) else _OWN_AIM)
     return lines
+
+
+def _trails(traces: Traces, tokens: Tokens) -> Marks:
+    trails: Marks = {}
+    for attack in traces.attacks:
+        if attack.shape is Shape.CONE and tokens.world.owned_by(attack.fighter, Cone):
+            continue  # The cone is still there to be seen.
+        stroke = shot_stroke(tokens.role(attack.fighter))
+        trails |= line_marks(attack.origin, attack.at, short_of(attack.at, attack.path), stroke)
+    return trails | {step.start: symbols.footprint(step.arrow, tokens.role(step.fighter)) for step in traces.strides}

@@ -11,7 +11,7 @@ from gunfight.engine.attack.odds import Odds
 from gunfight.engine.attack.tree import ANY, TARGET, Drop, Harm, Roll, walk
 from gunfight.engine.queries.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.queries.forecast import Forecast
-from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.events import RollKind
 from gunfight.lab.charts import damage_bars
 from gunfight.match.log.wording import (
@@ -28,6 +28,7 @@ from gunfight.match.log.wording import (
 )
 from gunfight.tui.battle.field.effects_card import add_light_cover, add_pins, add_ricochets
 from gunfight.tui.battle.field.own_figures import own_figures
+from gunfight.tui.battle.field.shot_clock import add_next_turn, is_on_the_clock
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, try_after_aiming, try_attack
 from gunfight.tui.battle.selection import Selection
@@ -50,6 +51,7 @@ def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> Non
         return
     if forecast.plan.remark:
         card.say(forecast.plan.remark, "warn")
+    add_next_turn(card, selection.view, selection.actor, forecast.plan.turn)
     add_pins(card, forecast)
     _roll(card, forecast)
     _damage(card, forecast)
@@ -88,9 +90,11 @@ def _heading(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> Non
 
 def _modes(card: Card, selection: Selection, shot: Try) -> None:
     """Every way to attack this cell, side by side."""
-    card.add(spread(row(), row("hit drop ammo", "quiet"), card.width))
-    for mode in selection.view.rules.modes(selection.combatant):
-        chosen, direct = mode == shot.mode, mode in selection.direct_modes
+    rules, direct_modes = selection.view.rules, selection.direct_modes
+    is_timed = is_on_the_clock(selection.view, selection.actor)
+    card.add(spread(row("time" * is_timed, "key"), row("hit drop ammo", "quiet"), card.width))
+    for mode in rules.modes(selection.combatant):
+        chosen, direct = mode == shot.mode, mode in direct_modes
         other = shot if chosen else try_attack(selection.view, selection.actor, mode, selection.cursor)
         if not (other.forecast or chosen or direct):
             continue
@@ -103,10 +107,12 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
             figures, risky = f"{chances} {forecast.plan.bullets:>4}", forecast.endangers(_SLIGHT_RISK)
             shots = f"×{count}" if mode.most > 1 else ""
         ink = "bold bright on bar" if chosen else "" if other.forecast else "faint"
-        room = card.width - _FIGURES_WIDTH - 2
+        turn = forecast.plan.turn if forecast else rules.after_attack(selection.combatant, mode, mode.usual)
+        time = f"{rules.ticks_for(turn)} " if is_timed else ""
+        room = card.width - _FIGURES_WIDTH - 2 - len(time)
         name = f"{spoken(mode.name)} {shots}"
         name = fitted(name if len(name) <= room else spoken(mode.name), room)
-        spans = [Span("▸" if chosen else " ", f"{ink} key"), Span(name, ink)]
+        spans = [Span("▸" if chosen else " ", f"{ink} key"), Span(time, f"{ink} key"), Span(name, ink)]
         spans += [Span("!" if risky else " ", f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
         need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
         card.add([replace(span, click=f"mode:{mode.name}") for span in spans], need)
@@ -121,7 +127,9 @@ def _aiming(card: Card, selection: Selection, shot: Try) -> None:
     if not later or not later.odds:
         return
     figures = f"{percent(later.odds.hit):>4} {percent(later.odds.drop):>4} {later.plan.bullets:>4}"
-    spans = spread([Span(" "), Span("a", "bold key"), Span(" aimed")], row(figures), card.width)
+    turn = selection.actions(ActionKind.AIM)[0].after.turn
+    time = f"{view.rules.ticks_for(turn)} " if is_on_the_clock(view, selection.actor) else ""
+    spans = spread([Span(f" {time}", "key"), Span("a", "bold key"), Span(" aimed")], row(figures), card.width)
     card.add([replace(span, click="aim") for span in spans], Need.USEFUL)
     when = "next turn or if they move" if view.rules.shared.overwatch.follows_aim else "next turn"
     card.add(row(f" {when}", "quiet"), Need.USEFUL)
@@ -139,7 +147,7 @@ def _roll(card: Card, forecast: Forecast) -> None:
         added_dice = [(roll.rule, f"+{die_name(roll.dice)}", "good") for roll in dice]
         for name, value, ink in added_dice + parts_of(first, forecast.plan.step):
             spans = spread(row(f"  {name}", "quiet"), row(f" {value}", ink), min(card.width, 26))
-            card.add([replace(span, click=f"book:{name}") for span in spans])
+            card.add([replace(span, click=f"book:{name}") for span in spans], Need.WORKING)
     for chance, what in ((odds.jam, "to jam"), (odds.stun, "to stun")) if odds else ():
         # A written rule that accounts for all of it is listed by name instead.
         if chance and not any(isclose(chance, named) for named in forecast.effects.values()):

@@ -16,9 +16,12 @@ from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
 from gunfight.match.log.wording import listed, percent, those_that_hold
 from gunfight.tui.battle.field.effects_card import add_smoke
+from gunfight.tui.battle.field.lines import short_of
 from gunfight.tui.battle.field.own_figures import own_figures
 from gunfight.tui.battle.field.scenery import Scenery
+from gunfight.tui.battle.field.shelter import in_words, shelter_at
 from gunfight.tui.battle.field.shot_card import add_shot
+from gunfight.tui.battle.field.shot_clock import add_action_times, add_next_turn
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Aid, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
@@ -46,15 +49,17 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, width: int)
         case Aid():
             _aid(card, scenery, preview)
         case Walk():
+            arrived = after_walking(view, selection.actor, preview.command.to)
             _walk(card, scenery, preview)
-            _about_the_cell(card, view, tokens, selection.cursor)
+            add_next_turn(card, view, selection.actor, arrived.world.get(selection.actor, Turn))
+            _about_the_cell(card, scenery, selection.cursor)
             card.gap()
-            _prospects(card, after_walking(view, selection.actor, preview.command.to), tokens, selection.actor)
+            _prospects(card, arrived, tokens, selection.actor)
         case _ if there is None:
             _ground(card, view, selection.cursor)
             _about_the_place(card, scenery, selection.cursor)
             card.gap()
-            _about_the_cell(card, view, tokens, selection.cursor)
+            _about_the_cell(card, scenery, selection.cursor)
             if isinstance(preview, WorkDoor):
                 card.say(f"Opening it takes {view.rules.shared.movement.door_feet} ft.")
         case _ if there != selection.fighter:
@@ -64,6 +69,7 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, width: int)
         case _:
             _prospects(card, view, tokens, selection.actor)
             card.gap()
+            add_action_times(card, view, selection.actor)
             _about_the_place(card, scenery, selection.cursor)
     return card
 
@@ -168,8 +174,10 @@ def _aid(card: Card, scenery: Scenery, aid: Aid) -> None:
 
 
 def _about_the_place(card: Card, scenery: Scenery, cell: Cell) -> None:
-    """What it means to be in a cell: for the objective, for ricochets and for smoke."""
+    """What it means to be in a cell: for cover, for the objective, for ricochets and for smoke."""
     world, ricochet = scenery.view.world, scenery.view.rules.shared.ricochet
+    if world.board[cell].standable:
+        card.say(in_words(shelter_at(world.board, cell)), "good", Need.EXTRA, hang="  ", click="book:cover")
     if cell in scenery.holding_ground and world.board[cell].standable:
         if_up = ", if up" * scenery.view.rules.shared.objective.must_stand
         card.say(f"holds the ◆ here{if_up}", "key", Need.USEFUL, hang="  ", click="book:objective")
@@ -215,10 +223,10 @@ def _ground(card: Card, view: View, cell: Cell) -> None:
     stops = "any bullet" if terrain.stops == STOPS_EVERYTHING else f"as much as {terrain.stops} in of wood"
     facts = those_that_hold(
         (terrain.opaque, "blocks sight"),
-        (terrain.cover, f"{terrain.cover.word} cover to those behind it"),
+        (terrain.cover, f"{terrain.cover.word} cover behind it"),
         (terrain.low, "hides someone who is down"),
         (terrain.stops, f"stops {stops}"),
-        (terrain.hard, "hard: bullets bounce off it"),
+        (terrain.hard, "hard: bullets bounce off"),
         (terrain.bursts, "bursts like a grenade"),
         (terrain.walk == "climb", "can be climbed over"),
         (terrain.walk == "slow", "slow going"),
@@ -229,8 +237,14 @@ def _ground(card: Card, view: View, cell: Cell) -> None:
         card.say(fact, "quiet", Need.USEFUL, hang="  ")
 
 
-def _about_the_cell(card: Card, view: View, tokens: Tokens, cell: Cell) -> None:
-    """Who was seen, has fallen or was heard in it."""
+def _about_the_cell(card: Card, scenery: Scenery, cell: Cell) -> None:
+    """Who was seen, has fallen or was heard in it, and who has just walked or fired through it."""
+    view, tokens, traces = scenery.view, scenery.tokens, scenery.traces
+    walkers = [stride.fighter for stride in traces.strides if stride.start == cell]
+    shooters = [attack.fighter for attack in traces.attacks if cell in short_of(attack.at, attack.path)]
+    for deed, fighters in ("went this way", walkers), ("fired through here", shooters):
+        if fighters:
+            card.say(f"{listed([*map(tokens.name, dict.fromkeys(fighters))])} {deed}", "quiet", Need.EXTRA, hang="  ")
     for contact in view.knowledge.contacts:
         if contact.position.cell == cell and not contact.cold:
             ago = view.world.clock.round - contact.round

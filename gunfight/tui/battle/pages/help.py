@@ -10,11 +10,22 @@ from gunfight.engine.state.components import Side
 from gunfight.match.log.status import goal_in_words
 from gunfight.match.log.wording import those_that_hold
 from gunfight.tui.battle.controls import CONTROLS
-from gunfight.tui.battle.field.marks import AREA, BLOCKED, DRAWS_FIRE, ROOM
-from gunfight.tui.battle.field.scenery import HARD_FLOOR, HOLDING_GROUND, NOISE, REACH, SMOKE, ZONE
+from gunfight.tui.battle.field.symbols import (
+    AREA,
+    BLOCKED,
+    DRAWS_FIRE,
+    HARD_FLOOR,
+    HOLDING_GROUND,
+    NOISE,
+    REACH,
+    ROOM,
+    SMOKE,
+    ZONE,
+)
 from gunfight.tui.battle.previews import Try
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.page import Page
+from gunfight.tui.parts.sprites import Tile, in_small
 from gunfight.tui.parts.terrain import terrain_look
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
 
@@ -27,7 +38,7 @@ _CARD = (
     "On the shot card, hit is the chance to strike at least once, and drop the chance to take the target out "
     "of the fight. The bars are the spread of damage, and a ! marks a risk to a friend or a civilian."
 )
-_MARKS = [
+_MARKS: list[tuple[Span | Tile, str]] = [
     (Span("R▴", "bold token on friend-paper"), "yours, up"),
     (Span("1▾", "bold token on enemy-paper"), "an enemy, down"),
     (Span("c▴", "bold token on civilian-paper"), "a civilian"),
@@ -129,7 +140,10 @@ class HelpPage(Page[None]):
         names = sorted(set(board.layer("name").ravel().tolist()))
         entries = _MARKS + [(terrain_look(name), spoken(name)) for name in names]
         across = max(1, width // _LEGEND_WIDTH)
-        cells = [[look, Span(fitted(f" {name}", _LEGEND_WIDTH - 2))] for look, name in entries]
+        cells = [
+            [*([look] if isinstance(look, Span) else in_small(look)), Span(fitted(f" {name}", _LEGEND_WIDTH - 2))]
+            for look, name in entries
+        ]
         return [
             [span for cell in cells[start : start + across] for span in cell] for start in range(0, len(cells), across)
         ]

@@ -1,0 +1,134 @@
+"""Fighters as they stand on the map. The closer the zoom, the more they show of their health and state."""
+
+from functools import lru_cache
+from math import ceil
+
+from rich.cells import cell_len
+
+from gunfight.data.record import Record
+from gunfight.engine.queries.fighters import health_left, is_pinned
+from gunfight.engine.queries.first_aid import rounds_to_live
+from gunfight.engine.state.components import Aim, Cone, Identity, Overwatch, Position
+from gunfight.engine.state.world import Id
+from gunfight.tui.battle.field.tokens import Tokens
+from gunfight.tui.parts.sprites import SOLID, Sprite, Tile, Zoom
+from gunfight.tui.parts.text import Span
+
+_LEVELS = "▁▂▃▄▅▆▇"
+
+
+class _State(Record):
+    """What a fighter is doing, in two columns and in six."""
+
+    brief: str = ""
+    word: str = ""
+    ink: str = ""
+
+
+class _Health(Record):
+    left: int
+    full: int
+    lost: int
+    """Since the player last gave a command."""
+
+
+class Piece(Record):
+    """Someone on the map, whether in sight, remembered or fallen."""
+
+    token: Span
+    """All that shows at the smallest zoom."""
+    heading: str
+    """What shows in its place when there is room for `state` beside it."""
+    name: str = ""
+    state: _State = _State()
+    health: _Health | None = None
+
+    def tile(self, ink: str = "") -> Tile:
+        """`ink` is for picking them out, in place of their own."""
+        return _tile(self, ink or self.token.ink)
+
+
+def standing(tokens: Tokens, fighter: Id, *, chosen: bool = False, lost: int = 0) -> Piece:
+    rules, world = tokens.view.rules, tokens.world
+    full = rules.health(world.get(fighter, rules.sheet_type))
+    health = _Health(max(0, health_left(rules, world, fighter)), full, lost)
+    heading = tokens.label(fighter) + ("▾" if world.get(fighter, Position).down else "▴")
+    name = world.get(fighter, Identity).name
+    return Piece(tokens.token(fighter, chosen=chosen), heading, name, _state(tokens, fighter), health)
+
+
+def remembered(tokens: Tokens, fighter: Id) -> Piece:
+    state = _PINNED if is_pinned(tokens.world, fighter) else _State(word="unseen")
+    return Piece(tokens.remembered(fighter), tokens.label(fighter) + "?", state=state)
+
+
+def bleeding(tokens: Tokens, fighter: Id) -> Piece:
+    token, rounds = tokens.bleeding(fighter), min(rounds_to_live(tokens.world, fighter), 9)
+    return Piece(token, token.text, state=_State("†", f"{rounds} left"), health=_Health(0, 1, 1))
+
+
+def fallen(tokens: Tokens, fighter: Id) -> Piece:
+    return Piece(Span("† ", f"bold {tokens.role(fighter)}"), " †", tokens.world.get(fighter, Identity).name)
+
+
+_PINNED = _State("!!", "PINNED", "bold page on warn")
+
+
+def _state(tokens: Tokens, fighter: Id) -> _State:
+    world = tokens.world
+    if is_pinned(world, fighter):
+        return _PINNED
+    if aim := world.find(fighter, Aim):
+        target = tokens.label(aim.target)
+        return _State(f"→{target}"[-2:], f"AIM→{target}", "bold page on bright")
+    if world.find(fighter, Overwatch):
+        return _State("◎", "WATCH◎", "bold page on bright")
+    return _State("∷", "FIRING", "bold page on bright") if world.owned_by(fighter, Cone) else _State()
+
+
+@lru_cache(maxsize=1024)
+def _tile(piece: Piece, ink: str) -> Tile:
+    state, health = piece.state, piece.health
+
+    def plate(zoom: Zoom) -> list[str]:
+        if zoom.lines == 1:
+            lines = [piece.token.text]
+        elif zoom.lines == 2:
+            lines = [piece.heading if state.brief or zoom.columns < 4 else piece.heading.center(4), ""]
+        else:
+            points = str(min(health.left, 999)) if health and health.left else ""
+            name = piece.name if cell_len(piece.name) == len(piece.name) else ""
+            lines = [piece.heading + points.rjust(zoom.columns - len(piece.heading)), state.word or name, ""]
+        return [line.ljust(zoom.columns)[: zoom.columns].replace(" ", SOLID) for line in lines]
+
+    def badge(zoom: Zoom) -> list[str]:
+        if zoom.lines == 1:
+            return [" !"] if state is _PINNED and piece.token.text.endswith("!") else []
+        if zoom.lines == 2:
+            room = zoom.columns - (1 if state.brief.startswith("→") and piece.heading[2:] == "" else len(piece.heading))
+            return [state.brief[-room:].rjust(zoom.columns)] if room > 0 else []
+        return ["", state.word.ljust(zoom.columns, SOLID)] if state.ink else []
+
+    return Sprite(plate, ink, hides=True), Sprite(badge, state.ink or ink), *(_gauge(health) if health else ())
+
+
+def _gauge(health: _Health) -> Tile:
+    """A bar under the fighter, with a cross for each part just lost. With no line for it, one upright glyph."""
+    share, before = min(health.left / health.full, 1), min((health.left + health.lost) / health.full, 1)
+    color = "good" if share > 0.5 else "warn" if share > 0.25 else "bad"
+
+    def bar(glyph: str, part: float) -> Sprite:
+        def drawing(zoom: Zoom) -> list[str]:
+            return [""] * (zoom.lines - 1) + [glyph * _parts(part, zoom.columns)] if zoom.lines > 1 else []
+
+        return Sprite(drawing, {"□": "faint", "×": "bold bad", "■": color}[glyph] + " on page")
+
+    def upright(zoom: Zoom) -> list[str]:
+        return ["  " + _LEVELS[max(0, _parts(share, len(_LEVELS)) - 1)]] if zoom == (3, 1) else []
+
+    return bar("□", 1), bar("×", before), bar("■", share), Sprite(upright, f"{color} on page")
+
+
+def _parts(share: float, parts: int) -> int:
+    """A bar is full only for someone unhurt, and empty only for someone with nothing left."""
+    return parts if share >= 1 else min(ceil(share * parts), parts - 1)
