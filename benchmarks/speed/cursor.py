@@ -1,4 +1,4 @@
-"""A cursor move with a cone and its shot card showing, against rebuilding the same map as one `Static`."""
+"""A cursor move with a cone and its card, at each zoom, against rebuilding the same map as one `Static`."""
 
 import asyncio
 from itertools import cycle, islice
@@ -21,10 +21,11 @@ from gunfight.grid.generate import generate
 from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp
 from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.parts.sprites import ZOOMS
 from gunfight.tui.parts.theme import NIGHT, style_of
 
 SIZE = 200, 52
-"""The whole of an 80x40 map shows."""
+"""The whole of an 80x40 map shows at the smallest zoom."""
 LAP = [key for key in ("up", "right", "down", "left") for _ in range(9)]
 MOVES = 108
 
@@ -53,15 +54,16 @@ def face_to_face():
     lines = ([cell for cell in floor if cell[0] == x and cell[1] > 12][:16:2] for x in (34, 46))
     squads = ([{"name": f"{x},{y}", "at": [x, y], "weapons": ["machine-gun"]} for x, y in line] for line in lines)
     sides = [{"name": name, "fighter": squad} for name, squad in zip(("Blue", "Red"), squads, strict=True)]
-    return deploy(scenario_from({"map": field.table, "side": sides}, Path("field")))
+    return deploy(scenario_from({"map": field.table, "side": sides, "placing": False}, Path("field")))
 
 
-async def measure():
+async def measure(zoom):
     screen = BattleScreen(Match.start(face_to_face(), 0, ["idle"]))
+    screen.field.map.chosen_zoom = zoom
     times, frames = [], []
     async with running(app := GunfightApp(Preferences(animation="off"), lambda: screen), SIZE) as pilot:
         await pilot.pause(0.5)
-        selection = screen.client.selection
+        selection = screen.selection
         selection.point_at((42, 24))
         await cost_of_key(app, "s")
         for key in islice(cycle(LAP), MOVES):
@@ -75,9 +77,13 @@ async def measure():
 
 
 def rows():
-    ours, theirs = asyncio.run(measure())
-    work = "A cursor move, with a cone and its card, 80x40"
-    rebuilt = median(theirs)
-    figures = f"{median(ours):.1f} ms", f"one `Static`, {rebuilt:.0f} ms", f"{rebuilt / median(ours):.1f} times as fast"
-    yield work, *figures
-    yield "The same, at the 95th percentile", f"{slow_end(ours):.1f} ms", "", ""
+    for zoom in ZOOMS:
+        ours, theirs = asyncio.run(measure(zoom))
+        work = f"A cursor move, with a cone and its card, in cells of {zoom.columns}x{zoom.lines}"
+        times = f"{median(ours):.1f} ms, and {slow_end(ours):.1f} at the 95th percentile"
+        yield (
+            work,
+            times,
+            f"one `Static`, {median(theirs):.0f} ms",
+            f"{median(theirs) / median(ours):.1f} times as fast",
+        )

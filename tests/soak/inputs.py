@@ -48,7 +48,7 @@ def dice_by_hand(chance):
     """With the cursor on an enemy, so that there is soon something to roll."""
     scenario = deployed(chance.choice(["teahouse", "market-day", "the-ford"]), chance.choice(builtin_rules()))
     battle = BattleScreen(Match.refereed(scenario, chance.randrange(1000)))
-    battle.tools.by_hand = True
+    battle.orders.by_hand = True
     battle.client.selection.next_target()
     return battle
 

@@ -47,7 +47,7 @@ class Player:
         await self._wait_while_busy()
 
     async def _wait_while_busy(self):
-        while self.app.screen is self.battle and self.battle.pace.busy and not self.battle.leaving:
+        while self.app.screen is self.battle and self.battle.pace.busy and not self.battle.turns.leaving:
             await self.pilot.pause(0.01)
         await self.pilot.pause()
 
@@ -105,7 +105,7 @@ class Player:
         elif not selection.view.enemies:
             selection.point_at(next(iter(board.marked("*")), (board.width // 2, board.height // 2)))
             await self.press("enter")
-        if self.app.screen is self.battle and self.selection.fighter == fighter and not self.battle.leaving:
+        if self.app.screen is self.battle and self.selection.fighter == fighter and not self.battle.turns.leaving:
             await self.press("e")
 
     async def text(self):

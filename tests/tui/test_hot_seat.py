@@ -89,8 +89,8 @@ async def test_a_turn_opens_with_a_recap_of_what_was_heard_and_not_of_what_was_h
     async with playing(match) as player:
         await player.press("y", "j", "enter", "f", "j", "enter")
         while match.acting == 0:
-            await player.press("enter" if player.battle.leaving else "E")
-        await player.press(*["enter"] * bool(player.battle.leaving), "y")
+            await player.press("enter" if player.battle.turns.leaving else "E")
+        await player.press(*["enter"] * bool(player.battle.turns.leaving), "y")
         recap = player.app.screen
         assert isinstance(recap, Recap)
         assert recap.lines == story(match.view(1), match.news(1))

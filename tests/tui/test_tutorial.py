@@ -10,6 +10,7 @@ from gunfight.files.disk.naming import newest_first
 from gunfight.match.tutorial import lessons
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.field.layout import notice_rows
+from gunfight.tui.battle.hints import worded
 from gunfight.tui.battle.screen import BattleScreen
 
 DRILLS = {
@@ -40,6 +41,7 @@ async def do(player, keys):
 
 
 async def says(player, words):
+    words = worded(words, player.battle.keys) if "{" in words else words
     return words in " ".join((await player.text()).split())
 
 
@@ -74,9 +76,10 @@ async def fight_it_out(player):
                 await player.press("e")
 
 
-@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
-def test_each_step_fits_in_two_lines(lesson):
-    assert max(len(notice_rows("", None, step.say, 80)) for step in lesson.steps) <= 2
+async def test_each_step_fits_in_two_lines():
+    async with learning("Ricochets") as player:
+        steps = [worded(step.say, player.battle.keys) for lesson in lessons() for step in lesson.steps]
+    assert [step for step in steps if notice_rows("", None, step, 80)[2:]] == []
 
 
 async def test_the_tutorial_can_be_finished_by_doing_what_it_says():

@@ -318,7 +318,7 @@ async def test_a_division_by_zero_behind_the_curtain_ends_the_program_and_resume
     lineup = deployment("A#Z#Y", house(dividing("turn", "shooter.luck")), scenario=sides)
     async with playing(match := Match.seated(lineup, 0, [HUMAN, "greedy", HUMAN])) as player:
         await player.press("y")
-        player.battle.use("end all")
+        player.battle.action_use("end-all")
         await asyncio.gather(*(worker.wait() for worker in player.app.workers), return_exceptions=True)
     assert (player.app.return_code, last_unfinished()[0].events()) == (2, match.events())
     house(dividing("turn", "9"))

@@ -12,7 +12,8 @@ from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import Aim, Out, Turn
 from gunfight.grid.terrain import OBJECTIVE
 from gunfight.match.tutorial import Step, lessons
-from gunfight.tui.battle.hints import hint
+from gunfight.tui.battle.control import KeyNames
+from gunfight.tui.battle.hints import hint, worded
 from gunfight.tui.battle.previews import Smoke, Try
 from gunfight.tui.battle.selection import Selection
 
@@ -102,12 +103,12 @@ class Coach:
     def __init__(self, number: int = 0, attempt: int = 1) -> None:
         self.number, self.attempt = number, attempt
         self.lesson = replace(lessons()[number], seed=attempt)
-        self.advice = self.lesson.steps[0].say
+        self.advice = ""
         self._passed = self._failed = False
 
     @property
     def finished(self) -> bool:
-        """The lesson has been passed, or no longer can be. Enter then goes on to `next`."""
+        """The lesson has been passed, or no longer can be. `next` is then what follows."""
         return self._passed or self._failed
 
     def next(self) -> "Coach | None":
@@ -115,7 +116,7 @@ class Coach:
             return Coach(self.number, self.attempt + 1)
         return Coach(self.number + 1) if self.number + 1 < len(lessons()) else None
 
-    def observe(self, selection: Selection, events: list[e.Event]) -> None:
+    def observe(self, selection: Selection, events: list[e.Event], keys: KeyNames) -> None:
         """The step to teach is the one after the last whose check holds, so a step that is undone comes back."""
         if self.finished:
             return
@@ -124,12 +125,14 @@ class Coach:
         if done == len(steps):
             self._passed = True
             onward = "for the next lesson" if self.next() else "for the menu, and try a scenario"
-            self.advice = f"Well done. Press Enter {onward}."
+            self.advice = f"Well done. Press {keys['go']} {onward}."
         elif why := self._why_it_is_lost(selection, events):
             self._failed = True
-            self.advice = f"{why} Press Enter to try again, or M for the menu."
+            self.advice = f"{why} Press {keys['go']} to try again, or {keys['menu']} for the menu."
         elif selection.fighter is not None:
-            self.advice = _advice(steps[done], selection)
+            self.advice = _advice(steps[done], selection, keys)
+        elif not self.advice:
+            self.advice = worded(steps[done].say, keys)
 
     def _why_it_is_lost(self, selection: Selection, events: list[e.Event]) -> str:
         if ending := selection.view.world.clock.ending:
@@ -141,9 +144,9 @@ class Coach:
         return ""
 
 
-def _advice(step: Step, selection: Selection) -> str:
+def _advice(step: Step, selection: Selection, keys: KeyNames) -> str:
     if not step.say:
-        return hint(selection)
+        return hint(selection, keys)
     if selection.view.world.get(selection.actor, Turn).actions and selection.combatant.arms.held.loaded == 0:
-        return "The gun is empty. Press r to reload."
-    return step.say
+        return worded("The gun is empty. Press {reload} to reload.", keys)
+    return worded(step.say, keys)

@@ -1,93 +1,134 @@
-"""One line of advice, chosen by what is on the screen."""
+"""One line of advice, chosen by what is on the screen. It names each key as the player has it."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
 
 from gunfight.data.names import counted
 from gunfight.engine.queries.fighters import is_pinned, sees
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.ruleset.protocol import can_fire
-from gunfight.engine.state.commands import REAL_RISK, Shape
+from gunfight.engine.state.commands import REAL_RISK, ActionKind, Shape
 from gunfight.engine.state.components import Identity, Position, Turn
-from gunfight.tui.battle.controls import BY_NAME
+from gunfight.tui.battle import offers
+from gunfight.tui.battle.control import Control, KeyNames
+from gunfight.tui.battle.field.traces import Traces
 from gunfight.tui.battle.previews import Aid, Finish, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.threats import aiming_at, threats_on
 
+_ARROWS = "←", "↑", "↓", "→"
 
-def prompt(selection: Selection) -> str:
+
+def worded(template: str, keys: KeyNames) -> str:
+    """With a key in place of each control that is named in braces, and the cursor's four for `{arrows}`."""
+    arrows = tuple(keys[name] for name in ("left", "up", "down", "right"))
+    return template.format(**keys, arrows="the arrows" if arrows == _ARROWS else " ".join(arrows))
+
+
+def with_own_keys(briefing: str, controls: Iterable[Control[Any]], keys: KeyNames) -> str:
+    """A briefing names a usual key in brackets, as in "cross under smoke (t)"."""
+    if "(" not in briefing:
+        return briefing
+    own = {control.keys.partition(",")[0]: keys[control.name] for control in controls}
+    return re.sub(r"(?<=\w \()\S(?=\))", lambda usual: own.get(usual[0], usual[0]), briefing)
+
+
+def nowhere_to_go(selection: Selection, keys: KeyNames) -> str:
+    if selection.is_placing:
+        return worded("Move the cursor to where this fighter should start, or press {end} to begin the fight.", keys)
+    return worded("Move the cursor to where you want to walk, or press {target} for a target.", keys)
+
+
+def prompt(selection: Selection, keys: KeyNames) -> str:
     """What is said even with hints off, since the keys mean something unusual or a life hangs on it."""
     if selection.fighter is None or selection.is_duel:
         return ""
-    world, preview = selection.view.world, selection.preview
+    world, preview, go = selection.view.world, selection.preview, keys["go"]
     if selection.is_placing:
-        return "Choose where to start: Enter places on blue ground. Press e to begin."
+        return f"Choose where to start: {go} places on blue ground. Press {keys['end']} to begin."
     if is_pinned(world, selection.fighter):
-        return "Pinned: this fighter can only crawl. " + (
-            "Enter stays down." if isinstance(preview, Finish) else "Enter crawls, and e stays down."
-        )
+        choices = f"{go} stays down." if isinstance(preview, Finish) else f"{go} crawls, and {keys['end']} stays down."
+        return f"Pinned: this fighter can only crawl. {choices}"
     if isinstance(preview, Finish):
-        return f"All have walked. Enter {'sets overwatch and ' * (preview.verb == 'all watch')}ends the turn."
+        return f"All have walked. {go} {'sets overwatch and ' * (preview.verb == 'all watch')}ends the turn."
     fallen = sorted(bleeding(world, selection.view.side), key=lambda friend: rounds_to_live(world, friend))
     if fallen and preview is None and world.get(selection.fighter, Turn).actions:
         name, left = world.get(fallen[0], Identity).name, counted(rounds_to_live(world, fallen[0]), "round")
-        return f"{name} has {left} to live. Shift+Tab finds them, and Enter goes to help."
+        return f"{name} has {left} to live. {keys['previous-target']} finds them, and {go} goes to help."
     return ""
 
 
-def hint(selection: Selection) -> str:
+def hint(selection: Selection, keys: KeyNames, traces: Traces | None = None) -> str:
     """For a first fight."""
     if selection.fighter is None or selection.is_duel:
         return ""
-    if urgent := prompt(selection):
-        return urgent
-    view, preview = selection.view, selection.preview
-    turn = view.world.get(selection.fighter, Turn)
-    match preview:
-        case Try() if turn.actions:
+    has_traces = bool(traces and (traces.strides or traces.attacks))
+    return prompt(selection, keys) or worded(_about_the_preview(selection) or _in_general(selection, has_traces), keys)
+
+
+def _about_the_preview(selection: Selection) -> str:
+    view, actor = selection.view, selection.actor
+    has_an_action = view.world.get(actor, Turn).actions
+    match preview := selection.preview:
+        case Try() if has_an_action:
             return _about_the_shot(selection, preview)
         case Smoke():
-            return "Put the cloud between you and them. Enter throws, and Esc goes back."
+            return "Put the cloud between you and them. {go} throws, and {back} goes back."
+        case Aid() if preview.refusal and preview.walk:
+            return "{go} walks toward them."
         case Aid() if preview.refusal:
-            return "Enter walks toward them." if preview.walk else "Another fighter may be able to: n picks the next."
+            return "Another fighter may be able to: {next} picks the next."
         case Aid():
-            return "Enter goes to them and patches them up. That ends this fighter's turn."
-        case Walk() if threats_on(view, selection.fighter, preview.path):
-            return f"This walk draws fire at the !!. You could {_options(selection, 'smoke', 'suppress')}go round."
+            return "{go} goes to them and patches them up. That ends this fighter's turn."
+        case Walk() if threats_on(view, actor, preview.path):
+            others = _options(smoke=offers.can_ready_smoke(selection), suppress=offers.can_ready(Shape.CONE, selection))
+            return f"This walk draws fire at the !!. You could {others}go round."
         case Walk() if preview.beyond and not view.enemies:
-            return "Enter sets off. The cursor stays here, so Enter again brings the next one."
-        case Walk() if not turn.actions:
-            return "Enter walks there."
+            return "{go} sets off. The cursor stays here, so {go} again brings the next one."
+        case Walk() if not has_an_action:
+            return "{go} walks there."
+    return ""
+
+
+def _in_general(selection: Selection, has_traces: bool) -> str:
+    view, turn = selection.view, selection.view.world.get(selection.actor, Turn)
     if not turn.actions:
-        return f"The action is spent. {'Move, or press' if turn.inches else 'Press'} e to end this fighter's turn."
+        return "The action is spent. " + ("Move, or press" if turn.inches else "Press") + " {end} to end their turn."
     if not can_fire(view.rules, selection.combatant):
-        return "This gun cannot fire. r reloads, x clears a fault, and w draws another."
-    if isinstance(preview, Walk):
-        return "Enter walks there. Move first, then fire; end a move right behind cover."
-    if aiming_at(view, selection.fighter):
+        mends = "{clear} clears the fault" if selection.actions(ActionKind.CLEAR) else "{reload} reloads"
+        return "This gun cannot fire. " + mends + ", and {weapon} draws another."
+    if isinstance(selection.preview, Walk):
+        return "{go} walks there. Move first, then fire; ◑ marks each side that has cover."
+    if aiming_at(view, selection.actor):
         return "An enemy is aiming at this fighter. Fire first, or go down behind cover."
     if any(sees(view.world, selection.here, view.world.get(enemy, Position)) for enemy in view.enemies):
-        return "An enemy is in sight. Press Tab to see the odds, or move for a better shot."
+        if has_traces:
+            return "→ and ∗ mark their last moves and shots. Press {target} to see your odds."
+        return "An enemy is in sight. Press {target} to see the odds, or move for a better shot."
     if selection.here.down:
-        return "Down behind low cover is hidden, both ways. Press d to get up."
+        return "Down behind low cover is hidden, both ways. Press {stance} to get up."
     if turn.walked:
-        watch = "o watches for an enemy, " if view.rules.shared.overwatch.enabled else ""
-        return f"No target from here: {watch}d gets down, e ends this turn."
-    return "Move the cursor with the arrows or the mouse. Blue ground is within a move."
+        watch = "{overwatch} watches for an enemy, " if view.rules.shared.overwatch.enabled else ""
+        return "No target from here: " + watch + "{stance} gets down, {end} ends this turn."
+    return "Move the cursor with {arrows} or the mouse. Blue ground is within a move."
 
 
-def _options(selection: Selection, *names: str) -> str:
-    """Those of these controls that work just now, as "aim (a), suppress (s), or "."""
-    usable = [f"{name} ({BY_NAME[name].key}), " for name in names if BY_NAME[name].offered(selection)]
-    return "".join(usable) + "or " * bool(usable)
+def _options(**usable: bool) -> str:
+    """Those of these controls that work just now, as "aim ({aim}), suppress ({suppress}), or "."""
+    named = [f"{name} ({{{name}}}), " for name, works in usable.items() if works]
+    return "".join(named) + "or " * bool(named)
 
 
 def _about_the_shot(selection: Selection, shot: Try) -> str:
     if not shot.forecast:
-        return "That attack cannot be made. Esc goes back, and Tab tries another target."
+        return "That attack cannot be made. {back} goes back, and {target} tries another target."
     if shot.forecast.endangers(REAL_RISK):
-        return "A bystander is at risk (!). Another mode (m) or another angle may be safer."
+        return "A bystander is at risk (!). Another mode ({mode}) or another angle may be safer."
     if shot.mode.shape in (Shape.CONE, Shape.THROW) or selection.armed:
-        return "Move the cursor to place it. Enter does it, and Esc goes back."
-    if any(
-        "cover" in modifier.name for roll in shot.forecast.headline.rolls for modifier in roll.modifiers + roll.defenses
-    ):
-        return f"They have cover. Enter fires anyway; or {_options(selection, 'aim', 'suppress')}get round it."
-    return "Enter fires. m changes the mode: more bullets hit harder, but run out."
+        return "Move the cursor to place it. {go} does it, and {back} goes back."
+    modifiers = (modifier for roll in shot.forecast.headline.rolls for modifier in roll.modifiers + roll.defenses)
+    if any("cover" in modifier.name for modifier in modifiers):
+        others = _options(aim=offers.can_aim(selection), suppress=offers.can_ready(Shape.CONE, selection))
+        return "They have cover. {go} fires anyway; or " + others + "get round it."
+    return "{go} fires. {mode} changes the mode: more bullets hit harder, but run out."

@@ -10,34 +10,35 @@ from gunfight.engine.fight import Fight
 from gunfight.engine.lineup import Recruit
 from gunfight.engine.queries.fighters import fighter_at
 from gunfight.engine.ruleset.offers import Loadout, Profile
-from gunfight.engine.state.commands import Command, Illegal
+from gunfight.engine.state.commands import Illegal
 from gunfight.engine.state.components import Arms, Identity, Out, Position, Side
 from gunfight.engine.state.world import Id
 from gunfight.files.content.deployment import arms_for
 from gunfight.files.content.skirmish import USUAL_LEVEL
 from gunfight.match.log.status import round_title
 from gunfight.match.replay import Replay
+from gunfight.tui.battle.field_screen import FieldScreen
+from gunfight.tui.battle.orders import Orders
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.questions import Ask, Pick
 
-Deed = Callable[[], Command | None]
+Deed = Callable[[], object]
 
 
 class RefereeTools:
-    def __init__(self, battle: TurnTaking, attempt: Callable[[Deed], None]) -> None:
-        """`attempt` carries out a deed, and shows what came of it."""
-        self._client, self._battle, self._attempt = battle.client, battle, attempt
-        self.by_hand = False
+    def __init__(self, screen: FieldScreen, turns: TurnTaking, orders: Orders) -> None:
+        self._screen, self._turns, self._client, self._orders = screen, turns, turns.client, orders
         self.carried: Id | None = None
 
     @property
     def advice(self) -> str:
+        keys, dice = self._screen.keys, "yours" if self._orders.by_hand else "automatic"
         if self.carried is not None:
-            return "Move the cursor, and press Enter to put them down there. Esc leaves them be."
-        return f"Referee: ! for your tools, u steps back. Dice are {'yours' if self.by_hand else 'automatic'}."
+            return f"Move the cursor, and press {keys['go']} to put them down there. {keys['back']} leaves them be."
+        return f"Referee: {keys['referee']} for your tools, {keys['undo']} steps back. Dice are {dice}."
 
     def open(self) -> None:
-        dice = "Let the game roll" if self.by_hand else "Roll by hand: type, force or step through dice"
+        dice = "Let the game roll" if self._orders.by_hand else "Roll by hand: type, force or step through dice"
         self._pick(
             "The referee",
             [
@@ -55,16 +56,15 @@ class RefereeTools:
             ],
         )
 
-    def put_down(self, *, here: bool) -> None:
-        if here:
-            self._rule(rulings.move, self.carried, self._client.selection.cursor)
+    def put_down(self) -> None:
+        self._rule(rulings.move, self.carried, self._client.selection.cursor)
         self.carried = None
 
     def step_back(self) -> None:
         match = self._client.match
         if not match.saved.moments[1:]:
             raise Illegal("This is the start of the fight.")
-        match.rewind(len(match.saved.moments) - 2)
+        self._rewind(len(match.saved.moments) - 2)
 
     @property
     def _fight(self) -> Fight:
@@ -72,10 +72,15 @@ class RefereeTools:
 
     def _pick(self, title: str, deeds: Sequence[tuple[str, Deed]]) -> None:
         page = Pick(title, [(name, "") for name, _ in deeds])
-        page.ask(self._battle.app, lambda index: self._attempt(deeds[index][1]))
+        page.ask(self._screen.app, lambda index: self._screen.attempt(deeds[index][1]))
 
     def _rule(self, ruling: Callable[..., None], *about: object) -> None:
         self._client.match.rule(lambda fight: ruling(fight, *about))
+        self._turns.carry_on()
+
+    def _rewind(self, moment: int) -> None:
+        self._client.match.rewind(moment)
+        self._turns.carry_on()
 
     def _pointed(self, *, fallen: bool = False) -> Id:
         world, cell = self._fight.world, self._client.selection.cursor
@@ -85,7 +90,7 @@ class RefereeTools:
         return fighter
 
     def _switch_dice(self) -> None:
-        self.by_hand = not self.by_hand
+        self._orders.by_hand = not self._orders.by_hand
 
     def _pick_up(self) -> None:
         self.carried = self._pointed()
@@ -93,8 +98,9 @@ class RefereeTools:
     def _ask_the_ai(self) -> None:
         if self._client.match.ending:
             raise Illegal("The fight is over.")
-        self._battle.consult(
-            self._client.match.next_thought(), lambda decision: self._attempt(lambda: decision.command)
+        self._turns.consult(
+            self._client.match.next_thought(),
+            lambda decision: self._screen.attempt(partial(self._orders.give, decision.command)),
         )
 
     def _ask_for_arms(self, usual: str, sheet: object, then: Callable[[Arms], None]) -> None:
@@ -107,7 +113,7 @@ class RefereeTools:
             then(arms_for(rules, sheet, [rules.weapon(Loadout(name), sheet) for name in names]))
 
         page = Ask("Carrying what?", usual, f"With commas between: {', '.join(rules.stand_ins)}.")
-        page.ask(self._battle.app, lambda text: self._attempt(partial(arm, text)))
+        page.ask(self._screen.app, lambda text: self._screen.attempt(partial(arm, text)))
 
     def _ask_to_rearm(self) -> None:
         fighter, world = self._pointed(), self._fight.world
@@ -133,5 +139,5 @@ class RefereeTools:
         rounds = reversed(starts.items())
         self._pick(
             "Rewind to",
-            [(round_title(self._client.selection.view, n).capitalize(), partial(match.rewind, at)) for n, at in rounds],
+            [(round_title(self._client.selection.view, n).capitalize(), partial(self._rewind, at)) for n, at in rounds],
         )

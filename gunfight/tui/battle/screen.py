@@ -1,230 +1,167 @@
-"""The battle screen: keys and clicks become commands."""
+"""The battle screen. It joins up the parts of a battle, says which input counts, and draws."""
 
 from collections.abc import Callable
-from functools import partial
+from typing import ClassVar
 
-from textual import events
+from textual.binding import BindingType
 
 from gunfight.data.errors import Mistake
 from gunfight.engine.attack.flow import RuleMistake
-from gunfight.engine.ruleset.offers import Action
-from gunfight.engine.state.commands import Command, EndTurn, Illegal
 from gunfight.engine.state.events import REFEREE
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
-from gunfight.match.rule_reload import reload_rules
+from gunfight.tui.battle import controls
 from gunfight.tui.battle.client import Client
 from gunfight.tui.battle.coach import Coach
-from gunfight.tui.battle.controls import BY_KEY, BY_NAME
+from gunfight.tui.battle.control import Control, bindings_of
 from gunfight.tui.battle.debrief import Debrief
 from gunfight.tui.battle.field import bars
+from gunfight.tui.battle.field.battle_map import BattleMap
 from gunfight.tui.battle.field.layout import Tableau, notice_rows
 from gunfight.tui.battle.field.scenery import Scenery
-from gunfight.tui.battle.hints import hint, prompt
+from gunfight.tui.battle.field_screen import FieldScreen
+from gunfight.tui.battle.hints import hint, prompt, with_own_keys
 from gunfight.tui.battle.orders import Orders
 from gunfight.tui.battle.referee_tools import RefereeTools
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.side_pages import SidePages
-from gunfight.tui.battle.turn_taking import TurnTaking, rule_trouble
-from gunfight.tui.parts.keys import STEPS, key_of
-from gunfight.tui.parts.map_view import MapView
-from gunfight.tui.parts.panel import Panel
+from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.shell import shell_of
 
-_ANY_TIME = "quit", "help", "log", "pause", "overlay", "line", "book", "menu", "why"
-_NEEDS_A_PAUSE = "save", "commands", "house rules"
+_NEEDS_A_PAUSE = "save", "commands", "house-rules"
 
 
-class BattleScreen(TurnTaking):
+class BattleScreen(FieldScreen):
+    CONTROLS, LINKS = controls.CONTROLS, controls.LINKS
+    BINDINGS: ClassVar[list[BindingType]] = bindings_of(CONTROLS.values())
+
     def __init__(self, match: Match, autosave: Autosave | None = None, coach: Coach | None = None) -> None:
         """A lesson is not saved."""
-        super().__init__(Client(match, None if coach else autosave or Autosave()))
+        self.client: Client = Client(match, None if coach else autosave or Autosave())
         self.coach = coach
-        self.tools = RefereeTools(self, self.attempt) if match.saved.refereed else None
-        self.orders, self.side_pages = Orders(self, self.tools), SidePages(self, self.use)
+        super().__init__(self.selection.view.world.board)
+        self.turns = TurnTaking(self, self.client, self.turn_opened)
+        self.orders = Orders(self, self.turns)
+        self.tools = RefereeTools(self, self.turns, self.orders) if match.saved.refereed else None
+        self.pages: SidePages = SidePages(self, self.turns, self.orders)
+
+    @property
+    def selection(self) -> Selection:
+        return self.client.selection
 
     def on_mount(self) -> None:
-        self.unfold([])
+        self.turns.unfold([])
 
     def on_unmount(self) -> None:
         if self.client.farewell or self.client.match.ending:
             shell_of(self).farewell = self.client.farewell
 
-    def on_key(self, event: events.Key) -> None:
-        # Keys are handled here, in order, and not by bindings, so that those typed ahead can be dropped.
-        event.stop()
-        control = BY_KEY.get(key := key_of(event))
-        if control:
-            self._act_at(event.time, control.name)
-        elif self.heeds(event.time) and key in STEPS:
-            self._nudge(STEPS[key])
+    # Input
 
-    def on_map_view_clicked(self, message: MapView.Clicked) -> None:
-        x, y = self.client.selection.cursor
-        if message.cell == (x, y):
-            self._act_at(message.time, "go")
+    def heeds(self, when: float, control: "Control[BattleScreen] | None" = None) -> bool:
+        if control and control.name == "go" and self.turns.leaving:
+            self.turns.leaving.set()
+            return False
+        if (control and control.any_time and self.client.is_seated) or self.turns.heeds(when):
+            self.selection.stay_there()
+            return True
+        if control and control.name in _NEEDS_A_PAUSE and not self.client.match.humans and not self.pace.paused:
+            self.say(f"Pause first, with {self.keys['pause']}.")
+        return False
+
+    def on_map_view_clicked(self, message: BattleMap.Clicked) -> None:
+        if message.cell == self.selection.resting_place:
+            self.press("go", message.time)
         elif self.heeds(message.time):
-            self._nudge((message.cell[0] - x, message.cell[1] - y))
+            self.attempt(lambda: self.selection.point_at(message.cell))
 
-    def on_map_view_scrolled(self, message: MapView.Scrolled) -> None:
+    def on_map_view_scrolled(self, message: BattleMap.Scrolled) -> None:
         if self.heeds(message.time):
-            self._nudge(message.step)
+            self.attempt(lambda: self.selection.nudge(message.step))
 
-    def on_panel_chosen(self, message: Panel.Chosen) -> None:
-        self._act_at(message.time, *message.choice.split(":", 1))
-
-    def use(self, name: str, which: str = "") -> None:
-        """Carry out a control, or say why it cannot be."""
-        self.attempt(partial(self.command_for, name, which))
-
-    def attempt(self, deed: Callable[[], Command | tuple[Command, ...] | list[Action] | None]) -> None:
-        self.message, moments = "", len(self.client.match.saved.moments)
-        try:
-            match deed():
-                case list() as actions:
-                    self.orders.ask_which(actions, partial(self.use, "action"))
-                case tuple() as commands:
-                    self.orders.give_in_turn(commands)
-                case command if command:
-                    self.orders.give(command)
-                case _ if len(self.client.match.saved.moments) != moments and not self.pace.busy:
-                    self.client.keep()  # A ruling, or a step back.
-                    self.unfold([])
-        except RuleMistake as mistake:
-            self.message = rule_trouble(mistake)
-        except (Illegal, Mistake) as why:
-            self.message = str(why)
-        if not self.pace.busy or self.pace.paused:
+    def on_battle_map_hovered(self, message: BattleMap.Hovered) -> None:
+        """A mouse that only passes by skips no animation."""
+        if self.client.is_seated and (not self.pace.busy or self.pace.halted):
+            self.selection.glance_at(message.cell)
             self.redraw()
+
+    def explain(self, trouble: Exception) -> str:
+        if isinstance(trouble, RuleMistake):
+            return f"Mend the house rules, then press {self.keys['house-rules']}. {trouble}"
+        return str(trouble)
+
+    # Drawing
 
     def draw(self) -> None:
         if not self.client.is_seated:
             self.field.blank()
             return
         try:
-            self._draw_the_fight()
+            self.field.show(self._tableau())
         except RuleMistake as mistake:
-            self._draw_without_odds(rule_trouble(mistake))
+            self.field.show(self._tableau_without_odds(mistake))
 
-    def _draw_without_odds(self, trouble: str) -> None:
+    def _tableau(self) -> Tableau:
         client, width = self.client, self.size.width
-        looking = Selection(client.selection.view, passive=True)
-        looking.point_at(client.selection.cursor)
-        footer = bars.footer(looking, width, space="", can_undo=False)
-        scenery, notice = Scenery(looking.view, None, None), notice_rows(trouble, None, "", width)
-        self.field.show(Tableau(looking, scenery, client.match.saved.title, client.lines, notice, footer, ""))
-
-    def _draw_the_fight(self) -> None:
-        client, selection, width = self.client, self.client.selection, self.size.width
-        trouble, advice = self.message or client.trouble, self.advice()
+        trouble, advice = self.message or client.trouble, self._advice()
         notice = notice_rows(trouble, client.scenery.overlay, advice, width)
         if trouble and self.coach:
             notice = notice[:1] + notice_rows("", None, advice, width)
-        watching = not client.match.humans and not client.match.ending
-        space = ("go on" if self.pace.paused else "pause") if watching else ""
-        footer = bars.footer(selection, width, space=space, can_undo=client.match.can_undo)
-        self.field.show(
-            Tableau(
-                selection,
-                client.scenery,
-                client.match.saved.title,
-                client.lines,
-                notice,
-                footer,
-                client.briefing,
-                tuple(client.alarms),
-            )
+        briefing = with_own_keys(client.briefing, self.CONTROLS.values(), self.keys)
+        return Tableau(
+            self.selection, client.scenery, client.match.saved.title, client.lines, notice, self.footer(), self.keys,
+            briefing, tuple(client.alarms),
+        )  # fmt: skip
+
+    def _tableau_without_odds(self, mistake: RuleMistake) -> Tableau:
+        client, width = self.client, self.size.width
+        looking = Selection(self.selection.view, passive=True)
+        looking.point_at(self.selection.cursor)
+        buttons = (bars.button(name, self.keys, name) for name in ("log", "overlay", "menu", "quit"))
+        notice, footer = notice_rows(self.explain(mistake), None, "", width), bars.footer(buttons, (), width)
+        return Tableau(
+            looking, Scenery(looking.view), client.match.saved.title, client.lines, notice, footer, self.keys
         )
 
-    def advice(self) -> str:
-        if self.leaving:
-            return "Your turn is over. Press Enter to draw the curtain."
+    def _advice(self) -> str:
+        keys = self.keys
+        if self.turns.leaving:
+            return f"Your turn is over. Press {keys['go']} to draw the curtain."
         if self.coach:
-            self.coach.observe(self.client.selection, self.client.match.events(self.client.player))
+            self.coach.observe(self.selection, self.client.match.events(self.client.player), keys)
             return self.coach.advice
         if self.tools:
             return self.tools.advice
         if self.pace.paused:
-            return "Paused. Space goes on, and y says why the AI did what it just did."
-        return hint(self.client.selection) if shell_of(self).preferences.hints else prompt(self.client.selection)
+            return f"Paused. {keys['pause']} goes on, and {keys['why']} says why the AI did what it just did."
+        if shell_of(self).preferences.hints:
+            return hint(self.selection, keys, self.client.scenery.traces)
+        return prompt(self.selection, keys)
+
+    # What comes next
 
     def turn_opened(self) -> None:
+        """The fight is at rest: a human has a choice to make, or it is over."""
         if self.client.match.ending and not self.coach:
             self._show_report()
-        elif self.client.selection.is_duel:
+        elif self.selection.is_duel:
             self.orders.ask_for_the_draw()
 
-    def command_for(self, name: str, which: str) -> Command | tuple[Command, ...] | list[Action] | None:
-        client, selection = self.client, self.client.selection
-        match name:
-            case "go" if self.coach and (self.coach.finished or client.match.ending):
-                self._go_on_to(self.coach.next())
-            case "go" | "back" if self.tools and self.tools.carried is not None:
-                self.tools.put_down(here=name == "go")
-            case "referee" if self.tools:
-                self.tools.open()
-            case "undo" if self.tools:
-                self.tools.step_back()
-            case "referee":
-                raise Illegal("This fight has no referee. Start one from the Lab, or with 'play --referee'.")
-            case "house rules":
-                reload_rules(client.match)
-            case "go" if client.match.ending or selection.is_duel:
-                self.turn_opened()
-            case "mode" if which:
-                selection.set_mode(which)
-            case "count":
-                selection.set_shots(int(which))
-            case "action":
-                return selection.named_action(which)
-            case "fighter":
-                selection.go_to(int(which))
-            case "end all" if selection.is_placing:
-                return selection.end_turn()
-            case "end all":
-                self.play(*map(EndTurn, selection.view.ready or [selection.actor]))
-            case "undo":
-                client.undo()
-            case "overlay":
-                client.next_overlay()
-            case "pause" if client.match.humans:
-                self.pace.hurry.set()
-            case "pause":
-                self.pace.toggle_pause()
-            case _ if name in BY_NAME and (use := BY_NAME[name].use):
-                return use(selection)
-            case _:
-                self.side_pages.open(name, which)
-        return None
-
-    def _go_on_to(self, coach: Coach | None) -> None:
-        if coach:
+    def next_lesson(self, after: Coach) -> None:
+        if coach := after.next():
             self.app.switch_screen(BattleScreen(coach.lesson.start(), coach=coach))
         else:
             self.dismiss()
 
-    def _act_at(self, when: float, name: str, which: str = "") -> None:
-        if self.leaving and name == "go":
-            self.leaving.set()
-        elif (name in _ANY_TIME and self.client.is_seated) or self.heeds(when):
-            self.use(name, which)
-        elif name in _NEEDS_A_PAUSE and not self.client.match.humans and not self.pace.paused:
-            self.say("Pause first, with Space.")
-
-    def _nudge(self, step: tuple[int, int]) -> None:
-        selection, self.message = self.client.selection, ""
-        selection.point_at((selection.cursor[0] + step[0], selection.cursor[1] + step[1]))
-        self.redraw()
-
     def _show_report(self) -> None:
         match = self.client.match
         if shell_of(self).preferences.hints and match.humans:
-            self.side_pages.prefer(hints=False)
+            self.pages.prefer(hints=False)
         viewer = self.client.player if len(match.humans) == 1 else REFEREE
-        Debrief(self.app, match, viewer, self.use, self._fight_again).open()
+        Debrief(self.app, match, viewer, self.action_use, self._fight_again).open()
 
     def _fight_again(self, another: Callable[[], Match]) -> None:
         try:
-            self.app.switch_screen(type(self)(another()))
+            self.app.switch_screen(BattleScreen(another()))
         except Mistake as why:
             self.say(str(why))

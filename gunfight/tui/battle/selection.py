@@ -1,7 +1,7 @@
 """What the player has chosen so far: a fighter, a cell, a mode. It turns choices into commands."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_pinned, sees, within_reach
 from gunfight.engine.queries.first_aid import bleeding
@@ -43,6 +43,9 @@ from gunfight.tui.battle.previews import (
     walk_toward,
 )
 
+Choice: TypeAlias = Command | tuple[Command, ...] | list[Action] | None
+"""A command, several to give in turn, actions to choose from, or nothing if only the selection has changed."""
+
 _LACKING = {
     Shape.SHOT: "This fighter has no gun.",
     Shape.CONE: "This gun cannot suppress.",
@@ -60,7 +63,7 @@ class Selection:
     """Methods that give a command raise `Illegal` when there is none to give."""
 
     def __init__(self, view: View, *, passive: bool = False, march: March | None = None) -> None:
-        """A passive desk only looks: no fighter is ever chosen."""
+        """A passive one only looks: no fighter is ever chosen."""
         self.view, self._passive, self.march = view, passive, march or March()
         self.fighter: Id | None = None
         self.cursor: Cell = view.world.board.width // 2, view.world.board.height // 2
@@ -68,6 +71,8 @@ class Selection:
         """Set by the fire, suppress and grenade keys: the cursor is then a mark, whatever is under it."""
         self.holds_smoke = False
         """Set by the smoke key: the cursor is then where the cloud would be."""
+        self._parked: Cell | None = None
+        """Where the cursor was, while the mouse has borrowed it."""
         self._modes: dict[Id, str] = {}
         self._shots: int | None = None
         self.update(view)
@@ -120,8 +125,26 @@ class Selection:
             self.point_at(self.here.cell)
 
     def point_at(self, cell: Cell) -> None:
-        self.cursor = self.view.world.board.nearest(cell)
+        self.cursor, self._parked = self.view.world.board.nearest(cell), None
         self._changed()
+
+    def nudge(self, step: Cell) -> None:
+        self.point_at((self.cursor[0] + step[0], self.cursor[1] + step[1]))
+
+    @property
+    def resting_place(self) -> Cell:
+        """Where the cursor is, or will go back to once the mouse has left the map."""
+        return self._parked or self.cursor
+
+    def glance_at(self, cell: Cell | None) -> None:
+        """Lend the cursor to the mouse, or with no cell, take it back."""
+        parked = self.resting_place
+        self.point_at(cell or parked)
+        self._parked = parked if cell else None
+
+    def stay_there(self) -> None:
+        """A key acts on what the screen shows, so the cursor stays wherever the mouse has taken it."""
+        self._parked = None
 
     @property
     def actor(self) -> Id:
@@ -252,7 +275,7 @@ class Selection:
     def arm(self, shape: Shape) -> Command | None:
         """The first press shows what would happen. A press with that already showing does it."""
         if self.is_placing:
-            raise Illegal("The fight has not begun. Press e to begin it.")
+            raise Illegal("The fight has not begun. Choose where to start first.")
         mode = self.mode_shaped(shape)
         if isinstance(self.preview, Try) and self.preview.mode == mode:
             return self.preview.command
@@ -273,7 +296,7 @@ class Selection:
         self.holds_smoke = True
         return None
 
-    def obvious(self) -> Command | tuple[Command, ...] | None:
+    def obvious(self) -> Choice:
         match preview := self.preview:
             case Walk():
                 self.march.note(self.view, self.actor, self.cursor, arrives=not preview.beyond)
@@ -289,10 +312,6 @@ class Selection:
                 return None
             case WorkDoor() | Place():
                 return preview
-        if self.is_placing:
-            raise Illegal("Move the cursor to where this fighter should start, or press e to begin the fight.")
-        if self.cursor == self.here.cell:
-            raise Illegal("Move the cursor to where you want to walk, or press Tab for a target.")
         route(self.view.world, self.actor, self.cursor)
         return Move(self.actor, self.cursor)
 
@@ -320,15 +339,21 @@ class Selection:
     def change_stance(self) -> Command:
         return SetStance(self.actor, not self.here.down)
 
-    def door(self) -> WorkDoor | None:
+    def door(self) -> WorkDoor:
         """The door beside the fighter that is nearest the cursor."""
         board, (x, y) = self.view.world.board, self.here.cell
         beside = [(x + dx, y + dy) for dx, dy in NEIGHBORS]
         doors = [cell for cell in beside if cell in board and board[cell].worked]
-        return WorkDoor(self.actor, min(doors, key=lambda door: board.feet(door, self.cursor))) if doors else None
+        if not doors:
+            raise Illegal("There is no door next to this fighter.")
+        return WorkDoor(self.actor, min(doors, key=lambda door: board.feet(door, self.cursor)))
 
     def end_turn(self) -> Command:
         return EndTurn(self.actor)
+
+    def end_every_turn(self) -> Choice:
+        """While placing, one fighter speaks for all."""
+        return self.end_turn() if self.is_placing else tuple(map(EndTurn, self.view.ready or [self.actor]))
 
     def _disarm(self) -> None:
         self.armed, self.holds_smoke, self._shots = None, False, None

@@ -1,12 +1,13 @@
 """The battle between the player's commands: animations, the AI's turns, and handing over the keyboard."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import partial
+from typing import TypeVar, cast
 
 from rich.text import Text
-from textual import work
+from textual.worker import WorkType
 
 from gunfight.data.errors import Mistake
 from gunfight.engine.attack.flow import RuleMistake
@@ -25,28 +26,17 @@ T = TypeVar("T")
 _AI_THREAD = ThreadPoolExecutor(1)
 
 
-def rule_trouble(mistake: RuleMistake) -> str:
-    return f"Mend the house rules, then press H. {mistake}"
-
-
-class TurnTaking(FieldScreen):
-    def __init__(self, client: Client) -> None:
-        super().__init__(client.selection.view.world.board)
-        self.client, self.message = client, ""
+class TurnTaking:
+    def __init__(self, screen: FieldScreen, client: Client, at_rest: Callable[[], None]) -> None:
+        """`at_rest` is called whenever a human has a choice to make, or the fight is over."""
+        self._screen, self._pace, self.client, self._at_rest = screen, screen.pace, client, at_rest
         self.leaving: asyncio.Event | None = None
         """While there is one, a hot-seat player is having a last look at what they did."""
 
-    def turn_opened(self) -> None:
-        """The fight is at rest: a human has a choice to make, or it is over."""
-
-    def say(self, message: str) -> None:
-        self.message = message
-        self.redraw()
-
     def consult(self, thought: Callable[[], T], then: Callable[[T], object]) -> None:
         """Ask the AI something without holding up the screen. Another key calls it off."""
-        self.pace.begin(surprised=False)
-        self._consult(thought, then)
+        self._pace.begin(surprised=False)
+        self._start(partial(self._consult, thought, then))
 
     def play(self, *commands: Command, faces: Mapping[int, int] | None = None, last_look: bool = False) -> None:
         try:
@@ -57,30 +47,38 @@ class TurnTaking(FieldScreen):
             self.unfold(seen, last_look=last_look)
 
     def unfold(self, seen: list[Event], *, last_look: bool = False) -> None:
-        self.pace.begin(surprised=self.client.is_a_surprise(seen) or not self.client.is_seated)
-        self._play_on(seen, last_look)
+        self._pace.begin(surprised=self.client.is_a_surprise(seen) or not self.client.is_seated)
+        self._start(partial(self._play_on, seen, last_look))
+
+    def carry_on(self) -> None:
+        """The fight has been changed from outside its rules."""
+        self.client.keep()
+        if not self._pace.busy:
+            self.unfold([])
 
     def heeds(self, when: float) -> bool:
         """Any key skips an animation. It counts as well only if nothing has surprised the player."""
-        if self.pace.busy and not self.pace.halted:
-            self.pace.hurry.set()
-            if self.pace.surprised:
+        if self._pace.busy and not self._pace.halted:
+            self._pace.hurry.set()
+            if self._pace.surprised:
                 return False
-            self.workers.cancel_node(self)
+            self._screen.workers.cancel_node(self._screen)
             self._settle()
-        return not self.pace.was_typed_ahead(when)
+        return not self._pace.was_typed_ahead(when)
 
-    @work(exclusive=True)
+    def _start(self, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        """In place of whatever was running."""
+        self._screen.run_worker(cast(WorkType[None], work), exclusive=True)
+
     async def _consult(self, thought: Callable[[], T], then: Callable[[T], object]) -> None:
         try:
             answer = await self._off_screen(thought)
         except RuleMistake as mistake:
             self.halt_at(mistake)
             return
-        self.pace.finish()
+        self._pace.finish()
         then(answer)
 
-    @work(exclusive=True)
     async def _play_on(self, seen: list[Event], last_look: bool) -> None:
         try:
             await self._play_until_a_choice(seen, last_look)
@@ -91,11 +89,13 @@ class TurnTaking(FieldScreen):
         """The fight is as it was before the command that came to the mistake, and goes on once that is mended."""
         self.client.keep()
         if self.client.is_seated:
-            self.message = rule_trouble(mistake)
+            self._screen.message = self._screen.explain(mistake)
             self._settle()
         else:
             # Behind a curtain, nothing may be shown.
-            self.app.exit(return_code=2, message=Text(f"{mistake}\nMend the house rules, then run 'gunfight resume'."))
+            self._screen.app.exit(
+                return_code=2, message=Text(f"{mistake}\nMend the house rules, then run 'gunfight resume'.")
+            )
 
     async def _play_until_a_choice(self, seen: list[Event], last_look: bool) -> None:
         client, match = self.client, self.client.match
@@ -106,17 +106,17 @@ class TurnTaking(FieldScreen):
         while not match.ending and not match.awaits_human and not match.has_secrets:
             if is_stale:
                 client.look()
-                self.redraw()
-            await self.pace.unpaused()
+                self._screen.redraw()
+            await self._pace.unpaused()
             if not match.humans:
-                self.pace.hurry.clear()
+                self._pace.hurry.clear()
             seen = await self._let_the_ai_play()
             if is_stale := bool(seen) and not match.has_secrets:
                 await self._show(seen)
         if not match.ending and not (client.has_the_turn and client.is_seated):
             await self._hand_over()
         self._settle()
-        self.turn_opened()
+        self._at_rest()
 
     async def _let_the_ai_play(self) -> list[Event]:
         """Only the thinking is done off the screen's thread, so no key ever meets a fight that is half changed."""
@@ -124,7 +124,7 @@ class TurnTaking(FieldScreen):
         return self.client.follow(decision)
 
     async def _let_the_ai_play_unseen(self) -> None:
-        """Nobody can press H behind a curtain, so a rule that is at fault is read again, in case it was mended."""
+        """No key works behind a curtain, so a rule that is at fault is read again, in case it was mended."""
         try:
             await self._let_the_ai_play()
         except RuleMistake as mistake:
@@ -140,13 +140,13 @@ class TurnTaking(FieldScreen):
 
     def _stop_if_left(self) -> None:
         """Textual cancels a closed screen's workers a little late. Until then they could play on, or open a page."""
-        if self not in self.app.screen_stack:
+        if self._screen not in self._screen.app.screen_stack:
             raise asyncio.CancelledError
 
     async def _wait_to_leave(self) -> None:
         self.leaving = asyncio.Event()
         self.client.look()
-        self.redraw()
+        self._screen.redraw()
         await self.leaving.wait()
         self.leaving = None
 
@@ -154,8 +154,8 @@ class TurnTaking(FieldScreen):
         client, match = self.client, self.client.match
         client.is_seated, lifted, curtain = False, asyncio.Event(), Curtain()
         if hidden := match.has_secrets:
-            await self.app.push_screen(curtain, lambda _: lifted.set())
-            self.redraw()
+            await self._screen.app.push_screen(curtain, lambda _: lifted.set())
+            self._screen.redraw()
             while not match.ending and not match.awaits_human:
                 await self._let_the_ai_play_unseen()
         name = match.view(match.acting).world.get(match.acting, Side).name
@@ -171,23 +171,23 @@ class TurnTaking(FieldScreen):
         has_news = any(line.tone is not Tone.HEADING for line in news) or (hidden and match.round > 1)
         is_opening = selection.is_duel or selection.is_placing
         if has_news and selection.view.world.setup.fog and not match.ending and not is_opening:
-            self.redraw()
-            await self.app.push_screen_wait(Recap(f"{name}: since your last turn", news))
+            self._screen.redraw()
+            await self._screen.app.push_screen_wait(Recap(f"{name}: since your last turn", news))
 
     async def _show(self, seen: list[Event]) -> None:
         client = self.client
-        focus = await self.show_frames(client.scenery, client.match.view(client.player), seen)
+        focus = await self._screen.show_frames(client.scenery, client.match.view(client.player), seen)
         self._stop_if_left()
         if focus and not client.has_the_turn:
             client.selection.point_at(focus)
         if client.match.humans and any(isinstance(event, Drew) for event in seen):
             # The log is too short to hold a whole draw.
             client.look()
-            self.redraw()
+            self._screen.redraw()
             shots: list[Event] = [event for event in seen if not isinstance(event, RoundBegan)]
-            await self.app.push_screen_wait(Recap("Draw!", story(client.selection.view, shots)))
+            await self._screen.app.push_screen_wait(Recap("Draw!", story(client.selection.view, shots)))
 
     def _settle(self) -> None:
-        self.pace.finish()
+        self._pace.finish()
         self.client.look()
-        self.redraw()
+        self._screen.redraw()

@@ -6,6 +6,7 @@ from gunfight.files.content.deployment import deploy
 from gunfight.files.content.scenarios import load_scenario
 from gunfight.files.disk.folders import BUNDLED
 from gunfight.files.preferences import Animation, Preferences, ThemeName
+from gunfight.tui.menus.keys import KeysScreen
 from gunfight.tui.parts.form import Form, Item
 from gunfight.tui.parts.picture import picture, starting_marks
 from gunfight.tui.parts.shell import shell_of
@@ -27,6 +28,7 @@ class SettingsForm(Form):
             self.choice("Theme", get_args(ThemeName), "With NO_COLOR set, every theme is drawn in grays.", "theme"),
             self.choice("ASCII", _SWITCH, "For terminals and fonts that lack box-drawing characters.", "ascii"),
             self.choice("Hints", _SWITCH, "One line of advice during a fight.", "hints"),
+            Item("Keys", about="Change what any key does.", run=lambda: self.app.push_screen(KeysScreen())),
         ]
 
     def changed(self, name: str) -> None:

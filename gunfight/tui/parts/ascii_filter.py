@@ -48,7 +48,11 @@ _BY_GLYPH = {glyph: plain for plain, glyphs in _PLAIN.items() for glyph in glyph
 
 class AsciiFilter(LineFilter):
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [s if s.text.isascii() else s._replace(text="".join(map(_plain, s.text))) for s in segments]
+        return [s if s.text.isascii() else s._replace(text=in_ascii(s.text)) for s in segments]
+
+
+def in_ascii(text: str) -> str:
+    return "".join(map(_plain, text))
 
 
 @cache

@@ -9,16 +9,16 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.filter import ANSIToTruecolor, LineFilter
-from textual.keys import format_key
 
-from gunfight.files.preferences import Preferences, save_preferences
+from gunfight.data.errors import Mistake
+from gunfight.files.preferences import Preferences, save_preferences, settings_path
 from gunfight.tui.parts.ascii_filter import AsciiFilter
 from gunfight.tui.parts.drawn_screen import DrawnScreen
+from gunfight.tui.parts.keymap import keymap_from
+from gunfight.tui.parts.keys import key_in_words
 from gunfight.tui.parts.questions import Confirm
 from gunfight.tui.parts.signals import ending_on_signals
 from gunfight.tui.parts.theme import THEMES
-
-_KEY_NAMES = {"escape": "Esc", "enter": "Enter", "delete": "Del", "backspace": "Backspace"}
 
 
 class Workbench(DrawnScreen[None]):
@@ -43,15 +43,19 @@ class Shell(App[None]):
         for theme in THEMES:
             self.register_theme(theme)
         self.theme, self.animation_level = preferences.theme, "none"
+        self._use_own_keys()
+
+    def _use_own_keys(self) -> None:
+        """Raises a `Mistake` if they will not work."""
+        self.keymap = keymap_from(self.preferences.keys, str(settings_path()))
+        self.set_keymap({binding: ",".join(keys) for binding, keys in self.keymap.items()})
 
     def on_app_blur(self, event: events.AppBlur) -> None:
         # Textual would give no widget the focus on a page that opens while the player is in another window.
         event.prevent_default()
 
     def get_key_display(self, binding: Binding) -> str:
-        *held, key = binding.key.split("+")
-        name = _KEY_NAMES.get(key, format_key(key))
-        return binding.key_display or "+".join([*map(str.capitalize, held), name.capitalize() if name[1:] else name])
+        return binding.key_display or key_in_words(binding.key)
 
     async def run_async(self, **options: Any) -> None:
         # Textual's own `exit`, since nobody may be there to say whether unsaved work can be lost.
@@ -89,13 +93,16 @@ class Shell(App[None]):
         """They apply at once. Returns why they could not be kept for next time, if so."""
         self.preferences = self.preferences.model_copy(update=changes)
         self.theme = self.preferences.theme
+        self._use_own_keys()
         for screen in self.screen_stack:
             for widget in screen.query("*"):
                 widget.refresh()
         try:
-            save_preferences(self.preferences)
+            save_preferences(**changes)
         except OSError as error:
             return f"The settings could not be saved: {error.strerror}."
+        except Mistake as mistake:
+            return f"The settings could not be saved. {mistake}"
         return ""
 
 

@@ -111,13 +111,20 @@ def dimmed(ink: str) -> str:
     return " ".join(word if word in _ATTRIBUTES else word + "+unlit" * len(word.split("+")) for word in ink.split())
 
 
+def in_colors(ink: str, theme: str) -> str:
+    """`ink` reads like "bold friend on bar". "wood+unlit" is an even mix, and "dim wood" is short for it."""
+    colors = _colors_of(theme)
+    words = re.sub(r"dim (\S+)", lambda found: dimmed(found[1]), ink).split()
+    return " ".join(word if word in _ATTRIBUTES else _mixed([colors[c] for c in word.split("+")]) for word in words)
+
+
 @lru_cache(maxsize=4096)
 def style_of(ink: str, theme: str, paper: str = "") -> Style:
-    """`ink` reads like "bold friend on bar". "wood+unlit" is an even mix, and "dim wood" is short for it."""
-    colors = next(known.variables for known in THEMES if known.name == theme)
-    words = re.sub(r"dim (\S+)", lambda found: dimmed(found[1]), f"{paper} {ink}").split()
-    spelled = (word if word in _ATTRIBUTES else _mixed([colors[name] for name in word.split("+")]) for word in words)
-    return Style(color=colors["text-plain"], bgcolor=colors["page"]) + Style.parse(" ".join(spelled))
+    return Style.parse(in_colors(f"text-plain on page {paper} {ink}", theme))
+
+
+def _colors_of(theme: str) -> dict[str, str]:
+    return next(known.variables for known in THEMES if known.name == theme)
 
 
 def _mixed(colors: list[str]) -> str:

@@ -1,27 +1,26 @@
 """The one-line bars: the header, the turn order and the footer."""
 
+from collections.abc import Iterable
 from itertools import accumulate, groupby
+from typing import TypeAlias
 
 from gunfight.data.names import counted
-from gunfight.engine.queries.fighters import fighter_at, fighting_sides
+from gunfight.engine.queries.fighters import fighting_sides
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.goals import quiet_rounds_left
-from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.shared_figures import TurnOrder
-from gunfight.engine.state.commands import Place, Shape, WorkDoor
 from gunfight.engine.state.components import Identity, Initiative, Out, Placing, Position, Side, Turn
 from gunfight.match.log.status import goal_in_words, lead_in_words, round_title
-from gunfight.tui.battle.controls import BY_NAME, CONTROLS, Control
+from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.field.tokens import Tokens
-from gunfight.tui.battle.previews import Aid, Choose, Finish, Smoke, Try, Walk
-from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.text import Row, Span, clipped, spread, width_of
 
-_VERBS = {Shape.SHOT: "fire", Shape.CONE: "suppress", Shape.THROW: "throw", Shape.MELEE: "strike"}
+Buttons: TypeAlias = Iterable[Row]
+_NARROWEST_BUTTON = len(" d up ")
 
 
-def header(view: View, title: str, width: int) -> Row:
+def header(view: View, title: str, keys: KeyNames, width: int) -> Row:
     clock = view.world.clock
     when, verb = ("before the fight", "place") if view.world.all(Placing) else (round_title(view, clock.round), "move")
     turn = "the fight is over" if clock.ending else f"{clipped(view.world.get(clock.side, Side).name, 20)} to {verb}"
@@ -30,7 +29,7 @@ def header(view: View, title: str, width: int) -> Row:
         Span(f" · {clipped(view.rules.name, 14)} · {when} · ", "quiet"),
         Span(turn, "bold friend" if clock.side == view.side else "bold enemy"),
     ]
-    return spread(left, _button(BY_NAME["help"]), width)
+    return spread(left, button("help", keys, "help"), width)
 
 
 def turn_order(view: View, tokens: Tokens, width: int) -> Row:
@@ -60,55 +59,25 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
     return spread(spans[: fitting or 1], countdown, width, "faint", "─")
 
 
-def footer(selection: Selection, width: int, *, space: str, can_undo: bool) -> Row:
-    """`space` is what that key would do, in a fight that is being watched."""
-    if selection.fighter is None or selection.is_duel:
-        enter = "draw" if selection.is_duel else "report" if selection.view.world.clock.ending else ""
-        keys = {"go": enter, "pause": space} | {name: name for name in ("log", "overlay", "menu", "quit")}
-        return [span for name, label in keys.items() if label for span in _button(BY_NAME[name], label)]
-    always = _button(BY_NAME["end"]) + _button(BY_NAME["commands"], "more")
-    if selection.is_placing:
-        always = _button(BY_NAME["end"], "begin the fight")
-    buttons = [_button(BY_NAME["go"], verb)] if (verb := _verb(selection)) else []
-    labels = {"down": "up" if selection.here.down else "down"}
-    buttons += [
-        _button(control, labels.get(control.name) or control.label(selection))
-        for control in CONTROLS
-        if control.offered(selection)
-    ]
-    if can_undo:
-        buttons.insert(3, _button(BY_NAME["undo"]))
-    spans: Row = []
-    for button in [*buttons, _button(BY_NAME["overlay"]), _button(BY_NAME["log"])]:
-        if width_of(spans + button + always) <= width:
-            spans += button
-    return spread(spans, always, width)
+def button(label: str, keys: KeyNames, *controls: str) -> Row:
+    """With the key of each control. A click on the label is for the last."""
+    between = "/" if any(keys[control][1:] for control in controls) else ""
+    shown = [Span((between if n else " ") + keys[control], "bold key", control) for n, control in enumerate(controls)]
+    return [*shown, Span(f" {label} ", "", controls[-1])]
 
 
-def _verb(selection: Selection) -> str:
-    match preview := selection.preview:
-        case Walk():
-            return "crawl" if selection.here.down else "walk"
-        case Place() if not refusal(selection.view, preview):
-            return "place" if fighter_at(selection.view.world, preview.to) is None else "swap"
-        case Smoke() if preview.cloud:
-            return "throw"
-        case Aid() if preview.commands:
-            return "go to them" if preview.refusal else "patch up"
-        case Finish():
-            return preview.verb
-        case Try() if preview.forecast:
-            return _VERBS[preview.mode.shape]
-        case WorkDoor():
-            return "open"
-        case Choose():
-            return "choose"
-    return ""
-
-
-def _button(control: Control, label: str = "") -> Row:
-    key = "-+" if control.name == "shots" else control.key
-    return [Span(f" {key}", "bold key", control.name), Span(f" {label or control.name} ", "", control.name)]
+def footer(buttons: Buttons, kept_in_view: Buttons, width: int) -> Row:
+    """Those that do not fit are left off, and once the line is full no more are asked for."""
+    right = [span for spans in kept_in_view for span in spans]
+    left: Row = []
+    room = width - width_of(right)
+    for spans in buttons:
+        if (needed := width_of(spans)) <= room:
+            left += spans
+            room -= needed
+        if room < _NARROWEST_BUTTON:
+            break
+    return spread(left, right, width)
 
 
 def _bleeding(view: View) -> Row:

@@ -11,6 +11,7 @@ from textual.widget import Widget
 from gunfight.data.record import Record
 from gunfight.engine.state.commands import Illegal
 from gunfight.match.log.lines import Line, Tone
+from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.field import bars
 from gunfight.tui.battle.field.battle_map import BattleMap
 from gunfight.tui.battle.field.marks import layers_for
@@ -42,6 +43,7 @@ class Tableau(Record):
     lines: list[Line]
     notice: list[Row]
     footer: Row
+    keys: KeyNames
     briefing: str = ""
     alarms: tuple[Line, ...] = ()
 
@@ -101,7 +103,7 @@ class Field(Widget):
     def _show_what_stays(self, tableau: Tableau) -> None:
         """These do not follow the cursor."""
         view, tokens, width = tableau.selection.view, tableau.scenery.tokens, self.outer_size.width
-        self.head.show([bars.header(view, tableau.title, width)])
+        self.head.show([bars.header(view, tableau.title, tableau.keys, width)])
         self.order.show([bars.turn_order(view, tokens, width)])
         panel = self.roster if self.roster.display else self.card
         self._roster = roster(view, tokens, tableau.selection.fighter, _text_width(panel))
@@ -111,7 +113,8 @@ class Field(Widget):
     def _show_card(self, tableau: Tableau) -> None:
         """A roster that has no column of its own goes at the foot of a tall card."""
         lines = self.card.room[1]
-        rows = side_card(tableau.selection, tableau.scenery, tableau.briefing, _text_width(self.card)).rows(lines)
+        card = side_card(tableau.selection, tableau.scenery, tableau.briefing, tableau.keys, _text_width(self.card))
+        rows = card.rows(lines)
         below = lines - max(len(rows) + 1, _SHORT_CARD)
         if not self.roster.display and lines > _FULL_CARD and below >= self._roster.height(Need.VITAL):
             listed = self._roster.rows(below)

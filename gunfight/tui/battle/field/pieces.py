@@ -7,7 +7,6 @@ from rich.cells import cell_len
 
 from gunfight.data.record import Record
 from gunfight.engine.queries.fighters import health_left, is_pinned
-from gunfight.engine.queries.first_aid import rounds_to_live
 from gunfight.engine.state.components import Aim, Cone, Identity, Overwatch, Position
 from gunfight.engine.state.world import Id
 from gunfight.tui.battle.field.tokens import Tokens
@@ -17,7 +16,7 @@ from gunfight.tui.parts.text import Span
 _LEVELS = "▁▂▃▄▅▆▇"
 
 
-class _State(Record):
+class State(Record):
     """What a fighter is doing, in two columns and in six."""
 
     brief: str = ""
@@ -25,7 +24,13 @@ class _State(Record):
     ink: str = ""
 
 
-class _Health(Record):
+_READY = "bold page on bright"
+PINNED = State("!!", "PINNED", "bold page on warn")
+WATCHING = State("◎", "WATCH◎", _READY)
+_SUPPRESSING = State("∷", "FIRING", _READY)
+
+
+class Health(Record):
     left: int
     full: int
     lost: int
@@ -40,8 +45,8 @@ class Piece(Record):
     heading: str
     """What shows in its place when there is room for `state` beside it."""
     name: str = ""
-    state: _State = _State()
-    health: _Health | None = None
+    state: State = State()
+    health: Health | None = None
 
     def tile(self, ink: str = "") -> Tile:
         """`ink` is for picking them out, in place of their own."""
@@ -51,39 +56,39 @@ class Piece(Record):
 def standing(tokens: Tokens, fighter: Id, *, chosen: bool = False, lost: int = 0) -> Piece:
     rules, world = tokens.view.rules, tokens.world
     full = rules.health(world.get(fighter, rules.sheet_type))
-    health = _Health(max(0, health_left(rules, world, fighter)), full, lost)
+    health = Health(max(0, health_left(rules, world, fighter)), full, lost)
     heading = tokens.label(fighter) + ("▾" if world.get(fighter, Position).down else "▴")
     name = world.get(fighter, Identity).name
     return Piece(tokens.token(fighter, chosen=chosen), heading, name, _state(tokens, fighter), health)
 
 
 def remembered(tokens: Tokens, fighter: Id) -> Piece:
-    state = _PINNED if is_pinned(tokens.world, fighter) else _State(word="unseen")
+    state = PINNED if is_pinned(tokens.world, fighter) else State(word="unseen")
     return Piece(tokens.remembered(fighter), tokens.label(fighter) + "?", state=state)
 
 
-def bleeding(tokens: Tokens, fighter: Id) -> Piece:
-    token, rounds = tokens.bleeding(fighter), min(rounds_to_live(tokens.world, fighter), 9)
-    return Piece(token, token.text, state=_State("†", f"{rounds} left"), health=_Health(0, 1, 1))
+def bleeding(token: Span) -> Piece:
+    """The token ends in the rounds that they have left."""
+    return Piece(token, token.text, state=State("†", f"{token.text[-1]} left"), health=Health(0, 1, 1))
 
 
-def fallen(tokens: Tokens, fighter: Id) -> Piece:
-    return Piece(Span("† ", f"bold {tokens.role(fighter)}"), " †", tokens.world.get(fighter, Identity).name)
+def fallen(role: str) -> Piece:
+    return Piece(Span("† ", f"bold {role}"), "†", state=State(word=" out"))
 
 
-_PINNED = _State("!!", "PINNED", "bold page on warn")
+def aiming(target: str) -> State:
+    return State(f"→{target}"[-2:], f"AIM→{target}", _READY)
 
 
-def _state(tokens: Tokens, fighter: Id) -> _State:
+def _state(tokens: Tokens, fighter: Id) -> State:
     world = tokens.world
     if is_pinned(world, fighter):
-        return _PINNED
+        return PINNED
     if aim := world.find(fighter, Aim):
-        target = tokens.label(aim.target)
-        return _State(f"→{target}"[-2:], f"AIM→{target}", "bold page on bright")
+        return aiming(tokens.label(aim.target))
     if world.find(fighter, Overwatch):
-        return _State("◎", "WATCH◎", "bold page on bright")
-    return _State("∷", "FIRING", "bold page on bright") if world.owned_by(fighter, Cone) else _State()
+        return WATCHING
+    return _SUPPRESSING if world.owned_by(fighter, Cone) else State()
 
 
 @lru_cache(maxsize=1024)
@@ -103,7 +108,7 @@ def _tile(piece: Piece, ink: str) -> Tile:
 
     def badge(zoom: Zoom) -> list[str]:
         if zoom.lines == 1:
-            return [" !"] if state is _PINNED and piece.token.text.endswith("!") else []
+            return [" !"] if state is PINNED and piece.token.text.endswith("!") else []
         if zoom.lines == 2:
             room = zoom.columns - (1 if state.brief.startswith("→") and piece.heading[2:] == "" else len(piece.heading))
             return [state.brief[-room:].rjust(zoom.columns)] if room > 0 else []
@@ -112,7 +117,7 @@ def _tile(piece: Piece, ink: str) -> Tile:
     return Sprite(plate, ink, hides=True), Sprite(badge, state.ink or ink), *(_gauge(health) if health else ())
 
 
-def _gauge(health: _Health) -> Tile:
+def _gauge(health: Health) -> Tile:
     """A bar under the fighter, with a cross for each part just lost. With no line for it, one upright glyph."""
     share, before = min(health.left / health.full, 1), min((health.left + health.lost) / health.full, 1)
     color = "good" if share > 0.5 else "warn" if share > 0.25 else "bad"

@@ -115,9 +115,9 @@ def _reach(view: View, fighter: Id | None) -> set[Cell]:
 def _absent(tokens: Tokens) -> dict[Cell, Piece]:
     """Where several share a cell, the bleeding show before the remembered, and those before the dead."""
     world, contacts = tokens.world, tokens.view.knowledge.contacts
-    absent = {out.cell: pieces.fallen(tokens, one) for one, out in world.all(Out) if out.leaves_a_body}
+    absent = {out.cell: pieces.fallen(tokens.role(one)) for one, out in world.all(Out) if out.leaves_a_body}
     absent |= {seen.position.cell: pieces.remembered(tokens, seen.fighter) for seen in contacts if not seen.cold}
-    return absent | {world.get(one, Out).cell: pieces.bleeding(tokens, one) for one, _ in world.all(Bleeding)}
+    return absent | {world.get(one, Out).cell: pieces.bleeding(tokens.bleeding(one)) for one, _ in world.all(Bleeding)}
 
 
 def _aim_lines(view: View) -> Marks:

@@ -26,6 +26,7 @@ from gunfight.match.log.wording import (
     those_that_hold,
     to_reach,
 )
+from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.field.effects_card import add_light_cover, add_pins, add_ricochets
 from gunfight.tui.battle.field.own_figures import own_figures
 from gunfight.tui.battle.field.shot_clock import add_next_turn, is_on_the_clock
@@ -41,10 +42,10 @@ _SLIGHT_RISK = 2
 """Percent. Those at no more risk than this share one line."""
 
 
-def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> None:
+def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens, keys: KeyNames) -> None:
     _heading(card, selection, shot, tokens)
     _modes(card, selection, shot)
-    _aiming(card, selection, shot)
+    _aiming(card, selection, shot, keys["aim"])
     card.gap()
     if not (forecast := shot.forecast):
         card.say(shot.refusal, "bad")
@@ -118,7 +119,7 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
         card.add([replace(span, click=f"mode:{mode.name}") for span in spans], need)
 
 
-def _aiming(card: Card, selection: Selection, shot: Try) -> None:
+def _aiming(card: Card, selection: Selection, shot: Try, key: str) -> None:
     """One more row: what the fighter could do next turn by aiming now."""
     view, target = selection.view, fighter_at(selection.view.world, selection.cursor)
     if target is None or shot.mode.shape is not Shape.SHOT:
@@ -129,7 +130,7 @@ def _aiming(card: Card, selection: Selection, shot: Try) -> None:
     figures = f"{percent(later.odds.hit):>4} {percent(later.odds.drop):>4} {later.plan.bullets:>4}"
     turn = selection.actions(ActionKind.AIM)[0].after.turn
     time = f"{view.rules.ticks_for(turn)} " if is_on_the_clock(view, selection.actor) else ""
-    spans = spread([Span(f" {time}", "key"), Span("a", "bold key"), Span(" aimed")], row(figures), card.width)
+    spans = spread([Span(f" {time}", "key"), Span(key, "bold key"), Span(" aimed")], row(figures), card.width)
     card.add([replace(span, click="aim") for span in spans], Need.USEFUL)
     when = "next turn or if they move" if view.rules.shared.overwatch.follows_aim else "next turn"
     card.add(row(f" {when}", "quiet"), Need.USEFUL)

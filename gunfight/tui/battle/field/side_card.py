@@ -15,6 +15,7 @@ from gunfight.engine.systems.movement import after_walking
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.terrain import STOPS_EVERYTHING, Cell
 from gunfight.match.log.wording import listed, percent, those_that_hold
+from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.field.effects_card import add_smoke
 from gunfight.tui.battle.field.lines import short_of
 from gunfight.tui.battle.field.own_figures import own_figures
@@ -32,7 +33,7 @@ from gunfight.tui.parts.text import Row, Span, gauge, row, spread, width_of
 _MOST_TARGETS = 6
 
 
-def side_card(selection: Selection, scenery: Scenery, briefing: str, width: int) -> Card:
+def side_card(selection: Selection, scenery: Scenery, briefing: str, keys: KeyNames, width: int) -> Card:
     card, view, tokens = Card(width), selection.view, scenery.tokens
     there, preview = fighter_at(view.world, selection.cursor), selection.preview
     if selection.fighter is not None:
@@ -43,23 +44,23 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, width: int)
         case _ if selection.is_placing:
             card.say(briefing, need=Need.USEFUL)
         case Try():
-            add_shot(card, selection, preview, tokens)
+            add_shot(card, selection, preview, tokens, keys)
         case Smoke():
             add_smoke(card, view, tokens, preview)
         case Aid():
-            _aid(card, scenery, preview)
+            _aid(card, scenery, preview, keys)
         case Walk():
             arrived = after_walking(view, selection.actor, preview.command.to)
-            _walk(card, scenery, preview)
+            _walk(card, scenery, preview, keys)
             add_next_turn(card, view, selection.actor, arrived.world.get(selection.actor, Turn))
-            _about_the_cell(card, scenery, selection.cursor)
+            _about_the_cell(card, scenery, selection.cursor, keys)
             card.gap()
             _prospects(card, arrived, tokens, selection.actor)
         case _ if there is None:
             _ground(card, view, selection.cursor)
-            _about_the_place(card, scenery, selection.cursor)
+            _about_the_place(card, scenery, selection.cursor, keys)
             card.gap()
-            _about_the_cell(card, scenery, selection.cursor)
+            _about_the_cell(card, scenery, selection.cursor, keys)
             if isinstance(preview, WorkDoor):
                 card.say(f"Opening it takes {view.rules.shared.movement.door_feet} ft.")
         case _ if there != selection.fighter:
@@ -70,7 +71,7 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, width: int)
             _prospects(card, view, tokens, selection.actor)
             card.gap()
             add_action_times(card, view, selection.actor)
-            _about_the_place(card, scenery, selection.cursor)
+            _about_the_place(card, scenery, selection.cursor, keys)
     return card
 
 
@@ -143,7 +144,7 @@ def _explain(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
         card.say(view.rules.roles[role], "quiet", Need.USEFUL)
 
 
-def _walk(card: Card, scenery: Scenery, walk: Walk) -> None:
+def _walk(card: Card, scenery: Scenery, walk: Walk, keys: KeyNames) -> None:
     view, world, actor, (x, y) = scenery.view, scenery.view.world, walk.command.actor, walk.command.to
     verb = "crawl" if world.get(actor, Position).down else "walk"
     card.add(spread(row(f"{verb} {walk.inches / 12:g} ft", "bold"), row(f"to {x},{y}", "quiet"), card.width))
@@ -156,10 +157,10 @@ def _walk(card: Card, scenery: Scenery, walk: Walk) -> None:
         card.say(f"! {scenery.tokens.name(threat.enemy)} {threat.doing}", "bold bad", hang="  ")
     if world.find(actor, Aim):
         card.say("moving loses your aim", "warn", Need.USEFUL)
-    _about_the_place(card, scenery, walk.command.to)
+    _about_the_place(card, scenery, walk.command.to, keys)
 
 
-def _aid(card: Card, scenery: Scenery, aid: Aid) -> None:
+def _aid(card: Card, scenery: Scenery, aid: Aid, keys: KeyNames) -> None:
     view, friend = scenery.view, aid.command.friend
     card.add([scenery.tokens.named(friend), Span(" is bleeding", "bad")])
     card.say(f"{counted(rounds_to_live(view.world, friend), 'round')} to live, counting this one", "bad")
@@ -170,10 +171,10 @@ def _aid(card: Card, scenery: Scenery, aid: Aid) -> None:
         card.say(f"patch up: back with {hp} hp", "good", click="book:first aid")
     if aid.walk:
         card.gap()
-        _walk(card, scenery, aid.walk)
+        _walk(card, scenery, aid.walk, keys)
 
 
-def _about_the_place(card: Card, scenery: Scenery, cell: Cell) -> None:
+def _about_the_place(card: Card, scenery: Scenery, cell: Cell, keys: KeyNames) -> None:
     """What it means to be in a cell: for cover, for the objective, for ricochets and for smoke."""
     world, ricochet = scenery.view.world, scenery.view.rules.shared.ricochet
     if world.board[cell].standable:
@@ -183,7 +184,8 @@ def _about_the_place(card: Card, scenery: Scenery, cell: Cell) -> None:
         card.say(f"holds the ◆ here{if_up}", "key", Need.USEFUL, hang="  ", click="book:objective")
     if cell in scenery.hard_rooms:
         near = f" from within {ricochet.within_feet} ft" if ricochet.within_feet else ""
-        answer = "Going down (d) halves it." if ricochet.down_halves else "Cover is no help."
+        key = f" ({keys['stance']})" if "stance" in keys else ""
+        answer = f"Going down{key} halves it." if ricochet.down_halves else "Cover is no help."
         card.say(f"hard room: fire{near} bounces in here. {answer}", "civilian", Need.USEFUL, click="book:ricochet")
     if ends := [cloud.until for _, cloud in world.all(Cloud) if cell in cloud.cells]:
         card.say(f"smoke, through round {max(ends)}", "quiet", Need.USEFUL, hang="  ", click="book:smoke")
@@ -237,7 +239,7 @@ def _ground(card: Card, view: View, cell: Cell) -> None:
         card.say(fact, "quiet", Need.USEFUL, hang="  ")
 
 
-def _about_the_cell(card: Card, scenery: Scenery, cell: Cell) -> None:
+def _about_the_cell(card: Card, scenery: Scenery, cell: Cell, keys: KeyNames) -> None:
     """Who was seen, has fallen or was heard in it, and who has just walked or fired through it."""
     view, tokens, traces = scenery.view, scenery.tokens, scenery.traces
     walkers = [stride.fighter for stride in traces.strides if stride.start == cell]
@@ -249,7 +251,8 @@ def _about_the_cell(card: Card, scenery: Scenery, cell: Cell) -> None:
         if contact.position.cell == cell and not contact.cold:
             ago = view.world.clock.round - contact.round
             when = f"{counted(ago, 'round')} ago" if ago else "this round"
-            card.say(f"{tokens.name(contact.fighter)} was last seen here {when}. Press f to fire blind.")
+            blind = f" Press {keys['fire-at']} to fire blind." if "fire-at" in keys else ""
+            card.say(f"{tokens.name(contact.fighter)} was last seen here {when}.{blind}")
             if contact.pinned:
                 card.say("Pinned: next turn they can only crawl.", "warn", click="book:pinned")
     for fallen, out in view.world.all(Out):
