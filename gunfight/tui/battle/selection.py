@@ -164,11 +164,11 @@ class Selection:
     def here(self) -> Position:
         return self.view.world.get(self.actor, Position)
 
-    @property
+    @cached_property
     def combatant(self) -> Combatant[Any]:
         return combatant_of(self.view.rules, self.view.world, self.actor, fighter_at(self.view.world, self.cursor))
 
-    @property
+    @cached_property
     def direct_modes(self) -> list[Mode]:
         """Those that the mode key goes through. A blow is among them only where it could land."""
         modes = self.view.rules.modes(self.combatant)
@@ -360,4 +360,5 @@ class Selection:
         self._changed()
 
     def _changed(self) -> None:
-        self.__dict__.pop("preview", None)
+        for worked_out in "preview", "combatant", "direct_modes":
+            self.__dict__.pop(worked_out, None)

@@ -56,8 +56,8 @@ class MapView(Panel):
     def paint(self, row_at: Callable[[int], list[Tile]], layers: Sequence[Marks]) -> list[Row]:
         """The lines of the window, with each layer of marks over the one before."""
         (left, top), (columns, lines), zoom = self._corner, self._window, self.zoom
-        # One more each way, for the cells that the window's edge cuts through.
-        tiles = {y: row_at(y)[left : left + columns + 1] for y in range(top, min(top + lines + 1, self._board_size[1]))}
+        # One more row, which the foot of the window may cut through.
+        tiles = {y: row_at(y)[left : left + columns] for y in range(top, min(top + lines + 1, self._board_size[1]))}
         for marks in layers:
             for (x, y), mark in marks.items():
                 if y in tiles and 0 <= x - left < len(tiles[y]):
@@ -82,7 +82,8 @@ class MapView(Panel):
 
     def cell_under(self, event: events.MouseEvent) -> Cell | None:
         x, y = self.cell_at(event.x, event.y)
-        return (x, y) if 0 <= x < self._board_size[0] and 0 <= y < self._board_size[1] else None
+        right = min(self._board_size[0], self._corner[0] + self._window[0])
+        return (x, y) if 0 <= x < right and 0 <= y < self._board_size[1] else None
 
     def on_click(self, event: events.Click) -> None:
         if event.button == LEFT_BUTTON and (cell := self.cell_under(event)):

@@ -46,8 +46,9 @@ class Panel(Widget):
         self.rows, width = rows, self.outer_size.width
         for y in changed:
             self._strips.pop(y, None)
+        runs = ([y for _, y in run] for _, run in groupby(enumerate(changed), lambda pair: pair[1] - pair[0]))
         if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+            self.refresh(*(Region(0, run[0], width, len(run)) for run in runs))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Spans hold their own colors. Textual's styling of each line would take a fifth of a cursor move."""
@@ -79,9 +80,9 @@ class Panel(Widget):
 
 
 def _strip(spans: Row, width: int, paper: str, theme: str) -> Strip:
-    """At least `width` long."""
+    """Padded or cut to `width`."""
     runs = [("".join(map(_TEXT, run)), ink) for ink, run in groupby(spans, _INK)]
     filled = cell_len("".join([text for text, _ in runs]))
     if filled < width:
         runs.append((" " * (width - filled), ""))
-    return Strip([Segment(text, style_of(ink, theme, paper)) for text, ink in runs], max(filled, width))
+    return Strip([Segment(text, style_of(ink, theme, paper)) for text, ink in runs], max(filled, width)).crop(0, width)

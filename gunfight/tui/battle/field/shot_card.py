@@ -94,7 +94,10 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
     rules, direct_modes = selection.view.rules, selection.direct_modes
     is_timed = is_on_the_clock(selection.view, selection.actor)
     card.add(spread(row("time" * is_timed, "key"), row("hit drop ammo", "quiet"), card.width))
-    for mode in rules.modes(selection.combatant):
+    modes = rules.modes(selection.combatant)
+    if shot.mode.shape in (Shape.CONE, Shape.THROW) and fighter_at(selection.view.world, selection.cursor) is None:
+        modes = tuple(mode for mode in modes if mode.shape is shot.mode.shape)  # A shot would have no odds to compare.
+    for mode in modes:
         chosen, direct = mode == shot.mode, mode in direct_modes
         other = shot if chosen else try_attack(selection.view, selection.actor, mode, selection.cursor)
         if not (other.forecast or chosen or direct):
