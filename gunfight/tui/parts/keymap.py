@@ -42,8 +42,11 @@ class Clash(Record):
 
 @cache
 def bindables() -> dict[str, Bindable]:
-    """Every binding that has an id, on any screen."""
-    return {bindable.id: bindable for place in reversed(_places()) for bindable in place if bindable.id}
+    """Every binding that has an id, as the screen with the most keys describes it."""
+    found: dict[str, Bindable] = {}
+    for bindable in (bindable for place in _places() for bindable in place if bindable.id):
+        found.setdefault(bindable.id, bindable)
+    return found
 
 
 def keymap_from(written: Mapping[str, str], source: str) -> Keymap:

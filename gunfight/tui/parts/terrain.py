@@ -78,13 +78,9 @@ _TABLE = sheet("""
     ╥╥ ╥─╥ ▁▁▁ ▁▁▁▁ ......
            ╥─╥ ╥──╥ ╥════╥
                     ║....║""")
-_CAR = sheet("""
-    ▟▙ ▟▆▙ ▟▆▙ ▟▆▆▙ ..▁▁..
-           o▀o o▀▀o ▟▆▆▆▆▙
-                    ▀o▀▀o▀""")
 _DRUM = sheet("""
-    () (!) ╭─╮ ╭──╮ .╭──╮.
-           (!) (!!) .(!!).
+    () (!) ╭!╮ ╭!!╮ .╭──╮.
+           ╰─╯ ╰──╯ .│!!│.
                     .╰──╯.""")
 _BRUSH = sheet("""
     ψψ ψψψ ψ.ψ ψ.ψ. .ψ..ψ.
@@ -102,7 +98,6 @@ _THINGS = {
     "doorway": (_DOORWAY, "wood"),
     "crate": (_CRATE, "wood"),
     "table": (_TABLE, "wood"),
-    "car": (_CAR, "steel"),
     "fuel drum": (_DRUM, "drum"),
     "brush": (_BRUSH, "leaf"),
     "rough ground": (_ROUGH, "water"),
@@ -112,9 +107,9 @@ _SOLID = "closed door", "crate", "fuel drum"
 
 
 def terrain_tile(board: Board, cell: Cell, *, lit: bool = True) -> Tile:
-    """A wall is joined to the walls beside it."""
+    """A wall is joined to the walls beside it, and a car to the rest of itself."""
     terrain, (x, y) = board[cell], cell
-    if not terrain.wall and terrain.name != "low wall":
+    if not terrain.wall and terrain.name not in ("low wall", "car"):
         return tile_named(terrain.name, lit=lit)
     beside = (x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)
     joins = Joins(*(near in board and _joins(terrain, board[near]) for near in beside))
@@ -138,7 +133,7 @@ def terrain_look(name: str) -> Span:
 
 def _joins(terrain: Terrain, neighbor: Terrain) -> bool:
     if not terrain.wall:
-        return neighbor.name == terrain.name or neighbor.wall
+        return neighbor.name == terrain.name or (neighbor.wall and terrain.name == "low wall")
     if terrain.low:
         return neighbor.wall
     return neighbor.wall and neighbor.walk == "no"
@@ -155,6 +150,8 @@ def _sprites(name: str, joins: Joins) -> Tile:
             return (Sprite(_OBJECTIVE, "bold key", "key+lit+lit+lit+lit"),)
         case "low wall":
             return _low_wall(joins)
+        case "car":
+            return (Sprite(_car(joins), "steel"),)
         case "window":
             drawing = _WINDOW_ALONG if joins.north and joins.south else _WINDOW_ACROSS
             return Sprite(_far_off(drawing), "glass"), Sprite(_close_up(drawing), "glass on glass+unlit+unlit+unlit")
@@ -204,6 +201,20 @@ def _low_wall(joins: Joins) -> Tile:
         Sprite(_close_up(courses), "sand"),
         Sprite(_close_up(shaded), "sand on sand+unlit"),
     )
+
+
+def _car(joins: Joins) -> Drawing:
+    """From the side. It has a sloping end and a wheel wherever it does not go on."""
+
+    def side(zoom: Zoom) -> list[str]:
+        if zoom == SMALLEST:
+            return ["▟▙"]
+        middle = zoom.columns - 2
+        roof = ("▆" if joins.west else "▟") + "▆" * middle + ("▆" if joins.east else "▙")
+        wheels = ("▀" if joins.west else "o") + "▀" * middle + ("▀" if joins.east else "o")
+        return [roof] if zoom.lines == 1 else [*[""] * (zoom.lines - 2), roof, wheels]
+
+    return side
 
 
 def _close_up(drawing: Drawing) -> Drawing:

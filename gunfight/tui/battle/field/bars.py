@@ -61,7 +61,7 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
 
 def button(label: str, keys: KeyNames, *controls: str) -> Row:
     """With the key of each control. A click on the label is for the last."""
-    between = "/" if any(keys[control][1:] for control in controls) else ""
+    between = "/" if any(keys[control].isalpha() or keys[control][1:] for control in controls) else ""
     shown = [Span((between if n else " ") + keys[control], "bold key", control) for n, control in enumerate(controls)]
     return [*shown, Span(f" {label} ", "", controls[-1])]
 

@@ -88,7 +88,7 @@ class Field(Widget):
     def show(self, tableau: Tableau) -> None:
         selection, scenery = tableau.selection, tableau.scenery
         self.map.draw(scenery, layers_for(selection, scenery), selection.cursor)
-        if self._listed != (listed := (scenery, self.outer_size, self.card.room, self.roster.room)):
+        if self._listed != (listed := (scenery, self.head.room, self.card.room, self.roster.room)):
             self._listed = listed
             self._show_what_stays(tableau)
         self._show_card(tableau)
@@ -102,7 +102,7 @@ class Field(Widget):
 
     def _show_what_stays(self, tableau: Tableau) -> None:
         """These do not follow the cursor."""
-        view, tokens, width = tableau.selection.view, tableau.scenery.tokens, self.outer_size.width
+        view, tokens, width = tableau.selection.view, tableau.scenery.tokens, self.head.room[0]
         self.head.show([bars.header(view, tableau.title, tableau.keys, width)])
         self.order.show([bars.turn_order(view, tokens, width)])
         panel = self.roster if self.roster.display else self.card

@@ -17,7 +17,7 @@ from gunfight.tui.battle.threats import threats_on
 from gunfight.tui.parts.map_view import Marks
 from gunfight.tui.parts.sprites import CURSOR, POINTED_AT, Tile, tint
 
-OWN_COVER, THEIR_COVER = "good", "warn"
+OWN_COVER, THEIR_COVER = "bold good on safe-paper", "bold warn on fire-paper"
 
 
 def layers_for(selection: Selection, scenery: Scenery) -> list[Marks]:
@@ -79,9 +79,9 @@ def _attack(scenery: Scenery, plan: Plan) -> Iterator[Marks]:
         yield _shields(attack.at, shelter_from(scenery.board, attack.at, origin), THEIR_COVER)
 
 
-def _shields(cell: Cell, shelter: Shelter, color: str) -> Marks:
+def _shields(cell: Cell, shelter: Shelter, ink: str) -> Marks:
     x, y = cell
-    return {(x + dx, y + dy): symbols.shield(cover, (-dx, -dy), color) for (dx, dy), cover in shelter.items()}
+    return {(x + dx, y + dy): symbols.shield(cover, (-dx, -dy), ink) for (dx, dy), cover in shelter.items()}
 
 
 def _line(scenery: Scenery, start: Cell, end: Cell, cells: Iterable[Cell], stroke: Stroke) -> Marks:

@@ -67,7 +67,7 @@ def footprint(arrow: str, ink: str) -> Tile:
 
 
 @cache
-def shield(cover: Cover, toward: Cell, color: str) -> Tile:
+def shield(cover: Cover, toward: Cell, ink: str) -> Tile:
     """A strip along the edge of an obstacle that faces whomever it covers. `toward` is the step from it to them."""
     dx, dy = toward
 
@@ -77,4 +77,4 @@ def shield(cover: Cover, toward: Cell, color: str) -> Tile:
         line = glyph.rjust(zoom.columns) if dx > 0 else glyph if dx < 0 else middle
         return [""] * (zoom.lines - 1) + [line] if dy > 0 else [line] if dy < 0 else [line] * zoom.lines
 
-    return (Sprite(strip, f"bold page on {color}"),)
+    return (Sprite(strip, ink),)
