@@ -6,31 +6,62 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gunfight.engine.queries.best_shot import best_shot
+from gunfight.engine.state.commands import Act, Attack, EndTurn, Move, Watch
+from gunfight.engine.state.components import Identity, Wounds
 from gunfight.files.content.deployment import deploy
-from gunfight.files.content.scenarios import load_scenario
+from gunfight.files.content.scenarios import scenario_from
 from gunfight.files.preferences import Preferences
-from gunfight.match.match import Match
+from gunfight.match.match import HUMAN, Match
 from gunfight.tui.app import GunfightApp
 from gunfight.tui.battle.screen import BattleScreen
 
+SIZE = 141, 46
+SQUADS = {
+    "Deputies": [
+        ("Ruth", "medic", "assault-rifle", [7, 3]),
+        ("Mabel", "marksman", "rifle", [10, 0]),
+        ("Otis", "raider", "smg", [10, 7]),
+        ("Dale", "gunner", "machine-gun", [10, 15]),
+    ],
+    "Gang": [
+        ("Vesper", "marksman", "rifle", [23, 1]),
+        ("Cricket", "raider", "smg", [15, 8]),
+        ("Tiny", "gunner", "machine-gun", [19, 15]),
+        ("Lookout", "scout", "shotgun", [13, 11]),
+    ],
+}
+WOUNDS = {"Vesper": 13, "Otis": 6, "Cricket": 4}
+A_HIT = {0: 19}
+"""The first die of a command shows 19."""
+
 
 def a_good_moment() -> Match:
-    """The AI plays both sides until the player has a shot to take."""
-    match = Match.start(deploy(load_scenario("crossroads")), seed=2)
-    while not match.ending:
-        view = match.view(match.acting)
-        if match.awaits_human and view.world.clock.round > 2 and best_shot(view, view.ready[0], view.enemies):
-            break
-        match.play(match.think())
+    """Both sides are played by hand, so the picture does not change with the AI."""
+    sides = [
+        {"name": side, "fighter": [dict(name=n, role=role, weapons=[gun], at=at, level=3) for n, role, gun, at in squad]}
+        for side, squad in SQUADS.items()
+    ]
+    table = {"name": "Crossroads", "map": "crossroads", "placing": False, "side": sides}
+    match = Match.seated(deploy(scenario_from(table, Path("picture"))), 2, [HUMAN, "idle"])
+    who = {identity.name: fighter for fighter, identity in match.saved.fight.world.all(Identity)}
+    for name, taken in WOUNDS.items():
+        match.saved.fight.world.put(who[name], Wounds(taken))
+    while match.awaits_human:
+        match.play(EndTurn(match.view(match.acting).ready[0]))
+    match.play(Move(who["Vesper"], (18, 3)))
+    match.play(Attack(who["Vesper"], "single", (10, 0)), A_HIT)
+    match.play(Act(who["Cricket"], "aim", who["Otis"]))
+    match.play(Attack(who["Tiny"], "suppress", (10, 15)))
+    match.play(Watch(who["Lookout"], "single"))
+    match.play_out()
     return match
 
 
 async def main() -> None:
     app = GunfightApp(Preferences(animation="off", hints=False), lambda: BattleScreen(a_good_moment()))
-    async with app.run_test(size=(90, 26)) as pilot:
+    async with app.run_test(size=SIZE) as pilot:
         await pilot.pause(0.5)
-        await pilot.press("tab")
+        await pilot.press("tab", "m")
         await pilot.pause()
         # Without its web fonts, the picture fetches nothing.
         picture = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)

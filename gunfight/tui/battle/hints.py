@@ -99,7 +99,7 @@ def _in_general(selection: Selection, has_traces: bool) -> str:
         mends = "{clear} clears the fault" if selection.actions(ActionKind.CLEAR) else "{reload} reloads"
         return "This gun cannot fire. " + mends + ", and {weapon} draws another."
     if isinstance(selection.preview, Walk):
-        return "{go} walks there. Move first, then fire; ◑ marks each side that has cover."
+        return "{go} walks there. Move first, then fire. Each ◑ on the map is cover."
     if aiming_at(view, selection.actor):
         return "An enemy is aiming at this fighter. Fire first, or go down behind cover."
     if any(sees(view.world, selection.here, view.world.get(enemy, Position)) for enemy in view.enemies):

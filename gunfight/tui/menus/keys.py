@@ -47,7 +47,7 @@ class KeysScreen(Dialog[None]):
 
     def on_search_list_highlighted(self) -> None:
         if self.is_open and (chosen := self._chosen):
-            self._note.update(f"{chosen.id} in settings.toml. Usually {_in_words(chosen.usual)}.")
+            self._note.update(f"{chosen.id}, usually {_in_words(chosen.usual)}: {chosen.does}")
 
     def on_search_list_chosen(self) -> None:
         self.action_change()

@@ -28,11 +28,12 @@ class Card:
         self._passages.append((need, [spans]))
 
     def say(self, text: str, ink: str = "", need: Need = Need.VITAL, hang: str = "", click: str = "") -> None:
-        lines = wrapped(text, self.width, ink, hang=hang)
-        self._passages.append((need, [[replace(span, click=click) for span in spans] for spans in lines]))
+        if lines := wrapped(text, self.width, ink, hang=hang):
+            self._passages.append((need, [[replace(span, click=click) for span in spans] for spans in lines]))
 
     def gap(self) -> None:
-        self.add(row(), Need.SPACE)
+        if self._passages and self._passages[-1][0] is not Need.SPACE:
+            self.add(row(), Need.SPACE)
 
     def height(self, need: Need) -> int:
         """The lines taken by all that is needed this much or more."""

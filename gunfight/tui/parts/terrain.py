@@ -71,9 +71,9 @@ _SLIT = sheet("""
            ╪╪╪ ╪╪╪╪ .╪╪╪╪.
                     ......""")
 _CRATE = sheet("""
-    ▤▤ ▤▤▤ ┌┬┐ ┌┬┬┐ ┌┬──┬┐
-           └┴┘ └┴┴┘ ││▤▤││
-                    └┴──┴┘""")
+    ▤▤ ▤▤▤ ┌┰┐ ┌┰┰┐ ┌┰──┰┐
+           └┸┘ └┸┸┘ │┃▤▤┃│
+                    └┸──┸┘""")
 _TABLE = sheet("""
     ╥╥ ╥─╥ ▁▁▁ ▁▁▁▁ ......
            ╥─╥ ╥──╥ ╥════╥
@@ -175,7 +175,7 @@ def _wall(material: _Material, joins: Joins) -> Tile:
     shade = f"{color}+{color}+unlit"
     return (
         Sprite(_far_off(top), color),
-        Sprite(_close_up(top), f"{shade} on {shade}"),
+        Sprite(_close_up(top), f"{shade} on {color}+unlit"),
         Sprite(_close_up(rim), f"{color}+bright"),
         Sprite(_close_up(face), f"{shade} on {color}+unlit+unlit"),
     )

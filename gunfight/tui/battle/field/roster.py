@@ -17,8 +17,7 @@ def roster(view: View, tokens: Tokens, chosen: int | None, width: int) -> Card:
     for side, about in world.all(Side):
         members = [fighter for fighter, identity in world.all(Identity) if identity.side == side]
         if members:
-            if card.height(Need.VITAL):
-                card.gap()
+            card.gap()
             card.add(row(fitted(about.name, width), "bold quiet"))
         for fighter in sorted(members, key=lambda f: tokens.label(f).zfill(2) if tokens.role(f) == "enemy" else ""):
             name = f" {world.get(fighter, Identity).name}"
@@ -44,5 +43,6 @@ def roster(view: View, tokens: Tokens, chosen: int | None, width: int) -> Card:
                 doing = orders(view, fighter)[1:]
                 if tokens.role(fighter) != "civilian":
                     under = row(fitted(", ".join(doing), width - 3), "warn") if doing else gun(view, fighter, width - 3)
-                    card.add([Span("   "), *(replace(s, ink=s.ink or "quiet") for s in under)], Need.EXTRA)
+                    need = Need.USEFUL if doing else Need.EXTRA
+                    card.add([Span("   "), *(replace(s, ink=s.ink or "quiet") for s in under)], need)
     return card

@@ -81,7 +81,7 @@ class Scenery:
         lit, in_reach = bool(self._lit[y, x]), cell in self._reach
         tile = tile_named("objective", lit=lit) if cell in self._places else terrain_tile(self.board, cell, lit=lit)
         if not terrain.standable or terrain.opaque:
-            return tile + tint("reach") if in_reach else tile
+            return tile + tint("reach" if in_reach else "zone-paper") if in_reach or self._swept[y, x] else tile
         paper, line = tint("lit" if lit else "unlit"), self._aim_lines.get(cell) or self._trails.get(cell, ())
         if self.overlay and (key := self.overlay.cells[y, x]) != NOTHING:
             look = self.overlay.keys[int(key)][0]

@@ -113,11 +113,11 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
         ink = "bold bright on bar" if chosen else "" if other.forecast else "faint"
         turn = forecast.plan.turn if forecast else rules.after_attack(selection.combatant, mode, mode.usual)
         time = f"{rules.ticks_for(turn)} " if is_timed else ""
-        room = card.width - _FIGURES_WIDTH - 2 - len(time)
+        room = card.width - _FIGURES_WIDTH - 1 - len(time) - risky
         name = f"{spoken(mode.name)} {shots}"
         name = fitted(name if len(name) <= room else spoken(mode.name), room)
         spans = [Span("▸" if chosen else " ", f"{ink} key"), Span(time, f"{ink} key"), Span(name, ink)]
-        spans += [Span("!" if risky else " ", f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
+        spans += [Span("!" * risky, f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
         need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
         card.add([replace(span, click=f"mode:{mode.name}") for span in spans], need)
 
