@@ -38,7 +38,10 @@ A_HIT = {0: 19}
 def a_good_moment() -> Match:
     """Both sides are played by hand, so the picture does not change with the AI."""
     sides = [
-        {"name": side, "fighter": [dict(name=n, role=role, weapons=[gun], at=at, level=3) for n, role, gun, at in squad]}
+        {
+            "name": side,
+            "fighter": [dict(name=n, role=role, weapons=[gun], at=at, level=3) for n, role, gun, at in squad],
+        }
         for side, squad in SQUADS.items()
     ]
     table = {"name": "Crossroads", "map": "crossroads", "placing": False, "side": sides}

@@ -30,7 +30,8 @@ class BattleMap(MapView):
     def draw(self, scenery: Scenery, layers: Sequence[Marks], focus: Cell, banner: str = "") -> None:
         # The map holds still under the mouse, or a second click would land on another cell.
         self.follow(scenery.board, None if focus == self._hovered else focus)
-        rows = self.paint(scenery.row, [self._out_of_frame(scenery), *layers])
+        arrows = {cell: arrow for cell, arrow in self._out_of_frame(scenery).items() if cell != focus}
+        rows = self.paint(scenery.row, [*layers, arrows])
         if banner and rows:
             line, margin = self.place_of(focus)[1], " " * ((self.room[0] - cell_len(banner)) // 2)
             line += -_BANNER_RISE if line >= _BANNER_RISE else self.zoom.lines + 1
@@ -57,7 +58,7 @@ class BattleMap(MapView):
         (left, top), (columns, lines), tokens, marks = self._corner, self._window, scenery.tokens, {}
         for fighter, ((x, y), _) in scenery.standing.items():
             edge = min(max(x, left), left + columns - 1), min(max(y, top), top + lines - 1)
-            if edge == (x, y) or (role := tokens.role(fighter)) == "civilian":
+            if edge in scenery.fighters or (role := tokens.role(fighter)) == "civilian":
                 continue
             if role == "enemy" or edge not in marks:
                 arrow = "◄" if x < edge[0] else "►" if x > edge[0] else "▲" if y < edge[1] else "▼"

@@ -69,7 +69,7 @@ def remembered(tokens: Tokens, fighter: Id) -> Piece:
 
 def bleeding(token: Span) -> Piece:
     """The token ends in the rounds that they have left."""
-    return Piece(token, token.text, state=State("†", f"{token.text[-1]} left"), health=Health(0, 1, 1))
+    return Piece(token, token.text, state=State(word="BLEEDS"), health=Health(0, 1, 1))
 
 
 def fallen(role: str) -> Piece:

@@ -18,10 +18,6 @@ _HATCHED = sheet("""
     .# ..# ..# ...# .#...#
            #.. .#.. ......
                     .#...#""")
-_STEP = sheet("""
-    •. .•. .•. .▗▖. ......
-           ... .▝▘. ..••..
-                    ......""")
 
 
 def _beside(glyph: str, ink: str, paper: str = "") -> Tile:
@@ -45,16 +41,16 @@ HARD_FLOOR, HARD_FLOOR_BESIDE = spot("°", "dim civilian"), _beside("°", "dim c
 HOLDING_GROUND, HOLDING_GROUND_BESIDE = spot("◇", "dim key"), _beside("◇", "dim key")
 ZONE = _hatched("∷", "bad", "zone-paper")
 ZONE_IN_REACH = _hatched("∷", "bad", "reach+reach+enemy-paper")
-SMOKE: Tile = (Sprite(lambda zoom: filled("§" if zoom.lines == 1 else "§░")(zoom), "quiet", "bar", hides=True),)
+SMOKE: Tile = (Sprite(lambda zoom: filled("§" if zoom.lines == 1 else "░░§░░")(zoom), "quiet", "bar", hides=True),)
 NOISE = lettered("!?", "bold warn", "unlit")
 
-STEP = (Sprite(_STEP, "bold bright", "friend-done"),)
+STEP = spot("•", "bold bright", "friend-done+friend-paper")
 LATER_STEP = spot("•", "quiet")
 DRAWS_FIRE = lettered("!!", "bold bad", "zone-paper")
 AREA = (Sprite(lambda zoom: filled("░" if zoom.lines == 1 else " ░")(zoom), "dim warn", "fire-paper"),)
 ARC = _hatched("∷", "dim warn", "fire-paper")
 ROOM = spot("✶", "civilian", "room-paper")
-NEW_SMOKE = (Sprite(SMOKE[0].drawing, "bright", "friend-done", hides=True),)
+NEW_SMOKE = (Sprite(SMOKE[0].drawing, "text-plain", "friend-done", hides=True),)
 STOPPED = spot("×", "bad")
 BLOCKED = (Sprite(filled("╳"), "bold token", "enemy-paper", hides=True),)
 BLAST: Tile = (Sprite(filled("▒"), "key", "drum", hides=True),)
