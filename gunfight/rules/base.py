@@ -5,17 +5,20 @@ from functools import cached_property, lru_cache
 from typing import ClassVar, Generic, TypeVar
 
 from gunfight.data.model import Model
+from gunfight.data.names import slug
 from gunfight.data.record import replace
 from gunfight.dice.expression import Expression
 from gunfight.dice.formula import Formula
 from gunfight.engine.attack.tree import Shot
 from gunfight.engine.ruleset.book import Book
+from gunfight.engine.ruleset.kit_options import KitOption, Takes
 from gunfight.engine.ruleset.offers import Bullet, Loadout, Sheet
 from gunfight.engine.ruleset.protocol import Ruleset
 from gunfight.engine.state.components import Weapon
-from gunfight.rules.book import make_book
+from gunfight.rules.book import kit_sentences, make_book
 from gunfight.rules.figures import Figures
 from gunfight.rules.kit import EXPANDING, FRANGIBLE, RELOADS
+from gunfight.rules.kit_options import options_of
 
 F = TypeVar("F", bound=Figures)
 
@@ -29,6 +32,8 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     stats: ClassVar[type[Model]]
     columns: ClassVar[Mapping[str, tuple[str, ...]]]
     """For each table of its figures that the rule book prints, the fields that get a column."""
+    stats_that_name_rows: ClassVar[Mapping[str, str]] = {}
+    """For each stat whose value is the name of a row, the table that it is in."""
 
     __hash__ = object.__hash__
 
@@ -46,7 +51,7 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
 
     @cached_property
     def book(self) -> Book:
-        return make_book(type(self).__module__.rpartition(".")[0], self.figures, self.base_figures, self.columns)
+        return make_book(self._package, self.figures, self.base_figures, self.columns)
 
     @property
     def stand_ins(self) -> Mapping[str, str]:
@@ -59,6 +64,38 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     @property
     def stat_names(self) -> tuple[str, ...]:
         return tuple(field.alias or name for name, field in self.stats.model_fields.items())
+
+    @cached_property
+    def stat_options(self) -> tuple[KitOption, ...]:
+        sentences, choices = (kit_sentences(self._package, title, self.figures) for title in ("stats", "choices"))
+
+        def about(choice: str) -> str:
+            return choices.get(choice) or " ".join(entry.text for entry in self.book.about([choice]))
+
+        options = options_of(self.stats, dict.fromkeys(map(slug, self.stat_names), "") | sentences, about)
+        return tuple(self._with_its_rows(option) for option in options)
+
+    def _with_its_rows(self, option: KitOption) -> KitOption:
+        if not (table := self.stats_that_name_rows.get(option.key)):
+            return option
+        rows = {name: self.book.row(table, name) for name in getattr(self.figures, table)}
+        said = kit_sentences(self._package, table, self.figures)
+        # A row that house rules have changed may no longer be what the sentence says.
+        usual = {
+            name for name in rows if getattr(self.figures, table)[name] == getattr(self.base_figures, table).get(name)
+        }
+        return replace(option, takes=Takes.ONE, choices=rows | {name: said[name] for name in said if name in usual})
+
+    def extras_for(self, weapon: str) -> Mapping[str, str]:
+        return self._extras if self.figures.weapons[weapon].kind == "gun" else {}
+
+    @cached_property
+    def _extras(self) -> dict[str, str]:
+        return kit_sentences(self._package, "extras", self.figures)
+
+    @property
+    def _package(self) -> str:
+        return type(self).__module__.rpartition(".")[0]
 
     def mode_names(self) -> tuple[str, ...]:
         """Every mode of its own that it can offer, for written rules to name."""

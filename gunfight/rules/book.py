@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import convert
 from pydantic import BaseModel
 
-from gunfight.data.tables import Table, packaged_table
+from gunfight.data.names import slug
+from gunfight.data.tables import Table, overlay, packaged_table
 from gunfight.engine.ruleset.book import ORIGINS, Book, BookEntry, BookTable, Wording
 from gunfight.rules.figures import Figures, Row
 from gunfight.rules.kit import KIT_WEAPONS
@@ -29,6 +30,13 @@ def make_book(package: str, figures: Figures, base: Figures, columns: Mapping[st
     return Book(credit, tuple(entries), tuple(tables), wordings)
 
 
+def kit_sentences(package: str, title: str, figures: Figures) -> dict[str, str]:
+    """Those of the book's table `kit.TITLE` that say anything under these figures, by name."""
+    shared, own = (packaged_table(source, "book.toml").get("kit", {}) for source in ("gunfight.rules", package))
+    sentences = {slug(name): worded(text, figures) for name, text in overlay(shared, own).get(title, {}).items()}
+    return {name: sentence for name, sentence in sentences.items() if sentence}
+
+
 @cache
 def _read(package: str) -> tuple[str, Table, dict[str, Wording]]:
     """The credit, the entries and the log's words. A ruleset's own come first, and may replace shared ones."""
@@ -36,8 +44,9 @@ def _read(package: str) -> tuple[str, Table, dict[str, Wording]]:
     credit = own.pop("credit")
     shared = packaged_table("gunfight.rules", "book.toml")
     wordings = {name.replace("_", " "): row for name, row in (shared.pop("log") | own.pop("log", {})).items()}
-    shared = {name: entry for name, entry in shared.items() if name not in own}
-    return credit, own | shared, convert(wordings, dict[str, Wording])
+    entries = own | {name: entry for name, entry in shared.items() if name not in own}
+    del entries["kit"]
+    return credit, entries, convert(wordings, dict[str, Wording])
 
 
 def _text(entry: Table, figures: Figures) -> str:

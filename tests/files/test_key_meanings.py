@@ -165,7 +165,7 @@ async def test_the_screen_explains_a_key_and_switches_a_rule_off(mine):
     async with playing(size=(80, 24)) as player:
         await player.choose("Lab")
         await player.choose("House rules")
-        await player.press("enter", *"steady", "down")
+        await player.press("enter", *"steady")
         assert "rule.steady_hand.enabled = true  # Whether the rule is in play." in await player.text()
         await player.press("enter", "down", "down")
         assert "It applies only when" in await player.text()

@@ -63,7 +63,7 @@ async def test_the_screen_writes_a_file_and_shows_the_difference():
     async with playing() as player:
         await player.choose("Lab")
         await player.choose("House rules")
-        await player.press("enter", *"aim", "space", *"bonus", "down", "enter", "9", "9", "enter")
+        await player.press("enter", *"aim", "space", *"bonus", "enter", "9", "9", "enter")
         assert f"aim.bonus = 99 (was {load_rules('standard').table['aim']['bonus']})" in await player.text()
         await player.press("enter", "x", "enter")
         assert "should be a whole number" in await player.text()

@@ -39,4 +39,4 @@ async def test_the_screen_shows_its_shot_card_and_its_book():
         await player.press("tab")
         assert "needs 4+ on d6" in await player.text()
         await player.press("b")
-        assert "4 or more hits" in await player.text()
+        assert "4 or more hits" in await player.words(player.app.screen.query_one("Scroller"))

@@ -22,7 +22,7 @@ from gunfight.tui.lab.range_form import RangeForm
 from gunfight.tui.menus.duel import DuelForm
 from gunfight.tui.menus.main import Menu
 from gunfight.tui.menus.skirmish import SkirmishForm
-from gunfight.tui.parts.page import Page
+from gunfight.tui.parts.dialog import Dialog
 
 MOVES = ["up", "down", "left", "right", "enter", "tab", "space"]
 OTHERS = ["escape", "backspace", "delete", "home", "end", "pageup", "pagedown", "shift+tab", "shift+left", "shift+down"]
@@ -91,7 +91,7 @@ async def fumble(start, seed, most):
         while len(screens) < most and not app._exit:
             screens.append(type(app.screen).__name__)
             luck = chance.random()
-            lingers = isinstance(app.screen, Page | CommandPalette) and screens[-PATIENCE:] == screens[-1:] * PATIENCE
+            lingers = isinstance(app.screen, Dialog | CommandPalette) and screens[-PATIENCE:] == screens[-1:] * PATIENCE
             if lingers and luck < 0.5:
                 await pilot.press("escape")
             elif luck < 0.03:

@@ -2,11 +2,17 @@
 
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
+from textual.events import Paste
+
 from gunfight.engine.state.components import Placing
 from gunfight.files.preferences import Preferences
 from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp
 from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.menus.doors import DoorsScreen
+from gunfight.tui.parts.fields import FormField
+from gunfight.tui.parts.widgets import Button
 
 _ANSWERS = {
     "I have the keyboard": "y",
@@ -62,21 +68,39 @@ class Player:
             await self.pilot.pause(0.01)
         raise AssertionError(f"never saw {words!r} in\n{await self.text()}")
 
+    def field(self, label):
+        return next(field for field in self.app.screen.query(FormField) if field.label == label and field.display)
+
     async def go_to(self, label):
-        form = self.app.screen
-        labels = [item.label for item in form.items()]
-        await self.press(*["down"] * ((labels.index(label) - form.at) % len(labels)))
-        return form
+        """Put the focus on that field or button."""
+        buttons = [button for button in self.app.screen.query(Button) if button.label == label]
+        self.app.screen.set_focus(buttons[0] if buttons else self.field(label).control)
+        await self.settle()
 
     async def choose(self, label):
-        await self.go_to(label)
+        """A line of a menu, or a button."""
+        if isinstance(screen := self.app.screen, DoorsScreen):
+            screen.list.highlighted = screen.list.get_option_index(label)
+        else:
+            await self.go_to(label)
         await self.press("enter")
 
     async def set(self, label, value):
-        form = await self.go_to(label)
-        options, now = form.current.options, form.values[form.current.name]
-        away = options.index(value) - options.index(now)
-        await self.press(*["right"] * away, *["left"] * -away)
+        self.field(label).choose(value)
+        await self.settle()
+
+    async def paste(self, text):
+        self.app.post_message(Paste(text))
+        await self.settle()
+
+    async def search(self, words):
+        await self.press("/")
+        await self.paste(words)
+
+    async def click_on(self, words):
+        lines = (await self.text()).splitlines()
+        y, line = next((y, line) for y, line in enumerate(lines) if words in line)
+        await self.click(cell_len(line[: line.index(words)]), y)
 
     async def play_to_the_end(self):
         """By the keys that the screen offers: fire if there is a shot, and otherwise close on the middle."""
@@ -111,6 +135,13 @@ class Player:
     async def text(self):
         await self.pilot.pause()
         return "\n".join(strip.text for strip in self.strips())
+
+    async def words(self, widget):
+        """What one widget shows, with its lines run together."""
+        await self.pilot.pause()
+        region = widget.scrollable_content_region
+        lines = (strip.crop(region.x, region.right).text for strip in self.strips()[region.y : region.bottom])
+        return " ".join(" ".join(lines).split())
 
     def strips(self):
         return self.app.screen._compositor.render_strips()

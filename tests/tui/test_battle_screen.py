@@ -316,7 +316,7 @@ async def test_each_rulesets_own_moves_can_be_made_on_screen(rules, kit, keys, s
 async def test_the_book_opens_from_the_log_and_is_searched_by_typing():
     async with playing(scene("A....Z", "d20")) as player:
         await player.press("tab", "enter", "L", "enter")
-        assert "Search: snipe" in await player.text()
+        assert "hits an unaware victim" in await player.text()
         await player.press(*["backspace"] * 5, *"quiet?")
         assert "Nothing in the book" in await player.text()
         await player.press(*["backspace"] * 6, *"ak-47")

@@ -27,7 +27,8 @@ async def test_a_batch_on_screen_stops_keeps_its_results_opens_a_fight_and_expor
         await player.set("Players", "greedy")
         await player.set("Fights", "5000")
         await player.go_to("Change")
-        await player.press(*"cover.half=0", "enter")
+        await player.paste("cover.half=0")
+        await player.press("enter")
         page = player.app.screen
         await player.until("against standard")
         await player.press("escape")

@@ -24,7 +24,7 @@ async def test_enter_enter_starts_a_fight():
 async def test_a_scenario_is_played_to_its_report_and_then_again_under_other_rules():
     async with playing() as player:
         await player.choose("Scenarios")
-        await player.set("Scenario", "high-noon")
+        await player.search("noon")
         await player.set("Rules", "osr")
         await player.press("enter")
         await player.play_to_the_end()
@@ -33,7 +33,7 @@ async def test_a_scenario_is_played_to_its_report_and_then_again_under_other_rul
         for key in "op":
             await player.press(key, "escape")
             assert "Who hit whom" in await player.text()
-        await player.press("o", "1")
+        await player.press("o", "enter")
         assert (player.match.saved.spec.name, player.match.saved.seed) == ("standard", seed)
 
 
@@ -98,7 +98,7 @@ async def test_a_named_save_and_an_unfinished_fight_both_come_back():
         assert player.selection.view.world.get(player.selection.view.ready[0], type(player.selection.here)).down
         await player.press("M")
         await player.choose("Saved fights")
-        await player.choose("b (saved)")
+        await player.press("down", "enter")
         assert not player.selection.here.down
 
 
@@ -127,7 +127,8 @@ async def test_settings_apply_at_once_and_are_kept():
     async with playing() as player:
         await player.choose("Settings")
         await player.set("Theme", "color-blind")
-        await player.set("ASCII", "on")
+        await player.go_to("ASCII")
+        await player.press("right")
         assert player.app.theme == "color-blind"
         assert (await player.text()).isascii()
     assert (load_preferences().theme, load_preferences().ascii) == ("color-blind", True)
@@ -162,5 +163,5 @@ async def test_a_users_standard_and_the_bundled_one_can_each_be_chosen(home):
     async with playing() as player:
         await player.app.push_screen(form := ScenariosForm())
         assert "bundled:standard" in await player.text()
-        await player.press("down", "right")
+        await player.press("tab", "right")
         assert form.deployment().spec.table["aim"]["bonus"] == 9

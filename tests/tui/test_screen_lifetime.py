@@ -60,7 +60,7 @@ async def test_the_game_can_end_just_as_a_page_opens():
     assert not player.app.return_code
 
 
-@pytest.mark.parametrize("name", ["form", "battle", "replay"])
+@pytest.mark.parametrize("name", ["editor", "battle", "replay"])
 async def test_a_screen_draws_only_while_it_is_open(name, monkeypatch):
     async with playing() as player:
         screen, drawn = SCREENS[name](), []

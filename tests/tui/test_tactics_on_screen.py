@@ -9,6 +9,7 @@ from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, Attack, EndTurn, Watch
 from gunfight.engine.state.components import Aim, Cloud, Overwatch, Position
 from gunfight.files.content.house_rules import load_rules
+from gunfight.files.editing.kit import Kit
 from gunfight.match.log.wording import percent
 from gunfight.match.match import HUMAN, Match
 from gunfight.tui.battle.field.playback import Playback
@@ -16,7 +17,7 @@ from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.pages.hand_over import Curtain
 from gunfight.tui.battle.previews import try_attack
 from gunfight.tui.lab.batch_form import BatchForm
-from gunfight.tui.menus.kit import KitForm
+from gunfight.tui.menus.kit import KitScreen
 
 PINS = [f"suppression.{key}=true" for key in ("enabled", "pins", "takes_action", "spares_cover")]
 HELD_AIM = ["overwatch.enabled=true", "overwatch.follows_aim=true"]
@@ -277,10 +278,11 @@ async def test_a_duel_at_one_keyboard_has_no_recap_of_what_both_have_watched():
 
 
 async def test_a_role_is_chosen_in_the_kit_screen_and_explained_on_the_card():
-    rules, fighter = load_rules("standard").build(), {"name": "Ada"}
+    rules, fighter = (spec := load_rules("standard")).build(), {"name": "Ada"}
     role, line = next(iter(rules.roles.items()))
     async with playing() as player:
-        await player.app.push_screen(KitForm([fighter], rules))
+        await player.app.push_screen(KitScreen({"": [Kit(fighter, spec, rules)]}))
+        await player.press("]")
         await player.set("Role", role)
         assert fighter["role"] == role
         await player.set("Role", "none")

@@ -31,6 +31,15 @@ class BookTable(Record):
     rows: tuple[tuple[str, ...], ...]
     """The last column of each is its origin."""
 
+    def in_words(self, row: tuple[str, ...]) -> str:
+        """Such as "damage 1d8, range 50/150, auto"."""
+        _, *figures, notes, _ = row
+        given = (
+            (column, figure) for column, figure in zip(self.columns[1:], figures, strict=False) if figure not in "-"
+        )
+        facts = [figure if column == "text" else f"{column} {figure}" for column, figure in given]
+        return ", ".join(filter(None, [*facts, notes]))
+
 
 class Tag(StrEnum):
     """What the log, the report and the lab need to know about a rule, beyond its words."""
@@ -98,6 +107,12 @@ class Book(Record, dict=True, gc=True):
         else:
             is_news = roll.kind is RollKind.ATTACK and roll.success
         return self.wording(roll.rule).remark if is_news else ""
+
+    def row(self, title: str, name: str) -> str:
+        """The figures that its tables of this title give for this name, in words."""
+        tables = (table for table in self.tables if table.title.partition(":")[0] == title)
+        found = (table.in_words(row) for table in tables for row in table.rows if row[0] == name)
+        return ", ".join(filter(None, found))
 
     def about(self, names: Iterable[str]) -> tuple[BookEntry, ...]:
         """The entries for these rules or modifiers. "half cover" finds "cover"."""

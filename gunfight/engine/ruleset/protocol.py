@@ -11,6 +11,7 @@ from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifier, Modifiers
 from gunfight.engine.attack.tree import Roll, Shot, Step, Volley
 from gunfight.engine.ruleset.book import Book
+from gunfight.engine.ruleset.kit_options import KitOption
 from gunfight.engine.ruleset.offers import (
     Action,
     BlastVictim,
@@ -44,6 +45,18 @@ class Stats(Protocol[Sheet]):
     @property
     def stat_names(self) -> tuple[str, ...]:
         """What a scenario or `odds` may set."""
+
+    @property
+    def stat_options(self) -> tuple[KitOption, ...]:
+        """The same, with the values that each takes and a sentence on what it does."""
+
+    @property
+    def weapon_options(self) -> tuple[KitOption, ...]:
+        """The figures of its own that a scenario may give any weapon."""
+        return ()
+
+    def extras_for(self, weapon: str) -> Mapping[str, str]:
+        """The ammunition, fittings and traits that it has a use for on such a weapon, each with what it does."""
 
     @property
     def roles(self) -> Mapping[str, str]:

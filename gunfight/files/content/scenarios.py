@@ -23,6 +23,7 @@ from gunfight.rules.registry import RulesSpec
 
 MOST_FIGHTERS = 200
 MOST_SIDES = 4
+MOST_WEAPONS = 12
 
 Score = Annotated[int, Field(ge=1, le=30)]
 
@@ -80,7 +81,7 @@ class FighterEntry(ProfileEntry, _WithOwnFigures):
     at: tuple[int, int] | None = None
     down: bool = False
     frozen: bool = False
-    weapons: Annotated[tuple[Annotated[WeaponEntry, _OrItsName], ...], Field(max_length=12)] | None = None
+    weapons: Annotated[tuple[Annotated[WeaponEntry, _OrItsName], ...], Field(max_length=MOST_WEAPONS)] | None = None
     stats: dict[str, Table] = Field({}, alias="(a ruleset's name)")
 
     @model_validator(mode="before")

@@ -15,6 +15,7 @@ from gunfight.files.disk.folders import BUNDLED
 from gunfight.grid.board import Board
 from gunfight.grid.paths import UNREACHABLE, largest_region, walking_inches
 from gunfight.grid.terrain import DEPLOYMENT, Cell
+from gunfight.rules.registry import RulesSpec
 
 SIDE_NAMES = "Blue", "Red", "Green", "Gold"
 USUAL_LEVEL, USUAL_SQUAD = 3, 4
@@ -44,15 +45,21 @@ def squad(side: int, size: int, era: str = "modern") -> list[Table]:
     return fighters
 
 
-def skirmish(field: Map, squads: Sequence[list[Table]] = ()) -> Scenario:
-    """Make a scenario of these squads on a map. If none are given, it has two modern squads of four."""
+def skirmish(
+    field: Map, squads: Sequence[list[Table]] = (), opening: str = "normal", rules: RulesSpec | None = None
+) -> Scenario:
+    """Make a scenario of these squads on a map. If none are given, it has two modern squads of four.
+
+    `rules` are those that the squads were equipped for, if not the usual ones.
+    """
     squads = squads or [squad(side, USUAL_SQUAD) for side in range(2)]
     places = starting_cells(field.board, [len(fighters) for fighters in squads])
     sides = [
         {"name": name, "fighter": [fighter | {"at": list(cell)} for fighter, cell in zip(fighters, cells, strict=True)]}
         for name, fighters, cells in zip(SIDE_NAMES, squads, places, strict=False)
     ]
-    return scenario_from({"name": field.name, "map": field.table, "side": sides}, Path("skirmish"))
+    table = {"name": field.name, "map": field.table, "side": sides}
+    return scenario_from(table if opening == "normal" else table | {"opening": opening}, Path("skirmish"), rules)
 
 
 def duel(duelists: Sequence[Table]) -> Scenario:

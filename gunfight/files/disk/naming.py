@@ -8,6 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Literal
 
+from gunfight.data.errors import Mistake
 from gunfight.files.disk.folders import user_folder
 
 Shelf = Literal["autosaves", "saves", "replays", "exports"]
@@ -26,6 +27,26 @@ def named_path(shelf: Shelf, name: str, suffix: str = ".json") -> Path:
     endings = chain([suffix], (f"-{number}{suffix}" for number in count(2)))
     paths = (user_folder() / shelf / f"{file_stem(name)}{ending}" for ending in endings)
     return next(path for path in paths if not path.exists())
+
+
+def rename(path: Path, name: str) -> Path:
+    """An autosave becomes a named save, since playing on would replace it and its name would be lost."""
+    if not re.search(r"\w", name):
+        raise Mistake("A name needs a letter or a digit.")
+    folder = user_folder() / "saves" if path.parent.name == "autosaves" else path.parent
+    new = folder / f"{file_stem(name)}{path.suffix}"
+    if new.exists() and new.samefile(path):  # Only the letter case differs, if anything does.
+        return path.rename(new)
+    folder.mkdir(exist_ok=True)
+    try:
+        new.touch(exist_ok=False)  # Taking the name first means that nobody else's file can be replaced.
+    except FileExistsError:
+        raise Mistake(f"There is one called {new.stem} already. Choose another name.") from None
+    try:
+        return path.replace(new)
+    except OSError:
+        new.unlink()
+        raise
 
 
 def dated_path(shelf: Shelf, title: str) -> Path:

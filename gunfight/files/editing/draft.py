@@ -11,11 +11,11 @@ from gunfight.data.tables import Table, overlay, parse_table, read_table
 from gunfight.engine.state.components import Control
 from gunfight.files.content.battlefields import checked, locate_battlefield
 from gunfight.files.content.deployment import deploy
-from gunfight.files.content.house_rules import rules_names
+from gunfight.files.content.house_rules import DEFAULT_RULES, RulesSpec, load_rules, rules_named_in, rules_names
 from gunfight.files.content.maps import MOST_CELLS_A_SIDE, Map, map_from
 from gunfight.files.content.scenarios import Scenario, ScenarioFile, map_named_in, scenario_from
 from gunfight.files.content.skirmish import SIDE_NAMES, skirmish, squad
-from gunfight.files.disk.folders import Kind, as_meant_in, is_bundled, named_files, names_own_file, plain_name
+from gunfight.files.disk.folders import BUNDLED, Kind, as_meant_in, is_bundled, named_files, names_own_file, plain_name
 from gunfight.files.disk.kinds import expect_kind, kind_of
 from gunfight.files.disk.typed_paths import is_same_file, typed_path
 from gunfight.files.editing.toml_editing import remove, rewritten, save_text, under_header
@@ -64,6 +64,14 @@ class Draft:
     def sides(self) -> list[Table]:
         sides: list[Table] = self.table.get("side", [])
         return sides
+
+    @property
+    def rules(self) -> RulesSpec:
+        """Its own even while it cannot be played, or the usual ones if those cannot be read."""
+        try:
+            return rules_named_in(self.source, "rules", self.table.get("rules", DEFAULT_RULES))
+        except Mistake:
+            return load_rules(BUNDLED + DEFAULT_RULES)
 
     def scenario(self) -> Scenario:
         """Raises a `Mistake` while it cannot be played. A map gets the usual squads."""
@@ -136,6 +144,11 @@ class Draft:
                     remove(table, key.split("."))
                 else:
                     table.update(overlay(table, {outer: {inner: value} if inner else value}))
+
+    def equip(self, place: Place, kit: Table) -> None:
+        """`kit` takes the place of the fighter's whole table."""
+        with self._editing(self.text) as table:
+            table["side"][place[0]]["fighter"][place[1]] = kit
 
     def would_overwrite(self, path: Path) -> bool:
         """Another file, or this one after someone else has changed it."""

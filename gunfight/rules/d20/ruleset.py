@@ -38,6 +38,7 @@ _SPECIAL_BULLETS = "dumdum", "glaser", "mercury", "poison", "explosive", "silver
 class D20(FromFigures[D20Sheet, D20Figures]):
     sheet_type = D20Sheet
     stats = Stats
+    stats_that_name_rows: ClassVar = {"class": "classes"}
     columns: ClassVar = {
         "weapons": ("increment", "rate", "bonus", "damage", "dumdum", "capacity"),
         "armors": ("ac",),

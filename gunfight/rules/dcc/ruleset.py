@@ -38,6 +38,7 @@ _CELLS = "c-cell", "f-cell", "q-cell"
 class Dcc(FromFigures[DccSheet, DccFigures]):
     sheet_type = DccSheet
     stats = Stats
+    stats_that_name_rows: ClassVar = {"class": "classes"}
     columns: ClassVar = {
         "weapons": ("damage", "range", "rate", "capacity", "speed"),
         "criticals": ("text", "damage"),
@@ -68,6 +69,11 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         if cell.ammo == "q-cell":  # It never runs down.
             spares = 0
         return replace(cell, loaded=self.capacity(cell), spare=spares * self.capacity(cell))
+
+    def extras_for(self, weapon: str) -> Mapping[str, str]:
+        row = self.figures.weapons[weapon]
+        extras = super().extras_for(weapon) if row.is_firearm else {}
+        return {name: about for name, about in extras.items() if row.is_powered or name not in _CELLS}
 
     def capacity(self, weapon: Weapon) -> int:
         row = self.figures.weapons[weapon.name]

@@ -1,9 +1,12 @@
 """Written rules in the rule book: the designer's words, and then the procedure just as it is played."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from gunfight.data.names import spoken
+from gunfight.dice.formula import LARGEST
 from gunfight.engine.ruleset.book import ORIGINS, Book, BookEntry, BookTable, Wording
+from gunfight.engine.ruleset.kit_options import KitOption, Takes
 from gunfight.rules.written.facts import Facts
 from gunfight.rules.written.model import AddedMode, Block, Moment, OwnRow, Rule, Source
 from gunfight.rules.written.pattern import Placed
@@ -48,6 +51,17 @@ def amended_book(facts: Facts, rules: Sequence[Placed]) -> Book:
         _own_figures("armors", program.armor_stats, program.armors),
     ]
     return Book(book.credit, (*entries, *book.entries), (*book.tables, *filter(None, tables)), book.wordings | wordings)
+
+
+def declared_options(declared: Mapping[str, Source], book: Book, unless: str = "") -> tuple[KitOption, ...]:
+    """A file has no words for a figure that it declares, so the rules that use it speak for it."""
+    options = []
+    for name, source in declared.items():
+        reads = re.compile(rf"\.{re.escape(name)}\b")
+        users = ", ".join(entry.name for entry in book.entries if reads.search(entry.text))
+        about = f"Left alone, it is {unless}{source.text}." + (f" In the rule book: {users}." if users else "")
+        options.append(KitOption(name, Takes.NUMBER, about, least=-LARGEST, most=LARGEST))
+    return tuple(options)
 
 
 def _braces_doubled(text: str) -> str:

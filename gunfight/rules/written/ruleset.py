@@ -18,6 +18,7 @@ from gunfight.dice.modifiers import Modifiers
 from gunfight.engine.attack.flow import blamed_on
 from gunfight.engine.attack.tree import Inflict, Step, Volley
 from gunfight.engine.ruleset.book import Book
+from gunfight.engine.ruleset.kit_options import KitOption
 from gunfight.engine.ruleset.offers import (
     Action,
     Attributes,
@@ -33,7 +34,7 @@ from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Counts, Turn, Weapon
 from gunfight.rules.base import FromFigures, remembered
-from gunfight.rules.written.book import amended_book
+from gunfight.rules.written.book import amended_book, declared_options
 from gunfight.rules.written.checking import Problem, mistakes_in
 from gunfight.rules.written.doubts import doubts_in
 from gunfight.rules.written.facts import Facts, number_of
@@ -109,6 +110,14 @@ class Amended:
     @property
     def stat_names(self) -> tuple[str, ...]:
         return (*self.base.stat_names, *self.program.stats)
+
+    @cached_property
+    def stat_options(self) -> tuple[KitOption, ...]:
+        return (*self.base.stat_options, *declared_options(self.program.stats, self.book))
+
+    @cached_property
+    def weapon_options(self) -> tuple[KitOption, ...]:
+        return declared_options(self.program.weapon_stats, self.book, "what the weapon's row gives, or else ")
 
     def sheet(self, profile: Profile, source: str, place: str) -> Any:
         stats = check(self._stats, dict(profile.stats), source, place).model_dump(by_alias=True, exclude_unset=True)

@@ -32,6 +32,9 @@ class Pen:
     def nudge(self, step: Cell) -> None:
         self.point_at((self.cursor[0] + step[0], self.cursor[1] + step[1]))
 
+    def take_up(self, tool: str) -> None:
+        self.tool, self.stroke = tool, []
+
     def carry(self, fighter: Place) -> None:
         self.carried = fighter
 

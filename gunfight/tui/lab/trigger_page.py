@@ -1,5 +1,10 @@
 """Pulling the trigger on the firing range: the dice of each ruleset, as they fall."""
 
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
 from gunfight.data.errors import Mistake
 from gunfight.data.names import spoken
 from gunfight.engine.attack.tree import SHOOTER
@@ -10,36 +15,44 @@ from gunfight.lab.trials import roll_once
 from gunfight.lab.unused import unused
 from gunfight.match.log.wording import has_words, in_full
 from gunfight.match.rematch import fresh_seed
-from gunfight.tui.parts.page import Page
+from gunfight.tui.parts.bound_screen import BACK
+from gunfight.tui.parts.dialog import Dialog
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row, wrapped
+from gunfight.tui.parts.widgets import Flow, Label, Scroller
 
 _SECONDS_A_LINE = 0.12
 
 
-class TriggerPage(Page[None]):
-    MOST_WIDTH = 110
+class TriggerPage(Dialog[None]):
+    DEFAULT_CLASSES = "wide"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "again", "again", id="menu.start"), BACK]
 
     def __init__(self, rulesets: list[Rules], question: Question) -> None:
-        super().__init__(spoken(question.weapon).capitalize(), {"enter": ("Enter", "again"), "escape": ("Esc", "back")})
-        self._rulesets, self._question = rulesets, question
+        super().__init__(spoken(question.weapon).capitalize())
+        self._rulesets, self._question, self._dice = rulesets, question, Label()
         self._fire()
+
+    def body(self) -> ComposeResult:
+        yield Scroller(self._dice)
 
     def on_mount(self) -> None:
         self.set_interval(_SECONDS_A_LINE, self._reveal)
+        self.draw()
 
-    def press(self, key: str) -> None:
-        if key == "escape":
-            self.dismiss()
-        else:
-            self._fire()
-            self.redraw()
+    def action_again(self) -> None:
+        self._fire()
+        self.redraw()
 
-    def body(self, width: int, height: int) -> list[Row]:
-        shown = len(self._lines) if shell_of(self).preferences.animation == "off" else self._shown
+    def draw(self) -> None:
+        if shell_of(self).preferences.animation == "off":
+            self._shown = len(self._lines)
+        self._dice.update(Flow(self._rows))
+
+    def _rows(self, width: int) -> list[Row]:
         lines = [wrapped(text, width, ink, "" if "key" in ink else "  ", "  ") for text, ink in self._lines]
         # Lines to come keep their room, so that the page holds still.
-        return [spans if number < shown else [] for number, rows in enumerate(lines) for spans in rows]
+        return [spans if number < self._shown else [] for number, rows in enumerate(lines) for spans in rows]
 
     def _reveal(self) -> None:
         if self._shown < len(self._lines):

@@ -1,13 +1,17 @@
 """Setting up a duel: two guns, and the best of three or five."""
 
+from textual.app import ComposeResult
+
 from gunfight.engine.ruleset.offers import Loadout, Profile
-from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules
+from gunfight.files.content.deployment import Deployment
+from gunfight.files.content.house_rules import load_rules
 from gunfight.files.content.scenarios import Scenario
 from gunfight.files.content.skirmish import USUAL_LEVEL, duel
 from gunfight.files.saves.format import Series
 from gunfight.match.match import Match
-from gunfight.tui.menus.fight_form import FightForm
-from gunfight.tui.parts.form import Item
+from gunfight.tui.menus.fight_form import FightForm, Seats
+from gunfight.tui.parts.fields import Choice
+from gunfight.tui.parts.widgets import Button, Label
 
 _DUELISTS = "West", "East"
 _ABOUT = (
@@ -18,33 +22,34 @@ _ABOUT = (
 
 class DuelForm(FightForm):
     def __init__(self) -> None:
-        usual = {
-            f"{key} {name}": value
-            for name in _DUELISTS
-            for key, value in (("gun", "revolver"), ("level", str(USUAL_LEVEL)))
-        }
-        super().__init__("Duel", **usual)
+        super().__init__("Duel")
+        self.summary, self.rules.about = _ABOUT, ""
+        self.bouts, self.seats = Choice("Best of", [3, 5]), Seats(len(_DUELISTS))
+        self.guns = [Choice(f"{name} gun", ["revolver"]) for name in _DUELISTS]
+        self.levels = [Choice("  level", range(11), USUAL_LEVEL) for _ in _DUELISTS]
 
-    def items(self) -> list[Item]:
-        items = [self.rules_item(DEFAULT_RULES), self.choice("Best of", ["3", "5"]), *self.seats(list(_DUELISTS))]
-        rules = load_rules(self.values["Rules"]).build()
+    def fields(self) -> ComposeResult:
+        yield from (Label("Match", classes="section"), self.rules, self.bouts)
+        yield from (Label("Players", classes="section"), *self.seats.fields(), Label("Guns", classes="section"))
+        for gun, level in zip(self.guns, self.levels, strict=True):
+            yield from (gun, level)
+        yield Button("Start", "start", classes="main")
+
+    def fill(self) -> None:
+        self.seats.name(list(_DUELISTS))
+        rules = load_rules(self.rules.value).build()
         owner = rules.sheet(Profile(), "", "")
-        guns = [name for name in rules.stand_ins if rules.capacity(rules.weapon(Loadout(name), owner))]
-        for name in _DUELISTS:
-            items.append(self.choice(f"{name} gun", guns, key=f"gun {name}"))
-            items.append(self.choice("  level", [str(level) for level in range(11)], key=f"level {name}"))
-        return [*items, Item("Start", run=self.start)]
-
-    def note(self) -> str:
-        return self.current.about if self.at else _ABOUT
+        names = [name for name in rules.stand_ins if rules.capacity(rules.weapon(Loadout(name), owner))]
+        for gun in self.guns:
+            gun.offer({name: rules.book.row("weapons", name) for name in names})
+        self.show_the_field()
 
     def scenario(self) -> Scenario:
-        values = self.values
-        return duel(
-            [{"name": n, "level": int(values[f"level {n}"]), "weapons": [values[f"gun {n}"]]} for n in _DUELISTS]
-        )
+        duelists = zip(_DUELISTS, self.guns, self.levels, strict=True)
+        tables = [{"name": name, "level": int(level.value), "weapons": [gun.value]} for name, gun, level in duelists]
+        return duel(tables)
 
-    def match(self) -> Match:
-        match = super().match()
-        match.saved.series = Series(int(self.values["Best of"]) // 2 + 1, (0, 0))
+    def match(self, deployment: Deployment) -> Match:
+        match = self.seats.match(deployment)
+        match.saved.series = Series(int(self.bouts.value) // 2 + 1, (0, 0))
         return match

@@ -1,89 +1,98 @@
-"""The menu."""
+"""The menu. Each screen is imported only when it is opened, so that the game starts sooner."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import ClassVar
 
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Center, Vertical
 from textual.screen import Screen
 
 from gunfight.files.disk.naming import newest_first
-from gunfight.files.saves.format import read_save
-from gunfight.match.autosave import last_unfinished, resumed
-from gunfight.tui.battle.coach import Coach
-from gunfight.tui.battle.replay_screen import ReplayScreen
-from gunfight.tui.battle.screen import BattleScreen
-from gunfight.tui.menus.duel import DuelForm
-from gunfight.tui.menus.scenarios import ScenariosForm
-from gunfight.tui.menus.settings import SettingsForm
-from gunfight.tui.menus.shelf import ShelfForm
-from gunfight.tui.menus.skirmish import SkirmishForm
-from gunfight.tui.parts.form import Form, Item
+from gunfight.tui.menus.doors import Door, DoorsScreen
+from gunfight.tui.menus.title import title_picture
+from gunfight.tui.parts.preview import Preview
 from gunfight.tui.parts.shell import shell_of
-from gunfight.tui.parts.text import Row, Span
-
-_TITLE = (
-    "█▀▀ █ █ █▄ █ █▀▀ █ █▀▀ █ █ ▀█▀",
-    "█ █ █ █ █ ▀█ █▀  █ █ █ █▀█  █ ",
-    "▀▀▀ ▀▀▀ ▀  ▀ ▀   ▀ ▀▀▀ ▀ ▀  ▀ ",
-)
-_SCENE = [
-    Span("R▴", "bold token on friend-paper"),
-    Span("▄▄", "sand"),
-    Span("──────────────────────", "bold warn"),
-    Span("▄▄", "sand"),
-    Span("1▴", "bold token on enemy-paper"),
-]
+from gunfight.tui.parts.widgets import Label
 
 
-class Menu(Form):
+class Menu(DoorsScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "go to Quit", id="menu.back", show=False),
+        Binding("q", "app.quit", "quit", id="menu.quit"),
+    ]
+
     def __init__(self) -> None:
         super().__init__("gunfight")
+        self._picture = Preview()
 
-    def items(self) -> list[Item]:
-        def opens(label: str, screen: Callable[[], Screen[None]], about: str) -> Item:
-            return Item(label, run=lambda: self.app.push_screen(screen()), about=about, verb="open")
-
-        saves = partial(ShelfForm, "Saved fights", ("autosaves", "saves"), self._resume)
-        replays = partial(ShelfForm, "Replays", ("replays",), self._replay)
-        items = [
-            opens("Continue", lambda: BattleScreen(*last_unfinished()), "Go on with the last unfinished fight."),
-            opens("Scenarios", ScenariosForm, "Set pieces, each built round one idea. New here? Try the tutorial."),
-            opens("Tutorial", _tutorial, "Five short drills, from moving to smoke and first aid, then a real fight."),
-            opens("Quick skirmish", SkirmishForm, "Up to four sides on any map, or on a new one."),
-            opens("Duel", DuelForm, "Face off against a friend or the AI, for the best of three or five."),
-            opens("Lab", _lab, "Change a rule, and see what it does: odds, batches, house rules and a referee's seat."),
-            opens("Editor", _editor, "Draw a map, place fighters, set goals, and try it at once."),
-            opens("Saved fights", saves, "Unfinished and named."),
-            opens("Replays", replays, "Every fight that was played to its end."),
-            opens("Settings", lambda: SettingsForm(shell_of(self).preferences), "Animation, theme, ASCII and hints."),
-            Item("Quit", run=self.app.exit),
+    def doors(self) -> list[Door]:
+        doors = [
+            Door("Continue", "Go on with the last unfinished fight.", _last_fight),
+            Door("Scenarios", "Set pieces, each built round one idea.", _scenarios),
+            Door("Tutorial", "New here? Five short drills, and then a real fight.", _tutorial),
+            Door("Quick skirmish", "Up to four sides, on any map or a new one.", _skirmish),
+            Door("Duel", "Face a friend or the AI, for the best of three or five.", _duel),
+            Door("Lab", "Change a rule, and see what it does.", _lab),
+            Door("Editor", "Draw a map, place fighters, and try it at once.", _editor),
+            Door("Saved fights", "Those that are unfinished, and those that you named.", _saves),
+            Door("Replays", "Every fight that was played to its end.", _replays),
+            Door("Settings", "Animation, theme, ASCII, hints and keys.", self._settings),
+            Door("Quit", "", None),
         ]
-        return items if newest_first("autosaves") else items[1:]
+        return doors if newest_first("autosaves") else doors[1:]
 
-    def preview(self, width: int, height: int) -> list[Row]:
-        rows = [
-            *([Span(line, "key")] for line in _TITLE),
-            [],
-            _SCENE,
-            [],
-            [Span("every number is the true one".center(30), "quiet")],
-        ]
-        margin = Span(" " * ((width - len(_TITLE[0])) // 2))
-        return [*[[]] * ((height - len(rows)) // 2), *([margin, *spans] for spans in rows)]
+    def body(self) -> ComposeResult:
+        yield Vertical(self._picture, Label("every number is the true one", id="motto"), Center(self.list))
 
-    def leave(self) -> None:
-        self.at = len(self.items()) - 1
-        self.redraw()
+    def fill(self) -> None:
+        super().fill()
+        shell = shell_of(self)
+        self._picture.depict(partial(title_picture, dark=shell.current_theme.dark, ascii_only=shell.is_ascii))
 
-    def _resume(self, path: Path) -> None:
-        self.app.push_screen(BattleScreen(*resumed(path)))
+    def action_back(self) -> None:
+        self.list.action_last()
 
-    def _replay(self, path: Path) -> None:
-        self.app.push_screen(ReplayScreen(read_save(path)))
+    def _settings(self) -> Screen[None]:
+        from gunfight.tui.menus.settings import SettingsForm
+
+        return SettingsForm(shell_of(self).preferences)
+
+
+def _last_fight() -> Screen[None]:
+    from gunfight.match.autosave import last_unfinished
+    from gunfight.tui.battle.screen import BattleScreen
+
+    return BattleScreen(*last_unfinished())
+
+
+def _scenarios() -> Screen[None]:
+    from gunfight.tui.menus.scenarios import ScenariosForm
+
+    return ScenariosForm()
+
+
+def _tutorial() -> Screen[None]:
+    from gunfight.tui.battle.coach import Coach
+    from gunfight.tui.battle.screen import BattleScreen
+
+    coach = Coach()
+    return BattleScreen(coach.lesson.start(), coach=coach)
+
+
+def _skirmish() -> Screen[None]:
+    from gunfight.tui.menus.skirmish import SkirmishForm
+
+    return SkirmishForm()
+
+
+def _duel() -> Screen[None]:
+    from gunfight.tui.menus.duel import DuelForm
+
+    return DuelForm()
 
 
 def _lab() -> Screen[None]:
-    """Like the editor, it is imported only when it is opened, so that the game starts sooner."""
     from gunfight.tui.lab.menu import LabMenu
 
     return LabMenu()
@@ -95,6 +104,13 @@ def _editor() -> Screen[None]:
     return OpenForm()
 
 
-def _tutorial() -> BattleScreen:
-    coach = Coach()
-    return BattleScreen(coach.lesson.start(), coach=coach)
+def _saves() -> Screen[None]:
+    from gunfight.tui.menus.shelf import SavedFights
+
+    return SavedFights()
+
+
+def _replays() -> Screen[None]:
+    from gunfight.tui.menus.shelf import Replays
+
+    return Replays()

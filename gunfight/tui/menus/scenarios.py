@@ -1,44 +1,78 @@
 """Choosing a scenario."""
 
+from textual.app import ComposeResult
+
 from gunfight.data.errors import Mistake
+from gunfight.data.names import spoken
 from gunfight.files.content.battlefields import open_battlefield
-from gunfight.files.content.house_rules import name_of
+from gunfight.files.content.deployment import Deployment
+from gunfight.files.content.house_rules import name_of, rules_names
 from gunfight.files.content.scenarios import Scenario
 from gunfight.files.disk.folders import named_files
-from gunfight.match.match import HUMAN, briefed_side
-from gunfight.tui.menus.fight_form import FightForm
-from gunfight.tui.parts.form import Item
+from gunfight.match.match import HUMAN, Match, briefed_side
+from gunfight.tui.menus.fight_form import FightForm, Seats
+from gunfight.tui.parts.search_list import Entry, SearchList
+from gunfight.tui.parts.widgets import Button
 
 _FIRST = "crossroads"
 
 
-class ScenariosForm(FightForm):
-    def __init__(self) -> None:
-        super().__init__("Scenarios", Scenario=_FIRST)
+class ScenarioChooser(FightForm):
+    """A list of the scenarios, over the rules and whatever other fields a subclass has."""
+
+    AUTO_FOCUS = "SearchList OptionList"
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        files = named_files("scenarios")
+        self._paths, self._shown = list(files.values()), -1
+        entries = [Entry(spoken(name).capitalize()) for name in files]
+        self.list = SearchList(entries, list(files).index(_FIRST), browsed=True)
+
+    def more_fields(self) -> ComposeResult:
+        yield from ()
+
+    def fields(self) -> ComposeResult:
+        yield from (self.list, self.rules, *self.more_fields(), Button("Start", "start", classes="main"))
 
     def scenario(self) -> Scenario:
-        return open_battlefield(str(named_files("scenarios")[self.values["Scenario"]]))
+        if self.list.index is None:
+            raise Mistake("No scenario has that in its name.")
+        scenario = open_battlefield(str(self._paths[self.list.index]))
+        if self._shown != self.list.index:
+            self._shown, own = self.list.index, name_of(scenario.rules)
+            self.rules.offer([own, *rules_names()], own)
+        return scenario
 
-    def changed(self, name: str) -> None:
-        if name == "Scenario":
-            self.values.pop("Rules", None)
+    def fill(self) -> None:
+        deployment = self.show_the_field()
+        self.summary = f"{deployment.scenario.name}. {self.briefing(deployment)}"
 
-    def items(self) -> list[Item]:
-        items = [self.choice("Scenario", list(named_files("scenarios")))]
-        try:
-            scenario = self.scenario()
-        except Mistake:
-            return items  # The preview says what is wrong with it.
-        sides = [side for side in scenario.written.side if side.fights]
-        seats = self.seats([side.name or f"Side {number}" for number, side in enumerate(sides, 1)])
-        return [*items, self.rules_item(name_of(scenario.rules)), *seats, Item("Start", run=self.start)]
+    def briefing(self, deployment: Deployment) -> str:
+        return deployment.briefing
 
-    def note(self) -> str:
-        if self.current.about:
-            return self.current.about
-        scenario = self.scenario()
-        fighting = [number for number, side in enumerate(scenario.written.side) if side.fights]
-        humans = {side for seat, side in enumerate(fighting) if self.values.get(f"side {seat}") == HUMAN}
-        # Whoever plays another side is looking at this screen too.
-        briefing = self.deployment().briefing if humans <= {briefed_side(scenario)} else ""
-        return f"{scenario.name}. {briefing}"
+    def on_search_list_chosen(self) -> None:
+        self.action_start()
+
+
+class ScenariosForm(ScenarioChooser):
+    def __init__(self) -> None:
+        super().__init__("Scenarios")
+        self.seats = Seats()
+
+    def more_fields(self) -> ComposeResult:
+        return self.seats.fields()
+
+    def deployment(self) -> Deployment:
+        deployment = super().deployment()
+        self.seats.name([squad.side.name for squad in deployment.lineup.squads if squad.side.fights])
+        return deployment
+
+    def briefing(self, deployment: Deployment) -> str:
+        """Whoever plays another side is looking at this screen too."""
+        fighting = [number for number, squad in enumerate(deployment.lineup.squads) if squad.side.fights]
+        humans = {side for side, player in zip(fighting, self.seats.players, strict=True) if player == HUMAN}
+        return deployment.briefing if humans <= {briefed_side(deployment.scenario)} else ""
+
+    def match(self, deployment: Deployment) -> Match:
+        return self.seats.match(deployment)

@@ -1,51 +1,55 @@
-"""The rule book, searched as one types."""
+"""The rule book: its contents, which typing narrows, and the text from the chosen entry on."""
 
-from textual import events
+from functools import partial
+from typing import ClassVar
 
-from gunfight.engine.ruleset.book import ORIGINS, Book, BookTable
-from gunfight.tui.parts.keys import typed
-from gunfight.tui.parts.page import Page
-from gunfight.tui.parts.text import Row, Span, row, spread, wrapped
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+
+from gunfight.engine.ruleset.book import ORIGINS, Book
+from gunfight.tui.parts.bound_screen import BACK
+from gunfight.tui.parts.dialog import Dialog
+from gunfight.tui.parts.search_list import Entry, SearchList
+from gunfight.tui.parts.text import Row, row, spread, wrapped
+from gunfight.tui.parts.widgets import Flow, Label, Scroller
+
+_MOST_SHOWN = 20
 
 
-class BookPage(Page[None]):
-    MOST_WIDTH = 110
+class BookPage(Dialog[None]):
+    DEFAULT_CLASSES = "wide tall"
+    BINDINGS: ClassVar[list[BindingType]] = [BACK]
 
     def __init__(self, name: str, book: Book, search: str = "") -> None:
-        super().__init__(f"The rules of {name}", {"escape": ("Esc", "back"), "↑↓": ("↑↓", "scroll; type to search")})
-        self._book, self._search = book, search
+        super().__init__(f"The rules of {name}")
+        self._credit = book.credit
+        self._passages = [(entry.name, entry.text, ORIGINS[entry.origin]) for entry in book.entries]
+        entries = [Entry(entry.name, more=entry.text) for entry in book.entries]
+        for table in book.tables:
+            for cells in table.rows:
+                self._passages.append((f"{table.title}: {cells[0]}", table.in_words(cells), cells[-1]))
+                entries.append(Entry(cells[0], more=f"{table.title} {table.in_words(cells)}", ink="quiet"))
+        self._contents, self._text = SearchList(entries, search=search), Label()
 
-    def type_in(self, event: events.Key) -> bool:
-        if (search := typed(self._search, event)) is not None:
-            self._search, self.top = search, 0
-        return search is not None
+    def body(self) -> ComposeResult:
+        yield Horizontal(self._contents, Scroller(self._text))
 
-    def body(self, width: int, height: int) -> list[Row]:
-        wanted = self._search.strip().casefold().replace("-", " ")
-        rows = [[Span("Search: ", "quiet"), Span(self._search, "bold bright"), Span("_", "key")], row()]
-        rows += [] if wanted else [*wrapped(self._book.credit, width, "quiet"), row()]
-        found = [entry for entry in self._book.entries if wanted in f"{entry.name} {entry.text}".casefold()]
-        for entry in sorted(found, key=lambda entry: wanted not in entry.name):
-            rows.append(spread(row(entry.name, "bold friend"), row(ORIGINS[entry.origin], "quiet"), width))
-            rows += [*wrapped(entry.text, width), row()]
-        for table in self._book.tables:
-            rows += _table(table, wanted, width)
-        if len(rows) == 2:
-            rows.append(row("Nothing in the book says that.", "warn"))
-        return rows + [row()] * (height - len(rows))
+    def on_mount(self) -> None:
+        self.draw()
 
+    def on_search_list_highlighted(self) -> None:
+        self.redraw()
 
-def _table(table: BookTable, wanted: str, width: int) -> list[Row]:
-    """A row to a paragraph, since the columns would not fit in 80."""
-    rows = []
-    for name, *figures, notes, origin in table.rows:
-        facts = [
-            f"{column} {figure}"
-            for column, figure in zip(table.columns[1:], figures, strict=False)
-            if figure not in "-"
-        ]
-        text = ", ".join(filter(None, [*facts, notes])).removeprefix("text ")
-        if wanted in f"{table.title} {name} {text}".casefold().replace("-", " "):
-            rows.append(spread(row(name, "key"), row(origin, "quiet"), width))
-            rows += wrapped(text, width, indent="  ")
-    return [row(table.title, "bold friend"), *rows, row()] if rows else []
+    def draw(self) -> None:
+        onward = self._contents.from_the_cursor[:_MOST_SHOWN]
+        self._text.update(Flow(partial(self._rows, onward)))
+        self.query_one(Scroller).scroll_home(immediate=True)
+
+    def _rows(self, indexes: list[int], width: int) -> list[Row]:
+        rows = [*wrapped(self._credit, width, "quiet"), []] if indexes[:1] == [0] else []
+        for index in indexes:
+            name, text, origin = self._passages[index]
+            heading = row(name, "bold key" if index == indexes[0] else "bold friend")
+            rows += [spread(heading, row(f" {origin}", "quiet"), width), *wrapped(text, width), []]
+        return rows or wrapped("Nothing in the book says that.", width, "warn")

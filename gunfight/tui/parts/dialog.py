@@ -7,9 +7,9 @@ from textual.app import App, ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Footer
 
 from gunfight.tui.parts.bound_screen import BoundScreen
+from gunfight.tui.parts.widgets import Footer
 
 Answer = TypeVar("Answer")
 
@@ -28,7 +28,7 @@ class Dialog(BoundScreen[Answer], ModalScreen[Answer], Generic[Answer]):
     def compose(self) -> ComposeResult:
         with self._frame:
             yield from self.body()
-            yield Footer(compact=True)
+            yield Footer()
 
     def entitle(self, title: str) -> None:
         self._frame.border_title = Content(title)

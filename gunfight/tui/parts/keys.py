@@ -19,15 +19,6 @@ _SAME_AS = {
 _LOCKS = "caps_lock", "num_lock", "scroll_lock"
 _MODIFIERS = "_shift", "_control", "_alt", "_super", "_hyper", "_meta"
 
-STEPS = {
-    "left": (-1, 0), "h": (-1, 0), "right": (1, 0), "l": (1, 0),
-    "up": (0, -1), "k": (0, -1), "down": (0, 1), "j": (0, 1),
-    "shift+left": (-5, 0), "shift+right": (5, 0), "shift+up": (0, -5), "shift+down": (0, 5),
-}  # fmt: skip
-
-
-_MOST_TYPED = 200
-
 
 def named(character: str) -> str:
     """Textual's name for the key that types this, such as "question_mark"."""
@@ -90,15 +81,3 @@ def _key_written(name: str) -> str:
         return base.upper()
     key = "+".join([*sorted(set(held)), base])
     return _SAME_AS.get(key, key)
-
-
-def key_of(event: events.Key) -> str:
-    """A printable key as typed, and any other by Textual's name for it."""
-    return event.character if event.character and event.is_printable and event.key != "space" else event.key
-
-
-def typed(text: str, event: events.Key) -> str | None:
-    """`text` after this key, or nothing if it is not one that edits."""
-    if event.key in ("backspace", "ctrl+u"):
-        return text[:-1] if event.key == "backspace" else ""
-    return (text + event.character)[:_MOST_TYPED] if event.character and event.is_printable else None

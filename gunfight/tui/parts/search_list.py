@@ -23,15 +23,19 @@ class Entry(Record):
     """It is shown beside the name, as far as there is room."""
     more: str = ""
     """It is searched, but not shown."""
+    ink: str = ""
 
 
 def matching(entries: Sequence[Entry], search: str) -> list[int]:
-    """The indexes of those that have every word. A name that is the search comes first, then names that hold it."""
+    """The indexes of those that have every word. Those whose names are most like the search come first."""
     wanted = _plain(search)
     names = [_plain(entry.name) for entry in entries]
     texts = (_plain(f"{entry.name} {entry.detail} {entry.more}") for entry in entries)
     found = [index for index, text in enumerate(texts) if all(word in text for word in wanted.split())]
-    return sorted(found, key=lambda index: (names[index] != wanted, wanted not in names[index]))
+    return sorted(
+        found,
+        key=lambda index: (names[index] != wanted, not names[index].startswith(wanted), wanted not in names[index]),
+    )
 
 
 def _plain(text: str) -> str:
@@ -56,7 +60,8 @@ class SearchList(Vertical):
         Binding("down", "move('cursor_down')", show=False),
         Binding("pageup", "move('page_up')", show=False),
         Binding("pagedown", "move('page_down')", show=False),
-        Binding("escape", "stop_searching", "stop searching", show=False),
+        Binding("slash", "search", "search", id="menu.search", show=False),
+        Binding("escape", "stop_searching", "stop searching"),
     ]
 
     class Highlighted(Message):
@@ -68,8 +73,9 @@ class SearchList(Vertical):
     def __init__(self, entries: Sequence[Entry] = (), at: int = 0, search: str = "", *, browsed: bool = False) -> None:
         """In one that is `browsed`, the list itself takes the focus, and it takes a second click to choose."""
         super().__init__()
-        self.box, self.options = Input(search, "Search"), _Options()
+        self.box, self.options = Input(search, "/ to search" if browsed else "Search"), _Options()
         self.options.is_browsed = self.options.can_focus = browsed
+        self._announced: int | None = None
         self.fill(entries, at)
 
     @property
@@ -78,6 +84,11 @@ class SearchList(Vertical):
         self._catch_up()
         return self._under_the_cursor
 
+    @property
+    def from_the_cursor(self) -> list[int]:
+        """The indexes of the entry under the cursor, and of those below it."""
+        return self._found[self.options.highlighted :]
+
     def compose(self) -> ComposeResult:
         yield from (self.box, self.options)
 
@@ -85,14 +96,18 @@ class SearchList(Vertical):
         """The cursor goes to that entry if the search finds it, or else to the first that it does find."""
         self.entries, self._searched = entries, self.box.value
         self._found = matching(entries, self._searched)
-        widest = max((cell_len(entry.name) for entry in entries), default=0)
-        self.options.set_options(Option(Flow(partial(_line, entries[index], widest))) for index in self._found)
+        names = max((cell_len(entry.name) for entry in entries), default=0)
+        details = max((cell_len(entry.detail) for entry in entries), default=0)
+        self.options.set_options(Option(Flow(partial(_line, entries[index], names, details))) for index in self._found)
         if self._found:
             self.options.highlighted = self._found.index(at) if at in self._found else 0
         self.options.refresh(layout=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "stop_searching" or (self.box.has_focus and self.options.can_focus)
+
+    def action_search(self) -> None:
+        self.screen.set_focus(self.box)
 
     def action_stop_searching(self) -> None:
         self.box.value = ""
@@ -107,7 +122,8 @@ class SearchList(Vertical):
 
     def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:
         message.stop()
-        self.post_message(self.Highlighted())
+        if self._announced != self._under_the_cursor:
+            self._announce()
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         message.stop()
@@ -116,15 +132,20 @@ class SearchList(Vertical):
     def _catch_up(self) -> None:
         if self.box.value != self._searched:
             self.fill(self.entries, None if self.box.value else self._under_the_cursor)
-            self.post_message(self.Highlighted())
+            self._announce()
+
+    def _announce(self) -> None:
+        self._announced = self._under_the_cursor
+        self.post_message(self.Highlighted())
 
     @property
     def _under_the_cursor(self) -> int | None:
         return None if self.options.highlighted is None else self._found[self.options.highlighted]
 
 
-def _line(entry: Entry, widest: int, width: int) -> list[Row]:
+def _line(entry: Entry, names: int, details: int, width: int) -> list[Row]:
+    """`names` and `details` are the widths of the longest of each."""
     if not entry.detail:
-        return [[Span(fitted(entry.name, width))]]
-    room = min(widest, max(width // 2, width - cell_len(entry.detail) - 2))
-    return [[Span(fitted(entry.name, room)), Span(fitted(f"  {entry.detail}", width - room), "quiet")]]
+        return [[Span(fitted(entry.name, width), entry.ink)]]
+    room = max(min(names, width // 2), width - details - 2)
+    return [[Span(fitted(entry.name, room), entry.ink), Span(fitted(f"  {entry.detail}", width - room), "quiet")]]

@@ -13,15 +13,15 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from gunfight.data.errors import Mistake
 from gunfight.files.preferences import Preferences, save_preferences, settings_path
 from gunfight.tui.parts.ascii_filter import AsciiFilter
-from gunfight.tui.parts.drawn_screen import DrawnScreen
 from gunfight.tui.parts.keymap import keymap_from
 from gunfight.tui.parts.keys import key_in_words
+from gunfight.tui.parts.menu_screen import MenuScreen
 from gunfight.tui.parts.questions import Confirm
 from gunfight.tui.parts.signals import ending_on_signals
 from gunfight.tui.parts.theme import THEMES
 
 
-class Workbench(DrawnScreen[None]):
+class Workbench(MenuScreen):
     """A screen that holds work which is not saved as it goes."""
 
     @property
@@ -62,10 +62,14 @@ class Shell(App[None]):
         with ending_on_signals(lambda status: App.exit(self, return_code=status)):
             await super().run_async(**options)
 
+    @property
+    def is_ascii(self) -> bool:
+        return self._ascii_only or self.preferences.ascii
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         # No theme has an ANSI color, so there is none to translate.
         filters = [usual for usual in super().get_line_filters() if not isinstance(usual, ANSIToTruecolor)]
-        return [*filters, self._ascii] if self._ascii_only or self.preferences.ascii else filters
+        return [*filters, self._ascii] if self.is_ascii else filters
 
     def back_to_the_menu(self) -> None:
         """It is the first screen above Textual's own. A fight started from a workbench goes back there instead."""

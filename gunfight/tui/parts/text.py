@@ -67,16 +67,6 @@ def spread(left: Row, right: Row, width: int, ink: str = "", fill: str = " ") ->
     return [*left, Span(fill * (width - width_of(left) - width_of(right)), ink), *right]
 
 
-def key_bar(keys: Iterable[tuple[str, str, str]], width: int) -> Row:
-    """Each is a key as shown, what it does, and what a click on it means. Those that do not fit are left off."""
-    spans: Row = []
-    for key, does, click in keys:
-        button = [Span(f" {key}", "bold key", click), Span(f" {does} ", "", click)]
-        if width_of(spans + button) <= width + 1:
-            spans += button
-    return spans
-
-
 def gauge(left: int, full: int, width: int = 8, ink: str = "") -> Row:
     filled = max(0, -(-left * width // full))
     ink = ink or ("good" if 2 * left > full else "warn" if 4 * left > full else "bad")

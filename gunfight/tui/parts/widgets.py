@@ -6,13 +6,14 @@ Enter is left to the screen, so that its footer can say what Enter does.
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import events, widgets
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.css.styles import RulesMap
+from textual.screen import Screen
 from textual.strip import Strip
 from textual.style import Style
 from textual.visual import RenderOptions, Visual
@@ -36,7 +37,10 @@ class Flow(Visual):
         self._rows_for = cache(lambda width: rows_for(max(width, 1)))
 
     def render_strips(self, width: int, height: int | None, style: Style, options: RenderOptions) -> list[Strip]:
-        lines = (Content("").join(inked(span.text, span.ink) for span in spans) for spans in self._rows_for(width))
+        # An option that is under the cursor is bold, on a color against which quiet words would be hard to read.
+        louder = {"quiet": "text-plain"} if style.bold else {}
+        rows = self._rows_for(width)
+        lines = (Content("").join(inked(span.text, louder.get(span.ink, span.ink)) for span in spans) for spans in rows)
         return Content("\n").join(line.truncate(width) for line in lines).render_strips(width, height, style, options)
 
     def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:
@@ -52,20 +56,22 @@ class Label(widgets.Static):
 
 
 class Button(widgets.Button):
-    def __init__(self, label: str | Content, action: str, *, id: str | None = None, classes: str | None = None) -> None:
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space", "press", "press")]
+
+    def __init__(self, label: str | Content, action: str = "", *, classes: str | None = None) -> None:
         """`action` is the name of one of the screen's."""
         words = Content(label) if isinstance(label, str) else label
-        super().__init__(words, action=f"screen.{action}", compact=True, id=id, classes=classes)
+        super().__init__(words, action=f"screen.{action}" if action else None, compact=True, classes=classes)
         self.active_effect_duration = 0
 
 
 class Input(widgets.Input):
     def __init__(self, text: str = "", placeholder: str = "", *, id: str | None = None) -> None:
         super().__init__(text, placeholder, max_length=_MOST_TYPED, select_on_focus=False, compact=True, id=id)
-        self.cursor_blink = False
+        self.cursor_blink, self.cursor_position = False, len(text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "submit"
+        return not action.startswith(("submit", "scroll_", "page_"))
 
     def on_paste(self, event: events.Paste) -> None:
         # Textual would take the first line alone, and nothing at all of a text that is too long.
@@ -82,7 +88,21 @@ class OptionList(widgets.OptionList):
         super().__init__(*options, markup=False, compact=True, id=id)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "select"
+        return not action.startswith(("select", "scroll_"))
+
+
+class Footer(widgets.Footer):
+    """Textual's is built again at every change of focus, which is slow. This one is only if its keys have changed."""
+
+    def __init__(self) -> None:
+        super().__init__(compact=True)
+        self._keys: object = None
+
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        keys = [(active.binding, active.enabled) for active in screen.active_bindings.values() if active.binding.show]
+        if keys != self._keys:
+            self._keys = keys
+            super().bindings_changed(screen)
 
 
 class Scroller(VerticalScroll):

@@ -1,12 +1,22 @@
 """The whole log, with the dice and the rules behind the chosen line."""
 
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
 from gunfight.data.record import replace
-from gunfight.engine.ruleset.book import ORIGINS, BookEntry
+from gunfight.engine.ruleset.book import ORIGINS
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.match.log.lines import Line, Tone
 from gunfight.tui.parts.book_page import BookPage
-from gunfight.tui.parts.page import Page
-from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
+from gunfight.tui.parts.bound_screen import BACK
+from gunfight.tui.parts.dialog import Dialog
+from gunfight.tui.parts.search_list import Entry, SearchList
+from gunfight.tui.parts.text import Row, wrapped
+from gunfight.tui.parts.widgets import Flow, Label, Scroller
 
 INKS = {
     Tone.PLAIN: "",
@@ -31,55 +41,58 @@ def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
     return rows[-height:] if height > 0 else []
 
 
-def _linked(rule: BookEntry, width: int) -> list[Row]:
-    rows = wrapped(f"{rule.name.capitalize()} ({ORIGINS[rule.origin]}): {rule.text}", width, "quiet", "  ", "  ")
-    return [[replace(spans[0], click=f"book:{rule.name}")] for spans in rows]
-
-
-class LogPage(Page[None]):
-    MOST_WIDTH = 110
+class LogPage(Dialog[None]):
+    DEFAULT_CLASSES = "wide tall"
+    AUTO_FOCUS = "SearchList OptionList"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "book", "rule book", id="log.book"),
+        Binding("space", "more", "more dice", id="log.more"),
+        Binding("L", "back", "back", id="log.close", show=False),
+        BACK,
+    ]
 
     def __init__(self, lines: list[Line], rules: Rules, chosen: int | None = None) -> None:
-        super().__init__(
-            "The log",
-            {"escape": ("Esc", "back"), "L": ("", ""), "enter": ("Enter", "rule book"), "↑↓": ("↑↓", "open a line")},
-        )
+        super().__init__("The log")
         self._lines, self._rules = lines, rules
         latest = next((index for index in reversed(range(len(lines))) if lines[index].dice), len(lines) - 1)
-        self._chosen, self._skipped = latest if chosen is None else chosen, 0
+        entries = [Entry(line.text, ink=INKS[line.tone]) for line in lines]
+        self._list = SearchList(entries, latest if chosen is None else chosen, browsed=True)
+        self._dice = Label()
+        self._scroller = Scroller(self._dice)
 
-    def scroll_by(self, rows: int) -> None:
-        """Down goes through a line's dice, if they do not all fit, before it goes on to the next line."""
-        if rows == 1 and self._overflow > self._skipped:
-            self._skipped = min(self._skipped + 5, self._overflow)
-        else:
-            self._chosen, self._skipped = max(0, min(self._chosen + rows, len(self._lines) - 1)), 0
+    def body(self) -> ComposeResult:
+        yield Container(self._list, self._scroller)
 
-    def press(self, key: str) -> None:
-        if key.startswith("line:"):
-            self._chosen, self._skipped = int(key.removeprefix("line:")), 0
-            self.redraw()
-        elif key == "enter" or key.startswith("book:"):
-            first = next((rule.name for rule in self._lines[self._chosen].rules), "")
-            self.app.push_screen(BookPage(self._rules.name, self._rules.book, key.partition(":")[2] or first))
-        elif key != "↑↓":
-            self.dismiss()
+    def on_mount(self) -> None:
+        self.draw()
 
-    def body(self, width: int, height: int) -> list[Row]:
-        line = self._lines[self._chosen]
-        opened = wrapped(line.text, width, "bold bright on bar", hang="  ")
-        opened += [spans for dice in line.dice for spans in wrapped(dice, width, "key", "  ", "  ")]
-        opened += [spans for rule in line.rules for spans in _linked(rule, width)]
-        self._overflow = max(0, len(opened) - height)
-        opened = opened[self._skipped :][:height]
-        room = height - len(opened)
-        after = min(len(self._lines) - self._chosen - 1, max(room // 3, room - self._chosen))
-        first = max(0, self._chosen - (room - after))
+    def on_search_list_highlighted(self) -> None:
+        self.redraw()
 
-        def closed(index: int) -> Row:
-            other = self._lines[index]
-            return [Span(fitted(other.text, width), INKS[other.tone], f"line:{index}")]
+    def on_search_list_chosen(self) -> None:
+        self.action_book()
 
-        rows = [*map(closed, range(first, self._chosen)), *opened]
-        rows += map(closed, range(self._chosen + 1, self._chosen + 1 + after))
-        return rows + [row()] * (height - len(rows))
+    def draw(self) -> None:
+        self._dice.update(Flow(partial(_opened, line)) if (line := self._line) else "No line says that.")
+        self._scroller.scroll_home(immediate=True)
+
+    def action_more(self) -> None:
+        """A page at a time, and then from the top again."""
+        scroller = self._scroller
+        scroller.scroll_to(y=0 if scroller.is_vertical_scroll_end else scroller.scroll_y + scroller.size.height)
+
+    def action_book(self) -> None:
+        rules = self._line.rules if self._line else ()
+        self.open(BookPage(self._rules.name, self._rules.book, next((rule.name for rule in rules), "")))
+
+    @property
+    def _line(self) -> Line | None:
+        return None if self._list.index is None else self._lines[self._list.index]
+
+
+def _opened(line: Line, width: int) -> list[Row]:
+    rows = wrapped(line.text, width, "bold bright", hang="  ")
+    rows += [spans for dice in line.dice for spans in wrapped(dice, width, "key", hang="  ")]
+    for rule in line.rules:
+        rows += wrapped(f"{rule.name.capitalize()} ({ORIGINS[rule.origin]}): {rule.text}", width, "quiet", hang="  ")
+    return rows
