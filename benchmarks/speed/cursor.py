@@ -21,7 +21,7 @@ from gunfight.grid.generate import generate
 from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp
 from gunfight.tui.battle.screen import BattleScreen
-from gunfight.tui.parts.sprites import ZOOMS
+from gunfight.tui.parts.sprites import ZOOMS, drawn
 from gunfight.tui.parts.theme import NIGHT, style_of
 
 SIZE = 200, 52
@@ -47,6 +47,13 @@ class Rebuilt(App):
         self.query_one(Static).update(text)
 
 
+def cell_by_cell(view):
+    """The lines that the map is showing, with the spans of each cell."""
+    rows = ([drawn(tile, view.zoom) for tile in row] for row in view.tiles)
+    lines = [[span for cell in row for span in cell[line]] for row in rows for line in range(view.zoom.lines)]
+    return lines[: view.size.height]
+
+
 def face_to_face():
     """Eight machine-gunners a side, on scattered cover, a dozen cells apart."""
     field = Map("Field", generate("open ground", 1, 80, 40))
@@ -70,7 +77,7 @@ async def measure(zoom):
             times.append(await cost_of_key(app, key))
             assert selection.preview.mode.shape is Shape.CONE
             assert selection.preview.forecast
-            frames.append(screen.field.map.rows)
+            frames.append(cell_by_cell(screen.field.map))
     async with running(app := Rebuilt(frames), SIZE) as pilot:
         await pilot.pause(0.5)
         return times, [await cost_of_key(app, "up") for _ in range(20)]

@@ -56,4 +56,4 @@ def save_preferences(**changes: object) -> None:
 
     path = settings_path()
     table, text = (read_table(path), path.read_text("utf-8-sig")) if path.is_file() else ({}, "")
-    save_text(path, rewritten(text, table | changes))
+    save_text(path, rewritten(text, table | changes).lstrip("\n"))

@@ -1,5 +1,7 @@
 """Bindings: what is made from them, keys that are not bound, and keys that the player has changed."""
 
+import random
+
 import pytest
 from arena import armed, deployment, only
 from screens import Player, playing
@@ -171,3 +173,17 @@ async def test_the_help_and_the_palette_list_only_what_the_rules_have(rules, lis
 @pytest.mark.parametrize("rules", builtin_rules())
 def test_every_ruleset_can_be_asked_what_it_offers(rules):
     assert "reload" in {action.kind for action in possible_actions(fight(rules).view(0))}
+
+
+@pytest.mark.parametrize("rules", ["standard", "d20", "fengshui"])
+async def test_the_footer_keeps_up_with_whatever_is_chosen(rules):
+    chance = random.Random(3)
+    choices = ["left", "right", "up", "down", "target", "mode", "back", "back", "next", "more-shots"]
+    async with playing(fight(rules, "AZ.+.. B+..xY")) as player:
+        battle, footers = player.battle, set()
+        for _ in range(150):
+            readies = [] if battle.selection.armed or battle.selection.holds_smoke else ["suppress", "smoke"]
+            battle.action_use(chance.choice(choices + readies))
+            assert battle.field.foot.rows == [battle.footer()]
+            footers.add(tuple(battle.footer()))
+        assert len(footers) > 5

@@ -139,13 +139,6 @@ def _choice(
     return Control(f"battle.{name}", keys, help_text, handler, offer, applies)
 
 
-def _command(
-    name: str, keys: str, help_text: str, choose: Callable[[Selection], Choice], applies: _Test = _is_played
-) -> Control[Battle]:
-    """The footer offers it whenever its command is legal."""
-    return _choice(name, keys, help_text, choose, _while_choosing(name, partial(offers.is_legal, choose)), applies)
-
-
 def _attack(name: str, keys: str, help_text: str, shape: Shape, applies: _Test = _is_played) -> Control[Battle]:
     offer = _while_choosing(name.replace("-", " "), partial(offers.can_ready, shape))
     return _choice(name, keys, help_text, lambda selection: selection.arm(shape), offer, applies)
@@ -203,8 +196,8 @@ _CONTROLS: tuple[Control[Battle], ...] = (
     _action("clear", "x", "fix a jammed or dropped gun", ActionKind.CLEAR),
     _action("reload", "r", "reload", ActionKind.RELOAD),
     _attack("suppress", "s", "suppress: show the cone, then fire it", Shape.CONE, _rules_have("suppression")),
-    _command("overwatch", "o", "overwatch: fire at the first enemy who moves in sight",
-             Selection.watch, _rules_have("overwatch")),
+    _choice("overwatch", "o", "overwatch: fire at the first enemy who moves in sight",
+            Selection.watch, _while_choosing("overwatch", offers.can_watch), _rules_have("overwatch")),
     _choice("smoke", "t", "smoke: show the cloud, then throw",
             Selection.arm_smoke, _while_choosing("smoke", offers.can_ready_smoke), _rules_have("smoke")),
     _choice("stance", "d", "go down, or get up", Selection.change_stance, _stance_label),
@@ -215,7 +208,8 @@ _CONTROLS: tuple[Control[Battle], ...] = (
     _action("defend", "D", "start or stop defending", ActionKind.DEFEND),
     _action("pick-up", "p", "pick up a fallen fighter's gun", ActionKind.SWITCH, takes=True),
     _action("special", "S", "a special action of these rules; the bottom line names it", ActionKind.OTHER),
-    _command("door", "c", "close or open the door beside the fighter", Selection.door),
+    _choice("door", "c", "close or open the door beside the fighter",
+            Selection.door, _while_choosing("door", offers.can_work_a_door)),
     _attack("fire-at", "f", "fire at the cursor's cell: a room, a thin wall, a drum", Shape.SHOT),
     _action("weapon", "w", "draw the next gun", ActionKind.SWITCH),
     replace(_choice("end", "e", "end this fighter's turn; while placing, begin the fight",

@@ -42,6 +42,23 @@ def verb(selection: Selection) -> str:
     return ""
 
 
+def gist(selection: Selection) -> object:
+    """All that the cursor and the mode can change about the offers below. Most moves of the cursor change none of it."""
+    if selection.fighter is None:
+        return None
+    preview, under = selection.preview, fighter_at(selection.view.world, selection.cursor)
+    showing = preview.mode if isinstance(preview, Try) else None
+    return (
+        verb(selection),
+        under,
+        showing,
+        selection.armed,
+        selection.holds_smoke,
+        selection.mode,
+        selection.direct_modes,
+    )
+
+
 def is_legal(choose: Callable[[Selection], Choice], selection: Selection) -> bool:
     try:
         choice = choose(selection)
@@ -54,6 +71,10 @@ def can_aim(selection: Selection) -> bool:
     return is_legal(lambda chosen: chosen.act(ActionKind.AIM), selection)
 
 
+def can_watch(selection: Selection) -> bool:
+    return is_legal(Selection.watch, selection)
+
+
 def can_ready(shape: Shape, selection: Selection) -> bool:
     """Whether there is an attack of this shape to show, which is not showing already."""
     mode = selection.mode_shaped(shape)
@@ -64,6 +85,10 @@ def can_ready(shape: Shape, selection: Selection) -> bool:
 
 def can_ready_smoke(selection: Selection) -> bool:
     return not selection.holds_smoke and not refusal(selection.view, ThrowSmoke(selection.actor, selection.here.cell))
+
+
+def can_work_a_door(selection: Selection) -> bool:
+    return any(not refusal(selection.view, work) for work in selection.doors())
 
 
 def is_armed(selection: Selection) -> bool:

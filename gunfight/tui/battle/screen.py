@@ -10,7 +10,7 @@ from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.state.events import REFEREE
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
-from gunfight.tui.battle import controls
+from gunfight.tui.battle import controls, offers
 from gunfight.tui.battle.client import Client
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.control import Control, bindings_of
@@ -27,6 +27,7 @@ from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.side_pages import SidePages
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.shell import shell_of
+from gunfight.tui.parts.text import Row
 
 _NEEDS_A_PAUSE = "save", "commands", "house-rules"
 
@@ -44,6 +45,7 @@ class BattleScreen(FieldScreen):
         self.orders = Orders(self, self.turns)
         self.tools = RefereeTools(self, self.turns, self.orders) if match.saved.refereed else None
         self.pages: SidePages = SidePages(self, self.turns, self.orders)
+        self._footer: tuple[object, Row] = None, []
 
     @property
     def selection(self) -> Selection:
@@ -109,9 +111,16 @@ class BattleScreen(FieldScreen):
             notice = notice[:1] + notice_rows("", None, advice, width)
         briefing = with_own_keys(client.briefing, self.CONTROLS.values(), self.keys)
         return Tableau(
-            self.selection, client.scenery, client.match.saved.title, client.lines, notice, self.footer(), self.keys,
+            self.selection, client.scenery, client.match.saved.title, client.lines, notice, self._kept_footer(), self.keys,
             briefing, tuple(client.alarms),
         )  # fmt: skip
+
+    def _kept_footer(self) -> Row:
+        """Asking every control for its offer would take a tenth of a cursor move."""
+        situation = self.client.scenery, offers.gist(self.selection), self.pace.paused, self.size.width
+        if self._footer[0] != situation:
+            self._footer = situation, self.footer()
+        return self._footer[1]
 
     def _tableau_without_odds(self, mistake: RuleMistake) -> Tableau:
         client, width = self.client, self.size.width

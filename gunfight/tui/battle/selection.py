@@ -177,7 +177,7 @@ class Selection:
         near &= self.cursor != self.here.cell
         return shots + [mode for mode in modes if mode.shape is Shape.MELEE and (near or not shots)]
 
-    @property
+    @cached_property
     def mode(self) -> Mode:
         usable = [mode for mode in self.direct_modes if not mode.refusal] or self.direct_modes
         return next((mode for mode in usable if mode.name == self._modes.get(self.actor)), usable[0])
@@ -341,12 +341,14 @@ class Selection:
 
     def door(self) -> WorkDoor:
         """The door beside the fighter that is nearest the cursor."""
+        if not (doors := self.doors()):
+            raise Illegal("There is no door next to this fighter.")
+        return min(doors, key=lambda work: self.view.world.board.feet(work.door, self.cursor))
+
+    def doors(self) -> list[WorkDoor]:
         board, (x, y) = self.view.world.board, self.here.cell
         beside = [(x + dx, y + dy) for dx, dy in NEIGHBORS]
-        doors = [cell for cell in beside if cell in board and board[cell].worked]
-        if not doors:
-            raise Illegal("There is no door next to this fighter.")
-        return WorkDoor(self.actor, min(doors, key=lambda door: board.feet(door, self.cursor)))
+        return [WorkDoor(self.actor, cell) for cell in beside if cell in board and board[cell].worked]
 
     def end_turn(self) -> Command:
         return EndTurn(self.actor)
@@ -360,5 +362,5 @@ class Selection:
         self._changed()
 
     def _changed(self) -> None:
-        for worked_out in "preview", "combatant", "direct_modes":
+        for worked_out in "preview", "combatant", "direct_modes", "mode":
             self.__dict__.pop(worked_out, None)

@@ -31,6 +31,9 @@ class Card:
         if lines := wrapped(text, self.width, ink, hang=hang):
             self._passages.append((need, [[replace(span, click=click) for span in spans] for spans in lines]))
 
+    def extend(self, other: "Card") -> None:
+        self._passages += other._passages
+
     def gap(self) -> None:
         if self._passages and self._passages[-1][0] is not Need.SPACE:
             self.add(row(), Need.SPACE)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
 
 from textual import events
 from textual.message import Message
@@ -71,6 +73,11 @@ class MapView(Panel):
         }
         return [*[[]] * drop, *(line for _, rows in self._painted.values() for line in rows)][: self.room[1]]
 
+    @property
+    def tiles(self) -> list[list[Tile]]:
+        """The rows of cells that were last painted."""
+        return [row for row, _ in self._painted.values()]
+
     def cell_at(self, column: int, line: int) -> Cell:
         (left, top), (indent, drop), zoom = self._corner, self._inset, self.zoom
         return left + (column - indent) // zoom.columns, top + (line - drop) // zoom.lines
@@ -109,8 +116,15 @@ class MapView(Panel):
 
 
 def _lines(tiles: list[Tile], zoom: Zoom, indent: int) -> list[Row]:
-    cells, margin = [drawn(tile, zoom) for tile in tiles], Span(" " * indent)
-    return [[margin, *[span for cell in cells for span in cell[line]]] for line in range(zoom.lines)]
+    runs = [_run(tile, len(list(alike)), zoom) for tile, alike in groupby(tiles)]
+    margin = [Span(" " * indent)] if indent else []
+    return [margin + [span for run in runs for span in run[line]] for line in range(zoom.lines)]
+
+
+@lru_cache(maxsize=4096)
+def _run(tile: Tile, count: int, zoom: Zoom) -> list[tuple[Span, ...]]:
+    """The lines of several like cells in a row, in as few spans as they can be, since each span costs time."""
+    return [line * count if line[1:] else (Span(line[0].text * count, line[0].ink),) for line in drawn(tile, zoom)]
 
 
 def _scrolled(start: int, focus: int | None, window: int, board: int) -> int:

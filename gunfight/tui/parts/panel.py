@@ -1,8 +1,8 @@
 """A widget that draws prepared rows, and repaints only those that changed."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, zip_longest
-from operator import attrgetter
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -12,11 +12,11 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from gunfight.tui.parts.text import Row, Span, width_of
+from gunfight.tui.parts.text import Row, Span
 from gunfight.tui.parts.theme import style_of
 
 LEFT_BUTTON = 1
-_TEXT, _INK = attrgetter("text"), attrgetter("ink")
+_RULE = Span("│ ", "faint")
 
 
 class Panel(Widget):
@@ -32,14 +32,14 @@ class Panel(Widget):
         """A ruled one has a line down its left."""
         super().__init__(id=name)
         self.rows: list[Row] = []
-        self._paper, self._rule = paper, [Span("│ ", "faint")] if ruled else []
+        self._paper, self._rule = paper, [_RULE] if ruled else []
         self._drawn_for, self._strips = ("", 0), dict[int, Strip]()
 
     @property
     def room(self) -> tuple[int, int]:
         """The columns and lines that its rows have."""
         width, height = self.outer_size
-        return width - width_of(self._rule), height
+        return width - (len(_RULE.text) if self._rule else 0), height
 
     def show(self, rows: list[Row]) -> None:
         changed = [y for y, (old, new) in enumerate(zip_longest(self.rows, rows)) if old != new]
@@ -58,8 +58,10 @@ class Panel(Widget):
         for y in crop.line_range:
             if y not in self._strips:
                 self._strips[y] = _strip(self._spans(y), width, self._paper, theme)
-        strips = [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
-        for line_filter in self.get_line_filters():
+        strips = [self._strips[y] for y in crop.line_range]
+        if crop.width < width:
+            strips = [strip.crop(crop.x, crop.right) for strip in strips]
+        for line_filter in self.app.get_line_filters():
             strips = [strip.apply_filter(line_filter, self.background_colors[1]) for strip in strips]
         return strips
 
@@ -81,8 +83,14 @@ class Panel(Widget):
 
 def _strip(spans: Row, width: int, paper: str, theme: str) -> Strip:
     """Padded or cut to `width`."""
-    runs = [("".join(map(_TEXT, run)), ink) for ink, run in groupby(spans, _INK)]
-    filled = cell_len("".join([text for text, _ in runs]))
+    measured = [_segment(span, paper, theme) for span in spans]
+    filled = sum([columns for _, columns in measured])
     if filled < width:
-        runs.append((" " * (width - filled), ""))
-    return Strip([Segment(text, style_of(ink, theme, paper)) for text, ink in runs], max(filled, width)).crop(0, width)
+        measured.append(_segment(Span(" " * (width - filled)), paper, theme))
+    return Strip([segment for segment, _ in measured], max(filled, width)).crop(0, width)
+
+
+@lru_cache(maxsize=4096)
+def _segment(span: Span, paper: str, theme: str) -> tuple[Segment, int]:
+    """With its width."""
+    return Segment(span.text, style_of(span.ink, theme, paper)), cell_len(span.text)

@@ -19,13 +19,14 @@ from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import row, spread
 
 
-def add_pins(card: Card, forecast: Forecast) -> None:
-    attack, tokens = forecast.plan.declared, Tokens(forecast.view)
+def add_pins(card: Card, forecast: Forecast, tokens: Tokens) -> None:
+    attack = forecast.plan.declared
     if attack.mode.shape is not Shape.CONE:
         return
     pinned = [fighter for fighter, odds in forecast.affected.items() if odds.pin]
-    friends = [tokens.name(fighter) for fighter in pinned if fighter in forecast.friends_at_risk]
-    enemies = [tokens.name(fighter) for fighter in pinned if fighter not in forecast.friends_at_risk]
+    at_risk = forecast.friends_at_risk
+    friends = [tokens.name(fighter) for fighter in pinned if fighter in at_risk]
+    enemies = [tokens.name(fighter) for fighter in pinned if fighter not in at_risk]
     if enemies:
         card.say(f"pins {listed(enemies)}", "bold good", hang="  ", click="book:pinned")
     if friends:
@@ -36,7 +37,7 @@ def add_pins(card: Card, forecast: Forecast) -> None:
         falls_short = attack.world.board.feet(attack.position.cell, attack.at) > attack.mode.reach
         card.say(f"pins nobody: reaches {attack.mode.reach} ft" if falls_short else "pins nobody in sight", "warn")
     for fighter in forecast.plan.cone.checked if forecast.plan.cone and attack.rules.shared.suppression.pins else ():
-        if fighter not in pinned and fighter not in forecast.friends_at_risk:
+        if fighter not in pinned and fighter not in at_risk:
             why = "is down already" if attack.world.get(fighter, Position).down else "holds steady, aiming from cover"
             card.say(f"{tokens.name(fighter)} {why}", "warn", hang="  ", click="book:pinned")
     if forecast.plan.cone:

@@ -53,7 +53,9 @@ def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens, keys: 
     if forecast.plan.remark:
         card.say(forecast.plan.remark, "warn")
     add_next_turn(card, selection.view, selection.actor, forecast.plan.turn)
-    add_pins(card, forecast)
+    if forecast.supposed is not None:
+        tokens = Tokens(forecast.view)  # It has someone whom the side has only guessed at.
+    add_pins(card, forecast, tokens)
     _roll(card, forecast)
     _damage(card, forecast)
     _effects(card, forecast)
@@ -61,7 +63,7 @@ def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens, keys: 
     card.gap()
     add_ricochets(card, forecast)
     add_light_cover(card, forecast)
-    _others(card, forecast)
+    _others(card, forecast, tokens)
 
 
 def _heading(card: Card, selection: Selection, shot: Try, tokens: Tokens) -> None:
@@ -256,8 +258,7 @@ def _histogram(odds: Odds, endurance: int, width: int) -> Row:
     ]
 
 
-def _others(card: Card, forecast: Forecast) -> None:
-    tokens = Tokens(forecast.view)
+def _others(card: Card, forecast: Forecast, tokens: Tokens) -> None:
     friends = forecast.friends_at_risk
     slight = [fighter for fighter, odds in friends.items() if 0 < 100 * odds.harmed <= _SLIGHT_RISK]
     slight = slight if slight[1:] else []

@@ -1,5 +1,7 @@
 """The side panel: the chosen fighter, and then whatever the cursor is on."""
 
+from functools import lru_cache
+
 from gunfight.data.names import coordinates, counted, spoken
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.queries.attacks.suppression import cone_cells
@@ -38,7 +40,7 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, keys: KeyNa
     there, preview = fighter_at(view.world, selection.cursor), selection.preview
     if selection.fighter is not None:
         is_in_full = selection.is_placing or there == selection.fighter
-        _fighter(card, view, tokens, selection.fighter, in_full=is_in_full and not isinstance(preview, Try | Smoke))
+        card.extend(_fighter(tokens, selection.fighter, width, is_in_full and not isinstance(preview, Try | Smoke)))
         card.gap()
     match preview:
         case _ if selection.is_placing:
@@ -64,7 +66,7 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, keys: KeyNa
             if isinstance(preview, WorkDoor):
                 card.say(f"Opening it takes {view.rules.shared.movement.door_feet} ft.")
         case _ if there != selection.fighter:
-            _fighter(card, view, tokens, there, in_full=True)
+            card.extend(_fighter(tokens, there, width, True))
         case _ if briefing and not view.world.setup.placing:
             card.say(briefing, need=Need.USEFUL)
         case _:
@@ -111,8 +113,10 @@ def orders(view: View, fighter: Id) -> list[str]:
     )
 
 
-def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id, *, in_full: bool) -> None:
+@lru_cache(maxsize=4)
+def _fighter(tokens: Tokens, fighter: Id, width: int, in_full: bool) -> Card:
     """`in_full` adds what their role, a pin or an enemy's aim means for them."""
+    card, view = Card(width), tokens.view
     name, role, bar = [tokens.named(fighter)], role_of(view, fighter), health(view, fighter)
     if role:
         bar = health(view, fighter, 4)
@@ -131,6 +135,7 @@ def _fighter(card: Card, view: View, tokens: Tokens, fighter: Id, *, in_full: bo
     carried = ", ".join(others + those_that_hold((smoke_left(view.rules, view.world, fighter), "smoke")))
     extras = ", ".join(filter(None, [arms.held.ammo, *map(spoken, dict.fromkeys(arms.held.fittings))]))
     card.say("; ".join(those_that_hold((extras, extras), (carried, f"also {carried}"))), "quiet", Need.TRIVIA)
+    return card
 
 
 def _explain(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
