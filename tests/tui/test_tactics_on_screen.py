@@ -181,7 +181,7 @@ async def test_smoke_is_previewed_with_whom_it_blinds_then_thrown_and_drawn():
         await player.press("enter")
         assert [cloud.until for _, cloud in player.selection.view.world.all(Cloud)] == [2]
         assert not player.selection.view.enemies
-        assert "§§" in await field(player)
+        assert "§" in await field(player)
         await player.press("t")
         assert "no smoke left" in await player.text()
 

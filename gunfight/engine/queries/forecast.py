@@ -53,7 +53,7 @@ class Forecast(Record, dict=True, gc=True):
             return False
         return any(isinstance(step, Harm) for step in walk(self.plan.step))
 
-    @property
+    @cached_property
     def mark(self) -> Id | None:
         """The fighter whom the attack is meant for, or `TARGET` for an obstacle."""
         attack = self.plan.declared
@@ -84,7 +84,7 @@ class Forecast(Record, dict=True, gc=True):
         """The chance of each effect of a written rule."""
         return effect_chances(self.plan.step) if self.view.rules.written else {}
 
-    @property
+    @cached_property
     def friends_at_risk(self) -> dict[Id, Odds]:
         """Friends, civilians and the shooter."""
         world, actor = self.plan.declared.world, self.command.actor

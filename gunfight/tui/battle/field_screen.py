@@ -77,7 +77,7 @@ class FieldScreen(DrawnScreen[None], inherit_bindings=False):
 
     def on_key(self, event: events.Key) -> None:
         # Textual would look the binding up later, and without the key's time, which tells if it was typed ahead.
-        event.stop()
+        event.stop().prevent_default()
         binding = self._bindings_by_key.get(pressed(event))
         if self.app.screen is not self or is_a_modifier(event) or (is_a_chord(event) and not binding):
             return

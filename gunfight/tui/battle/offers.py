@@ -43,20 +43,13 @@ def verb(selection: Selection) -> str:
 
 
 def gist(selection: Selection) -> object:
-    """All that the cursor and the mode can change about the offers below. Most moves of the cursor change none of it."""
+    """All that the cursor and the mode can change about the offers below. Most moves change none of it."""
     if selection.fighter is None:
         return None
     preview, under = selection.preview, fighter_at(selection.view.world, selection.cursor)
     showing = preview.mode if isinstance(preview, Try) else None
-    return (
-        verb(selection),
-        under,
-        showing,
-        selection.armed,
-        selection.holds_smoke,
-        selection.mode,
-        selection.direct_modes,
-    )
+    held = selection.armed, selection.holds_smoke, selection.mode, selection.direct_modes
+    return verb(selection), under, showing, held
 
 
 def is_legal(choose: Callable[[Selection], Choice], selection: Selection) -> bool:

@@ -110,10 +110,8 @@ class BattleScreen(FieldScreen):
         if trouble and self.coach:
             notice = notice[:1] + notice_rows("", None, advice, width)
         briefing = with_own_keys(client.briefing, self.CONTROLS.values(), self.keys)
-        return Tableau(
-            self.selection, client.scenery, client.match.saved.title, client.lines, notice, self._kept_footer(), self.keys,
-            briefing, tuple(client.alarms),
-        )  # fmt: skip
+        title, footer, alarms = client.match.saved.title, self._kept_footer(), tuple(client.alarms)
+        return Tableau(self.selection, client.scenery, title, client.lines, notice, footer, self.keys, briefing, alarms)
 
     def _kept_footer(self) -> Row:
         """Asking every control for its offer would take a tenth of a cursor move."""

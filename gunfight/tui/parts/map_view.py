@@ -19,6 +19,7 @@ Marks = dict[Cell, Tile]
 _MARGIN = 3
 
 
+@lru_cache(maxsize=16)
 def zoom_to_fit(board_size: tuple[int, int], columns: int, lines: int) -> Zoom:
     width, height = board_size
     fitting = (zoom for zoom in ZOOMS if width * zoom.columns <= columns and height * zoom.lines <= lines)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rich.cells import cell_len
 from textual import events
@@ -30,7 +31,8 @@ class BattleMap(MapView):
     def draw(self, scenery: Scenery, layers: Sequence[Marks], focus: Cell, banner: str = "") -> None:
         # The map holds still under the mouse, or a second click would land on another cell.
         self.follow(scenery.board, None if focus == self._hovered else focus)
-        arrows = {cell: arrow for cell, arrow in self._out_of_frame(scenery).items() if cell != focus}
+        arrows = _out_of_frame(scenery, self._corner, self._window).copy()
+        arrows.pop(focus, None)
         rows = self.paint(scenery.row, [*layers, arrows])
         if banner and rows:
             line, margin = self.place_of(focus)[1], " " * ((self.room[0] - cell_len(banner)) // 2)
@@ -53,14 +55,16 @@ class BattleMap(MapView):
             self._hovered = cell
             self.post_message(self.Hovered(cell))
 
-    def _out_of_frame(self, scenery: Scenery) -> Marks:
-        """An arrow at the edge for each friend, and each enemy in sight, who is outside the window."""
-        (left, top), (columns, lines), tokens, marks = self._corner, self._window, scenery.tokens, {}
-        for fighter, ((x, y), _) in scenery.standing.items():
-            edge = min(max(x, left), left + columns - 1), min(max(y, top), top + lines - 1)
-            if edge in scenery.fighters or (role := tokens.role(fighter)) == "civilian":
-                continue
-            if role == "enemy" or edge not in marks:
-                arrow = "◄" if x < edge[0] else "►" if x > edge[0] else "▲" if y < edge[1] else "▼"
-                marks[edge] = lettered(tokens.label(fighter)[-1] + arrow, f"bold {role}", "bar")
-        return marks
+
+@lru_cache(maxsize=1)
+def _out_of_frame(scenery: Scenery, corner: Cell, window: tuple[int, int]) -> Marks:
+    """An arrow at the edge for each friend, and each enemy in sight, who is outside the window."""
+    (left, top), (columns, lines), tokens, marks = corner, window, scenery.tokens, Marks()
+    for fighter, ((x, y), _) in scenery.standing.items():
+        edge = min(max(x, left), left + columns - 1), min(max(y, top), top + lines - 1)
+        if edge in scenery.fighters or (role := tokens.role(fighter)) == "civilian":
+            continue
+        if role == "enemy" or edge not in marks:
+            arrow = "◄" if x < edge[0] else "►" if x > edge[0] else "▲" if y < edge[1] else "▼"
+            marks[edge] = lettered(tokens.label(fighter)[-1] + arrow, f"bold {role}", "bar")
+    return marks

@@ -1,6 +1,9 @@
 """The battle's widgets, laid out for the terminal's size and filled from what the player has chosen."""
 
+from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
+from math import inf
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -21,7 +24,7 @@ from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.side_card import side_card
 from gunfight.tui.battle.pages.log import log_tail
 from gunfight.tui.battle.selection import Selection
-from gunfight.tui.parts.card import Card, Need
+from gunfight.tui.parts.card import Need
 from gunfight.tui.parts.map_view import zoom_to_fit
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.sprites import ZOOMS, in_small
@@ -60,7 +63,8 @@ class Field(Widget):
         self._body = Horizontal(self.map, self.card, self.roster, id="field-body")
         self._listed: object = None
         self._logged: object = None
-        self._roster = Card(0)
+        self._roster_in: Callable[[int], list[Row]] = lambda lines: []
+        """The roster, for so many lines under the card."""
 
     def compose(self) -> ComposeResult:
         yield from (self.head, self._body, self.order, self.tail, self.foot)
@@ -106,9 +110,11 @@ class Field(Widget):
         self.head.show([bars.header(view, tableau.title, tableau.keys, width)])
         self.order.show([bars.turn_order(view, tokens, width)])
         panel = self.roster if self.roster.display else self.card
-        self._roster = roster(view, tokens, tableau.selection.fighter, _text_width(panel))
+        everyone = roster(view, tokens, tableau.selection.fighter, _text_width(panel))
         if self.roster.display:
-            self.roster.show(self._roster.rows(self.roster.room[1]))
+            self.roster.show(everyone.rows(self.roster.room[1]))
+        least = inf if self.roster.display else everyone.height(Need.VITAL)
+        self._roster_in = cache(lambda lines: everyone.rows(lines) if lines >= least else [])
 
     def _show_card(self, tableau: Tableau) -> None:
         """A roster that has no column of its own goes at the foot of a tall card."""
@@ -116,8 +122,7 @@ class Field(Widget):
         card = side_card(tableau.selection, tableau.scenery, tableau.briefing, tableau.keys, _text_width(self.card))
         rows = card.rows(lines)
         below = lines - max(len(rows) + 1, _SHORT_CARD)
-        if not self.roster.display and lines > _FULL_CARD and below >= self._roster.height(Need.VITAL):
-            listed = self._roster.rows(below)
+        if lines > _FULL_CARD and (listed := self._roster_in(below)):
             rows += [*[[]] * (lines - len(rows) - len(listed)), *listed]
         self.card.show(rows)
 
