@@ -1,4 +1,4 @@
-"""Random keys, clicks and resizes, from each of the screens."""
+"""Random keys, pastes, clicks and resizes, from each of the screens."""
 
 import asyncio
 import random
@@ -6,21 +6,27 @@ import random
 from playing import deployed, watched
 from screens import playing
 from textual.command import CommandPalette
-from textual.events import Key, MouseScrollDown, MouseScrollUp
+from textual.events import Key, MouseScrollDown, MouseScrollUp, Paste
 
-from gunfight.files.content.house_rules import builtin_rules
+from gunfight.files.content.house_rules import builtin_rules, load_rules
+from gunfight.files.content.skirmish import squad
 from gunfight.files.disk.folders import named_files
 from gunfight.files.editing.draft import Draft
+from gunfight.files.editing.kit import Kit
+from gunfight.match.autosave import Autosave
 from gunfight.match.match import HUMAN, Match
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.editor.goals_form import GoalsForm
 from gunfight.tui.editor.screen import Editor
 from gunfight.tui.lab.batch_form import BatchForm
 from gunfight.tui.lab.house_rules import HouseRulesForm
 from gunfight.tui.lab.range_form import RangeForm
 from gunfight.tui.menus.duel import DuelForm
+from gunfight.tui.menus.kit import KitScreen
 from gunfight.tui.menus.main import Menu
+from gunfight.tui.menus.shelf import SavedFights
 from gunfight.tui.menus.skirmish import SkirmishForm
 from gunfight.tui.parts.dialog import Dialog
 
@@ -28,6 +34,18 @@ MOVES = ["up", "down", "left", "right", "enter", "tab", "space"]
 OTHERS = ["escape", "backspace", "delete", "home", "end", "pageup", "pagedown", "shift+tab", "shift+left", "shift+down"]
 KEYS = [*MOVES * 6, *OTHERS, *"abcdefghijklmnoprstuvwxyz1234567890DEHKLMRSUP!?+-[]:=/é"]
 HASTY = [*"deEEoui", "enter", "tab", "escape", "space", "right"]
+PASTES = (
+    "two\r\nlines\n",
+    "十字路口 " * 9,
+    "[b]x[/",
+    "[/]",
+    "\x1b[31m\t\x00",
+    "9" * 5000,
+    "3 5 6",
+    "aim.bonus=1,2",
+    "-1",
+    "",
+)
 SIZES = (1, 1), (30, 8), (80, 24), (80, 24), (80, 24), (120, 36), (200, 60)
 
 PATIENCE = 12
@@ -60,6 +78,17 @@ def lesson(chance):
     return BattleScreen(coach.lesson.start(), coach=coach)
 
 
+def kits(chance):
+    rules = (spec := load_rules(chance.choice([*builtin_rules(), "dice-pool"]))).build()
+    return KitScreen({name: [Kit(table, spec, rules) for table in squad(0, 2)] for name in ("Blue", "Red")})
+
+
+def shelf(chance):
+    for seed in range(3):
+        Autosave().keep(Match.start(deployed("high-noon"), seed))
+    return SavedFights()
+
+
 STARTS = {
     "menu": lambda chance: Menu(),
     "solo": lambda chance: BattleScreen(Match.start(any_fight(chance), chance.randrange(1000))),
@@ -75,6 +104,9 @@ STARTS = {
     "house rules": lambda chance: HouseRulesForm(),
     "skirmish": lambda chance: SkirmishForm(),
     "duel": lambda chance: DuelForm(),
+    "kit": kits,
+    "goals": lambda chance: GoalsForm(Draft.named(chance.choice(["the-witness", "bunker", "teahouse"]))),
+    "shelf": shelf,
 }
 
 
@@ -98,14 +130,19 @@ async def fumble(start, seed, most):
                 await pilot.resize_terminal(*chance.choice(SIZES))
             elif luck < 0.12:
                 await pilot.click(offset=anywhere())
-            elif luck < 0.14:
+            elif luck < 0.13:
+                await pilot.click(offset=anywhere(), times=2)
+            elif luck < 0.15:
                 for drag in pilot.mouse_down, pilot.hover, pilot.mouse_up:
                     await drag(offset=anywhere())
-            elif luck < 0.16:
+            elif luck < 0.17:
                 wheel = chance.choice([MouseScrollUp, MouseScrollDown])
                 app.post_message(wheel(None, *anywhere(), 0, 0, 0, chance.random() < 0.5, False, False))
                 await pilot.pause()
-            elif luck < 0.3:
+            elif luck < 0.22:
+                app.post_message(Paste(chance.choice(PASTES)))
+                await pilot.pause()
+            elif luck < 0.35:
                 # Pilot waits for the screen to settle after each key, and a quick player does not.
                 key = chance.choice(HASTY)
                 app.post_message(Key(key, key if len(key) == 1 else None))

@@ -99,7 +99,9 @@ class Player:
 
     async def click_on(self, words):
         lines = (await self.text()).splitlines()
-        y, line = next((y, line) for y, line in enumerate(lines) if words in line)
+        found = [(y, line) for y, line in enumerate(lines) if words in line]
+        assert found, "\n".join(lines)
+        y, line = found[0]
         await self.click(cell_len(line[: line.index(words)]), y)
 
     async def play_to_the_end(self):

@@ -2,6 +2,7 @@ import pytest
 from arena import deployment
 from playing import deployed, with_the_hidden_moved
 from screens import playing
+from textual import events
 
 from gunfight.engine.state.events import perceived_by
 from gunfight.files.content.house_rules import builtin_rules
@@ -102,6 +103,15 @@ async def test_the_last_players_keys_cannot_lift_the_curtain():
     async with playing(hot_seat(deployment(WALLED))) as player:
         await player.press("y", "e", "enter", "enter", "escape", "space")
         assert isinstance(player.app.screen, Curtain)
+
+
+async def test_a_key_that_was_pressed_before_the_curtain_was_ready_does_not_lift_it():
+    too_soon = events.Key("y", "y")
+    async with playing(hot_seat(deployment(WALLED))) as player:
+        player.app.post_message(too_soon)
+        await player.settle()
+        await player.click_on("I have the keyboard")
+        assert not isinstance(player.app.screen, Curtain)
 
 
 @pytest.mark.parametrize(("grid", "fog"), [("A...Z", True), (WALLED, False)])

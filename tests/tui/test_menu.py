@@ -145,6 +145,31 @@ async def test_no_color_leaves_only_grays(no_color, monkeypatch):
         assert all(len(set(color)) == 1 for color in colors) == bool(no_color)
 
 
+async def test_without_color_the_line_that_has_the_focus_is_marked(monkeypatch):
+    def marked():
+        return [
+            segment.text.strip()
+            for strip in player.strips()
+            for segment in strip
+            if segment.style.reverse or segment.style.underline
+        ]
+
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with playing() as player:
+        assert "Scenarios" in marked()
+        await player.press("enter")
+        assert ("Crossroads" in marked(), "Rules" in marked()) == (True, False)
+        await player.press("tab")
+        assert ("Crossroads" in marked(), "Rules" in marked()) == (False, True)
+
+
+async def test_the_mouse_alone_chooses_a_scenario_and_its_players_and_starts_it():
+    async with playing() as player:
+        for words in "Scenarios", "High noon", "veteran", "elite", "High noon":
+            await player.click_on(words)
+        assert (player.match.saved.title, player.match.players) == ("High Noon", [HUMAN, "elite"])
+
+
 @pytest.mark.parametrize("menu", MENUS)
 async def test_every_menu_survives_any_size_in_ascii_and_comes_back(menu):
     async with playing(ascii_only=True) as player:

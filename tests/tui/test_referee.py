@@ -66,11 +66,26 @@ async def test_real_dice_are_typed_in_one_at_a_time_with_the_rule_shown():
         assert all(words in text for text in [await player.text()] for words in ("Next, ", "against 12", "the d20"))
         await player.press("2", "1", "enter")
         assert "A d20 shows 1 to 20" in await player.text()
-        await player.press("1", "7", "enter")
-        assert "Next, damage to Z" in await player.text()
+        await player.press("1", "z", "7")
+        assert "just roll:  17 " in await player.text()
+        await player.press("enter")
+        assert all(words in text for text in [await player.text()] for words in ("Next, damage to Z", "so far: 17"))
         assert world_of(player.match).get(Z, Wounds).taken == 0
         await player.press("4", "enter", "enter")
         assert world_of(player.match).get(Z, Wounds).taken == 4
+
+
+async def test_several_dice_can_be_pasted_at_once():
+    async with playing(table()) as player:
+        await player.press("!", "1", "tab", "-", "enter")
+        await player.paste("seventeen")
+        await player.press("enter")
+        assert "Give each die as a number" in await player.text()
+        await player.paste("17,\n3")
+        await player.press("enter")
+        assert "so far: 17, 3" in await player.text()
+        await player.press("enter")
+        assert world_of(player.match).get(Z, Wounds).taken == 3
 
 
 async def test_fighters_are_moved_rearmed_added_and_given_the_turn():

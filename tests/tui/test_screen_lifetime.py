@@ -9,13 +9,16 @@ from arena import deployment
 from screens import playing
 from textual import events
 
+from gunfight.files.content.house_rules import load_rules
 from gunfight.files.editing.draft import Draft
+from gunfight.files.editing.kit import Kit
 from gunfight.match.match import Match
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
 from gunfight.tui.editor.screen import Editor
 from gunfight.tui.lab.range_form import RangeForm
 from gunfight.tui.menus.duel import DuelForm
+from gunfight.tui.menus.kit import KitScreen
 from gunfight.tui.menus.main import Menu
 from gunfight.tui.parts.questions import Notice
 
@@ -23,6 +26,7 @@ SCREENS = {
     "page": lambda: Notice("A hint", ["Duck."]),
     "form": DuelForm,
     "range": RangeForm,
+    "kit": lambda: KitScreen({"": [Kit({}, spec := load_rules("osr"), spec.build())]}),
     "battle": lambda: BattleScreen(Match.start(deployment("A...Z", control="ai"), 1)),
     "hot-seat": lambda: BattleScreen(Match.start(deployment("A...Z"), 1)),
     "replay": lambda: ReplayScreen(Match.start(deployment("A...Z", control="ai"), 1).saved),
@@ -35,7 +39,7 @@ async def let_the_loop_turn(times):
         await asyncio.sleep(0)
 
 
-@pytest.mark.parametrize("name", ["page", "form", "battle", "replay", "editor"])
+@pytest.mark.parametrize("name", ["page", "form", "kit", "battle", "replay", "editor"])
 async def test_a_screen_can_be_closed_at_any_point_while_it_is_being_mounted(name):
     async with playing() as player:
         for turns in range(6):
@@ -90,7 +94,7 @@ async def test_a_key_pressed_twice_in_haste_does_not_close_a_screen_twice(name):
         assert isinstance(player.app.screen, Menu)
 
 
-@pytest.mark.parametrize("name", ["form", "range", "battle", "replay", "editor"])
+@pytest.mark.parametrize("name", ["form", "range", "kit", "battle", "replay", "editor"])
 async def test_closed_screens_do_not_stay_in_memory(name):
     async with playing() as player:
         opened = weakref.WeakSet()

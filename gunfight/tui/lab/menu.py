@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from gunfight.files.content.deployment import Deployment
@@ -28,10 +27,7 @@ class LabMenu(DoorsScreen):
     BINDINGS: ClassVar[list[BindingType]] = [BACK]
 
     def __init__(self) -> None:
-        super().__init__("The lab")
-
-    def body(self) -> ComposeResult:
-        yield self.list
+        super().__init__("The lab", "change a rule, and see what it does")
 
     def doors(self) -> list[Door]:
         return [

@@ -1,17 +1,22 @@
-"""A menu: a list of the screens that it leads to, each with a line about it."""
+"""A menu: a picture with its title, and a list of the screens that it leads to, each with a line about it."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Center, Vertical
 from textual.screen import Screen
 from textual.widgets.option_list import Option
 
 from gunfight.data.record import Record
+from gunfight.tui.menus.title import title_picture
 from gunfight.tui.parts.menu_screen import MenuScreen
+from gunfight.tui.parts.preview import Preview
+from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row, Span, fitted, wrapped
-from gunfight.tui.parts.widgets import Flow, OptionList
+from gunfight.tui.parts.widgets import Flow, Label, OptionList
 
 _NAME_WIDTH = 17
 
@@ -30,16 +35,24 @@ class DoorsScreen(MenuScreen):
         Binding("shift+tab", "step('cursor_up')", show=False),
     ]
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, motto: str) -> None:
         super().__init__(title)
+        self._title, self._motto, self._picture = title, motto, Preview()
         self.list, self._doors = OptionList(id="doors"), list[Door]()
         self._offer()
 
     def doors(self) -> list[Door]:
         raise NotImplementedError
 
+    def body(self) -> ComposeResult:
+        yield Vertical(self._picture, Label(self._motto, id="motto"), Center(self.list))
+
     def fill(self) -> None:
         self._offer()
+        shell = shell_of(self)
+        self._picture.depict(
+            partial(title_picture, self._title, dark=shell.current_theme.dark, ascii_only=shell.is_ascii)
+        )
 
     def show_note(self) -> None:
         """It takes room only when there is something wrong."""

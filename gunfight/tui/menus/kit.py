@@ -63,7 +63,11 @@ class KitScreen(Form):
     def note(self) -> str:
         if self._list.has_focus:
             return "Choose a fighter, and press Enter to equip them."
-        return super().note() or ("Left and Right change the tab, and Down goes into it." * self._tabs.has_focus)
+        if self._tabs.has_focus:
+            return "Left and Right change the tab, and Down goes into it."
+        if self.has_class("-wide") and (field := self.focused_field):
+            return "" if field.explanation == field.about else field.about  # The rest is beside it.
+        return super().note()
 
     def changed(self, field: FormField[Any]) -> None:
         if isinstance(field.parent, KitFields):

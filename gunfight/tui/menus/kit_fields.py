@@ -6,14 +6,13 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
-from textual.content import Content
 
 from gunfight.data.errors import Mistake
 from gunfight.engine.ruleset.kit_options import KitOption, Takes
 from gunfight.files.editing.kit import Kit, Part
 from gunfight.tui.parts.dialog import Dialog
 from gunfight.tui.parts.fields import Choice, Fields, FormField, Toggle, Typed
-from gunfight.tui.parts.widgets import Button, Label
+from gunfight.tui.parts.widgets import Label
 
 Counts = dict[str, int]
 
@@ -48,7 +47,7 @@ class KitFields(VerticalGroup):
 
     def _field(self, option: KitOption) -> FormField[Any]:
         value, about = self._kit.value(self._part, option), option.about
-        label = option.key.upper() if len(option.key) <= 3 else option.key.replace("_", " ").capitalize()
+        label = option.key.upper() if len(option.key) <= 2 else option.key.replace("_", " ").capitalize()
         match option.takes:
             case Takes.ONE:
                 left_out = {_left_out(option): ""} if option.usual is None else {}
@@ -110,10 +109,11 @@ class Several(FormField[Counts]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space,slash", "open", "list", id="menu.list")]
 
     def __init__(self, label: str, option: KitOption, counts: Counts) -> None:
-        self._option, self._button = option, Button(_listed(counts))
-        super().__init__(label, self._button, counts, option.about)
+        self._option, self._listed = option, Label(_listed(counts))
+        self._listed.can_focus = True
+        super().__init__(label, self._listed, counts, option.about)
 
-    def on_button_pressed(self) -> None:
+    def on_click(self) -> None:
         self.action_open()
 
     def action_open(self) -> None:
@@ -121,7 +121,7 @@ class Several(FormField[Counts]):
             SeveralPage(self.label, self._option, self.value).ask(self.app, self.take)
 
     def take(self, value: Counts) -> None:
-        self._button.label = Content(_listed(value))
+        self._listed.update(_listed(value))
         super().take(value)
 
 

@@ -1,19 +1,13 @@
 """The menu. Each screen is imported only when it is opened, so that the game starts sooner."""
 
-from functools import partial
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Center, Vertical
 from textual.screen import Screen
 
 from gunfight.files.disk.naming import newest_first
 from gunfight.tui.menus.doors import Door, DoorsScreen
-from gunfight.tui.menus.title import title_picture
-from gunfight.tui.parts.preview import Preview
 from gunfight.tui.parts.shell import shell_of
-from gunfight.tui.parts.widgets import Label
 
 
 class Menu(DoorsScreen):
@@ -23,8 +17,7 @@ class Menu(DoorsScreen):
     ]
 
     def __init__(self) -> None:
-        super().__init__("gunfight")
-        self._picture = Preview()
+        super().__init__("gunfight", "every number is the true one")
 
     def doors(self) -> list[Door]:
         doors = [
@@ -41,14 +34,6 @@ class Menu(DoorsScreen):
             Door("Quit", "", None),
         ]
         return doors if newest_first("autosaves") else doors[1:]
-
-    def body(self) -> ComposeResult:
-        yield Vertical(self._picture, Label("every number is the true one", id="motto"), Center(self.list))
-
-    def fill(self) -> None:
-        super().fill()
-        shell = shell_of(self)
-        self._picture.depict(partial(title_picture, dark=shell.current_theme.dark, ascii_only=shell.is_ascii))
 
     def action_back(self) -> None:
         self.list.action_last()

@@ -1,12 +1,16 @@
 """Choosing a scenario."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from textual.app import ComposeResult
 
 from gunfight.data.errors import Mistake
 from gunfight.data.names import spoken
+from gunfight.data.tables import read_table
 from gunfight.files.content.battlefields import open_battlefield
 from gunfight.files.content.deployment import Deployment
-from gunfight.files.content.house_rules import name_of, rules_names
+from gunfight.files.content.house_rules import DEFAULT_RULES, name_of, rules_names
 from gunfight.files.content.scenarios import Scenario
 from gunfight.files.disk.folders import named_files
 from gunfight.match.match import HUMAN, Match, briefed_side
@@ -26,7 +30,7 @@ class ScenarioChooser(FightForm):
         super().__init__(title)
         files = named_files("scenarios")
         self._paths, self._shown = list(files.values()), -1
-        entries = [Entry(spoken(name).capitalize()) for name in files]
+        entries = [Entry(spoken(name).capitalize(), _rules_named_in(path)) for name, path in files.items()]
         self.list = SearchList(entries, list(files).index(_FIRST), browsed=True)
 
     def more_fields(self) -> ComposeResult:
@@ -53,6 +57,14 @@ class ScenarioChooser(FightForm):
 
     def on_search_list_chosen(self) -> None:
         self.action_start()
+
+
+def _rules_named_in(path: Path) -> str:
+    """Nothing for the usual ones, or if it cannot be read. Choosing it then says what is wrong."""
+    with suppress(Mistake):
+        if (name := read_table(path).get("rules", DEFAULT_RULES)) != DEFAULT_RULES:
+            return Path(str(name)).stem
+    return ""
 
 
 class ScenariosForm(ScenarioChooser):

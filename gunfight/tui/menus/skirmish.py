@@ -32,7 +32,7 @@ class SkirmishForm(FightForm):
 
     def __init__(self) -> None:
         super().__init__("Quick skirmish")
-        maps = dict.fromkeys(KINDS, "Made anew from the seed.") | dict.fromkeys(named_files("maps"), "")
+        maps = dict.fromkeys(KINDS, "A new map, made from the seed.") | dict.fromkeys(named_files("maps"), "")
         self.map = Choice("Map", maps)
         self.extent = Choice("Size", _SIZES.keys(), about="A small map fits an 80x24 terminal.")
         self.seed = Typed("Seed", str(fresh_seed() % _SEEDS), "The same seed gives the same map.")

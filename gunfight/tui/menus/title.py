@@ -1,4 +1,4 @@
-"""The picture over the menu: the game's name, and two gunfighters in a street at sundown."""
+"""The picture over a menu: its title, and two gunfighters in a street at sundown."""
 
 from itertools import groupby
 from math import hypot
@@ -61,15 +61,15 @@ _INKS = {
 }
 """For a dark theme, and for a light one."""
 _SHADES = 10
-_WIDTH, _LINES = 56, 11
-"""What it takes at the smallest scale."""
+_NAME_WIDTH, _STREET_WIDTH, _STREET_LINES = 56, 72, 6
+"""What they take at the smallest scale."""
 
 
-def title_picture(width: int, height: int, *, dark: bool, ascii_only: bool) -> list[Row]:
-    scale = max(1, min(width // _WIDTH, height // _LINES))
+def title_picture(title: str, width: int, height: int, *, dark: bool, ascii_only: bool) -> list[Row]:
+    name = in_big_letters(title, max(1, min(width // _NAME_WIDTH, height // 9)), ascii_only=ascii_only)
+    scale = max(1, min(width // _STREET_WIDTH, (height - len(name) - 3) // _STREET_LINES))
     dots = _street(width, 2 * height, scale, dark)
-    name = in_big_letters("gunfight", scale, ascii_only=ascii_only)
-    first = max(0, (height - 10 * scale + 1) // 2)
+    first = max(0, (height - len(name) - _STREET_LINES * scale + 1) // 2)
     rows = []
     for line in range(height):
         letters = name[line - first].center(width) if 0 <= line - first < len(name) else " " * width
@@ -94,11 +94,11 @@ def _street(width: int, height: int, scale: int, dark: bool) -> Dots:
         for x in range(max(0, middle - radius), min(width, middle + radius)):
             if hypot(x + 0.5 - middle, up + scale) < radius:
                 dots[-1 - up][x] = inks["sun"]
-    apart = min(width // 6, 16 * scale) - 5 * scale
-    spare = max(0, width // 2 - apart - 30 * scale)
+    apart = 8 * scale + width // 40
+    inset = max(0, middle - apart - 28 * scale) // 3
     for sprite, left, flipped in (
-        (_SALOON, min(0, width // 2 - apart - 28 * scale) + spare // 4, False),
-        (_CHURCH, width - 18 * scale - min(0, width // 2 - apart - 28 * scale) - spare // 4, False),
+        (_SALOON, inset, False),
+        (_CHURCH, width - inset - 18 * scale, False),
         (_GUNFIGHTER, middle - apart - 10 * scale, False),
         (_GUNFIGHTER, middle + apart, True),
     ):

@@ -114,7 +114,7 @@ class Choice(FormField[str]):
     @property
     def explanation(self) -> str:
         said = self.choices[self.value]
-        return f"{self.value}: {said}" if said else self.about
+        return said[0].upper() + said[1:] if said else self.about
 
     def offer(self, choices: Choices, value: object = None) -> None:
         """Without a value, it keeps its own if it can."""

@@ -45,6 +45,10 @@ def _plain(text: str) -> str:
 class _Options(OptionList):
     is_browsed = False
 
+    def on_show(self) -> None:
+        """The cursor starts in the middle, so that what follows it shows too."""
+        self.scroll_to(y=(self.highlighted or 0) - self.size.height // 2, immediate=True)
+
     def on_click(self, event: events.Click) -> None:
         clicked = event.style.meta.get("option")
         if self.is_browsed and clicked not in (None, self.highlighted):
@@ -101,6 +105,8 @@ class SearchList(Vertical):
         self.options.set_options(Option(Flow(partial(_line, entries[index], names, details))) for index in self._found)
         if self._found:
             self.options.highlighted = self._found.index(at) if at in self._found else 0
+        elif entries:
+            self.options.add_option(Option("Nothing matches.", disabled=True))
         self.options.refresh(layout=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -147,5 +153,5 @@ def _line(entry: Entry, names: int, details: int, width: int) -> list[Row]:
     """`names` and `details` are the widths of the longest of each."""
     if not entry.detail:
         return [[Span(fitted(entry.name, width), entry.ink)]]
-    room = max(min(names, width // 2), width - details - 2)
+    room = max(min(names, 2 * width // 3), width - details - 2)
     return [[Span(fitted(entry.name, room), entry.ink), Span(fitted(f"  {entry.detail}", width - room), "quiet")]]

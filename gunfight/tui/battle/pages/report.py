@@ -6,13 +6,15 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalGroup
 
 from gunfight.data.names import counted, spoken
 from gunfight.engine.queries.fighters import conditions_of, fighting_sides, health_left
 from gunfight.engine.queries.goals import civilians_hurt
-from gunfight.engine.state.components import Arms, Identity, Out, Side
+from gunfight.engine.state.components import Arms, Identity, Out, Position, Side
 from gunfight.engine.state.events import REFEREE
 from gunfight.engine.state.world import Id
+from gunfight.grid.terrain import Cell
 from gunfight.match.log.status import verdict
 from gunfight.match.match import Match
 from gunfight.match.rematch import score
@@ -20,13 +22,14 @@ from gunfight.match.tally import Tally, tallies, total_of
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.parts.dialog import Dialog
 from gunfight.tui.parts.lettering import in_big_letters
+from gunfight.tui.parts.map_preview import map_preview
+from gunfight.tui.parts.preview import Preview
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.table import Table
 from gunfight.tui.parts.text import Row, Span, clipped, fitted, gauge, row, width_of, wrapped
 from gunfight.tui.parts.widgets import Flow, Label, Scroller
 
-_FIGURES = "bullets", "hits", "luck", "damage", "friendly", "taken"
-_NAME_WIDTH = 13
+_FIGURES = "bullets", "hits", " luck", "damage", "friendly", "taken"
 _LUCK = "Luck is the attack rolls that hit, less those that the odds promised."
 
 
@@ -61,8 +64,9 @@ class ReportPage(Dialog[str]):
         self._drawn_for: object = None
 
     def body(self) -> ComposeResult:
-        with Scroller():
-            yield from (self._verdict, self._fighters, Label(_LUCK, id="luck"), self._victims, self._lasting)
+        tables = VerticalGroup(self._fighters, Label(_LUCK, id="luck"), self._victims, self._lasting, id="tables")
+        (field := Preview()).depict(partial(map_preview, self._view.world.board, marks=self._where_they_ended()))
+        yield Scroller(self._verdict, HorizontalGroup(tables, field))
 
     def on_mount(self) -> None:
         self.draw()
@@ -78,7 +82,7 @@ class ReportPage(Dialog[str]):
         self._verdict.update(Flow(partial(self._heading, scale if is_wide else min(scale, 1))))
         sides = [cells for side, _ in self._view.world.all(Side) for cells in self._side(side, is_wide)]
         self._fighters.fill(("", "", *_FIGURES), sides, figures=_FIGURES)
-        room = 85 if is_wide else 56
+        room = (20, 73) if is_wide else (12, 60)
         _list_in(self._victims, ("Who hit whom", "and for how much"), self._who_hit_whom(), room)
         _list_in(self._lasting, ("What lasts", ""), self._what_lasts(), room, "warn")
 
@@ -111,7 +115,7 @@ class ReportPage(Dialog[str]):
 
     def _side(self, side: Id, is_wide: bool) -> list[list[Row]]:
         """Its totals, and then a row for each of its fighters."""
-        world, room = self._view.world, 27 if is_wide else _NAME_WIDTH
+        world, room = self._view.world, 20 if is_wide else 12
         members = [(fighter, who.name) for fighter, who in world.all(Identity) if who.side == side]
         role = Tokens(self._view).role(members[0][0]) if members else "quiet"
         standing = sum(not world.find(fighter, Out) for fighter, _ in members)
@@ -120,7 +124,7 @@ class ReportPage(Dialog[str]):
         rows = [
             [
                 name,
-                row(fitted(f"{standing} of {len(members)} left", 25 if is_wide else 13), role),
+                row(fitted(f"{standing} of {len(members)} left", 25 if is_wide else 12), role),
                 *_figures(total, role),
             ]
         ]
@@ -135,7 +139,17 @@ class ReportPage(Dialog[str]):
         left = 0 if out else max(0, health_left(rules, world, fighter))
         ink = "bad" if out and out.how != "escaped" else "good"
         bar = [*gauge(left, max(left, rules.health(world.get(fighter, rules.sheet_type))), 12), Span(" ")]
-        return [*(bar if is_wide else []), Span(clipped(out.how, 13) if out else f"{left} hp", ink)]
+        return [*(bar if is_wide else []), Span(clipped(out.how, 12) if out else f"{left} hp", ink)]
+
+    def _where_they_ended(self) -> dict[Cell, Span]:
+        world, tokens, marks = self._view.world, Tokens(self._view), {}
+        for fighter, out in world.all(Out):
+            marks[out.cell] = Span("† ", f"bold {tokens.role(fighter)} on lit")
+        for fighter, place in world.all(Position):
+            marks[place.cell] = Span(
+                tokens.label(fighter) + "▴▾"[place.down], f"bold token on {tokens.role(fighter)}-paper"
+            )
+        return marks
 
     def _who_hit_whom(self) -> Iterator[tuple[str, str]]:
         world = self._view.world
@@ -162,13 +176,14 @@ def _figures(tally: Tally, ink: str = "") -> list[Row]:
 
 
 def _list_in(
-    table: Table, headings: tuple[str, str], said: Iterable[tuple[str, str]], room: int, ink: str = ""
+    table: Table, headings: tuple[str, str], said: Iterable[tuple[str, str]], room: tuple[int, int], ink: str = ""
 ) -> None:
     """A name, and beside it as many rows as its words take. A table with nothing to say is hidden."""
+    left, right = room
     rows = [
-        [row(fitted(name * (not number), _NAME_WIDTH)), [*spans, Span(" " * (room - width_of(spans)))]]
+        [row(fitted(name * (not number), left)), [*spans, Span(" " * (right - width_of(spans)))]]
         for name, words in said
-        for number, spans in enumerate(wrapped(words, room, ink))
+        for number, spans in enumerate(wrapped(words, right, ink))
     ]
     table.fill(headings, rows)
     table.display = bool(rows)
