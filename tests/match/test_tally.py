@@ -20,15 +20,15 @@ def tally_after_a_cone(rules, *faces):
         "A...Z",
         rules,
         ["morale.enabled=false"],
-        A=armed("machine-gun" if rules == "classic" else "smg"),
+        A=armed("smg"),
         Z={"level": 9},
     )
     arena.fight.dice = Faces(*faces)
-    events = arena.attack("A", (4, 0), "auto" if rules == "classic" else "suppress")
+    events = arena.attack("A", (4, 0), "suppress")
     return tallies(arena.rules.book, arena.world, events)[arena.ids["A"]], only(e.Harmed, events)
 
 
-@pytest.mark.parametrize(("rules", "save", "hits"), [("osr", 1, 1), ("osr", 20, 0), ("classic", 20, 1)])
+@pytest.mark.parametrize(("rules", "save", "hits"), [("osr", 1, 1), ("osr", 20, 0), ("standard", 1, 1)])
 def test_a_wound_from_suppressing_fire_is_a_hit_though_a_save_decided_it(rules, save, hits):
     tally, wounds = tally_after_a_cone(rules, save)
     assert (tally.hits, len(wounds), tally.luck) == (hits, hits, None)

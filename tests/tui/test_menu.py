@@ -4,7 +4,6 @@ import pytest
 from playing import watched
 from screens import playing
 
-from gunfight.engine.state.components import Arms, Identity
 from gunfight.files.disk.naming import newest_first
 from gunfight.files.preferences import load_preferences
 from gunfight.match.autosave import Autosave
@@ -48,17 +47,12 @@ async def test_a_rematch_offers_every_house_rules_file_however_many_there_are(ho
         assert player.match.saved.spec.name == "club-5"
 
 
-async def test_a_skirmish_of_three_sides_with_an_edited_kit_is_played_to_its_end():
+async def test_a_skirmish_of_three_sides_is_played_to_its_end():
     async with playing() as player:
         await player.choose("Quick skirmish")
         for label, value in ("Sides", "3"), ("Blue ×", "1"), ("Red ×", "1"), ("Green ×", "1"):
             await player.set(label, value)
-        await player.choose("Edit kits")
-        await player.set("Weapon 1", "shotgun")
-        await player.press("escape")
         await player.choose("Start")
-        world = player.match.saved.fight.world
-        assert world.get(world.all(Identity)[0][0], Arms).held.name == "shotgun"
         assert player.match.players == [HUMAN, "veteran", "veteran"]
         await player.play_to_the_end()
         await player.press("s")

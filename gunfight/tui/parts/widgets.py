@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from textual import events, widgets
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -92,17 +93,24 @@ class OptionList(widgets.OptionList):
 
 
 class Footer(widgets.Footer):
-    """Textual's is built again at every change of focus, which is slow. This one is only if its keys have changed."""
+    """Textual's is empty in the first frame, and built again at every change of focus. This one is neither."""
 
     def __init__(self) -> None:
         super().__init__(compact=True)
-        self._keys: object = None
+        self._bindings_ready = True
+        self._shown: object = None
+
+    def compose(self) -> ComposeResult:
+        self._shown = self._keys()
+        yield from super().compose()
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
-        keys = [(active.binding, active.enabled) for active in screen.active_bindings.values() if active.binding.show]
-        if keys != self._keys:
-            self._keys = keys
+        if self.is_attached and self._shown != self._keys():
+            self._shown = self._keys()
             super().bindings_changed(screen)
+
+    def _keys(self) -> list[tuple[Binding, bool]]:
+        return [(one.binding, one.enabled) for one in self.screen.active_bindings.values() if one.binding.show]
 
 
 class Scroller(VerticalScroll):
