@@ -20,9 +20,11 @@ class Empty(App):
 Empty().run()
 """
 GUNFIGHT = """
+import faulthandler
 import sys
 from gunfight.cli.main import main
 
+faulthandler.dump_traceback_later(30, exit=True)  # In case the words that are waited for never come.
 sys.stdin.isatty = lambda: True
 main()
 """
@@ -35,7 +37,8 @@ def start(first_words, program, *arguments):
 
 
 def rows():
-    works = start("empty", EMPTY), start("Scenarios", GUNFIGHT), start("Round 1", GUNFIGHT, "play", "--seed", "1")
+    """The menu has come once its title has been drawn, and a fight once its first fighter's card has."""
+    works = start("empty", EMPTY), start("█", GUNFIGHT), start("Ruth", GUNFIGHT, "play", "--seed", "1")
     empty, *ours = side_by_side(9, *works)
     for name, time in zip(("the menu", "`gunfight play`"), ours, strict=True):
         figures = f"{time:.0f} ms", f"an empty app, {empty:.0f} ms", f"{time / empty:.1f} times as long"

@@ -1,7 +1,7 @@
 """From the menu to the end of each kind of game."""
 
 import pytest
-from playing import watched
+from playing import deployed, watched
 from screens import playing
 
 from gunfight.files.disk.naming import newest_first
@@ -18,6 +18,12 @@ async def test_enter_enter_starts_a_fight():
     async with playing() as player:
         await player.press("enter", "enter")
         assert (player.match.saved.title, player.match.players) == ("Crossroads", [HUMAN, "veteran"])
+
+
+async def test_the_menu_is_there_after_a_fight_that_was_started_without_it():
+    async with playing(deployed("high-noon", "osr")) as player:
+        await player.press("escape", "M", "down", "enter")
+        assert player.battle.coach
 
 
 async def test_a_scenario_is_played_to_its_report_and_then_again_under_other_rules():

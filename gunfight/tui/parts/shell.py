@@ -42,7 +42,11 @@ class Shell(App[None]):
         super().__init__()
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme, self.animation_level = preferences.theme, "none"
+        # Setting `theme` in the usual way would have every stylesheet read twice before the first frame.
+        self.set_reactive(App.theme, preferences.theme)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self.update_classes({"-dark-mode": self.current_theme.dark, "-light-mode": not self.current_theme.dark}, False)
+        self.animation_level = "none"
         self._use_own_keys()
 
     def _use_own_keys(self) -> None:
