@@ -10,13 +10,16 @@ from textual import events
 from gunfight.data.errors import Mistake
 from gunfight.engine.state import events as e
 from gunfight.files.content.house_rules import builtin_rules
+from gunfight.files.editing.draft import Draft
 from gunfight.files.preferences import load_preferences, save_preferences
 from gunfight.match.match import HUMAN, Match
 from gunfight.match.tutorial import lessons
 from gunfight.tui.app import GunfightApp
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.offers import possible_actions
+from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.editor.screen import Editor
 from gunfight.tui.menus.keys import KeysScreen
 from gunfight.tui.parts.keymap import bindables, clashes, keymap_from
 
@@ -187,3 +190,17 @@ async def test_the_footer_keeps_up_with_whatever_is_chosen(rules):
             assert battle.field.foot.rows == [battle.footer()]
             footers.add(tuple(battle.footer()))
         assert len(footers) > 5
+
+
+async def test_the_keys_of_the_editor_and_the_replay_can_be_changed_too():
+    async with playing() as player:
+        player.app.prefer(keys={"editor.right": "F3", "replay.back": "F4"})
+        await player.app.push_screen(editor := Editor(Draft()))
+        x, y = editor.pen.cursor
+        await player.press("l", "f3")
+        assert editor.pen.cursor == (x + 1, y)
+        await player.app.push_screen(ReplayScreen(fight().saved))
+        await player.press("escape")
+        assert "F4 back" in await player.text()
+        await player.press("f4")
+        assert player.app.screen is editor

@@ -224,3 +224,27 @@ async def test_a_fall_is_told_once():
         await player.press("tab", "enter")
         foot = (await player.text()).splitlines()[19:]
         assert [line.strip() for line in foot if "out of the fight" in line] == ["Z is out of the fight!"]
+
+
+async def test_a_crowded_card_at_80x24_says_all_that_it_has_to_of_ricochets():
+    grid = "...###### .AB/.K.Y# ...#.xZ.# ...######"
+    async with playing(scene(grid, rules="standard", A=armed("smg"))) as player:
+        await player.press("tab", "m", "m")
+        card = " ".join(word for line in (await player.text()).splitlines()[1:19] for word in line[53:].split())
+        assert "ricochets at all in it, half if down" in card
+        assert "mean" not in card, "the card is too full for everything"
+
+
+async def test_where_the_last_player_had_scrolled_to_does_not_show_after_the_curtain():
+    screens = []
+    for keys in [], ["shift+right"] * 12:
+        scenario = {"opening": "surprise", "placing": False}
+        match = Match.seated(deployment(f"A#{'.' * 45}Z{'.' * 15}", scenario=scenario), 1, [HUMAN, HUMAN])
+        async with playing(match) as player:
+            await player.press("y", *keys)
+            while match.acting == 0:
+                await player.press("e")
+            await player.press("y", *["escape"] * 2)
+            screens.append(await player.text())
+    assert "Them to move" in screens[0]
+    assert screens[0] == screens[1]

@@ -125,7 +125,7 @@ class _NewKey(Dialog[str]):
     def body(self) -> ComposeResult:
         yield self._about
 
-    def on_key(self, event: events.Key) -> None:  # type: ignore[override]
+    async def on_key(self, event: events.Key) -> None:
         event.stop()
         event.prevent_default()  # Not even the key that quits is to act here.
         if event.key == "escape":

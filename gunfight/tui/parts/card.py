@@ -1,6 +1,7 @@
 """A card: rows that give way, least important first, when there is no room for them all."""
 
 from enum import IntEnum
+from functools import lru_cache
 
 from gunfight.data.record import replace
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
@@ -28,8 +29,8 @@ class Card:
         self._passages.append((need, [spans]))
 
     def say(self, text: str, ink: str = "", need: Need = Need.VITAL, hang: str = "", click: str = "") -> None:
-        if lines := wrapped(text, self.width, ink, hang=hang):
-            self._passages.append((need, [[replace(span, click=click) for span in spans] for spans in lines]))
+        if lines := _said(text, self.width, ink, hang, click):
+            self._passages.append((need, lines))
 
     def extend(self, other: "Card") -> None:
         self._passages += other._passages
@@ -52,3 +53,8 @@ class Card:
                 kept[index] = [*rows[: height - 1], [Span(fitted(f"{last.text}…", self.width), last.ink)]]
             height -= len(kept.get(index, ()))
         return [spans for index in sorted(kept) for spans in kept[index]]
+
+
+@lru_cache(maxsize=64)
+def _said(text: str, width: int, ink: str, hang: str, click: str) -> list[Row]:
+    return [[replace(span, click=click) for span in spans] for spans in wrapped(text, width, ink, hang=hang)]

@@ -69,25 +69,28 @@ def keymap_from(written: Mapping[str, str], source: str) -> Keymap:
 
 def clashes(keymap: Keymap) -> list[Clash]:
     """Keys that would do two things on one screen. Two bindings that usually share a key may go on doing so."""
-    found: dict[Clash, None] = {}
+    found: dict[tuple[str, frozenset[str]], Clash] = {}
     for place in _places():
         for pair in combinations(place, 2):
             changed, other = sorted(pair, key=lambda bindable: bindable.id not in keymap)
-            if changed.id in keymap and changed.id != other.id:
-                shared = set(keymap.get(other.id, other.usual)) - (set(changed.usual) & set(other.usual))
-                found |= {Clash(key, changed, other): None for key in keymap[changed.id] if key in shared}
-    return list(found)
+            if changed.id not in keymap or changed.id == other.id:
+                continue
+            taken = set(keymap.get(other.id, other.usual)) - (set(changed.usual) & set(other.usual))
+            for key in filter(taken.__contains__, keymap[changed.id]):
+                found.setdefault((key, frozenset((changed.id, other.id))), Clash(key, changed, other))
+    return list(found.values())
 
 
 @cache
 def _places() -> list[list[Bindable]]:
-    """For each screen, all that a key may do there."""
+    """For each screen, all that a key may do there. On a form, that includes the keys of its fields."""
     classes = list(_classes())
     everywhere = [bindable for kind in classes if issubclass(kind, App) for bindable in _declared_by(kind)]
     fields = [bindable for kind in classes if not issubclass(kind, App | Screen) for bindable in _declared_by(kind)]
-    form = import_module(f"{_PACKAGE}.parts.form").Form
+    from gunfight.tui.parts.form import Form  # It imports the application, which imports this.
+
     screens = (kind for kind in classes if issubclass(kind, Screen))
-    places = [[*_declared_by(kind), *everywhere, *(fields if issubclass(kind, form) else ())] for kind in screens]
+    places = [[*_declared_by(kind), *everywhere, *(fields if issubclass(kind, Form) else ())] for kind in screens]
     return sorted((list(dict.fromkeys(place)) for place in places), key=len, reverse=True)
 
 

@@ -130,6 +130,8 @@ def _run(tile: Tile, count: int, zoom: Zoom) -> list[tuple[Span, ...]]:
 
 def _scrolled(start: int, focus: int | None, window: int, board: int) -> int:
     if focus is not None:
+        if not start - _MARGIN <= focus < start + window + _MARGIN:
+            start = focus - window // 2  # After a long jump, there is as much to see on one side as on the other.
         margin = min(_MARGIN, (window - 1) // 2)
         start = min(max(start, focus + margin + 1 - window), focus - margin)
     return max(0, min(start, board - max(window, 1)))

@@ -46,6 +46,10 @@ class BattleMap(MapView):
     def on_leave(self) -> None:
         self._hover(None)
 
+    def start_afresh(self) -> None:
+        """Where the last player was looking is a secret too."""
+        self._corner, self._hovered = (0, 0), None
+
     def forget_the_mouse(self) -> None:
         """The map is about to change under it."""
         self._hovered = None

@@ -101,6 +101,7 @@ class Field(Widget):
 
     def blank(self) -> None:
         self._listed = self._logged = None
+        self.map.start_afresh()
         for panel in self.query(Panel):
             panel.show([])
 
