@@ -36,7 +36,7 @@ class MapView(Panel):
         step: Cell
 
     def __init__(self) -> None:
-        super().__init__("map", paper="on unlit")
+        super().__init__("map")
         self.chosen_zoom: Zoom | None = None
         """Without one, the largest that fits is used."""
         self._corner = 0, 0

@@ -31,7 +31,7 @@ from gunfight.tui.parts.sprites import ZOOMS, in_small
 from gunfight.tui.parts.text import Row, Span, fitted, wrapped
 
 _BARS, _LEAST_LOG = 3, 3
-_LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 36, 32
+_LEAST_CARD, _NARROW_CARD, _WIDE_CARD, _ROSTER = 18, 28, 36, 35
 _WIDE_SCREEN = 100
 _SHORT_CARD, _FULL_CARD = 14, 21
 """In lines."""

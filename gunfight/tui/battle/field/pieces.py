@@ -1,6 +1,6 @@
 """Fighters as they stand on the map. The closer the zoom, the more they show of their health and state."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import ceil
 
 from rich.cells import cell_len
@@ -93,28 +93,37 @@ def _state(tokens: Tokens, fighter: Id) -> State:
 
 @lru_cache(maxsize=1024)
 def _tile(piece: Piece, ink: str) -> Tile:
-    state, health = piece.state, piece.health
+    plate = Sprite(partial(_plate, piece), ink, hides=True)
+    badge = Sprite(partial(_badge, piece), piece.state.ink)
+    return plate, badge, *(_gauge(piece.health) if piece.health else ())
 
-    def plate(zoom: Zoom) -> list[str]:
-        if zoom.lines == 1:
-            lines = [piece.token.text]
-        elif zoom.lines == 2:
-            lines = [piece.heading if state.brief or zoom.columns < 4 else piece.heading.center(4), ""]
-        else:
-            points = str(min(health.left, 999)) if health and health.left else ""
-            name = piece.name if cell_len(piece.name) == len(piece.name) else ""
-            lines = [piece.heading + points.rjust(zoom.columns - len(piece.heading)), state.word or name, ""]
-        return [line.ljust(zoom.columns)[: zoom.columns].replace(" ", SOLID) for line in lines]
 
-    def badge(zoom: Zoom) -> list[str]:
-        if zoom.lines == 1:
-            return [" !"] if state is PINNED and piece.token.text.endswith("!") else []
-        if zoom.lines == 2:
-            room = zoom.columns - (1 if state.brief.startswith("→") and piece.heading[2:] == "" else len(piece.heading))
-            return [state.brief[-room:].rjust(zoom.columns)] if room > 0 else []
-        return ["", state.word.ljust(zoom.columns, SOLID)] if state.ink else []
+def _plate(piece: Piece, zoom: Zoom) -> list[str]:
+    """Who it is. With three lines, also their hit points, and their state or else their name."""
+    if zoom.lines == 1:
+        lines = [piece.token.text]
+    elif zoom.lines == 2:
+        has_room = zoom.columns > 3 and not piece.state.brief
+        lines = [piece.heading.center(zoom.columns) if has_room else piece.heading, ""]
+    else:
+        points = str(min(piece.health.left, 999)) if piece.health and piece.health.left else ""
+        name = piece.name if all(cell_len(letter) == 1 for letter in piece.name) else ""
+        lines = [piece.heading + points.rjust(zoom.columns - len(piece.heading)), piece.state.word or name, ""]
+    return [line.ljust(zoom.columns)[: zoom.columns].replace(" ", SOLID) for line in lines]
 
-    return Sprite(plate, ink, hides=True), Sprite(badge, state.ink or ink), *(_gauge(health) if health else ())
+
+def _badge(piece: Piece, zoom: Zoom) -> list[str]:
+    """Their state, in a color of its own. It never covers their label."""
+    state = piece.state
+    if not state.ink:
+        return []
+    if zoom.lines == 1:
+        return [" !"] if piece.token.text.endswith("!") else []
+    if zoom.lines == 2:
+        # Whom they are aiming at matters more than their stance.
+        room = zoom.columns - len(piece.heading) + state.brief.startswith("→")
+        return [state.brief[-room:].rjust(zoom.columns)] if room > 0 else []
+    return ["", state.word.ljust(zoom.columns, SOLID)]
 
 
 def _gauge(health: Health) -> Tile:
