@@ -113,6 +113,20 @@ async def test_it_asks_before_losing_changes(yard, key):
     assert yard.read_text() == BY_HAND
 
 
+async def test_the_palette_finds_a_command_and_quitting_asks_about_a_kit_that_was_changed(yard):
+    async with playing() as player:
+        editor = await edit(player, Draft(yard))
+        editor.pen.point_at((0, 0))
+        await player.press(":")
+        await player.paste("equip")
+        await player.until("equip the fighter")
+        await player.app.workers.wait_for_complete()
+        await player.press("enter")
+        await player.until("Weapon 1")
+        await player.press("down", "right", "q")
+        assert "Leave without saving?" in await player.text()
+
+
 async def test_it_asks_before_overwriting_another_file_or_someone_elses_change(yard):
     async with playing() as player:
         await edit(player, Draft(yard))

@@ -40,6 +40,7 @@ _OF_ANY_WEAPON = {
     "traits": "How it was made, and how it has been kept.",
 }
 _NO_USE = "It makes no difference under these rules."
+_STOOD_IN_FOR = "These rules lack it, so a common weapon stands in."
 _CHOSEN = Takes.ONE, Takes.SEVERAL, Takes.COUNTS
 
 
@@ -197,7 +198,8 @@ class Kit:
         if option.takes not in _CHOSEN or not (held := self.value(part, option)):
             return option
         names = [held] if option.takes is Takes.ONE else held
-        return replace(option, choices=option.choices | {name: _NO_USE for name in names if name not in option.choices})
+        about = _STOOD_IN_FOR if option.key == "name" else _NO_USE
+        return replace(option, choices=option.choices | {name: about for name in names if name not in option.choices})
 
     def _change_stat(self, key: str, value: Any) -> None:
         """Where it is written already, or else under the name of the ruleset that has it."""

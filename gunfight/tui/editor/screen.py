@@ -51,7 +51,10 @@ class Editor(Workbench):
 
     @property
     def unsaved(self) -> bool:
-        return self.draft.changed
+        """A kit reaches the draft only when the kit screen is closed."""
+        return self.draft.changed or any(
+            screen.is_changed for screen in self.app.screen_stack if isinstance(screen, KitScreen)
+        )
 
     def body(self) -> ComposeResult:
         yield from (self._canvas, self._toolbox)

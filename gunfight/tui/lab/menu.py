@@ -31,12 +31,8 @@ class LabMenu(DoorsScreen):
 
     def doors(self) -> list[Door]:
         return [
-            Door("Firing range", "The exact odds of one attack, under every ruleset side by side.", RangeForm),
-            Door(
-                "Batches",
-                "Hundreds of fights by the AI. Compare two rules on the same dice, or sweep a number.",
-                BatchForm,
-            ),
-            Door("House rules", "Change any figure, switch or table row, and keep it as a file.", HouseRulesForm),
-            Door("Referee", "Show a rule at the table: see all, play anyone, give the dice, and rewind.", RefereeForm),
+            Door("Firing range", "The exact odds of one attack, under every ruleset.", RangeForm),
+            Door("Batches", "Compare rules over hundreds of fights by the AI.", BatchForm),
+            Door("House rules", "Change any figure or table row, and keep it as a file.", HouseRulesForm),
+            Door("Referee", "See all, play anyone, give the dice, and rewind.", RefereeForm),
         ]

@@ -15,7 +15,7 @@ from gunfight.tui.menus.title import title_picture
 from gunfight.tui.parts.menu_screen import MenuScreen
 from gunfight.tui.parts.preview import Preview
 from gunfight.tui.parts.shell import shell_of
-from gunfight.tui.parts.text import Row, Span, fitted, wrapped
+from gunfight.tui.parts.text import Row, Span, fitted
 from gunfight.tui.parts.widgets import Flow, Label, OptionList
 
 _NAME_WIDTH = 17
@@ -81,5 +81,4 @@ class DoorsScreen(MenuScreen):
 
 
 def _lines(door: Door, width: int) -> list[Row]:
-    about = wrapped(door.about, width - _NAME_WIDTH - 1, "quiet") or [[]]
-    return [[Span(fitted(f" {door.name}" * (not n), _NAME_WIDTH), "bright"), *spans] for n, spans in enumerate(about)]
+    return [[Span(fitted(f" {door.name}", _NAME_WIDTH), "bright"), Span(door.about, "quiet")]]

@@ -1,6 +1,7 @@
 """The kit screen: whatever the rules in play let a fighter have, with what each thing does."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from functools import partial
 from typing import Any, ClassVar
 
@@ -40,7 +41,7 @@ class KitScreen(Form):
 
     def __init__(self, sides: Mapping[str, Sequence[Kit]]) -> None:
         self._kits = [kit for kits in sides.values() for kit in kits]
-        self.kit = self._kits[0]
+        self.kit, self._at_first = self._kits[0], deepcopy([kit.table for kit in self._kits])
         super().__init__(f"Kits, under {self.kit.rules.name}")
         self._list, self._who, self._sheet = OptionList(id="fighters"), Label(id="who"), Fields(classes="explained")
         for side, kits in sides.items():
@@ -48,6 +49,10 @@ class KitScreen(Form):
             self._list.add_options(Option(_in_the_list(kit), id=str(self._kits.index(kit))) for kit in kits)
         self._list.action_first()
         self._tabs = Tabs(*(Tab(name.capitalize(), id=name) for name in ("weapons", "fighter", "stats")))
+
+    @property
+    def is_changed(self) -> bool:
+        return [kit.table for kit in self._kits] != self._at_first
 
     def body(self) -> ComposeResult:
         if self._kits[1:]:

@@ -68,7 +68,9 @@ _NAME_WIDTH, _STREET_WIDTH, _STREET_LINES = 56, 72, 6
 def title_picture(title: str, width: int, height: int, *, dark: bool, ascii_only: bool) -> list[Row]:
     name = in_big_letters(title, max(1, min(width // _NAME_WIDTH, height // 9)), ascii_only=ascii_only)
     scale = max(1, min(width // _STREET_WIDTH, (height - len(name) - 3) // _STREET_LINES))
-    dots = _street(width, 2 * height, scale, dark)
+    dots = _sundown(width, 2 * height, scale, dark)
+    if not (ascii_only and scale % 2):  # Without half blocks, every other row of dots would be lost.
+        _build_the_street(dots, width, scale, _INKS[dark])
     first = max(0, (height - len(name) - _STREET_LINES * scale + 1) // 2)
     rows = []
     for line in range(height):
@@ -86,7 +88,7 @@ def _cell(letter: str, top: str, bottom: str, ascii_only: bool) -> tuple[str, st
     return (" ", f"on {bottom}") if top == bottom or ascii_only else ("▀", f"{top} on {bottom}")
 
 
-def _street(width: int, height: int, scale: int, dark: bool) -> Dots:
+def _sundown(width: int, height: int, scale: int, dark: bool) -> Dots:
     inks, middle = _INKS[dark], width // 2
     dots = [[_sky(_SKIES[dark], y // 2 * 2 / height)] * width for y in range(height)]
     radius = 8 * scale
@@ -94,7 +96,11 @@ def _street(width: int, height: int, scale: int, dark: bool) -> Dots:
         for x in range(max(0, middle - radius), min(width, middle + radius)):
             if hypot(x + 0.5 - middle, up + scale) < radius:
                 dots[-1 - up][x] = inks["sun"]
-    apart = 8 * scale + width // 40
+    return dots
+
+
+def _build_the_street(dots: Dots, width: int, scale: int, inks: dict[str, str]) -> None:
+    middle, apart = width // 2, 8 * scale + width // 40
     inset = max(0, middle - apart - 28 * scale) // 3
     for sprite, left, flipped in (
         (_SALOON, inset, False),
@@ -103,7 +109,6 @@ def _street(width: int, height: int, scale: int, dark: bool) -> Dots:
         (_GUNFIGHTER, middle + apart, True),
     ):
         _stand(dots, [row[::-1] if flipped else row for row in sprite.split()], left, scale, inks)
-    return dots
 
 
 def _sky(colors: tuple[str, ...], down: float) -> str:

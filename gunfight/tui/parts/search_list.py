@@ -47,7 +47,7 @@ class _Options(OptionList):
 
     def on_show(self) -> None:
         """The cursor starts in the middle, so that what follows it shows too."""
-        self.scroll_to(y=(self.highlighted or 0) - self.size.height // 2, immediate=True)
+        self.scroll_to(y=(self.highlighted or 0) - self.size.height // 2)
 
     def on_click(self, event: events.Click) -> None:
         clicked = event.style.meta.get("option")
