@@ -1,31 +1,33 @@
-"""How often the player's side wins each bundled scenario, with `veteran` on both sides.
+"""How often `veteran`, playing the player's side, wins each bundled scenario against each level.
 
 python benchmarks/balance.py [FIGHTS [FIRST_SEED [SCENARIO...]]]
 """
 
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
-from gunfight.files.content.scenarios import load_scenario
-from gunfight.files.disk.folders import is_bundled, named_files
-from gunfight.lab.batch import Batch, Variant, all_cores, run_batch
-from gunfight.lab.estimates import share
-from gunfight.lab.findings import Findings
+from strength import UNTUNED, ending_of, scenario
+
+from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES
+from gunfight.data.garbage import collect_seldom
+from gunfight.files.disk.folders import bundled_files
+from gunfight.lab.batch import all_cores
 
 
-def main(fights: str = "100", first: str = "1000000", *names: str) -> None:
-    print("| Scenario | Rules | Won | 95% interval | Quiet rounds | Round limit |", "|---" * 6 + "|", sep="\n")
-    for name in names or [name for name, path in named_files("scenarios").items() if is_bundled(path)]:
-        scenario, seeds = load_scenario(name), range(int(first), int(first) + int(fights))
-        findings = Findings(Batch(scenario, (Variant(scenario.rules),), seeds, ("veteran",)))
-        for results in run_batch(findings.batch, all_cores()):
-            findings.add(results)
-        totals = findings.totals[0]
-        won = share(totals.winners[findings.sides[0]], findings.fights)
-        stalls = f"{totals.ended['quiet rounds']} | {totals.ended['round limit']}"
-        print(
-            f"| {name} | {scenario.rules.name} | {won.value:.0%} | {won.low:.0%} to {won.high:.0%} | {stalls} |",
-            flush=True,
-        )
+def is_won(name: str, level: str, seed: int) -> bool:
+    return ending_of(scenario(name), seed, [DEFAULT_LEVEL, level]).winner == 0
+
+
+def main(fights: str = "100", first: str = str(UNTUNED), *names: str) -> None:
+    seeds = range(int(first), int(first) + int(fights))
+    print("| Scenario | Rules |", " | ".join(f"Against `{level}`" for level in DIFFICULTIES), "|")
+    print("|---" * (2 + len(DIFFICULTIES)) + "|")
+    with ProcessPoolExecutor(all_cores(), initializer=collect_seldom) as pool:
+        for name in names or bundled_files("scenarios"):
+            wins = [sum(pool.map(partial(is_won, name, level), seeds, chunksize=4)) for level in DIFFICULTIES]
+            shares = " | ".join(f"{won / len(seeds):.0%}" for won in wins)
+            print(f"| `{name}` | `{scenario(name).spec.name}` | {shares} |", flush=True)
 
 
 if __name__ == "__main__":

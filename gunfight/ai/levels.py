@@ -6,7 +6,7 @@ from functools import partial
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import Tactic, skills
 from gunfight.ai.tactics import tactician
-from gunfight.ai.yardsticks import greedy, random_play
+from gunfight.ai.yardsticks import greedy, random_play, styles
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import replace
@@ -24,6 +24,9 @@ Chooser = Callable[[View, Mind], Command]
 
 _YARDSTICKS: dict[str, Chooser] = {
     "greedy": greedy.choose,
+    "camper": styles.camper,
+    "rusher": styles.rusher,
+    "baiter": styles.baiter,
     "random": random_play.choose,
     IDLE: lambda view, mind: EndTurn(view.ready[0]),
 }

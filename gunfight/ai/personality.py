@@ -1,39 +1,22 @@
-"""The weights that the AI plays by."""
+"""How a side's temperament changes what its level makes of things."""
 
 from functools import cache
 
 from msgspec import convert
 
+from gunfight.ai.terms import HEADINGS, Terms
+from gunfight.data.names import slug
 from gunfight.data.record import Record
 from gunfight.data.tables import packaged_table
 
 USUAL_PERSONALITY = "steady"
 
 
-class Personality(Record, forbid_unknown_fields=True):
-    """A set of weights, each of which is explained in personalities.toml."""
-
-    drop: float
-    caution: float
-    flanking: float
-    spacing: float
-    cohesion: float
-    advance: float
-    impatience: float
-    patience: float
-    pin: float
-    denial: float
-    rescue: float
-    smoke: float
-    ambush: float
-    magazine: float
-    grenade: float
-    friends: float
+class Personality(Record, eq=False):
     risk_limit: int
-    wounded: float
-    prospects: float
-    relief: float
-    suspicion: float
+    """It takes no shot that is likelier than this percentage to hit a friend or a civilian."""
+    times: Terms
+    """What it multiplies some of the weights by."""
 
 
 @cache
@@ -43,5 +26,7 @@ def personalities() -> tuple[str, ...]:
 
 @cache
 def personality(name: str = USUAL_PERSONALITY) -> Personality:
-    tables = packaged_table("gunfight.ai", "personalities.toml")
-    return convert(tables[USUAL_PERSONALITY] | tables[name], Personality)
+    table = convert(packaged_table("gunfight.ai", "personalities.toml")[name], dict[str, float])
+    risk_limit = int(table.pop("risk_limit"))
+    headings = {slug(heading): terms for heading, terms in HEADINGS.items()}
+    return Personality(risk_limit, {term: times for key, times in table.items() for term in headings[slug(key)]})

@@ -4,13 +4,29 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gunfight.ai.personality import USUAL_PERSONALITY
+from gunfight.data.record import Record
 from gunfight.data.schema import saved_as
 from gunfight.dice.source import SeededDice
+from gunfight.engine.state.commands import Order
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
 
 
-@saved_as("memory", "level personality drawn waypoints placed ducked risen")
+@saved_as("plan", "orders turn cell in_sight alarms")
+class Plan(Record):
+    """The rest of one fighter's turn, and what has to stay true for it to be carried on with."""
+
+    orders: tuple[Order, ...]
+    turn: tuple[int, ...]
+    """The round and the fighter's initiative, which together tell one of their turns from the next."""
+    cell: Cell
+    """Where the orders so far should have taken them."""
+    in_sight: tuple[Id, ...]
+    alarms: int
+    """A sum that changes if the fighter is hurt, anyone falls, or gunfire is heard."""
+
+
+@saved_as("memory", "level personality drawn waypoints risen plan route searched guessed")
 @dataclass
 class Memory:
     """All that carries over from one decision to the next. It is saved with the fight."""
@@ -20,12 +36,15 @@ class Memory:
     drawn: int = 0
     waypoints: dict[Id, Cell] = field(default_factory=dict)
     """Where each fighter is searching toward."""
-    placed: dict[Id, tuple[Cell, int, int]] = field(default_factory=dict)
-    """The cell that a fighter chose, how many actions it had left, and how many enemies were in sight."""
-    ducked: list[Id] = field(default_factory=list)
-    """The fighters who have just gone down to hide, and whose next command is to end their turn."""
     risen: list[Id] = field(default_factory=list)
-    """Those who have just got up to fight, and will not change their minds at the sight of the enemy."""
+    """Those who have got up in this turn, and will not go straight down again at the sight of the enemy."""
+    plan: Plan | None = None
+    route: int | None = None
+    """How far to one side, or below zero to the other, the squad has chosen to come in."""
+    searched: str = ""
+    """The cells that have been looked into since an enemy was last seen or heard: a bit for each, in hexadecimal."""
+    guessed: dict[Id, tuple[Cell, int]] = field(default_factory=dict)
+    """Where it now supposes each enemy out of sight to be, and how many of its guesses at them have been wrong."""
 
 
 def _no_reasons() -> tuple[str, ...]:

@@ -25,7 +25,8 @@ Levels = Annotated[
     typer.Option(
         "--ai",
         metavar="LEVEL[,LEVEL]",
-        help="rookie, veteran, elite, greedy, random or idle, by side. The first three take handicaps, as in "
+        help="rookie, veteran, elite, greedy, camper, rusher, baiter, random or idle, by side. The first three take "
+        "handicaps, as in "
         "veteran:no-aim. The others are no-suppress, no-ricochet, no-overwatch and no-smoke.",
     ),
 ]

@@ -17,7 +17,7 @@ Mask = NDArray[np.bool_]
 Field = NDArray[np.signedinteger[Any]]
 
 # Only the most recently used boards keep their caches: many versions of a small map, or one of the largest.
-_KEPT_BOARDS, _KEPT_CELLS = 16, 10_000
+_KEPT_BOARDS, _KEPT_CELLS = 48, 25_000
 _KEPT_BYTES, _MORE_BYTES_A_CELL = 5_000_000, 1300
 
 _boards = WeakValueDictionary[tuple[tuple[str, ...], int, tuple[Cell, ...]], "Board"]()

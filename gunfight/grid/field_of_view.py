@@ -76,7 +76,7 @@ def field_of_view(board: Board, origin: Cell) -> FieldOfView:
 
 
 def feet_from(board: Board, origin: Cell) -> NDArray[np.int32]:
-    return _feet(board.width, board.height, board.cell_inches)[_outward(board, origin)]
+    return feet_by_offset(board.width, board.height, board.cell_inches)[_outward(board, origin)]
 
 
 def seen_by_any(board: Board, eyes: Sequence[Stance], others: Sequence[Stance]) -> list[bool]:
@@ -91,7 +91,8 @@ def seen_by_any(board: Board, eyes: Sequence[Stance], others: Sequence[Stance]) 
     rise, run = to_y - y, to_x - x
     hidden_here = crossed[board.height - 1 + rise, board.width - 1 + run] & low[y, x] * down
     hidden_there = crossed[board.height - 1 - rise, board.width - 1 - run] & low[to_y, to_x] * to_down
-    seen: Mask = sight_table(board).between(x, y, to_x, to_y) & ((hidden_here | hidden_there) == 0)
+    clear = sight_table(board).between(y * board.width + x, to_y * board.width + to_x)
+    seen: Mask = clear & ((hidden_here | hidden_there) == 0)
     return [count > 0 for count in seen.sum(axis=0).tolist()]
 
 
@@ -113,7 +114,7 @@ def _best_cover(neighbors_by_cover: NDArray[Any]) -> NDArray[np.int8]:
 
 
 @lru_cache(maxsize=4)
-def _feet(width: int, height: int, cell_inches: int) -> NDArray[np.int32]:
+def feet_by_offset(width: int, height: int, cell_inches: int) -> NDArray[np.int32]:
     """`Board.feet` for every offset. A square root is exact wherever rounding up could go wrong."""
     dy, dx = np.ogrid[1 - height : height, 1 - width : width]
     feet: NDArray[np.int32] = np.ceil(np.sqrt((dx * dx + dy * dy) * cell_inches**2) / 12).astype(np.int32)

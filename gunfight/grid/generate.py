@@ -5,9 +5,12 @@ from collections.abc import Callable
 from gunfight.dice.source import SeededDice
 from gunfight.grid.board import Board, board_of
 from gunfight.grid.paths import UNREACHABLE, walking_inches
+from gunfight.grid.terrain import Cell
 
 _DEPLOYMENT = [(x, y) for y in range(3) for x in range(3)]
 _MAP_STREAM = 99
+_LEAST_ROOM = 3
+"""The fewest cells of floor between two walls indoors."""
 
 
 class _Quarter:
@@ -28,6 +31,10 @@ class _Quarter:
         return (left > 3 or top > 3) and all(
             glyph == "." for row in rows for glyph in row[max(0, left - 1) : right + 2]
         )
+
+    def is_an_opening(self, cell: Cell) -> bool:
+        x, y = cell
+        return 0 <= x < self.width and 0 <= y < self.height and self.cells[y][x] in '+/_"'
 
     def building(self, left: int, top: int, right: int, bottom: int, wall: str, openings: str) -> None:
         """Draw four walls, and put each of `openings` in one. Walls beyond the quarter are left to the mirroring."""
@@ -79,7 +86,43 @@ def _open_ground(quarter: _Quarter) -> None:
     quarter.scatter(quarter.width * quarter.height // 3, "oxxx&&~")
 
 
-KINDS: dict[str, Callable[[_Quarter], None]] = {"town": _town, "compound": _compound, "open ground": _open_ground}
+def _indoors(quarter: _Quarter) -> None:
+    _partition(quarter, 0, 0, quarter.width - 1, quarter.height - 1)
+    quarter.scatter(quarter.width * quarter.height, "ttoox")
+
+
+def _partition(quarter: _Quarter, left: int, top: int, right: int, bottom: int) -> None:
+    """Cut a stretch of floor in two with a wall that has ways through it, and then each part, while it is large."""
+    across = right - left > bottom - top
+    if across:
+        ends = {x: [(x, top - 1), (x, bottom + 1)] for x in range(left + _LEAST_ROOM, right - _LEAST_ROOM + 1)}
+    else:
+        ends = {y: [(left - 1, y), (right + 1, y)] for y in range(top + _LEAST_ROOM, bottom - _LEAST_ROOM + 1)}
+    lines = [line for line, cells in ends.items() if not any(map(quarter.is_an_opening, cells))]
+    if not lines:
+        return
+    line = lines[quarter.between(0, len(lines) - 1)]
+    wall = [(line, y) for y in range(top, bottom + 1)] if across else [(x, line) for x in range(left, right + 1)]
+    material = quarter.one_of("==%#")
+    for x, y in wall:
+        quarter.cells[y][x] = material
+    for opening in quarter.one_of("+/_") + quarter.one_of('/_""') * (len(wall) > 4):
+        x, y = wall.pop(quarter.between(0, len(wall) - 1))
+        quarter.cells[y][x] = opening
+    if across:
+        _partition(quarter, left, top, line - 1, bottom)
+        _partition(quarter, line + 1, top, right, bottom)
+    else:
+        _partition(quarter, left, top, right, line - 1)
+        _partition(quarter, left, line + 1, right, bottom)
+
+
+KINDS: dict[str, Callable[[_Quarter], None]] = {
+    "town": _town,
+    "compound": _compound,
+    "open ground": _open_ground,
+    "indoors": _indoors,
+}
 
 
 def generate(kind: str, seed: int, width: int = 26, height: int = 18) -> Board:

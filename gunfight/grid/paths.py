@@ -24,6 +24,7 @@ class Routes(Record, eq=False):
     stops: dict[Cell, int]
     """The cost in inches of each cell that a move can end on."""
     came_from: dict[Cell, Cell]
+    """Each cell is listed after the one that it is entered from."""
 
     def to(self, goal: Cell) -> tuple[Cell, ...]:
         """Return the cells entered on the way to `goal`, in order, or none if it is out of reach."""
@@ -34,22 +35,25 @@ class Routes(Record, eq=False):
         return tuple(reversed(path))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def routes(board: Board, start: Cell, most_inches: int, barred: tuple[Cell, ...]) -> Routes:
     """Find the cheapest way to every cell within `most_inches` of `start`, never entering a `barred` cell."""
-    inches = {start: 0}
+    inches, best_from = {start: 0}, {start: start}
     came_from: dict[Cell, Cell] = {}
-    frontier = [(0, start)]
+    frontier, steps, too_far = [(0, start)], _steps_from(board), most_inches + 1
     while frontier:
         spent, cell = heappop(frontier)
         if spent > inches[cell]:
             continue
-        for step, cost in _steps(board, cell):
+        came_from[cell] = best_from[cell]
+        for step, cost in steps[cell] if spent + board.cell_inches < too_far else ():
             total = spent + cost
-            if total < inches.get(step, most_inches + 1) and step not in barred:
-                inches[step], came_from[step] = total, cell
+            if total < inches.get(step, too_far) and step not in barred:
+                inches[step], best_from[step] = total, cell
                 heappush(frontier, (total, step))
-    return Routes({cell: cost for cell, cost in inches.items() if board[cell].standable}, came_from)
+    del came_from[start]
+    standable = board.layer("standable")
+    return Routes({(x, y): cost for (x, y), cost in inches.items() if standable.item(y, x)}, came_from)
 
 
 @per_ground
@@ -82,7 +86,7 @@ def way(board: Board, start: Cell, goal: Cell) -> tuple[Cell, ...]:
     cell = goal
     while cell != start:
         backward.append(cell)
-        costs = {(x, y): inches[y, x] + step_inches(board, (x, y), cell) for (x, y), _ in _steps(board, cell)}
+        costs = {(x, y): inches[y, x] + step_inches(board, (x, y), cell) for (x, y), _ in _steps_from(board)[cell]}
         cell = min(costs, key=costs.__getitem__)
     return tuple(reversed(backward))
 
@@ -105,10 +109,22 @@ def step_inches(board: Board, start: Cell, end: Cell) -> int:
     return inches if board[end].walk == "yes" else _SLOWED * inches
 
 
-def _steps(board: Board, cell: Cell) -> list[tuple[Cell, int]]:
-    x, y = cell
-    costs = _step_costs(board)[y, x].tolist()
-    return [((x + dx, y + dy), cost) for (dx, dy), cost in zip(NEIGHBORS, costs, strict=True) if cost < UNREACHABLE]
+class _Steps(dict[Cell, list[tuple[Cell, int]]]):
+    """The neighbors that can be stepped to from each cell, with the cost. It is filled in as it is asked."""
+
+    def __init__(self, costs: Field) -> None:
+        self._costs = costs
+
+    def __missing__(self, cell: Cell) -> list[tuple[Cell, int]]:
+        x, y = cell
+        costs = zip(NEIGHBORS, self._costs[y, x].tolist(), strict=True)
+        self[cell] = steps = [((x + dx, y + dy), cost) for (dx, dy), cost in costs if cost < UNREACHABLE]
+        return steps
+
+
+@per_ground
+def _steps_from(board: Board) -> _Steps:
+    return _Steps(_step_costs(board))
 
 
 @per_ground

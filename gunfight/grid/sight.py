@@ -8,6 +8,8 @@ Bit b of word w stands for cell `b * words + w`. Shifting a row by any number of
 into the row written twice, and one shift of each word, which numpy does for many rows in one call.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -16,7 +18,8 @@ from gunfight.grid.board import Mask
 from gunfight.grid.sight_recipe import SIGHT_CELLS, Join, recipe_for
 from gunfight.grid.terrain import Cell
 
-Coordinates = int | NDArray[np.intp]
+Indexes = NDArray[np.intp]
+"""Cells, each as `y * width + x`."""
 
 _ONE = np.uint64(1)
 
@@ -50,18 +53,22 @@ class SightTable:
     def visible_from(self, origin: Cell) -> Mask:
         """Every cell that a line from `origin` reaches, the first opaque one included, indexed [y, x]."""
         x, y = origin
-        top, left = max(0, y - SIGHT_CELLS), max(0, x - SIGHT_CELLS)
-        ys, xs = np.ogrid[top : min(self._height, y + SIGHT_CELLS + 1), left : min(self._width, x + SIGHT_CELLS + 1)]
+        near = slice(max(0, y - SIGHT_CELLS), y + SIGHT_CELLS + 1), slice(max(0, x - SIGHT_CELLS), x + SIGHT_CELLS + 1)
+        cells = _every_cell(self._width, self._height)
         visible = np.zeros((self._height, self._width), np.bool_)
-        visible[top : top + len(ys), left : left + xs.size] = self.between(x, y, xs, ys)
+        visible[near] = self.between(cells[y, x], cells[near])
         return visible
 
-    def between(self, x: Coordinates, y: Coordinates, to_x: Coordinates, to_y: Coordinates) -> Mask:
-        """Say whether each line from (x, y) to (to_x, to_y) is clear. The four arguments are broadcast together."""
-        row = self._recipe.row_of[self._height - 1 + to_y - y, self._width - 1 + to_x - x]
+    def between(self, starts: Indexes, ends: Indexes) -> Mask:
+        """Say whether each line is clear. The two arrays are broadcast together."""
+        return self.clear(starts, ends, offsets_between(self._width, self._height, starts, ends))
+
+    def clear(self, starts: Indexes, ends: Indexes, offsets: Indexes) -> Mask:
+        """Like `between`, for a caller who has the offsets already."""
+        row_starts, words, bits = _places_in_the_table(self._width, self._height)
         # Sight is symmetric, so each line is kept once, under whichever end comes first.
-        bit, word = np.divmod(np.minimum(to_y * self._width + to_x, y * self._width + x), self._recipe.words)
-        clear: Mask = (self._rows[row, word] >> bit.astype(np.uint64) & _ONE) != 0
+        first = np.minimum(starts, ends)
+        clear: Mask = self._rows.take(row_starts.take(offsets) + words.take(first)) & bits.take(first) != 0
         return clear
 
     def _starting_rows(self) -> NDArray[np.uint64]:
@@ -79,3 +86,29 @@ class SightTable:
         bits[: mask.size] = mask.ravel()
         packed = np.packbits(np.ascontiguousarray(bits.reshape(64, -1).T), axis=1, bitorder="little")
         return packed.view("<u8").ravel()
+
+
+def offsets_between(width: int, height: int, starts: Indexes, ends: Indexes) -> Indexes:
+    """Where each line is in a flattened table of all offsets, which is indexed [dy + height - 1, dx + width - 1]."""
+    places = _places_among_offsets(width, height)
+    offsets: Indexes = places.take(ends) - (places.take(starts) - places[-1])
+    return offsets
+
+
+@lru_cache(maxsize=4)
+def _places_among_offsets(width: int, height: int) -> Indexes:
+    places: Indexes = (np.arange(height)[:, None] * (2 * width - 1) + np.arange(width)).ravel()
+    return places
+
+
+@lru_cache(maxsize=4)
+def _every_cell(width: int, height: int) -> Indexes:
+    return np.arange(width * height).reshape(height, width)
+
+
+@lru_cache(maxsize=4)
+def _places_in_the_table(width: int, height: int) -> tuple[Indexes, Indexes, NDArray[np.uint64]]:
+    """Where each offset's row starts, and each cell's word and bit in a row."""
+    recipe = recipe_for(width, height)
+    bit, word = np.divmod(np.arange(width * height), recipe.words)
+    return recipe.row_of * recipe.words, word, _ONE << bit.astype(np.uint64)

@@ -8,7 +8,7 @@ from playing import deployed, watched
 from screens import playing
 
 from gunfight.ai import levels
-from gunfight.ai.beliefs.enemies import Guesser
+from gunfight.ai.beliefs.enemies import beliefs_of
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import skills
 from gunfight.data.record import replace
@@ -28,9 +28,9 @@ def piece(grid, **more):
     return Arena(grid, FIXED, **more)
 
 
-def turn_of(arena, who, level="veteran", character="steady"):
+def turn_of(arena, who, level="veteran", character="steady", mind=None):
     """The commands that the AI gives one fighter."""
-    mind, commands = Mind(Memory(level, character), 0, arena.world.clock.side), []
+    mind, commands = mind or Mind(Memory(level, character), 0, arena.world.clock.side), []
     arena.fight.dice = SeededDice(0)
     while arena.ready()[:1] == [arena.ids[who]] and not any(isinstance(c, Attack | Watch) for c in commands):
         commands.append(levels.choose(arena.view(who), mind))
@@ -174,7 +174,7 @@ def test_it_chooses_a_burst_length_that_recoil_allows():
 @pytest.mark.parametrize(("wall", "fires"), [("=", True), ("r", False)])
 def test_it_shoots_through_a_thin_wall_at_someone_a_friend_can_see(wall, fires):
     arena = piece(f"A.{wall}.Z ..{wall}.. ..{wall}.B", A=armed("rifle"), settings=["fighter.feet=5"])
-    assert (turn_of(arena, "A")[-1:] == [Attack(arena.ids["A"], "single", (4, 0))]) is fires
+    assert (turn_of(arena, "A")[-1:] == [Attack(arena.ids["A"], "single", (4, 0), 1)]) is fires
 
 
 @pytest.mark.parametrize(("character", "fires"), [("reckless", True), ("cautious", False)])
@@ -216,7 +216,7 @@ def test_a_rookie_soon_forgets_an_enemy_out_of_sight(level, remembers):
     arena.until("Z")
     arena.move("Z", (14, 2))
     arena.world.clock = replace(arena.world.clock, round=4)
-    beliefs = Guesser(arena.view("A"), arena.ids["A"]).from_memory(skills()[level].remembers, listens=False)
+    beliefs = beliefs_of(arena.view("A"), arena.ids["A"], skills()[level], Memory(level))
     assert (arena.ids["Z"] in beliefs.enemies) is remembers
 
 
@@ -343,19 +343,19 @@ def test_gunfire_out_of_sight_tells_a_veteran_where_to_look(level, finds):
     arena = piece("...#.......... A..#.........Z ..............", Z=RIFLE)
     arena.until("Z")
     arena.attack("Z", (13, 0), shots=1)
-    skill = skills()[level]
-    beliefs = Guesser(arena.view("A"), arena.ids["A"]).from_memory(skill.remembers, listens=skill.listens)
+    beliefs = beliefs_of(arena.view("A"), arena.ids["A"], skills()[level], Memory(level))
     guesses = [beliefs.view.world.get(enemy, Position).cell for enemy in beliefs.enemies]
-    assert any(steps_apart(cell, arena.cell("Z")) <= 1 for cell in guesses) is finds
+    assert (not beliefs.searching and any(steps_apart(cell, arena.cell("Z")) <= 1 for cell in guesses)) is finds
 
 
 def test_it_searches_round_the_corner_where_an_enemy_went():
     arena = piece("A.......Z ########. ########. #........", A=RIFLE)
     arena.until("Z")
     arena.move("Z", (5, 3))
+    mind = Mind(Memory("veteran"), 0, 0)
     for _ in range(6):
         arena.until("A")
-        turn_of(arena, "A")
+        turn_of(arena, "A", mind=mind)
         if arena.wounds("Z"):
             break
     assert arena.wounds("Z")
@@ -365,8 +365,8 @@ def test_it_searches_round_the_corner_where_an_enemy_went():
 def test_it_does_not_outrun_its_squad(friend, runs_on):
     ground = ["."] * 60
     ground[friend], ground[20], ground[59] = "B", "A", "Z"
-    arena = piece("".join(ground), Z=armed("knife"))
-    turn_of(arena, "A", "elite")
+    arena = piece("".join(ground), Z=armed("holdout"))
+    turn_of(arena, "A")
     assert (arena.cell("A")[0] > 20) is runs_on
 
 

@@ -105,6 +105,8 @@ def test_an_old_save_holds_all_that_it_held(name):
         assert numbers_in(old) <= numbers_in(as_json([entry.event, entry.audience]))
     components = [list(table.values()) for table in saved.fight.world.tables.values()]
     assert numbers_in(written["world"]["components"]) <= numbers_in(as_json(components))
+    for memory in written["ai"].values():
+        del memory["placed"], memory["ducked"]  # Notes on the turn in hand, which the AI now plans in another way.
     assert numbers_in(written["ai"]) <= numbers_in(as_json(saved.memories))
     assert Replay(saved).worlds[-1] == saved.fight.world
 

@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import pairwise, product
 
+import numpy as np
 import pytest
 
 from gunfight.grid.board import board_of, cells_of
@@ -14,6 +15,7 @@ from gunfight.grid.generate import generate
 from gunfight.grid.lines import fly
 from gunfight.grid.paths import UNREACHABLE, routes, step_inches, walking_inches, way
 from gunfight.grid.rooms import rooms_at
+from gunfight.grid.sightlines import UNSEEN, sightlines
 from gunfight.grid.templates import arc, blast, cone
 from gunfight.grid.terrain import NEIGHBORS, Cover
 
@@ -236,7 +238,20 @@ def test_the_wave_over_a_whole_map_agrees_with_the_search_from_one_cell(seed):
 
 
 def test_only_the_latest_maps_keep_what_was_worked_out_even_if_older_ones_are_still_in_use():
-    boards = [generate("town", seed) for seed in range(40)]
+    boards = [generate("town", seed) for seed in range(60)]
     for held in boards:
         assert field_of_view(held, (0, 0)) is field_of_view(held, (0, 0))
-    assert [bool(held.memo) for held in boards] == [False] * 24 + [True] * 16
+    assert [bool(held.memo) for held in boards] == [False] * 12 + [True] * 48
+
+
+@pytest.mark.parametrize("kind", ["town", "indoors"])
+def test_sightlines_agree_with_the_field_of_view_from_every_cell(kind):
+    board = generate(kind, 3, 20, 14)
+    cells = np.arange(board.width * board.height)
+    lines = sightlines(board, cells[:, None], cells)
+    for index in cells.tolist():
+        around = field_of_view(board, board.cell_at(index))
+        assert (lines.feet[index] == around.feet.ravel()).all()
+        for down in False, True:
+            expected = np.where(around.seen(down_there=down), around.cover_there, UNSEEN)
+            assert (lines.cover[int(down), index] == expected.ravel()).all()

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 
 import pytest
 from commands import gunfight
@@ -111,6 +112,6 @@ async def test_a_replay_can_be_stepped_through_faster_than_it_is_drawn():
         await player.app.push_screen(screen := ReplayScreen(match.saved))
         await player.pilot.press("v")
         while screen.replay.at < len(screen.replay.worlds) - 1:
-            screen.press("right")
+            screen.press("step", time.monotonic())
             await asyncio.sleep(0.001)
         await player.until("Victory to")

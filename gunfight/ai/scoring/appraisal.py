@@ -1,71 +1,115 @@
 """What one attack is truly worth, from its whole forecast: ricochets, bystanders, pins and ammunition."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator
 
-from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.personality import Personality
-from gunfight.ai.scoring.gunnery import ammunition_cost, harm, jam_cost
-from gunfight.ai.scoring.option import Terms
-from gunfight.ai.scoring.pins import cover_given, pin_worth
+import numpy as np
+
+from gunfight.ai.scoring.gunnery import Use, bullet_cost, effects_of, gunnery, harm
+from gunfight.ai.scoring.stakes import Stakes
+from gunfight.ai.terms import Term, Terms
 from gunfight.data.record import replace
-from gunfight.dice.expression import distribution
 from gunfight.engine.attack.tree import Each, Script, ShotString, Step, Volley, each
 from gunfight.engine.queries.attacks.light_cover import bullets_left
-from gunfight.engine.queries.fighters import combatant_of
 from gunfight.engine.queries.forecast import Forecast, forecast
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import Attack, Illegal
-from gunfight.engine.state.components import Position
-from gunfight.engine.state.world import Id
+from gunfight.engine.state.components import Aim, Position, Tracking, Turn
 from gunfight.grid.lines import steps_apart
 
-_COVER_SHOT_AWAY = 0.15
+_A_PINNED_FRIEND = 0.15
+_NEAR_THE_MARK_CELLS = 6
 
 
-def appraise(
-    beliefs: Beliefs,
-    attack: Attack,
-    personality: Personality,
-    relief: Mapping[Id, float] | None = None,
-    *,
-    counts_ricochets: bool = True,
-) -> Terms | None:
-    """None for an attack that is illegal, or too dangerous to friends. `relief` is what each drop spares."""
-    view = beliefs.view
+def safe_forecast(view: View, attack: Attack, risk_limit: int) -> Forecast | None:
+    """None for an attack that is illegal, or too dangerous to friends."""
     try:
         seen = forecast(view, attack)
     except Illegal:
         return None
-    if seen.endangers(personality.risk_limit):
-        return None
-    terms: Terms = defaultdict(float)
-    direct = seen if counts_ricochets else _without_ricochets(seen)
-    for fighter, in_full in seen.affected.items():
-        chances = direct.odds_for(fighter) if direct is not seen and fighter in beliefs.enemies else in_full
-        done = harm(chances, view.rules.endurance(view.world.get(fighter, view.rules.sheet_type)), personality.drop)
-        if fighter in beliefs.enemies:
-            pinned = chances.pin and chances.pin * (1 - chances.drop) * pin_worth(view, fighter, personality)
-            terms["covering a friend's move"] += chances.pin * cover_given(view, attack.actor, fighter)
-            terms["harm done"] += beliefs.prize(fighter) * done
-            terms["harm prevented"] += beliefs.prize(fighter) * pinned + chances.drop * (relief or {}).get(fighter, 0)
-        else:
-            terms["risk to bystanders"] -= personality.friends * done
-    if seen.at_an_obstacle and seen.odds:
-        terms["cover shot away"] = _COVER_SHOT_AWAY * seen.odds.drop
-    elif any(seen.plan.bullets >= bullets_left(view.rules, view.world, cell) for cell in seen.plan.wears):
-        terms["cover shot away"] = _COVER_SHOT_AWAY * bool(_hides_an_enemy(beliefs, seen))
-    if seen.odds and (jam := jam_cost(view.rules, seen.odds)):
-        terms["a jammed gun"] = -jam
-    terms["ammunition"] = -ammunition_cost(view.rules, seen.plan.declared.weapon, seen.plan.bullets, personality)
-    return {name: worth / seen.plan.declared.mode.pace for name, worth in terms.items()}
+    return None if seen.endangers(risk_limit) else seen
 
 
-def rescue_worth(view: View, helper: Id, friend: Id, personality: Personality) -> float:
-    """A friend who is back with little endurance is soon down again, so a better helper is worth waiting for."""
-    rules, world = view.rules, view.world
-    restored = distribution(rules.first_aid(combatant_of(rules, world, helper))).mean
-    return personality.rescue * (0.5 + min(1, restored / rules.endurance(world.get(friend, rules.sheet_type))))
+class Appraiser:
+    """Works out attacks in full, but no more than `most` of them."""
+
+    def __init__(self, stakes: Stakes, risk_limit: int, most: int, *, counts_ricochets: bool) -> None:
+        self.stakes, self.ground, self.beliefs = stakes, stakes.ground, stakes.ground.beliefs
+        self.risk_limit, self._most, self._counts_ricochets = risk_limit, most, counts_ricochets
+        self._known: dict[tuple[int, Attack], Terms | None] = {}
+
+    def appraise(self, spot: int, attack: Attack) -> Terms | None:
+        """None for an attack that is illegal or too dangerous from that spot, or that is one too many."""
+        if (spot, attack) not in self._known and len(self._known) < self._most:
+            self._known[spot, attack] = self._appraised(self.ground.reach.view_from(spot), attack)
+        return self._known.get((spot, attack))
+
+    def _appraised(self, view: View, attack: Attack) -> Terms | None:
+        # It must be safe as far as is known, since a guessed enemy may not be there to stop a bullet.
+        seen = safe_forecast(view, attack, self.risk_limit)
+        if seen and self._has_guesses_near(attack):
+            seen = safe_forecast(self._with_guesses(view), attack, self.risk_limit)
+        if seen is None:
+            return None
+        terms: Terms = defaultdict(float)
+        for term, measure in (*self._on_everyone(seen), *self._heads_down(seen), *self._besides(seen)):
+            terms[term] += measure / seen.plan.declared.mode.pace
+        return terms
+
+    def _on_everyone(self, seen: Forecast) -> Iterator[tuple[Term, float]]:
+        rules, world = seen.view.rules, seen.view.world
+        credited = seen if self._counts_ricochets else _without_ricochets(seen)
+        for fighter, chances in seen.affected.items():
+            endurance = rules.endurance(world.get(fighter, rules.sheet_type))
+            if fighter in self.beliefs.enemies:
+                counted = chances if credited is seen else credited.odds_for(fighter)
+                yield from self.stakes.on(fighter).terms(effects_of(counted, endurance)).items()
+            else:
+                yield Term.BYSTANDERS, harm(chances, endurance) + _A_PINNED_FRIEND * chances.pin
+
+    def _heads_down(self, seen: Forecast) -> Iterator[tuple[Term, float]]:
+        plan, ground = seen.plan, self.ground
+        if plan.cone is None or plan.area is None:
+            return
+        attack = plan.declared
+        yield Term.GROUND_DENIED, 1
+        for foe in ground.foes:
+            cell = foe.position.cell
+            if foe.position.down and plan.area[cell[::-1]] and foe.id not in plan.cone.checked:
+                guns = gunnery(ground.rules, attack.combatant, foe.risen, Use.CONE)
+                choice = [choice.mode.name for choice in guns.choices].index(attack.mode.name)
+                line = np.array([attack.field_of_view.feet_to(cell)]), np.array([attack.field_of_view.cover(cell)])
+                yield Term.HEADS_DOWN, self.stakes.heads_down(foe, *guns.effects(*line)[:, choice]).item()
+
+    def _besides(self, seen: Forecast) -> Iterator[tuple[Term, float]]:
+        """Cover that is shot away, and what the attack uses up."""
+        rules, world, plan = seen.view.rules, seen.view.world, seen.plan
+        enemies = [foe.position.cell for foe in self.ground.targets]
+        hides_an_enemy = [cell for cell in plan.wears if any(steps_apart(cell, enemy) == 1 for enemy in enemies)]
+        if seen.at_an_obstacle and seen.odds:
+            yield Term.COVER_SHOT_AWAY, seen.odds.drop
+        elif any(plan.bullets >= bullets_left(rules, world, cell) for cell in hides_an_enemy):
+            yield Term.COVER_SHOT_AWAY, 1
+        # A ruleset's own jams are too rare to change a choice, but a written rule can make them common.
+        if rules.written and seen.odds and seen.odds.jam:
+            yield Term.JAM, seen.odds.jam
+        if rules.capacity(plan.declared.weapon):
+            yield Term.AMMUNITION, plan.bullets * bullet_cost(rules, plan.declared.weapon, self.ground.toughness)
+        elif plan.bullets:
+            yield Term.GRENADE, plan.bullets
+
+    def _has_guesses_near(self, attack: Attack) -> bool:
+        """A bank shot is aimed far from whoever it is meant for, but is tried only at those who are in sight."""
+        unseen = (foe for foe in self.ground.targets if foe.id not in self.beliefs.in_sight)
+        return any(steps_apart(foe.position.cell, attack.at) <= _NEAR_THE_MARK_CELLS for foe in unseen)
+
+    def _with_guesses(self, view: View) -> View:
+        believed, actor = self.beliefs.view.copy(), self.ground.actor
+        believed.world.board = view.world.board
+        believed.world.remove(actor, Aim, Tracking)
+        moved = (view.world.find(actor, kind) for kind in (Position, Turn, Aim, Tracking))
+        believed.world.put(actor, *filter(None, moved))
+        return believed
 
 
 def _without_ricochets(seen: Forecast) -> Forecast:
@@ -84,8 +128,3 @@ def _shots_alone(step: Step) -> Step:
         case Script():
             return replace(step, step=_shots_alone(step.step))
     return step
-
-
-def _hides_an_enemy(beliefs: Beliefs, seen: Forecast) -> bool:
-    enemies = [beliefs.view.world.get(enemy, Position).cell for enemy in beliefs.enemies]
-    return any(steps_apart(cell, enemy) == 1 for cell in seen.plan.wears for enemy in enemies)

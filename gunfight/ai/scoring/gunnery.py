@@ -1,50 +1,74 @@
-"""What direct attacks are worth, by range and cover, from the ruleset's own odds."""
+"""What one fighter's attacks would do to another, by range and cover, from the ruleset's own odds."""
 
 from bisect import bisect_left
+from enum import Enum, auto
 from functools import lru_cache
-from math import isnan
+from math import ceil, isnan
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gunfight.ai.personality import Personality
 from gunfight.data.record import Record, replace
 from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import Step, each
+from gunfight.engine.queries.attacks.suppression import check_in_a_cone
 from gunfight.engine.ruleset.offers import Combatant, Mode, Situation, Victim
 from gunfight.engine.ruleset.protocol import Rules, with_written_rules
 from gunfight.engine.state.commands import Illegal, Shape
 from gunfight.engine.state.components import Arms, Turn, Weapon
+from gunfight.grid.board import Field
+from gunfight.grid.sightlines import UNSEEN
 from gunfight.grid.terrain import Cover
 
 Scores = NDArray[np.float64]
-Numbers = NDArray[np.integer[Any]]
 
+A_DROP = 0.6
+"""What taking someone out is worth on top of the damage, wherever the two have to make one figure."""
 _A_HINDRANCE = 0.2
 """What it is worth to leave an enemy slower, weaker or easier to hurt."""
-_A_JAM = 0.2
-
-UNSEEN = len(Cover)
-"""Stands for the cover of someone whom no direct shot can reach."""
-
-
-def harm(chances: Odds, endurance: int, drop: float) -> float:
-    """`drop` is what taking someone out is worth, on top of the damage."""
-    return chances.mean_loss / endurance + drop * (chances.drop + chances.stun) + _A_HINDRANCE * chances.hindrance
+_STATES_OF_HEALTH = 0.12, 0.25, 0.4, 0.6, 0.8, 1
+"""The shares of their endurance that a victim is taken to have left. Few of them means few odds to work out."""
+_USUAL_ENDURANCE = 25
+_COVERS = UNSEEN + 1
 
 
-def jam_cost(rules: Rules, chances: Odds) -> float:
-    """A ruleset's own jams are too rare to change a choice, but a written rule can make them common."""
-    return _A_JAM * chances.jam if rules.written else 0
+class Use(Enum):
+    """Which of a fighter's attacks are wanted."""
+
+    DIRECT = auto()
+    WITH_THE_GUN_IN_HAND = auto()
+    ONE_SHOT = auto()
+    """As on overwatch."""
+    CONE = auto()
+    CONE_ON_AN_AIMER = auto()
 
 
-def ammunition_cost(rules: Rules, weapon: Weapon, bullets: int, personality: Personality) -> float:
+_SHAPES = {
+    Use.DIRECT: (Shape.SHOT, Shape.MELEE),
+    Use.WITH_THE_GUN_IN_HAND: (Shape.SHOT, Shape.MELEE),
+    Use.ONE_SHOT: (Shape.SHOT,),
+    Use.CONE: (Shape.CONE,),
+    Use.CONE_ON_AN_AIMER: (Shape.CONE,),
+}
+
+
+def effects_of(chances: Odds, endurance: int) -> tuple[float, float, float]:
+    """The damage, as a share of their endurance; the chance to drop them; and the chance to leave them pinned."""
+    damage = chances.mean_loss / endurance + _A_HINDRANCE * chances.hindrance
+    return damage, chances.drop + chances.stun, chances.pin * (1 - chances.drop)
+
+
+def harm(chances: Odds, endurance: int) -> float:
+    damage, drop, _ = effects_of(chances, endurance)
+    return damage + A_DROP * drop
+
+
+def bullet_cost(rules: Rules, weapon: Weapon, endurance: int) -> float:
+    """One round, as a share of a full load. It is dearer from the last load, and cheaper against someone very tough."""
     capacity = rules.capacity(weapon)
-    if not capacity:
-        return personality.grenade * bullets
-    last_load = weapon.spare < capacity
-    return personality.magazine * bullets / max(capacity, 10) * (1 + last_load)
+    is_last_load = weapon.spare < capacity
+    return (1 + is_last_load) / max(capacity, 10) * min(1, _USUAL_ENDURANCE / endurance)
 
 
 class FiringChoice(Record):
@@ -52,6 +76,7 @@ class FiringChoice(Record):
 
     rules: Rules
     situation: Situation[Any]
+    at_an_aimer: bool = False
 
     @property
     def mode(self) -> Mode:
@@ -62,10 +87,6 @@ class FiringChoice(Record):
         return self.situation.shots
 
     @property
-    def bullets(self) -> int:
-        return _bullets(self)
-
-    @property
     def ends(self) -> list[float]:
         """The ranges at which its odds change. A diagonal neighbor is within arm's length too."""
         slack = 1.6 if self.mode.shape is Shape.MELEE else 1
@@ -73,106 +94,118 @@ class FiringChoice(Record):
 
 
 class Gunnery:
-    """One fighter's direct attacks on another. It is filled in as it is asked, and shared between decisions."""
+    """Some attacks on one victim. It is filled in as it is asked, and shared between decisions.
 
-    def __init__(
-        self, choices: tuple[FiringChoice, ...], costs: tuple[float, ...], endurance: int, left: int, drop: float
-    ) -> None:
-        self.choices, self._costs = choices, costs
-        self._endurance, self._left, self._drop = endurance, left, drop
+    Every figure is for the time that the attack takes, so a quick one counts for more.
+    """
+
+    def __init__(self, choices: tuple[FiringChoice, ...], endurance: int, left: int) -> None:
+        self.choices, self._endurance, self._left = choices, endurance, left
+        self.bullets = np.array([[_bullets(choice) / choice.mode.pace] for choice in choices])
         self._ends = np.array(sorted({end for choice in choices for end in choice.ends}))
-        # Both are indexed by band of range, and cover. The last band is out of range.
-        self._worth = np.zeros((len(choices) or 1, len(self._ends) + 1, UNSEEN + 1))
-        self._best = np.zeros(self._worth.shape[1:])
-        self._best[:-1, :UNSEEN] = np.nan
+        # A row for each band of range, and a column for each cover. The last band is out of range.
+        best = np.zeros((len(self._ends) + 1, _COVERS))
+        best[:-1, :UNSEEN] = np.nan
+        self._best = best.ravel()
+        self._effects = np.zeros((3, len(choices), best.size))
 
-    def by_choice(self, feet: Numbers, cover: Numbers) -> Scores:
-        """Harm less the cost in ammunition, for the time taken, indexed [trigger, place]."""
-        bands = self._ends.searchsorted(feet)
-        self._look_up(bands, cover)
-        return self._worth[:, bands, cover]
+    def effects(self, feet: Field, cover: Field) -> Scores:
+        """As `effects_of` gives them, indexed [effect, choice, place]."""
+        entries = self._ends.searchsorted(feet) * _COVERS + cover
+        self._look_up(entries)
+        return self._effects.take(entries, axis=2)
 
-    def best(self, feet: Numbers, cover: Numbers) -> Scores:
-        """Zero where no attack is worth making. The two arrays need only broadcast."""
-        return self._look_up(self._ends.searchsorted(feet), cover)
+    def best(self, feet: Field, cover: Field) -> Scores:
+        """The harm of the best choice. The two arrays need only broadcast."""
+        return self._look_up(self._ends.searchsorted(feet) * _COVERS + cover)
 
-    def best_at(self, feet: int, cover: Cover) -> float:
-        if isnan(self._best.item(band := bisect_left(self._ends, feet), cover)):
-            self._work_out(band, cover)
-        return float(self._best[band, cover])
+    def best_at(self, feet: int, cover: int) -> float:
+        entry = bisect_left(self._ends, feet) * _COVERS + cover
+        if isnan(self._best.item(entry)):
+            self._work_out(entry)
+        return self._best.item(entry)
 
-    def _look_up(self, bands: Numbers, cover: Numbers) -> Scores:
-        best: Scores = self._best[bands, cover]
-        if np.count_nonzero(np.isnan(best)):
-            asked = np.zeros(self._best.shape, np.bool_)
-            asked[bands, cover] = True
-            for band, level in np.argwhere(asked & np.isnan(self._best)).tolist():
-                self._work_out(band, Cover(level))
-            best = self._best[bands, cover]
+    def _look_up(self, entries: Field) -> Scores:
+        best = self._best.take(entries)
+        if np.count_nonzero(unknown := np.isnan(best)):
+            for entry in set(entries[unknown].tolist()):
+                self._work_out(entry)
+            best = self._best.take(entries)
         return best
 
-    def _work_out(self, band: int, cover: Cover) -> None:
-        for index, (choice, cost) in enumerate(zip(self.choices, self._costs, strict=True)):
+    def _work_out(self, entry: int) -> None:
+        band, cover = divmod(entry, _COVERS)
+        for index, choice in enumerate(self.choices):
             if (own := bisect_left(choice.ends, self._ends[band])) < len(choice.mode.bands):
-                chances = odds(_tree(choice, choice.mode.bands[own].feet, cover), self._left)
-                done = harm(chances, self._endurance, self._drop)
-                cost += jam_cost(choice.rules, chances)
-                self._worth[index, band, cover] = (done - cost) / choice.mode.pace if done > 0 else 0
-        self._best[band, cover] = max(0, *self._worth[:, band, cover].tolist())
+                feet = choice.mode.bands[own].feet
+                self._effects[:, index, entry] = _effects(choice, feet, Cover(cover), self._endurance, self._left)
+        damage, drop, _ = self._effects[:, :, entry]
+        self._best[entry] = (damage + A_DROP * drop).max(initial=0)
+
+
+@lru_cache(maxsize=16384)
+def gunnery(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], use: Use = Use.DIRECT) -> Gunnery:
+    plain = typical(rules, combatant)
+    unhurt = victim if rules.written and "hp" in rules.written.reads else replace(victim, wounds=0)
+    choices = tuple(
+        FiringChoice(rules, Situation(plain, mode, shots, 0, unhurt), use is Use.CONE_ON_AN_AIMER)
+        for mode, shots in _ways_to_attack(rules, combatant, use)
+    )
+    endurance = rules.endurance(victim.sheet)
+    healths = (ceil(share * endurance) for share in _STATES_OF_HEALTH)
+    left = next((health for health in healths if health >= endurance - victim.wounds), endurance)
+    return _shared_gunnery(choices, endurance, left)
+
+
+_shared_gunnery = lru_cache(maxsize=16384)(Gunnery)
 
 
 @lru_cache(maxsize=8192)
-def gunnery(
-    rules: Rules,
-    combatant: Combatant[Any],
-    victim: Victim[Any],
-    personality: Personality,
-    *,
-    once: bool = False,
-    only: int | None = None,
-) -> Gunnery:
-    """With `once`, a single attack, as on overwatch. `only` keeps it to the weapon in that slot."""
-    shapes = (Shape.SHOT,) if once else (Shape.SHOT, Shape.MELEE)
-    plain = _typical(rules, combatant)
-    unhurt = victim if rules.written and "hp" in rules.written.reads else replace(victim, wounds=0)
-    choices = tuple(
-        FiringChoice(rules, Situation(plain, mode, shots, 0, unhurt))
+def _ways_to_attack(rules: Rules, combatant: Combatant[Any], use: Use) -> list[tuple[Mode, int]]:
+    """Each mode is stripped of how many shots it could fire, so that its odds still serve as the gun empties."""
+    return [
+        (replace(mode, most=shots, usual=shots, counts=()), shots)
         for mode in rules.modes(combatant)
-        if mode.shape in shapes and not mode.refusal and only in (None, mode.weapon)
-        for shots in ((1,) if once else mode.worth_trying)
-    )
-    weapons = combatant.arms.weapons
-    costs = tuple(ammunition_cost(rules, weapons[t.mode.weapon], t.bullets, personality) for t in choices)
-    endurance = rules.endurance(victim.sheet)
-    return _shared_gunnery(choices, costs, endurance, endurance - victim.wounds, personality.drop)
+        if mode.shape in _SHAPES[use] and not mode.refusal
+        if use is not Use.WITH_THE_GUN_IN_HAND or mode.weapon == combatant.arms.in_hand
+        for shots in ((1,) if use is Use.ONE_SHOT else mode.worth_trying)
+    ]
 
 
-_shared_gunnery = lru_cache(maxsize=8192)(Gunnery)
+@lru_cache(maxsize=65536)
+def _effects(choice: FiringChoice, feet: int, cover: Cover, endurance: int, left: int) -> tuple[float, ...]:
+    effects = effects_of(odds(_tree(choice, feet, cover), left), endurance)
+    return tuple(effect / choice.mode.pace for effect in effects)
 
 
 @lru_cache(maxsize=16384)
 def _tree(choice: FiringChoice, feet: int, cover: Cover) -> Step:
     """Nothing happens in one that is refused."""
-    situation = replace(choice.situation, feet=feet, cover=cover)
+    rules, situation = choice.rules, replace(choice.situation, feet=feet, cover=cover)
     try:
-        return with_written_rules(choice.rules, each(*choice.rules.attack(situation)), situation)
+        if choice.mode.shape is Shape.CONE:
+            return with_written_rules(rules, check_in_a_cone(rules, situation, aiming=choice.at_an_aimer), situation)
+        return with_written_rules(rules, each(*rules.attack(situation)), situation)
     except Illegal:
         return each()
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def _bullets(choice: FiringChoice) -> int:
+    situation = replace(choice.situation, feet=choice.mode.reach)
+    if choice.mode.shape is Shape.CONE:
+        situation = replace(situation, target=None)
     try:
-        return sum(volley.bullets for volley in choice.rules.attack(replace(choice.situation, feet=choice.mode.reach)))
+        return sum(volley.bullets for volley in choice.rules.attack(situation))
     except Illegal:
         return 0
 
 
-@lru_cache(maxsize=4096)
-def _typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
+@lru_cache(maxsize=8192)
+def typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     """The fighter without what changes every turn, so that the same choices are met again and their odds reused.
 
-    The mode holds what is loaded. Whatever a written rule reads is kept as it is.
+    Whatever a written rule reads is kept as it is.
     """
     reads, turn = rules.written.reads if rules.written else frozenset(), combatant.turn
     weapons = tuple(
@@ -195,3 +228,15 @@ def _typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
         down=combatant.down and "down" in reads,
         loot=(),
     )
+
+
+def after_walking(combatant: Combatant[Any], inches: int) -> Combatant[Any]:
+    if not inches:
+        return combatant
+    turn = replace(combatant.turn, walked=combatant.turn.walked + inches)
+    return replace(combatant, turn=turn, aim=0, tracking=False)
+
+
+def next_turn(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
+    """The fighter on their feet, with a whole turn before them."""
+    return replace(combatant, turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0, loot=())

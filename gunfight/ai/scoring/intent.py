@@ -1,14 +1,16 @@
-"""Where a fighter wants to get to, by its side's goal or the enemy's, and how much it will risk for that."""
+"""The squad's plan: who goes to the objective, who to a friend and who at the enemy, and how much time there is."""
 
 import numpy as np
 
 from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.personality import Personality
+from gunfight.ai.terms import Term
 from gunfight.data.record import Record
 from gunfight.engine.queries.fighters import combatant_of, fighting_sides, standing, victim_of
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
+from gunfight.engine.queries.forecast import SOMEONE
 from gunfight.engine.queries.goals import goal_of, quiet_rounds_left
 from gunfight.engine.queries.view import View
+from gunfight.engine.state.commands import ActionKind
 from gunfight.engine.state.components import Arms, Goal, Out, Position
 from gunfight.engine.state.world import Id
 from gunfight.grid.board import Board, Field, per_ground
@@ -16,76 +18,119 @@ from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.terrain import NEIGHBORS, OBJECTIVE, Cell
 
 _RACE_ROUNDS = 3
+_BOLDER_A_ROUND = 0.25
 _LEAST_CAUTION = 0.1
 _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
-_PURPOSE = 3
-"""How much more a step toward a goal is worth than one toward an enemy."""
-_HOLDING_MOVES = 3
-"""Ending a turn at a place that must be held counts as this many more moves of ground gained."""
-_WAY_OUT_INCHES = 720
-"""Leaving by an exit counts as this much more ground gained."""
+_WARDS_CAUTION = 2
+_TIRED_OF_WAITING = 1.5
+"""At this boldness, all but one of those who guard a place go looking for an enemy who has not come."""
 
 
 class Intent(Record):
-    inches_to_go: Field
-    """How far each cell is from where the fighter wants to be. It is below zero at an exit."""
-    advance: float
-    caution: float
-    restless: bool = False
-    """Whether it has waited so long that, once up, it will not just duck again."""
-    stake: float = 0
-    """What it is worth to end the turn holding the place that it is heading for."""
+    errand: Term | None
+    """What ground gained counts as. It is None for a fighter who has nowhere to go."""
+    toward: tuple[Cell, ...]
+    boldness: float
+    """It grows from zero the longer nobody is hurt, or as the enemy nears a win."""
+    wary: float = 1
+    holds: bool = False
+    """Whether it has been sent to stand where it is heading."""
+
+    @property
+    def caution(self) -> float:
+        return self.wary * max(_LEAST_CAUTION, 1 - self.boldness)
+
+    @property
+    def is_pressing(self) -> bool:
+        """Whether getting there may matter more than a shot."""
+        return self.errand is not Term.ADVANCE or self.boldness > 0
+
+    @property
+    def haste(self) -> float:
+        return 1 + 2 * self.boldness
 
 
-def intent_of(beliefs: Beliefs, actor: Id, weights: Personality) -> Intent:
-    """Decide where the fighter is heading. It grows bolder the longer nobody is hurt, or as the enemy nears a win."""
+def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
     view = beliefs.view
-    world, goal = view.world, goal_of(view.world, view.side)
-    theirs = [goal_of(world, side) for side in fighting_sides(world) if side != view.side]
-    combatant = combatant_of(view.rules, world, actor)
-    caution = weights.caution * (1 + weights.wounded * combatant.wounds / view.rules.endurance(combatant.sheet))
-    unarmed = not _has_a_gun(view, actor)
+    world, goal, theirs = view.world, goal_of(view.world, view.side), their_goals(view)
     quiet = max(0, world.clock.round - (world.clock.last_violence or 1) - 1)
-    own_wait = quiet + _UNARMED_ROUNDS if unarmed else quiet
-    waited = max(own_wait, *(_pressure(other, world.clock.round) for other in theirs))
-
-    def toward(cells: tuple[Cell, ...], purpose: float = 1, bonus: int = 0, moves_at_stake: int = 0) -> Intent:
-        boldness = weights.impatience * waited
-        advance = purpose * weights.advance * (1 + 2 * boldness)
-        return Intent(
-            _inches_to(world.board, cells, bonus, moves_at_stake * view.rules.speed(combatant.as_victim)),
-            advance=advance,
-            stake=advance * moves_at_stake,
-            caution=caution * max(_LEAST_CAUTION, 1 - boldness),
-            restless=waited > 0,
-        )
+    own_wait = quiet if _has_a_gun(view, actor) else quiet + _UNARMED_ROUNDS
+    boldness = _BOLDER_A_ROUND * max(
+        own_wait, *(_UNARMED_ROUNDS * nearness(other, world.clock.round) for other in theirs)
+    )
 
     if goal.escape:
-        return toward(goal.place, _PURPOSE, _WAY_OUT_INCHES)
+        return Intent(Term.TO_THE_EXIT, goal.place, boldness)
     if actor == goal.ward or (goal.survive and not goal.hold):
-        return Intent(toward(()).inches_to_go, advance=0, caution=2 * caution if actor == goal.ward else caution)
+        return Intent(None, (), 0, wary=_WARDS_CAUTION if actor == goal.ward else 1)
     if (friend := _to_rescue(view, actor)) is not None:
-        return toward((world.get(friend, Out).cell,), _PURPOSE)
-    if held := next((other for other in (goal, *theirs) if other.hold), None):
+        return Intent(Term.TO_A_FRIEND, (world.get(friend, Out).cell,), boldness)
+    if place := place_to_hold(view):
         nearly_lost = any(0 < other.hold <= other.held + _RACE_ROUNDS - 1 for other in theirs)
-        if nearly_lost or actor == _nearest_to(view, held.place):
-            return toward(_around(world.board, held.place), _PURPOSE, moves_at_stake=_HOLDING_MOVES)
-        if not beliefs.in_contact:
-            return toward(held.place)
+        if nearly_lost or actor == _nearest_to(view, place):
+            return Intent(Term.TO_THE_PLACE, around(world.board, place), boldness, holds=True)
+        if not beliefs.in_contact and (goal.hold or boldness < _TIRED_OF_WAITING):
+            return Intent(Term.ADVANCE, place, boldness)
     if _must_race(view, actor, quiet):
-        return toward(world.board.marked(OBJECTIVE), _PURPOSE)
+        return Intent(Term.TO_THE_PLACE, world.board.marked(OBJECTIVE), boldness)
     if not beliefs.in_contact and (exits := next((other.place for other in theirs if other.escape), None)):
-        return toward(exits)
-    nearest = beliefs.nearest_first(actor)[:1]
+        is_the_sentry = actor == _nearest_to(view, exits) and len(standing(world, view.side)) > 1
+        if is_the_sentry or boldness < _TIRED_OF_WAITING:
+            return Intent(Term.ADVANCE, exits, boldness)
+    if beliefs.searching:
+        return Intent(Term.ADVANCE, (beliefs.searching,), boldness)
+    quarry = _quarry(beliefs, actor, theirs)
     # An enemy with no gun must close in, so there is no need to go to them.
-    lets_them_come = not waited and beliefs.in_contact and not _has_a_gun(view, nearest[0])
-    return toward(tuple(world.get(enemy, Position).cell for enemy in nearest), purpose=0 if lets_them_come else 1)
+    if not boldness and beliefs.in_contact and not _has_a_gun(view, quarry):
+        return Intent(None, (), boldness)
+    return Intent(Term.ADVANCE, (world.get(quarry, Position).cell,), boldness)
+
+
+def their_goals(view: View) -> list[Goal]:
+    return [goal_of(view.world, side) for side in fighting_sides(view.world) if side != view.side]
+
+
+def place_to_hold(view: View) -> tuple[Cell, ...]:
+    """The side's own, or else one that an enemy has to be kept from."""
+    return next((goal.place for goal in (goal_of(view.world, view.side), *their_goals(view)) if goal.hold), ())
+
+
+def nearness(goal: Goal, now: int) -> float:
+    """How near a side is to winning by the clock, from 0 to 1."""
+    return max(now / goal.survive if goal.survive else 0, goal.held / goal.hold if goal.hold else 0)
+
+
+@per_ground
+def around(board: Board, place: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """The cells from which a place is held."""
+    near = ((x + dx, y + dy) for x, y in place for dx, dy in ((0, 0), *NEIGHBORS))
+    return tuple(cell for cell in dict.fromkeys(near) if cell in board and board[cell].standable)
+
+
+@per_ground
+def inches_to(board: Board, cells: tuple[Cell, ...]) -> Field:
+    """Where they cannot be walked to, getting nearer as the crow flies is the next best thing."""
+    inches = walking_inches(board, cells)
+    dx, dy = board.offsets(cells[0])
+    return np.where(inches < UNREACHABLE, inches, board.cell_inches * np.maximum(abs(dx), abs(dy)))
+
+
+def _quarry(beliefs: Beliefs, actor: Id, theirs: list[Goal]) -> Id:
+    """The nearest enemy that it knows of, unless there is one whose fall would lose their side the fight."""
+    enemies = beliefs.nearest_first(actor)
+    wards = [enemy for enemy in enemies if any(goal.ward == enemy for goal in theirs)]
+    return (wards or [enemy for enemy in enemies if enemy < SOMEONE] or enemies)[0]
 
 
 def _has_a_gun(view: View, fighter: Id) -> bool:
-    weapons = view.world.get(fighter, Arms).weapons
-    return any(gun.rounds and not gun.fault and view.rules.capacity(gun) for gun in weapons)
+    """One that is empty or jammed counts, so long as it can be put right."""
+    rules = view.rules
+    guns = [gun for gun in view.world.get(fighter, Arms).weapons if gun.rounds and rules.capacity(gun)]
+    if not all(gun.fault for gun in guns):
+        return True
+    actions = rules.actions(combatant_of(rules, view.world, fighter)) if guns else ()
+    return any(action.kind is ActionKind.CLEAR for action in actions)
 
 
 def _nearest_to(view: View, cells: tuple[Cell, ...]) -> Id:
@@ -105,21 +150,6 @@ def _to_rescue(view: View, actor: Id) -> Id | None:
     return None
 
 
-@per_ground
-def _around(board: Board, place: tuple[Cell, ...]) -> tuple[Cell, ...]:
-    """The cells from which a place is held."""
-    near = ((x + dx, y + dy) for x, y in place for dx, dy in ((0, 0), *NEIGHBORS))
-    return tuple(cell for cell in dict.fromkeys(near) if cell in board and board[cell].standable)
-
-
-@per_ground
-def _inches_to(board: Board, cells: tuple[Cell, ...], bonus: int, stake: int) -> Field:
-    """Arriving counts for `bonus` or `stake` more ground gained. Only a bonus takes the figure below zero."""
-    inches = walking_inches(board, cells)
-    to_go: Field = np.where(inches < UNREACHABLE, inches, 0) - bonus * (inches == 0) + stake * (inches > 0)
-    return to_go
-
-
 def _must_race(view: View, actor: Id, quiet: int) -> bool:
     """Say whether to run for the objective: it will soon decide the fight, or there is only just time to get there."""
     world, left = view.world, quiet_rounds_left(view.rules, view.world)
@@ -129,9 +159,3 @@ def _must_race(view: View, actor: Id, quiet: int) -> bool:
     inches = walking_inches(world.board, world.board.marked(OBJECTIVE))[y, x]
     is_far = inches >= left * view.rules.speed(victim_of(view.rules, world, actor))
     return left <= _RACE_ROUNDS or bool(quiet and is_far)
-
-
-def _pressure(goal: Goal, now: int) -> float:
-    """How near an enemy is to winning by the clock, in rounds of impatience."""
-    lasted = now / goal.survive if goal.survive else 0
-    return _UNARMED_ROUNDS * max(lasted, goal.held / goal.hold if goal.hold else 0)

@@ -1,117 +1,189 @@
-"""What each cell within reach is worth to end a turn on, whatever is done there."""
+"""What each spot is worth to end a turn on, whatever is done there."""
+
+from collections.abc import Container, Iterator
 
 import numpy as np
 
-from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.personality import Personality
-from gunfight.ai.scoring.exposure import evenly_spaced
 from gunfight.ai.scoring.ground import Ground
-from gunfight.ai.scoring.gunnery import Scores
-from gunfight.ai.scoring.intent import Intent
-from gunfight.ai.scoring.option import Terms
-from gunfight.ai.skill import Skill
-from gunfight.data.record import Record
-from gunfight.engine.queries.fighters import standing
-from gunfight.engine.queries.routes import reachable
-from gunfight.engine.state.components import Cone, Position, Turn
-from gunfight.engine.state.world import Id
-from gunfight.grid.terrain import Cell
+from gunfight.ai.scoring.gunnery import Scores, gunnery, next_turn
+from gunfight.ai.scoring.intent import Intent, around, inches_to, place_to_hold, their_goals
+from gunfight.ai.scoring.reply import Reply
+from gunfight.ai.scoring.rooms import hard_rooms_among, hard_rooms_at
+from gunfight.ai.terms import Term
+from gunfight.data.record import replace
+from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.queries.goals import goal_of, holds
+from gunfight.engine.state.commands import Act
+from gunfight.engine.state.components import Aim, Cone, Overwatch
+from gunfight.grid.board import Board, per_ground
+from gunfight.grid.cover import covering_neighbors
+from gunfight.grid.field_of_view import field_of_view
+from gunfight.grid.sightlines import UNSEEN
+from gunfight.grid.terrain import Cover
+
+Measures = Iterator[tuple[Term, Scores]]
+"""Each array is indexed [down, spot], or can be broadcast to that."""
 
 _CROWD_FEET = 10
 """Friends this close together could be caught by one grenade or cone."""
 _ONE_CONE = 4
 """How much worse crowding is where one cone can take the turns of all who stand together."""
-WHIMS, _A_WHIM = 997, 0.05
-_ONE_ROOM = 12
-"""How much worse it is to share a hard room with a friend than to stand close to one."""
 _FAIR_LEAD = 0.5
 """How far ahead of the squad, in moves, a fighter may get at no cost, since someone has to go first."""
-_STAYING = 0.01
-"""A small bonus for not moving, so that a fighter does not shuffle between equally good cells."""
-_GETTING_UP = 0.02
-"""The least that going down counts against a fighter, because getting up again will take half a move."""
+_UNDER_COVERING_FIRE = 1.5
+"""A friend's ammunition is being spent so that it can move, so it makes as much haste as if it were this bold."""
+_WAY_OUT_MOVES = 2
+"""Leaving by an exit counts as this much more ground gained."""
+_KEEPING_DOWN, _KEEPING_AIM = 4, 12
+"""How much more it takes to move someone who is down, or who has aimed, so that they do not seem to dither."""
+_WHEN_DOWN = np.array([[0.0], [1.0]])
 
 
-class Thinker(Record):
-    """The fighter who is deciding, with everything that shapes the decision."""
-
-    actor: Id
-    skill: Skill
-    weights: Personality
-    intent: Intent
-    may_hide: bool = True
-    rising: bool = False
-    """It is down, and is weighing what it could do by getting up."""
-    whim: int = 0
-    """Any number but 0 gives each cell a small worth of its own, so that an approach is not the same every time."""
-
-
-class Places:
-    """Every array is indexed like `cells`, and the first of those is the fighter's own."""
-
-    def __init__(self, beliefs: Beliefs, thinker: Thinker, *, may_move: bool) -> None:
-        actor, weights, intent = thinker.actor, thinker.weights, thinker.intent
-        world = beliefs.view.world
-        here = world.get(actor, Position)
-        reach = reachable(world, actor) if may_move else {here.cell: 0}
-        weighed = dict(evenly_spaced(list(reach.items()), thinker.skill.cells))
-        self.ground = ground = Ground(beliefs, actor, weighed, weights, thinker.skill.vantages)
-        self.cells = ground.cells
-        self._is_down = here.down
-
-        moves_to_go = ground.pick(intent.inches_to_go) / beliefs.view.rules.speed(ground.victims[actor])
-        self._terms: dict[str, Scores] = {
-            "progress": intent.advance * (moves_to_go[0] - moves_to_go),
-            "outrunning the squad": -weights.cohesion * _lead(ground, intent),
-            "fire on the way": -ground.fire_on_the_way(rising=thinker.rising),
-            "crowding": -weights.spacing * _crowding(ground),
-            "a whim": _whims(self.cells, thinker.whim),
-            "next turn's shot": weights.prospects * ground.prospects() if weights.prospects else 0 * moves_to_go,
-            "staying put": _STAYING * (np.arange(len(self.cells)) == 0),
-        }
-        caution = intent.caution * (moves_to_go >= 0)  # Whoever reaches an exit is gone before the enemy can answer.
-        threats = {enemy: caution * ground.threat(enemy) for enemy in ground.enemies}
-        self._danger = sum(threats.values(), np.zeros((2, len(self.cells))))
-        self.reliefs = {enemy: weights.relief * threat[int(here.down)] for enemy, threat in threats.items()}
-        """For each enemy, the harm that the fighter would be spared in each cell by dropping them."""
-        self._getting_up = np.full(len(self.cells), max(_GETTING_UP, intent.advance / 2 * intent.restless))
-        if intent.stake and beliefs.view.rules.shared.objective.must_stand:
-            self._getting_up += intent.stake * (moves_to_go == 0)
-
-        up, down = sum(self._terms.values()) - self._danger
-        may_hide = thinker.may_hide and not world.get(actor, Turn).settled
-        self.hides = (down - self._getting_up > up) & may_hide | here.down
-        """Where it would rather end a turn down than up."""
-        self.exposed: Scores = down if here.down else up
-        """Each cell's score for a fighter who has fired, and so cannot change stance."""
-        self.resting: Scores = np.where(self.hides, down - self._getting_up, up)
-
-    def terms(self, index: int, *, hides: bool) -> Terms:
-        return {
-            "harm expected back": -self._danger[int(hides or self._is_down), index],
-            **{name: scores[index] for name, scores in self._terms.items()},
-            "getting up again": -self._getting_up[index] if hides else 0.0,
-        }
+def measure_places(
+    ground: Ground, reply: Reply, intent: Intent, wanted: Container[Term], route: int
+) -> dict[Term, Scores]:
+    """`route` is how far it leans to one side of the straight way, until an enemy is met."""
+    caution: Scores | float = intent.caution
+    if intent.errand is Term.TO_THE_EXIT:
+        # Whoever reaches an exit is gone before the enemy can answer.
+        caution = np.where(inches_to(ground.world.board, intent.toward).take(ground.reach.indexes), caution, 0)
+    if reply.kept_down and intent.errand:
+        intent = replace(intent, boldness=max(intent.boldness, _UNDER_COVERING_FIRE))
+    measures = (
+        *((term, caution * harm) for term, harm in reply.terms(wanted)),
+        *_progress(ground, intent, route),
+        *_the_objective(ground, intent, wanted),
+        *_fire_on_the_way(ground, intent),
+        *_company(ground, wanted),
+        *_prospects(ground, wanted),
+        *_posture(ground, intent, wanted),
+    )
+    return {term: measure for term, measure in measures if term in wanted}
 
 
-def _crowding(ground: Ground) -> Scores:
-    near = _ONE_CONE if ground.rules.shared.suppression.takes_action else 1
-    return near * ground.friends_within(_CROWD_FEET) + _ONE_ROOM * ground.friends_in_a_hard_room()
+def _progress(ground: Ground, intent: Intent, route: int) -> Measures:
+    if not intent.errand:
+        return
+    board, spots = ground.world.board, ground.spots
+    moves = inches_to(board, intent.toward).take(ground.columns) / ground.speed
+    gained = moves[0] - moves[spots]
+    if intent.errand is Term.TO_THE_EXIT:
+        gained += _WAY_OUT_MOVES * (moves[spots] == 0)
+    yield intent.errand, intent.haste * gained
+    if intent.holds:
+        yield Term.HOLDING, intent.haste * (moves[spots] == 0) * _if_standing(ground)
+    # Under a friend's covering fire, nobody is too far ahead.
+    if ground.squad and not any(cone.owner in ground.friends for _, cone in ground.world.all(Cone)):
+        theirs = moves[spots.stop :].sum() / len(ground.squad)
+        yield Term.AHEAD_OF_THE_SQUAD, np.maximum(theirs - _FAIR_LEAD - moves[spots], 0)
+    if route:
+        (x, y), (to_x, to_y) = ground.reach.cells[0], intent.toward[0]
+        ys, xs = np.divmod(ground.reach.indexes, board.width)
+        length = max(abs(to_x - x), abs(to_y - y), 1)
+        aside = ((xs - x) * (to_y - y) - (ys - y) * (to_x - x)) * (board.cell_inches / length / ground.speed)
+        # It comes in by that side, so the lean fades as it gets there.
+        yield Term.ROUTE, aside * (route * min(1, moves.item(0) / 2))
 
 
-def _whims(cells: list[Cell], whim: int) -> Scores:
-    if not whim:
-        return np.zeros(len(cells))
-    # Whole numbers, so that every machine has the same whims.
-    scrambled = np.array([(whim * (37 * x + 101 * y + 1) ** 2) % WHIMS for x, y in cells], np.float64)
-    return scrambled * (_A_WHIM / WHIMS)
+def _the_objective(ground: Ground, intent: Intent, wanted: Container[Term]) -> Measures:
+    view, board = ground.beliefs.view, ground.world.board
+    if Term.SCORING not in wanted or not (place := place_to_hold(view)):
+        return
+    moves = inches_to(board, around(board, place)).take(ground.reach.indexes) / ground.speed
+    if not intent.holds:
+        beyond_a_move = np.maximum(moves, 1)
+        yield Term.SUPPORT, intent.haste * (beyond_a_move[0] - beyond_a_move)
+    ours, theirs = goal_of(ground.world, view.side), max(their_goals(view), key=lambda goal: (goal.held, goal.hold))
+    zone = replace(ours, place=place)
+    if any(holds(ground.rules, friend, zone) for friend in ground.squad):
+        return
+    there = (moves == 0) * _if_standing(ground)
+    contested = max((foe.sure for foe in ground.foes if holds(ground.rules, foe.position, zone)), default=0)
+    if ours.hold:
+        yield Term.SCORING, there * ((1 - contested) / (ours.hold - ours.held))
+    if theirs.hold:
+        yield Term.CONTESTING, there * (max(contested, 0.5 * bool(theirs.held)) / (theirs.hold - theirs.held))
 
 
-def _lead(ground: Ground, intent: Intent) -> Scores:
-    """How many moves too far ahead of the others each cell is. Under a friend's covering fire, none is."""
-    view, to_go = ground.beliefs.view, intent.inches_to_go
-    if not ground.squad or any(view.world.owned_by(friend, Cone) for friend in standing(view.world, view.side)):
-        return np.zeros(len(ground.cells))
-    theirs = sum(to_go.item(y, x) for x, y in ground.squad) / len(ground.squad)
-    ahead: Scores = (theirs - ground.pick(to_go)) / view.rules.speed(ground.victims[ground.actor])
-    return np.maximum(ahead - _FAIR_LEAD, 0)
+def _if_standing(ground: Ground) -> Scores | float:
+    return 1 - _WHEN_DOWN if ground.rules.shared.objective.must_stand else 1
+
+
+def _fire_on_the_way(ground: Ground, intent: Intent) -> Measures:
+    """How many overwatches and lingering cones a move, or getting up, would come under."""
+    world, reach = ground.world, ground.reach
+    cones = [cone_cells(world.board, cone) for _, cone in world.all(Cone) if ground.actor not in cone.checked]
+    if cones:
+        # No haste is a reason to walk into one.
+        yield Term.INTO_A_CONE, intent.haste * reach.passes_through(cones)
+    if watchers := [foe.position for foe in ground.targets if world.find(foe.id, Overwatch)]:
+        watched = [field_of_view(world.board, at.cell).seen(down_here=at.down) for at in watchers]
+        yield Term.UNDER_WATCH, reach.passes_through(watched)
+
+
+def _company(ground: Ground, wanted: Container[Term]) -> Measures:
+    if not ground.squad:
+        return
+    rules, feet = ground.rules, ground.feet_to_friends
+    worse = _ONE_CONE if rules.shared.suppression.takes_action else 1
+    yield Term.CROWDING, worse * (feet <= _CROWD_FEET).sum(axis=0)
+    if Term.ALONE in wanted:
+        yield Term.ALONE, np.minimum(feet.min(axis=0) * (12 / ground.speed), 2)
+    if not any(hard_rooms_at(rules, ground.world.board, ground.columns[ground.spots.stop :])):
+        return
+    pierces, sharing = rules.bullet(ground.reach.combatant.arms.held).pierces, np.zeros(ground.spots.stop)
+    for room, inside in hard_rooms_among(rules, ground.world.board, ground.columns):
+        if room.is_hard(pierces):
+            sharing += inside[ground.spots] * np.count_nonzero(inside[ground.spots.stop :])
+    yield Term.SHARED_ROOM, sharing
+
+
+def _prospects(ground: Ground, wanted: Container[Term]) -> Measures:
+    rules, rested = ground.rules, next_turn(ground.rules, ground.reach.combatant)
+    if ground.targets and Term.NEXT_SHOT in wanted:
+        best = np.zeros(ground.spots.stop)
+        for foe in ground.targets:
+            best = np.maximum(
+                best, foe.prize * gunnery(rules, rested, foe.risen).best(foe.feet, foe.cover_by_stance[0])
+            )
+        yield Term.NEXT_SHOT, best
+    if ground.targets and Term.BETTER_RANGE in wanted:
+        edge, in_the_open = np.zeros(ground.spots.stop), np.array(Cover.NONE)
+        fresh = replace(ground.victim, wounds=0, down=False)
+        for foe in ground.targets[:3]:
+            ours = gunnery(rules, rested, replace(foe.risen, wounds=0)).best(foe.feet, in_the_open)
+            edge += foe.sure * (
+                ours - gunnery(rules, next_turn(rules, foe.combatant), fresh).best(foe.feet, in_the_open)
+            )
+        yield Term.BETTER_RANGE, edge / len(ground.targets[:3])
+    if Term.SCOUTING in wanted:
+        unseen = ground.chances.copy()
+        for foe in ground.foes:
+            unseen[foe.guesses] *= foe.id not in ground.beliefs.in_sight
+        found = (ground.their_cover[1, :, ground.spots] < UNSEEN) * unseen[:, None]
+        yield Term.SCOUTING, np.minimum(found.sum(axis=0), 1)
+
+
+def _posture(ground: Ground, intent: Intent, wanted: Container[Term]) -> Measures:
+    staying, running = np.zeros((2, ground.spots.stop))
+    holds_aim = (aim := ground.world.find(ground.actor, Aim)) and any(
+        foe.id == aim.target and foe.cover[0] < UNSEEN for foe in ground.targets
+    )
+    staying[0] = _KEEPING_AIM if holds_aim else _KEEPING_DOWN if ground.reach.lying else 1
+    yield Term.STAYING, staying
+    for gait in ground.reach.gaits:
+        if gait.first and isinstance(gait.first[0], Act):
+            running[gait.spots] = 1
+            yield Term.RUNNING, running
+    yield Term.DOWN, _WHEN_DOWN
+    if Term.COVER in wanted:
+        yield Term.COVER, _sides_covered(ground.world.board).take(ground.reach.indexes)
+    if intent.boldness:
+        yield Term.LYING_LOW, intent.haste * _WHEN_DOWN
+
+
+@per_ground
+def _sides_covered(board: Board) -> Scores:
+    """Each neighbor that gives half cover counts, up to two of them."""
+    covered: Scores = np.minimum(np.bitwise_count(covering_neighbors(board)[Cover.HALF - 1]), 2) / 2
+    return covered

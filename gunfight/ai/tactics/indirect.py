@@ -1,106 +1,156 @@
-"""Attacks worth trying besides a direct shot: cones, grenades, drums, hard rooms, thin walls, bank shots."""
+"""Getting at someone past their cover: grenades, fuel drums, thin walls, and shooting the cover away."""
 
 from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
 
-from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.skill import Tactic
-from gunfight.engine.queries.attacks.light_cover import is_light
-from gunfight.engine.queries.fighters import combatant_of, sees
-from gunfight.engine.queries.view import View
-from gunfight.engine.ruleset.offers import Mode
+import numpy as np
+
+from gunfight.ai.scoring.ground import Foe
+from gunfight.ai.scoring.gunnery import FiringChoice, Scores, effects_of, gunnery
+from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
+from gunfight.ai.tactics.shooting import SURE_ENOUGH
+from gunfight.ai.terms import Term
+from gunfight.engine.attack.odds import odds
+from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
+from gunfight.engine.ruleset.offers import BlastVictim, Mode, Victim
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Attack, Shape
-from gunfight.engine.state.components import Position, Weapon
-from gunfight.engine.state.world import Id
-from gunfight.grid.board import Board, cells_of, per_board, per_ground
-from gunfight.grid.bounces import bounce
+from gunfight.grid.board import Board, cells_of, per_ground
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import fly, low_screen
-from gunfight.grid.rooms import rooms_at
+from gunfight.grid.sightlines import UNSEEN, indexes_of, sightlines
 from gunfight.grid.templates import blast
-from gunfight.grid.terrain import Cell
+from gunfight.grid.terrain import NEIGHBORS, Cell, Cover
 
 _MOST_TARGETS = 3
-_SURE_ENOUGH = 0.6
-_BANK_FEET = 60
+_ON_THE_MARK, _ROUND_A_CORNER = 0.8, 0.4
+"""About how much of a blast's worth is had, with a clear line to the enemy and without one."""
+_SHORT_FEET = 10
+"""A grenade may land this far short of someone, and still catch them."""
 
 
-def indirect_attacks(beliefs: Beliefs, actor: Id, forgoes: frozenset[Tactic]) -> list[Attack]:
-    view = beliefs.view
-    world, combatant = view.world, combatant_of(view.rules, view.world, actor)
-    here = world.get(actor, Position)
-    barred = (Shape.MELEE, Shape.CONE) if Tactic.SUPPRESS in forgoes else (Shape.MELEE,)
-    modes = [mode for mode in view.rules.modes(combatant) if not mode.refusal and mode.shape not in barred]
-    likely = [
-        world.get(enemy, Position) for enemy in beliefs.nearest_first(actor) if beliefs.enemies[enemy] >= _SURE_ENOUGH
-    ]
-    bounces = Tactic.RICOCHET not in forgoes
-    attacks = [
-        Attack(actor, mode.name, cell)
-        for mode in modes
-        for there in likely[:_MOST_TARGETS]
-        for cell in _aim_points(view, mode, combatant.arms.weapons[mode.weapon], here, there, bounces=bounces)
-    ]
-    return list(dict.fromkeys(attacks))
+def grenades(thinker: Thinker) -> Iterator[Deeds]:
+    for gait in thinker.gaits:
+        for mode in thinker.rules.modes(gait.combatant):
+            if mode.shape is not Shape.THROW or mode.refusal:
+                continue
+            weapon = gait.combatant.arms.weapons[mode.weapon].name
+            for foe in _likely(thinker):
+                feet, is_clear = foe.feet[gait.spots], foe.cover_by_stance[0, gait.spots] < UNSEEN
+                if feet.min() <= mode.reach + _SHORT_FEET:
+                    share = np.where(is_clear & (feet <= mode.reach), _ON_THE_MARK, _ROUND_A_CORNER)
+                    gains = share * _blast_worth(thinker, weapon, foe.position.cell) + thinker.weight(Term.GRENADE)
+                    estimates = only_where((feet <= mode.reach + _SHORT_FEET) & (gains > 0), gains / mode.pace)
+                    yield Deeds(gait.spots, estimates, partial(_throw, thinker, foe, mode, weapon))
 
 
-def _aim_points(
-    view: View, mode: Mode, weapon: Weapon, here: Position, there: Position, *, bounces: bool
-) -> Iterator[Cell]:
-    board, shared = view.world.board, view.rules.shared
-    around = field_of_view(board, here.cell)
-    if mode.shape is Shape.CONE and around.sees(there.cell):
-        yield there.cell
-    elif mode.shape is Shape.THROW and board.feet(here.cell, there.cell) <= mode.reach + 10:
-        near = blast(board, there.cell, view.rules.blast_feet(weapon.name)) & around.clear
-        yield from _nearest(board, cells_of(near & (around.feet <= mode.reach) & board.layer("standable")), there)
-    elif mode.shape is Shape.SHOT:
-        if mode.spread and around.sees(there.cell):
-            x, y = there.cell
-            yield there.cell
-            if mode.spread.over == "square" and len(view.enemies) > 1:
-                yield from ((x - 1, y), (x, y - 1), (x - 1, y - 1))
-        screen = low_screen(board, there.cell, here.cell) if there.down else None
-        if screen and (view.rules.toughness(board[screen].name) or is_light(view.rules, board[screen])):
-            yield screen
-        if _has_drums(board):
-            feet = view.rules.blast_feet(shared.throwing.drums_burst_as)
-            drums = blast(board, there.cell, feet) & around.clear & (board.layer("bursts") != "")
-            yield from _nearest(board, cells_of(drums), there)
-        if not sees(view.world, here, there):
-            yield from _aim_points_past_cover(view, view.rules.bullet(weapon).pierces, here, there, bounces=bounces)
+def drums(thinker: Thinker) -> Iterator[Deeds]:
+    board, weapon = thinker.ground.world.board, thinker.rules.shared.throwing.drums_burst_as
+    if not _drums(board):
+        return
+    feet, enemies = thinker.rules.blast_feet(weapon), [foe.position.cell for foe in _likely(thinker)]
+    for drum in [drum for drum in _drums(board) if any(board.feet(drum, enemy) <= feet for enemy in enemies)][:2]:
+        is_clear = sightlines(board, thinker.reach.indexes, indexes_of(board, [drum])).cover[0] < UNSEEN
+        worth = _ON_THE_MARK * _blast_worth(thinker, weapon, drum)
+        for gait in thinker.gaits:
+            modes = [
+                mode for mode in thinker.rules.modes(gait.combatant) if mode.shape is Shape.SHOT and not mode.refusal
+            ]
+            if modes:
+                shot = Attack(thinker.actor, modes[0].name, drum, 1)
+                yield Deeds(gait.spots, only_where(is_clear[gait.spots], worth), partial(_as_it_is, thinker, shot))
 
 
-def _aim_points_past_cover(
-    view: View, pierces: int, here: Position, there: Position, *, bounces: bool
-) -> Iterator[Cell]:
-    board, shared = view.world.board, view.rules.shared
-    around = field_of_view(board, here.cell)
-    if bounces and shared.ricochet.enabled:
-        for room in rooms_at(board, there.cell):
-            if room.is_hard(pierces):
-                open_to_fire = tuple(cell for cell in room.cells if around.sees(cell) and not board[cell].opaque)
-                yield from _nearest(board, open_to_fire, there)
-    if shared.penetration.enabled and (flight := fly(board, here.cell, there.cell, pierces)).reaches:
-        screen = low_screen(board, there.cell, here.cell) if there.down else None
-        if not screen or board[screen].stops <= flight.pierces_left:
-            yield there.cell
-    if bounces and shared.bank_shot.enabled and (wall := _bank_walls(board, here.cell, pierces).get(there.cell)):
-        yield wall
+def through_cover(thinker: Thinker) -> Iterator[Deeds]:
+    """Fire at someone who is behind something thin, or at the light cover that they are down behind."""
+    rules, settings = thinker.rules, thinker.rules.shared.penetration
+    for foe in _likely(thinker):
+        for gait in thinker.gaits if not foe.is_exposed else ():
+            guns = gunnery(rules, gait.combatant, foe.victim)
+            if not guns.choices:
+                continue
+            unseen = foe.cover[gait.spots] == UNSEEN
+            if settings.enabled:
+                blind = guns.effects(foe.feet[gait.spots], np.array(Cover.SLIT)) * (1 - settings.miss_percent / 100)
+                gains = thinker.worth(foe, blind) + thinker.cost(guns.bullets)
+                yield Deeds(
+                    gait.spots, only_where(unseen & (gains > 0), gains), partial(_blind, thinker, foe, guns.choices)
+                )
+            if foe.position.down and _has_weak_cover(rules, thinker.ground.world.board, foe.position.cell):
+                row = int(guns.bullets.argmax())
+                gains = thinker.weight(Term.COVER_SHOT_AWAY) + thinker.cost(guns.bullets[row])
+                estimates = only_where(unseen & (foe.cover_by_stance[0, gait.spots] < UNSEEN), gains)
+                yield Deeds(
+                    gait.spots,
+                    estimates,
+                    partial(_at_the_cover, thinker, foe, guns.choices[row], guns.bullets.item(row)),
+                )
 
 
-@per_board
-def _has_drums(board: Board) -> bool:
-    return bool((board.layer("bursts") != "").any())
+def _likely(thinker: Thinker) -> list[Foe]:
+    return [foe for foe in thinker.ground.targets if foe.sure >= SURE_ENOUGH][:_MOST_TARGETS]
 
 
-def _nearest(board: Board, cells: tuple[Cell, ...], there: Position) -> list[Cell]:
-    """Return a list of just the cell nearest to `there`, or an empty one if there are no cells."""
-    return sorted(cells, key=lambda cell: board.feet(cell, there.cell))[:1]
+def _blast_worth(thinker: Thinker, weapon: str, center: Cell) -> Scores:
+    board, worth = thinker.ground.world.board, np.zeros(1)
+    for foe in thinker.ground.targets:
+        if (feet := board.feet(center, foe.position.cell)) <= thinker.rules.blast_feet(weapon):
+            worth += thinker.worth(foe, _blast_effects(thinker.rules, weapon, foe.victim, feet))
+    return worth
+
+
+@lru_cache(maxsize=4096)
+def _blast_effects(rules: Rules, weapon: str, victim: Victim[Any], feet: int) -> Scores:
+    endurance = rules.endurance(victim.sheet)
+    return np.array(
+        effects_of(odds(rules.blast(BlastVictim(weapon, victim, feet)), endurance - victim.wounds), endurance)
+    )
+
+
+def _throw(thinker: Thinker, foe: Foe, mode: Mode, weapon: str, row: int, spot: int) -> Deed | None:
+    board, there = thinker.ground.world.board, foe.position.cell
+    around = field_of_view(board, thinker.reach.cells[spot])
+    near = blast(board, there, thinker.rules.blast_feet(weapon)) & around.clear & board.layer("standable")
+    if not (marks := cells_of(near & (around.feet <= mode.reach))):
+        return None
+    return thinker.attack(spot, Attack(thinker.actor, mode.name, min(marks, key=partial(board.feet, there))))
+
+
+def _as_it_is(thinker: Thinker, attack: Attack, row: int, spot: int) -> Deed | None:
+    return thinker.attack(spot, attack)
+
+
+def _blind(thinker: Thinker, foe: Foe, choices: tuple[FiringChoice, ...], row: int, spot: int) -> Deed | None:
+    board, here, there, choice = thinker.ground.world.board, thinker.reach.cells[spot], foe.position, choices[row]
+    screen = low_screen(board, there.cell, here) if there.down else None
+    flight = fly(board, here, there.cell, thinker.rules.bullet(choice.situation.weapon).pierces)
+    if (
+        choice.mode.shape is not Shape.SHOT
+        or not flight.reaches
+        or (screen and board[screen].stops > flight.pierces_left)
+    ):
+        return None
+    return thinker.attack(spot, Attack(thinker.actor, choice.mode.name, there.cell, choice.shots))
+
+
+def _at_the_cover(thinker: Thinker, foe: Foe, choice: FiringChoice, bullets: float, row: int, spot: int) -> Deed | None:
+    rules, world = thinker.rules, thinker.ground.world
+    screen = low_screen(world.board, foe.position.cell, thinker.reach.cells[spot])
+    if screen is None:
+        return None
+    would_go = is_light(rules, world.board[screen]) and bullets >= bullets_left(rules, world, screen)
+    if not would_go and not rules.toughness(world.board[screen].name):
+        return None
+    return thinker.attack(spot, Attack(thinker.actor, choice.mode.name, screen, choice.shots))
+
+
+def _has_weak_cover(rules: Rules, board: Board, cell: Cell) -> bool:
+    x, y = cell
+    beside = (board[near] for dx, dy in NEIGHBORS if (near := (x + dx, y + dy)) in board)
+    return any(terrain.low and (is_light(rules, terrain) or rules.toughness(terrain.name)) for terrain in beside)
 
 
 @per_ground
-def _bank_walls(board: Board, shooter: Cell, pierces: int) -> dict[Cell, Cell]:
-    """For each cell that a bank shot can reach, a wall to fire at."""
-    walls = cells_of(board.layer("hard") & (field_of_view(board, shooter).feet <= _BANK_FEET))
-    bounces = ((wall, bounce(board, shooter, wall, pierces)) for wall in walls)
-    return {cell: wall for wall, path in bounces if path for cell in path.after}
+def _drums(board: Board) -> tuple[Cell, ...]:
+    return cells_of(board.layer("bursts") != "")

@@ -1,50 +1,71 @@
 """A decision in words: the best options, each with the terms of its score."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from gunfight.ai.scoring.option import Option
+from gunfight.ai.tactics.preparation import Preparation
+from gunfight.ai.tactics.search import Option
+from gunfight.ai.terms import HEADINGS, Terms
 from gunfight.data.names import coordinates, spoken
 from gunfight.engine.queries.fighters import fighter_at
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.commands import Act, Attack, PatchUp, Watch
-from gunfight.engine.state.components import Identity, Position
+from gunfight.engine.state.commands import Act, Attack, EndTurn, Move, Order, PatchUp, SetStance, ThrowSmoke, Watch
+from gunfight.engine.state.components import Identity
 from gunfight.engine.state.world import Id
 
 _SHOWN = 3
 
 
-def explain(view: View, actor: Id, options: Iterable[Option]) -> tuple[str, ...]:
-    """Describe the best options, each as one line and an indented line of the terms that make up its score."""
-    best: dict[str, Option] = {}
-    for option in sorted(options, key=lambda option: -option.rank):
-        best.setdefault(", then ".join(_steps(view, actor, option)), option)
+def explain(view: View, actor: Id, options: Iterable[Option], weights: Terms) -> tuple[str, ...]:
+    """Describe the first few options, each as one line and an indented line of the terms that make up its score."""
+    plans: dict[str, dict[str, float]] = {}
+    for option in options:
+        gains = {
+            heading: sum(option.terms.get(term, 0) * weights.get(term, 0) for term in terms)
+            for heading, terms in HEADINGS.items()
+        }
+        plans.setdefault(_in_words(view, option.orders), gains)
+        if len(plans) == _SHOWN:
+            break
+    return _lines(view, actor, plans)
+
+
+def explain_preparation(view: View, preparation: Preparation) -> tuple[str, ...]:
+    return _lines(view, preparation.order.actor, {_in_words(view, (preparation.order,)): preparation.gains})
+
+
+def _lines(view: View, actor: Id, plans: Mapping[str, Mapping[str, float]]) -> tuple[str, ...]:
     lines = [f"{view.world.get(actor, Identity).name}'s best options. 100 points is one fighter's whole endurance."]
-    for number, (plan, option) in enumerate(list(best.items())[:_SHOWN], 1):
-        terms = [f"{name} {round(100 * worth):+}" for name, worth in option.terms.items() if round(100 * worth)]
-        lines += [
-            f"{number}. {plan[0].upper()}{plan[1:]}: {round(100 * option.score):+}",
-            f" {', '.join(terms) or 'no gain'}",
-        ]
+    for number, (plan, gains) in enumerate(plans.items(), 1):
+        terms = [f"{name} {round(100 * worth):+}" for name, worth in gains.items() if round(100 * worth)]
+        total = round(100 * sum(gains.values()))
+        lines += [f"{number}. {plan[0].upper()}{plan[1:]}: {total:+}", f" {', '.join(terms) or 'no gain'}"]
     return tuple(lines)
 
 
-def _steps(view: View, actor: Id, option: Option) -> Iterator[str]:
-    world, deed = view.world, option.deed
-    if option.first:
-        yield option.first
-    if option.cell != world.get(actor, Position).cell:
-        yield f"move to {coordinates(option.cell)}"
-    match deed:
+def _in_words(view: View, orders: tuple[Order, ...]) -> str:
+    steps = [step for order in orders for step in _said(view, order)]
+    if all(isinstance(order, Move | EndTurn) for order in orders):
+        steps.append("wait")
+    return ", then ".join(steps)
+
+
+def _said(view: View, order: Order) -> Iterator[str]:
+    world = view.world
+    match order:
+        case Move():
+            yield f"move to {coordinates(order.to)}"
+        case SetStance():
+            yield "get down" if order.down else "get up"
         case Attack():
-            target = fighter_at(world, deed.at)
-            mark = coordinates(deed.at) if target is None else world.get(target, Identity).name
-            count = "" if deed.shots in (None, 1) else f" ×{deed.shots}"
-            yield f"{spoken(deed.mode)}{count} at {mark}"
+            target = fighter_at(world, order.at)
+            mark = coordinates(order.at) if target is None else world.get(target, Identity).name
+            count = "" if order.shots in (None, 1) else f" ×{order.shots}"
+            yield f"{spoken(order.mode)}{count} at {mark}"
         case Act():
-            yield deed.action + ("" if deed.target is None else f" at {world.get(deed.target, Identity).name}")
+            yield order.action + ("" if order.target is None else f" at {world.get(order.target, Identity).name}")
         case PatchUp():
-            yield f"patch up {world.get(deed.friend, Identity).name}"
+            yield f"patch up {world.get(order.friend, Identity).name}"
         case Watch():
             yield "go on overwatch"
-        case _:
-            yield "get down" if option.hide and not world.get(actor, Position).down else "wait"
+        case ThrowSmoke():
+            yield f"smoke at {coordinates(order.at)}"

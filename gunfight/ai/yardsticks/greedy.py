@@ -1,6 +1,7 @@
 """`greedy`: the biggest attack from where it stands, and otherwise straight at the enemy. Never tuned."""
 
-from gunfight.ai.beliefs.searching import waypoint
+from collections.abc import Sequence
+
 from gunfight.ai.player import Mind
 from gunfight.engine.queries.best_shot import best_shot
 from gunfight.engine.queries.fighters import combatant_of
@@ -11,8 +12,9 @@ from gunfight.engine.ruleset.protocol import can_fire
 from gunfight.engine.state.commands import Act, ActionKind, Command, EndTurn, Move, SetStance
 from gunfight.engine.state.components import Position, Turn, Weapon
 from gunfight.engine.state.world import Id
-from gunfight.grid.paths import walking_inches
-from gunfight.grid.terrain import OBJECTIVE
+from gunfight.grid.board import cells_of
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+from gunfight.grid.terrain import OBJECTIVE, Cell
 
 
 def choose(view: View, mind: Mind) -> Command:
@@ -21,10 +23,10 @@ def choose(view: View, mind: Mind) -> Command:
         return shot.command
     if view.world.get(actor, Turn).attacks:
         return EndTurn(actor)
-    return _ready_a_gun(view, actor) or _advance(view, mind, actor) or EndTurn(actor)
+    return ready_a_gun(view, actor) or _advance(view, mind, actor) or EndTurn(actor)
 
 
-def _ready_a_gun(view: View, actor: Id) -> Command | None:
+def ready_a_gun(view: View, actor: Id) -> Command | None:
     combatant = combatant_of(view.rules, view.world, actor)
     if can_fire(view.rules, combatant):
         return None
@@ -52,8 +54,25 @@ def _advance(view: View, mind: Mind, actor: Id) -> Command | None:
     known = [world.get(enemy, Position).cell for enemy in view.enemies]
     known += [c.position.cell for c in view.knowledge.contacts if view.is_enemy(c.fighter) and not c.cold]
     nearest = min(known, key=lambda cell: world.board.feet(here.cell, cell), default=None)
-    goal = nearest or waypoint(view, mind, actor, world.board.marked(OBJECTIVE))
+    goal = nearest or _waypoint(view, mind, actor, world.board.marked(OBJECTIVE))
     left = walking_inches(world.board, (goal,))
     cells = reachable(world, actor)
     best = min(cells, key=lambda cell: (left.item(cell[1], cell[0]), cells[cell]))
     return None if best == here.cell else Move(actor, best)
+
+
+def _waypoint(view: View, mind: Mind, actor: Id, first: Sequence[Cell]) -> Cell:
+    """Return the cell that a fighter is searching toward.
+
+    It starts as the farthest of `first`. Whenever it comes into sight, an unseen cell is picked at random instead.
+    """
+    board = view.world.board
+    searched = view.lit(down_there=True)
+    here = view.world.get(actor, Position).cell
+    goal = mind.memory.waypoints.get(actor) or max(first, key=lambda cell: board.feet(here, cell), default=None)
+    walkable = walking_inches(board, (here,)) < UNREACHABLE
+    if goal is None or searched[goal[1], goal[0]] or not walkable[goal[1], goal[0]]:
+        unseen = cells_of(walkable & ~searched & board.layer("standable")) or (here,)
+        goal = unseen[mind.pick(len(unseen))]
+    mind.memory.waypoints[actor] = goal
+    return goal

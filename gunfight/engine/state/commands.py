@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from gunfight.data.record import Record
+from gunfight.data.schema import saved_as
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
 
@@ -35,12 +36,14 @@ class ActionKind(StrEnum):
     OTHER = "other"
 
 
-class Move(Record):
+@saved_as("move", "actor to")
+class Move(Record, tag=True):
     actor: Id
     to: Cell
 
 
-class SetStance(Record):
+@saved_as("set stance", "actor down")
+class SetStance(Record, tag=True):
     actor: Id
     down: bool
 
@@ -50,7 +53,8 @@ class WorkDoor(Record):
     door: Cell
 
 
-class Attack(Record):
+@saved_as("attack", "actor mode at shots")
+class Attack(Record, tag=True):
     """Fire, suppress, throw or strike, as the mode has it, at whatever is in a cell."""
 
     actor: Id
@@ -60,7 +64,8 @@ class Attack(Record):
     """Left out, as many as the mode usually fires."""
 
 
-class Act(Record):
+@saved_as("act", "actor action target")
+class Act(Record, tag=True):
     """One of the actions that the ruleset offers, such as aiming or reloading."""
 
     actor: Id
@@ -68,7 +73,8 @@ class Act(Record):
     target: Id | None = None
 
 
-class Watch(Record):
+@saved_as("watch", "actor mode risk_limit")
+class Watch(Record, tag=True):
     """Go on overwatch. The shot is held when its known risk to friends is over `risk_limit` percent."""
 
     actor: Id
@@ -76,12 +82,14 @@ class Watch(Record):
     risk_limit: int = REAL_RISK
 
 
-class ThrowSmoke(Record):
+@saved_as("throw smoke", "actor at")
+class ThrowSmoke(Record, tag=True):
     actor: Id
     at: Cell
 
 
-class PatchUp(Record):
+@saved_as("patch up", "actor friend")
+class PatchUp(Record, tag=True):
     """Get a friend who is bleeding, and within arm's length, back into the fight."""
 
     actor: Id
@@ -107,8 +115,11 @@ class Draw(Record):
     pick: str
 
 
-class EndTurn(Record):
+@saved_as("end turn", "actor")
+class EndTurn(Record, tag=True):
     actor: Id
 
 
 Command: TypeAlias = Move | SetStance | WorkDoor | Attack | Act | Watch | ThrowSmoke | PatchUp | Place | Draw | EndTurn
+Order: TypeAlias = Move | SetStance | Attack | Act | Watch | ThrowSmoke | PatchUp | EndTurn
+"""The commands that the AI plans ahead, and so has to save."""

@@ -55,11 +55,17 @@ def _from_format_1(fight: Table) -> Table:
         "rules": _rules(fight["rules"]),
         "setup": _record("setup", fight["terms"]),
         "world": _changes(fight["world"], unused_id),
-        "ai": {side: _record("memory", memory) for side, memory in fight["ai"].items()},
+        "ai": {side: _memory(memory) for side, memory in fight["ai"].items()},
         "events": events,
         "moments": moments,
         "series": _record("series", fight["series"]),
     }
+
+
+def _memory(old: Table) -> Any:
+    """What the AI had noted about the turn in hand is left behind. It looks at that turn afresh."""
+    kept = {key: old[key] for key in ("level", "personality", "drawn", "waypoints", "risen")}
+    return _record("memory", kept | {"plan": None, "route": None, "searched": "", "guessed": {}})
 
 
 def _in_words(class_name: str) -> str:

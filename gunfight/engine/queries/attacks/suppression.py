@@ -1,6 +1,7 @@
 """Suppression: a cone of fire that checks everyone exposed in it, and may linger."""
 
 from functools import partial
+from typing import Any
 
 from gunfight.data.record import replace
 from gunfight.engine.attack.tree import On, Pin, Step, Volley, each
@@ -11,6 +12,7 @@ from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
 from gunfight.engine.queries.attacks.ricochet import room_fired_into
 from gunfight.engine.queries.attacks.weaving import woven
 from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.ruleset.offers import Situation
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.components import Aim, Cone, Position
 from gunfight.engine.state.world import Id, World
@@ -89,13 +91,18 @@ def lingering_check(rules: Rules, world: World, cone: Cone, fighter: Id) -> Step
     return woven(attack, _check(attack, fighter), fighter)
 
 
-def _check(attack: DeclaredAttack, fighter: Id) -> Step:
-    settings, world, situation = attack.rules.shared.suppression, attack.world, attack.situation(fighter)
-    has_cover = situation.cover >= Cover.HALF
-    holds_steady = settings.spares_aim and has_cover and world.find(fighter, Aim) is not None
+def check_in_a_cone(rules: Rules, situation: Situation[Any], *, aiming: bool) -> Step:
+    """What a cone does to the situation's target, who may be `aiming` at someone."""
+    settings, has_cover = rules.shared.suppression, situation.cover >= Cover.HALF
+    holds_steady = settings.spares_aim and has_cover and aiming
     # Otherwise one gun could keep someone in the open from ever acting again.
-    is_down_already = settings.takes_action and world.get(fighter, Position).down
+    is_down_already = settings.takes_action and situation.target is not None and situation.target.down
     return each(
-        None if settings.spares_cover and has_cover else attack.rules.suppression(situation),
+        None if settings.spares_cover and has_cover else rules.suppression(situation),
         Pin() if settings.pins and not holds_steady and not is_down_already else None,
     )
+
+
+def _check(attack: DeclaredAttack, fighter: Id) -> Step:
+    aiming = attack.world.find(fighter, Aim) is not None
+    return check_in_a_cone(attack.rules, attack.situation(fighter), aiming=aiming)

@@ -1,0 +1,151 @@
+"""Every cell that a fighter could end its move on, and each way of getting there."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from math import ceil
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gunfight.ai.scoring.gunnery import Scores, after_walking, typical
+from gunfight.data.record import Record, replace
+from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.queries.fighters import combatant_of, is_pinned
+from gunfight.engine.queries.routes import reachable, routes_of
+from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.offers import Combatant
+from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.state.commands import Act, ActionKind, Illegal, Order, SetStance
+from gunfight.engine.state.components import Aim, Cone, Position
+from gunfight.engine.state.world import Id
+from gunfight.engine.systems.movement import set_stance, walk_to
+from gunfight.grid.board import Mask
+from gunfight.grid.sightlines import indexes_of
+from gunfight.grid.terrain import Cell
+
+T = TypeVar("T")
+
+_A_STEP_INCHES = 60
+_MOST_RUNS = 80
+_MOST_AREAS = 60
+
+
+def evenly_spaced(things: list[T], most: int) -> list[T]:
+    """Every second, every third and so on, starting with the first, so that there are no more than `most`."""
+    return things[:: ceil(len(things) / most)] if things else things
+
+
+class Gait(Record, eq=False):
+    """A way of moving, such as a step, a walk, or getting up and walking. Each leaves its own choice of deeds."""
+
+    first: tuple[Order, ...]
+    """What has to be done before the move."""
+    view: View
+    """Once that is done."""
+    combatant: Combatant[Any]
+    """The fighter on arriving."""
+    spots: "slice[int, int, None]"
+
+
+class Reach:
+    """A *spot* is a cell as it is reached by one gait. Spot 0 is where the fighter is, and each list is by spot."""
+
+    def __init__(self, view: View, actor: Id, most: int, *, may_run: bool) -> None:
+        self.actor, self.combatant = actor, combatant_of(view.rules, view.world, actor)
+        self.cells: list[Cell] = []
+        self.inches: list[int] = []
+        self.gaits: list[Gait] = []
+        self._most, here = most, view.world.get(actor, Position)
+        if not here.down:
+            walks = reachable(view.world, actor)
+            self._add((), view, self.combatant, walks)
+            if may_run:
+                self._add_running(view, walks)
+        else:
+            crawls = reachable(view.world, actor) if _must_crawl(view, actor) else {here.cell: 0}
+            self._add((), view, self.combatant, crawls)
+        self.lying = len(self.cells) if here.down else 0
+        """The spots before this one are reached without getting up."""
+        if here.down:
+            self._add_rising(view)
+        self.indexes = indexes_of(view.world.board, self.cells)
+
+    def gait_of(self, spot: int) -> Gait:
+        return next(gait for gait in self.gaits if spot < gait.spots.stop)
+
+    def within(self, inches: int) -> slice:
+        """The spots that need nothing done first, and no more movement than this."""
+        plain = max(gait.spots.stop for gait in self.gaits if not gait.first)
+        return slice(0, bisect_right(self.inches, inches, hi=plain))
+
+    def view_from(self, spot: int) -> View:
+        view = self.gait_of(spot).view
+        if self.inches[spot]:
+            view = view.copy()
+            walk_to(view.world, self.actor, self.cells[spot])
+        return view
+
+    def passes_through(self, areas: list[Mask]) -> Scores:
+        """How many of these areas the way to each spot enters. Getting up counts as entering one's own cell."""
+        inside = sum(area.astype(np.int64) << bit for bit, area in enumerate(areas[:_MOST_AREAS]))
+        assert isinstance(inside, np.ndarray)
+        counts = []
+        for gait in self.gaits:
+            found = routes_of(gait.view.world, self.actor)
+            has_risen = gait.spots.start >= self.lying > 0
+            start = self.cells[0]
+            entered = {start: inside.item(start[::-1]) if has_risen else 0}
+            for (x, y), before in found.came_from.items():
+                entered[x, y] = entered[before] | inside.item(y, x)
+            counts += [entered[cell].bit_count() for cell in self.cells[gait.spots]]
+        return np.array(counts, np.float64)
+
+    def _add_rising(self, view: View) -> None:
+        risen = view.copy()
+        try:
+            set_stance(view.rules, risen.world, self.actor, down=False)
+        except Illegal:
+            return
+        combatant = combatant_of(view.rules, risen.world, self.actor)
+        self._add((SetStance(self.actor, down=False),), risen, combatant, reachable(risen.world, self.actor))
+
+    def _add_running(self, view: View, walks: dict[Cell, int]) -> None:
+        for run in view.rules.actions(self.combatant):
+            if run.kind is ActionKind.RUN and not run.refusal:
+                running = view.copy()
+                running.world.put(self.actor, run.after.turn)
+                farther = [one for one in reachable(running.world, self.actor).items() if one[0] not in walks]
+                self._add((Act(self.actor, run.name),), running, run.after, dict(evenly_spaced(farther, _MOST_RUNS)))
+
+    def _add(self, first: tuple[Order, ...], view: View, combatant: Combatant[Any], reach: dict[Cell, int]) -> None:
+        """Standing still, or nearly, may allow more than a walk does. Where it does not, they make one gait."""
+        cells = sorted(evenly_spaced(list(reach), self._most), key=reach.__getitem__)
+        inches, start = [reach[cell] for cell in cells], len(self.cells)
+        ends = {bisect_right(inches, 0), bisect_right(inches, _A_STEP_INCHES), len(cells)} - {0}
+        is_aiming = view.world.find(self.actor, Aim) is not None
+        begin, before = start, None
+        for end in sorted(ends):
+            # Every long walk is taken to be the longest, so that what is worked out for one serves for the next.
+            farthest = inches[end - 1]
+            walker = after_walking(combatant, combatant.turn.inches if farthest > _A_STEP_INCHES else farthest)
+            offers = _offers(view.rules, walker), is_aiming and not inches[end - 1]
+            if offers == before:
+                begin = self.gaits.pop().spots.start
+            self.gaits.append(Gait(first, view, walker, slice(begin, start + end)))
+            begin, before = start + end, offers
+        self.cells += cells
+        self.inches += inches
+
+
+@lru_cache(maxsize=4096)
+def _offers(rules: Rules, combatant: Combatant[Any]) -> tuple[object, ...]:
+    refusals = [action.refusal for action in rules.actions(combatant)]
+    return rules.modes(combatant), refusals, replace(typical(rules, combatant), tracking=False)
+
+
+def _must_crawl(view: View, actor: Id) -> bool:
+    """Crawling is slow, so it is weighed only where getting up is forbidden, or would mean being pinned again."""
+    if not view.rules.shared.suppression.takes_action:
+        return False
+    world, (x, y) = view.world, view.world.get(actor, Position).cell
+    return is_pinned(world, actor) or any(cone_cells(world.board, cone)[y, x] for _, cone in world.all(Cone))

@@ -1,0 +1,174 @@
+"""The enemy's reply: what each of them could do next turn, to the fighter at any spot and to its friends."""
+
+from collections.abc import Container, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from gunfight.ai.scoring.ground import Foe, Ground
+from gunfight.ai.scoring.gunnery import A_DROP, Scores, Use, after_walking, gunnery
+from gunfight.ai.scoring.rooms import hard_rooms_among, overlooking, ricochets
+from gunfight.ai.terms import Term
+from gunfight.data.record import replace
+from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.state.components import Cone
+from gunfight.engine.state.world import Id
+from gunfight.grid.board import Mask
+from gunfight.grid.sightlines import UNSEEN
+from gunfight.grid.terrain import Cover
+
+_MOVES_FIRST = 0.45
+"""How often an enemy who could get a better shot by moving is taken to do so."""
+_BETWEEN_VANTAGES_FEET = 8
+"""Only some of the cells that they could move to are tried, so they may get this much nearer than any of those."""
+BRAVES_A_CONE = 0.4
+"""The share of their fire to expect from someone who would have to get up under a cone for it."""
+_A_QUIET_TURN = 0.1
+"""What an enemy's turn is worth when they have no shot: they could still aim, watch or advance."""
+
+
+class Reply:
+    """Its arrays are indexed [the fighter is down, guess, column], as in `Ground`."""
+
+    def __init__(self, ground: Ground) -> None:
+        self.ground, rules = ground, ground.rules
+        self._victim = replace(ground.victim, down=False)
+        self._aim_is_held = rules.shared.overwatch.follows_aim
+        self.staying = np.empty(ground.shelter[:, :, 0].shape)
+        """The harm that they could do from where they are."""
+        moving = np.empty(self.staying.shape)
+        nearer = ground.feet.copy()
+        nearer[:, 1:] -= _BETWEEN_VANTAGES_FEET
+        for foe in ground.foes:
+            rows, combatant = foe.guesses, replace(foe.combatant, aim=0) if self._aim_is_held else foe.combatant
+            still, walking = (gunnery(rules, after_walking(combatant, far), self._victim) for far in (0, foe.inches))
+            shots = walking.best(nearer[rows], ground.shelter[:, rows])
+            np.maximum.reduce(shots, axis=2, out=moving[:, rows])
+            self.staying[:, rows] = (
+                shots[:, :, 0] if still is walking else still.best(nearer[rows, 0], ground.shelter[:, rows, 0])
+            )
+        self.kept_down = self._kept_down()
+        for foe in self.kept_down:
+            self.staying[:, foe.guesses] *= BRAVES_A_CONE
+            moving[:, foe.guesses] *= BRAVES_A_CONE
+        self.flanking = np.maximum(moving - self.staying, 0)
+        """What they could add to that by moving first."""
+        self.likely = self.staying + _MOVES_FIRST * self.flanking
+
+    @cached_property
+    def turn_worth(self) -> dict[Id, float]:
+        """The most harm that each enemy is likely to do next turn, to any of the side as it stands."""
+        ground = self.ground
+        worst = np.maximum(self._on_friends, self.likely[int(ground.victim.down), :, 0]).tolist()
+        return {foe.id: max(_A_QUIET_TURN, worst[foe.guesses.start]) for foe in ground.foes}
+
+    def terms(self, wanted: Container[Term]) -> Iterator[tuple[Term, Scores]]:
+        """Each is indexed [down, spot]."""
+        ground = self.ground
+        # The enemy's fire is shared among the side, though not evenly: it goes to whoever is easiest.
+        share = 2 / (1 + min(1 + len(ground.squad), 4) / 2)
+        known = np.zeros(len(ground.chances))
+        for foe in ground.targets:
+            known[foe.guesses] = ground.chances[foe.guesses]
+        if ground.targets:
+            yield Term.RETURN_FIRE, self._summed(self.staying, share * known)
+            yield Term.FLANKED, self._summed(self.flanking, share * known)
+            yield from self._held_aim()
+            yield from self._shared_bursts(share)
+        if len(ground.targets) < len(ground.foes):
+            yield Term.LURKERS, self._summed(self.likely, share * (ground.chances - known))
+        yield from self._ricochets()
+        if Term.FIRST_CHOICE in wanted:
+            yield Term.FIRST_CHOICE, self._summed(np.maximum(self.likely - self._on_friends[:, None], 0), known)
+        if Term.FINISHED_OFF in wanted:
+            yield Term.FINISHED_OFF, np.minimum(self._summed(self.likely, known) / 2, 1) ** 2
+        if Term.IN_SIGHT in wanted:
+            yield Term.IN_SIGHT, self._summed(ground.shelter[:, :, 0] < UNSEEN, known)
+        if Term.PINNABLE in wanted:
+            yield from self._cones()
+
+    def in_the_open(self, foe: Foe) -> float:
+        """What they could do next turn to someone who was out of cover, as far off as the fighter is."""
+        guns = gunnery(self.ground.rules, replace(foe.combatant, aim=0), self._victim)
+        return guns.best_at(foe.feet.item(0), Cover.NONE)
+
+    def _kept_down(self) -> list[Foe]:
+        """Those who are lying under a cone of the side's, and would be checked if they showed themselves."""
+        ground, world = self.ground, self.ground.world
+        cones = [cone for _, cone in world.all(Cone) if cone.owner in (ground.actor, *ground.friends)]
+        return [
+            foe
+            for foe in (ground.foes if cones else ())
+            if foe.position.down
+            if any(
+                foe.id not in cone.checked and cone_cells(world.board, cone)[foe.position.cell[::-1]] for cone in cones
+            )
+        ]
+
+    @cached_property
+    def _on_friends(self) -> Scores:
+        """For each guess, the best shot at a friend, who is taken to be as easy to hurt as the fighter."""
+        ground, best = self.ground, np.zeros(len(self.ground.chances))
+        for column, friend in enumerate(ground.squad, ground.spots.stop):
+            best = np.maximum(best, self.likely[int(friend.down), :, column])
+        return best
+
+    def _summed(self, harm: Scores | Mask, chances: Scores) -> Scores:
+        summed: Scores = (harm[:, :, self.ground.spots] * chances[:, None]).sum(axis=1)
+        return summed
+
+    def _held_aim(self) -> Iterator[tuple[Term, Scores]]:
+        """Aimed shots are fired at its first step, and the aimer has a turn besides. Keeping still saves it that."""
+        ground = self.ground
+        aimers = [foe for foe in ground.targets if foe.combatant.aim and self._aim_is_held]
+        if not aimers:
+            return
+        shots = np.zeros((2, ground.spots.stop))
+        for foe in aimers:
+            guns, row = gunnery(ground.rules, foe.combatant, self._victim), foe.guesses.start
+            aimed = np.array([guns.best_at(foe.feet.item(0), cover) for cover in ground.shelter[:, row, 0, 0].tolist()])
+            coming = np.full(shots.shape, aimed[0])
+            coming[:, : ground.reach.lying] = aimed[1]
+            coming[:, 0] = np.maximum(aimed - self.staying[:, row, 0], 0)
+            shots += coming
+        yield Term.HELD_AIM, shots
+
+    def _shared_bursts(self, share: float) -> Iterator[tuple[Term, Scores]]:
+        """Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""
+        ground, chances, feet = self.ground, np.zeros(len(self.ground.chances)), 0
+        for foe in ground.targets if ground.squad else ():
+            for mode in ground.rules.modes(foe.combatant):
+                if mode.spread and mode.spread.over == "square":
+                    chances[foe.guesses], feet = ground.chances[foe.guesses], mode.spread.feet
+        if feet:
+            yield Term.SHARED_BURST, self._summed(self.likely, share * chances) * (ground.feet_to_friends < feet).sum(0)
+
+    def _ricochets(self) -> Iterator[tuple[Term, Scores]]:
+        ground, rules, board = self.ground, self.ground.rules, self.ground.world.board
+        rooms = hard_rooms_among(rules, board, ground.reach.indexes)
+        if not rooms:
+            return
+        expected = np.zeros((2, ground.spots.stop))
+        for room, inside in rooms:
+            chances = (overlooking(rules, board, room).take(ground.origins).any(axis=1) * ground.chances).tolist()
+            for foe in ground.foes:
+                if chance := sum(chances[foe.guesses]):
+                    for down in False, True:
+                        bounced = ricochets(
+                            rules, replace(foe.combatant, aim=0), replace(self._victim, down=down), room
+                        )
+                        expected[int(down)] += inside * (chance * (bounced.damage + A_DROP * bounced.drop))
+        yield Term.RICOCHETS, expected
+
+    def _cones(self) -> Iterator[tuple[Term, Scores]]:
+        ground, pins = self.ground, np.zeros(self.staying.shape)
+        gunners = [(foe, feet) for foe in ground.targets if (feet := self._cone_feet(foe))]
+        for foe, feet in gunners:
+            rows = foe.guesses
+            pins[0, rows] = ((ground.shelter[0, rows] < UNSEEN) & (ground.feet[rows] <= feet)).any(axis=1)
+        if gunners:
+            yield Term.PINNABLE, self._summed(pins, ground.chances)
+
+    def _cone_feet(self, foe: Foe) -> int:
+        choices = gunnery(self.ground.rules, foe.combatant, self._victim, Use.CONE).choices
+        return max((choice.mode.reach for choice in choices), default=0)

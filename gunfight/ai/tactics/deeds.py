@@ -1,0 +1,87 @@
+"""What the tactics hand to the search: rough scores for many deeds at once, and a way to work out any one of them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gunfight.ai.beliefs.enemies import Beliefs
+from gunfight.ai.scoring.appraisal import Appraiser
+from gunfight.ai.scoring.ground import Foe
+from gunfight.ai.scoring.gunnery import Scores, bullet_cost
+from gunfight.ai.scoring.reach import Gait
+from gunfight.ai.skill import Skill, Tactic
+from gunfight.ai.terms import Term, Terms, weighed
+from gunfight.data.record import Record, replace
+from gunfight.engine.ruleset.offers import Combatant
+from gunfight.engine.state.commands import Attack, Order
+from gunfight.engine.state.components import Aim
+from gunfight.grid.board import Mask
+
+
+class Deed(Record, eq=False):
+    orders: tuple[Order, ...]
+    gains: Terms
+    ends_turn: bool = True
+
+
+class Deeds(Record, gc=True, eq=False):
+    """Some things that could be done, each from any of some spots."""
+
+    spots: "slice[int, int, None]"
+    estimates: Scores
+    """What each would gain, indexed [deed, spot - spots.start]. It is minus infinity where one cannot be done."""
+    work_out: Callable[[int, int], Deed | None]
+    """Given a deed's row and a spot, it returns what that deed is really worth, or None if it will not do."""
+    may_hide: bool = False
+    """Whether the fighter could go down afterwards."""
+    before_moving: bool = False
+    """The deed is done on spot 0, and the spot is where the fighter goes afterwards."""
+
+
+def only_where(possible: Mask, estimates: Scores | float) -> Scores:
+    return np.where(possible, estimates, -np.inf).reshape(-1, possible.shape[-1])
+
+
+class Thinker:
+    """The fighter who is deciding, with what every tactic needs to know."""
+
+    def __init__(self, appraiser: Appraiser, skill: Skill, weights: Terms, danger: Scores) -> None:
+        self.appraiser, self.stakes, self.ground = appraiser, appraiser.stakes, appraiser.ground
+        self.beliefs: Beliefs = appraiser.beliefs
+        self.reach, self.rules, self.actor = self.ground.reach, self.ground.rules, self.ground.actor
+        self.skill, self.weights = skill, weights
+        self.danger = danger
+        """The return fire at each spot, indexed [down, spot]."""
+        self.aim = self.ground.world.find(self.actor, Aim)
+        self.gaits = [gait for gait in self.reach.gaits if gait.combatant.turn.actions]
+        """Those that leave it something to do."""
+
+    def may(self, tactic: Tactic) -> bool:
+        return tactic not in self.skill.forgoes
+
+    def weight(self, term: Term) -> float:
+        return self.weights.get(term, 0)
+
+    def facing(self, gait: Gait, foe: Foe) -> Combatant[Any]:
+        """The fighter after that gait, with any aim that they would still have on this enemy."""
+        keeps_aim = self.aim and self.aim.target == foe.id and gait is self.reach.gaits[0]
+        return replace(gait.combatant, aim=self.aim.steps) if self.aim and keeps_aim else gait.combatant
+
+    def worth(self, foe: Foe, effects: Scores) -> Scores:
+        """`effects` holds the damage, the drop and the pin, as `Gunnery.effects` gives them."""
+        stake, weights = self.stakes.on(foe.id), self.weights
+        worth: Scores = weighed(stake.damage, weights) * effects[0] + weighed(stake.drop, weights) * effects[1]
+        if pin := weighed(stake.pin, weights):
+            worth += pin * effects[2]
+        return worth
+
+    def cost(self, bullets: Scores) -> Scores:
+        gun = self.reach.combatant.arms.held
+        return bullets * (self.weight(Term.AMMUNITION) * bullet_cost(self.rules, gun, self.ground.toughness))
+
+    def attack(self, spot: int, *attacks: Attack) -> Deed | None:
+        """The best of these from that spot, if any gains something."""
+        appraised = [(self.appraiser.appraise(spot, attack), attack) for attack in attacks]
+        deeds = [Deed((attack,), gains) for gains, attack in appraised if gains and weighed(gains, self.weights) > 0]
+        return max(deeds, key=lambda deed: round(weighed(deed.gains, self.weights), 6), default=None)

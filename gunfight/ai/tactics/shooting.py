@@ -1,0 +1,139 @@
+"""Firing at someone in sight: shots, blows, and cones of suppressing fire."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from math import cos, radians
+
+import numpy as np
+
+from gunfight.ai.scoring.ground import Foe
+from gunfight.ai.scoring.gunnery import FiringChoice, Scores, Use, gunnery
+from gunfight.ai.scoring.reach import Gait
+from gunfight.ai.skill import Tactic
+from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
+from gunfight.ai.tactics.ricochets import bounces_from
+from gunfight.ai.terms import Term
+from gunfight.data.record import replace
+from gunfight.engine.ruleset.offers import Mode
+from gunfight.engine.state.commands import Attack
+from gunfight.engine.state.components import Aim
+from gunfight.grid.board import Mask
+from gunfight.grid.sightlines import UNSEEN
+from gunfight.grid.terrain import Cell
+
+SURE_ENOUGH = 0.6
+"""How likely it must be that someone unseen is in a cell, for it to be fired at blind."""
+_MOST_CONES = 4
+_LIKELY_TO_DROP = 0.25
+"""From this chance up, shots are fired one at a time, so that any that are left can go at someone else."""
+
+
+def shots(thinker: Thinker) -> Iterator[Deeds]:
+    for foe in thinker.ground.targets:
+        for gait in thinker.gaits if foe.is_exposed else ():
+            guns = gunnery(thinker.rules, thinker.facing(gait, foe), foe.victim)
+            if not guns.choices:
+                continue
+            worth = thinker.worth(foe, guns.effects(foe.feet[gait.spots], foe.cover[gait.spots]))
+            gains = worth * _crowds(thinker, foe, guns.choices) + bounces_from(thinker, gait, foe, guns.bullets)
+            estimates = only_where(worth > 0, gains + thinker.cost(guns.bullets))
+            yield Deeds(gait.spots, estimates, partial(_fire, thinker, foe.position.cell, guns.choices))
+            if gait is thinker.reach.gaits[0] and thinker.skill.falls_back:
+                yield from _and_then_moving(thinker, foe, guns.choices, estimates[:, 0].tolist())
+
+
+def cones(thinker: Thinker) -> Iterator[Deeds]:
+    """A cone toward each enemy, which is worth what it does to all whom it takes in."""
+    ground = thinker.ground
+    if not thinker.may(Tactic.SUPPRESS) or not thinker.rules.shared.suppression.enabled:
+        return
+    for gait in thinker.gaits:
+        guns = gunnery(thinker.rules, gait.combatant, ground.foes[0].risen, Use.CONE)
+        foes = [foe for foe in ground.foes if guns.choices and _could_be_swept(gait, foe, guns.choices)]
+        if not foes:
+            continue
+        worths = np.array([_caught(thinker, gait, foe) for foe in foes])
+        cells = [foe.position.cell for foe in foes] + [friend.cell for friend in ground.squad if not friend.down]
+        for row, choice in enumerate(guns.choices):
+            inside = _in_the_cone(thinker, gait, choice.mode, cells, aimed_at=min(len(foes), _MOST_CONES))
+            for foe, caught in zip(foes, inside, strict=False):
+                worth = (worths[:, row] * caught[: len(foes)]).sum(axis=0)
+                is_clear = (foe.cover_by_stance[0, gait.spots] < UNSEEN) & ~caught[len(foes) :].any(axis=0)
+                gains = worth + bounces_from(thinker, gait, foe, guns.bullets[row]) + thinker.cost(guns.bullets[row])
+                gains += thinker.weight(Term.GROUND_DENIED) * thinker.rules.shared.suppression.lingers
+                estimates = only_where(is_clear & (worth > 0), gains)
+                yield Deeds(gait.spots, estimates, partial(_fire, thinker, foe.position.cell, (choice,)))
+
+
+def _fire(thinker: Thinker, at: Cell, choices: tuple[FiringChoice, ...], row: int, spot: int) -> Deed | None:
+    mode, marks = choices[row].mode, [at]
+    if mode.spread and mode.spread.over == "square":
+        # The square lies to the south and east of its mark, so another mark may take in a second enemy.
+        (x, y), others = at, [foe.position.cell for foe in thinker.ground.targets if foe.position.cell != at]
+        marks += [(min(x, u), min(y, v)) for u, v in others if abs(u - x) <= 1 and abs(v - y) <= 1]
+    deed = thinker.attack(spot, *(Attack(thinker.actor, mode.name, mark, choices[row].shots) for mark in marks))
+    if deed and thinker.skill.splits and mode.splits and deed.gains.get(Term.DROP, 0) > _LIKELY_TO_DROP:
+        in_line = [foe for foe in thinker.ground.targets if foe.cover[spot] < UNSEEN]
+        if choices[row].shots > 1 and len(in_line) > 1:
+            return replace(deed, orders=(Attack(thinker.actor, mode.name, at, 1),), ends_turn=False)
+    return deed
+
+
+def _crowds(thinker: Thinker, foe: Foe, choices: tuple[FiringChoice, ...]) -> Scores | float:
+    """For each choice, about how many enemies its spread could take in."""
+    if not any(choice.mode.spread for choice in choices):
+        return 1
+    board, cell = thinker.ground.world.board, foe.position.cell
+    apart = [board.feet(cell, other.position.cell) for other in thinker.ground.targets if other.sure == 1]
+
+    def crowd(mode: Mode) -> int:
+        if not mode.spread or mode.spread.over == "line":
+            return 1
+        return max(1, sum(mode.spread.over == "sight" or feet <= mode.spread.feet for feet in apart))
+
+    return np.array([[crowd(choice.mode)] for choice in choices], np.float64)
+
+
+def _and_then_moving(
+    thinker: Thinker, foe: Foe, choices: tuple[FiringChoice, ...], gains: list[float]
+) -> Iterator[Deeds]:
+    """Some rules let a fighter who has not moved yet fire first, and then move."""
+    by_inches = defaultdict(list)
+    for choice, gain in zip(choices, gains, strict=True):
+        if gain > 0 and (left := thinker.rules.after_attack(thinker.reach.combatant, choice.mode, choice.shots).inches):
+            by_inches[left].append((gain, choice))
+    for inches, found in by_inches.items():
+        spots, fired = thinker.reach.within(inches), tuple(choice for _, choice in found)
+        estimates = np.array([[gain] for gain, _ in found]).repeat(spots.stop, axis=1)
+        yield Deeds(spots, estimates, partial(_fire, thinker, foe.position.cell, fired), before_moving=True)
+
+
+def _could_be_swept(gait: Gait, foe: Foe, choices: tuple[FiringChoice, ...]) -> bool:
+    in_range = foe.feet[gait.spots] <= max(choice.mode.reach for choice in choices)
+    return foe.sure >= SURE_ENOUGH and bool(np.count_nonzero(in_range & (foe.cover_by_stance[0, gait.spots] < UNSEEN)))
+
+
+def _caught(thinker: Thinker, gait: Gait, foe: Foe) -> Scores:
+    """What it is worth to have this enemy in each kind of cone, indexed [choice, spot]."""
+    rules, feet, cover = thinker.rules, foe.feet[gait.spots], foe.cover[gait.spots]
+    use = Use.CONE_ON_AN_AIMER if thinker.ground.world.find(foe.id, Aim) else Use.CONE
+    worth = thinker.worth(foe, gunnery(rules, gait.combatant, foe.victim, use).effects(feet, cover)) * foe.is_known
+    if foe.position.down and rules.shared.suppression.lingers:
+        on_rising = gunnery(rules, gait.combatant, foe.risen, use).effects(feet, foe.cover_by_stance[0, gait.spots])
+        worth += (cover == UNSEEN) * thinker.weight(Term.HEADS_DOWN) * thinker.stakes.heads_down(foe, *on_rising)
+    return worth
+
+
+def _in_the_cone(thinker: Thinker, gait: Gait, mode: Mode, cells: list[Cell], aimed_at: int) -> Mask:
+    """Whether a cone toward each of the first few cells takes in each cell, indexed [toward, cell, spot]."""
+    board = thinker.ground.world.board
+    ys, xs = np.divmod(thinker.reach.indexes[gait.spots], board.width)
+    to_x, to_y = np.array(cells).T[:, :, None]
+    dx, dy = to_x - xs, to_y - ys
+    squared = dx * dx + dy * dy
+    along = dx[:aimed_at, None] * dx + dy[:aimed_at, None] * dy
+    cosine_squared = round(cos(radians(mode.degrees / 2)) ** 2, 6)
+    in_range = squared * board.cell_inches**2 <= (12 * mode.reach) ** 2
+    inside: Mask = (along > 0) & (along * along >= cosine_squared * squared[:aimed_at, None] * squared) & in_range
+    return inside
