@@ -157,7 +157,8 @@ class Kit:
         return None
 
     def _fighter_options(self) -> list[KitOption]:
-        armors = {name: self.rules.book.row("armors", name) for name in self.rules.armors}
+        figures = {name: self.rules.book.row("armors", name) for name in self.rules.armors}
+        armors = {name: f"It gives {given}." if given else "" for name, given in figures.items()}
         lists = {"armor": armors, "role": dict(self.rules.roles)}
         options = {option.key: option for option in options_of(FighterEntry, _OF_ANY_FIGHTER, str)}
         options |= {key: replace(options[key], takes=Takes.ONE, choices=choices) for key, choices in lists.items()}

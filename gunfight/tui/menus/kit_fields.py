@@ -25,7 +25,7 @@ class KitFields(VerticalGroup):
     """For the fighter, for their stats, or for a weapon's extras."""
 
     def __init__(self, kit: Kit, part: Part) -> None:
-        super().__init__()
+        super().__init__(classes="roomy" if part == "fighter" else None)
         self._kit, self._part = kit, part
         self._options: dict[FormField[Any], KitOption] = {}
 

@@ -84,7 +84,7 @@ def title_picture(title: str, width: int, height: int, *, dark: bool, ascii_only
 
 def _cell(letter: str, top: str, bottom: str, ascii_only: bool) -> tuple[str, str]:
     if letter != " ":
-        return letter, f"key on {top}"
+        return letter, "key on key" if letter == "█" else f"key on {top}"  # Some fonts leave gaps between blocks.
     return (" ", f"on {bottom}") if top == bottom or ascii_only else ("▀", f"{top} on {bottom}")
 
 

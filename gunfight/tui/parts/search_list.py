@@ -45,8 +45,9 @@ def _plain(text: str) -> str:
 class _Options(OptionList):
     is_browsed = False
 
-    def on_show(self) -> None:
+    def on_show(self, event: events.Show) -> None:  # type: ignore[override]
         """The cursor starts in the middle, so that what follows it shows too."""
+        event.prevent_default()
         self.scroll_to(y=(self.highlighted or 0) - self.size.height // 2)
 
     def on_click(self, event: events.Click) -> None:
