@@ -10,6 +10,7 @@ from gunfight.data.names import unknown
 from gunfight.engine.ruleset import shared_figures
 from gunfight.engine.ruleset.offers import BOUNCED
 from gunfight.engine.ruleset.shared_figures import Degrees, TurnOrder
+from gunfight.engine.state.components import Weapon
 from gunfight.rules.kit import KitWeapon
 
 Rounds = Annotated[int, Field(ge=1, le=100)]
@@ -22,6 +23,7 @@ Unused = dict[str, str]
 """Keys that can have no effect, each with the reason."""
 
 ONLY_GUNS = "it counts only for a gun"
+ONLY_MELEE = "it counts only for a melee weapon"
 ONE_THROW = "grenades are thrown one at a time"
 ARMS_LENGTH = "every melee weapon reaches as far as movement.reach_feet"
 ONE_ROUND = "a gun that holds one round fires once"
@@ -53,6 +55,15 @@ class WeaponRow(Row):
     arc: Degrees = 90
     blast: Count = 15
     stand_in: Annotated[KitWeapon, AnyCase] | None = None
+
+    @property
+    def is_hurled(self) -> bool:
+        """Whether it is a melee weapon that can be thrown. Its `loaded` is then how many are carried."""
+        return False
+
+    def can_strike(self, weapon: Weapon) -> bool:
+        """Whether it is a melee weapon that has been neither dropped nor thrown away."""
+        return self.kind == "melee" and not weapon.fault and (weapon.loaded > 0 or not self.is_hurled)
 
     def unused(self) -> Unused:
         unused = {} if self.kind == "gun" else because(ONLY_GUNS, "capacity", "pierces", "arc")

@@ -5,10 +5,12 @@ from typing import Any
 
 from gunfight.data.names import counted, spoken
 from gunfight.data.record import replace
-from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode
+from gunfight.engine.ruleset.offers import UNARMED, Action, Band, Combatant, Mode
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.figures import Figures
+
+STRIKE, HURL = "strike", "hurl"
 
 
 def busy(turn: Turn, mode: str = "") -> str:
@@ -111,25 +113,56 @@ def throw_mode(
         yield Mode("throw", Shape.THROW, slot, bands, refusal=refusal)
 
 
-def strike_mode(
+def strike_modes(
     figures: Figures,
     combatant: Combatant[Any],
     refusal: str,
     worth: Callable[[Weapon], float],
     blows: Callable[[Weapon], int] = lambda weapon: 1,
-) -> Mode:
-    """Offer a melee attack with the weapon that is worth most over all of its blows. Everyone has fists.
+    *,
+    with_fists: bool = False,
+) -> list[Mode]:
+    """Offer a melee attack with each kind of weapon that is carried.
 
-    `worth` gives the value of one blow, and `blows` gives how many the weapon can still strike in this turn.
+    The first is `strike`, with the weapon that is worth most over all of its blows. `worth` gives the value of one
+    blow, and `blows` gives how many the weapon strikes in this turn. Everyone has fists, but they are offered beside a
+    better weapon only if `with_fists` is set.
     """
+    weapons, reach = combatant.arms.weapons, (Band("melee", figures.movement.reach_feet),)
+    slots = [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].can_strike(weapon)]
+    if not slots:  # A house rule has made fists into something else.
+        return [Mode(STRIKE, Shape.MELEE, len(weapons) - 1, reach, refusal="There is nothing to strike with.")]
+    best, *others = sorted(slots, key=lambda slot: -worth(weapons[slot]) * blows(weapons[slot]))
+    others = [slot for slot in others if with_fists or weapons[slot].name != UNARMED]
+    modes = []
+    for slot in best, *others:
+        most = max(1, blows(weapons[slot]))
+        modes.append(Mode(STRIKE, Shape.MELEE, slot, reach, most, most, refusal=refusal))
+    return _told_apart(modes, weapons, label="{}")
+
+
+def hurl_modes(
+    figures: Figures, combatant: Combatant[Any], refusal: str, bands_of: Callable[[Weapon], tuple[Band, ...]]
+) -> list[Mode]:
+    """Offer to hurl each kind of weapon that is made for it, and is still carried. The first is `hurl`."""
     weapons = combatant.arms.weapons
-    melee_slots = [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "melee"]
-    reach = Band("melee", figures.movement.reach_feet)
-    if not melee_slots:  # A house rule has made fists into something else.
-        return Mode("strike", Shape.MELEE, len(weapons) - 1, (reach,), refusal="There is nothing to strike with.")
-    slot = max(melee_slots, key=lambda slot: worth(weapons[slot]) * blows(weapons[slot]))
-    most = max(1, blows(weapons[slot]))
-    return Mode("strike", Shape.MELEE, slot, (reach,), most, most, refusal=refusal)
+    modes = [
+        Mode(HURL, Shape.SHOT, slot, bands_of(weapon), refusal=refusal)
+        for slot, weapon in enumerate(weapons)
+        if (row := figures.weapons[weapon.name]).is_hurled and row.can_strike(weapon)
+    ]
+    return _told_apart(modes, weapons, label="hurl {}")
+
+
+def with_blows_shared_out(strike: Mode, turn: Turn) -> Mode:
+    """Return a melee attack whose blows may go at several targets, less those that have been struck."""
+    left = max(1, strike.most - turn.attacks)
+    return replace(strike, most=left, usual=left, splits=True, refusal=strike.refusal or busy(turn, strike.name))
+
+
+def plain_name(mode: Mode) -> str:
+    """Return a mode's name without the weapon: `strike` for `strike-knife`."""
+    return mode.name.partition("-")[0] if mode.label else mode.name
 
 
 def cut(bands: tuple[Band, ...], feet: int, name: str = "") -> tuple[Band, ...]:
@@ -137,6 +170,19 @@ def cut(bands: tuple[Band, ...], feet: int, name: str = "") -> tuple[Band, ...]:
     nearer = tuple(band for band in bands if band.feet < feet)
     last_name = next((band.name for band in bands if band.feet >= feet), name)
     return (*nearer, Band(last_name, feet))
+
+
+def _told_apart(modes: list[Mode], weapons: tuple[Weapon, ...], label: str) -> list[Mode]:
+    """Keep one mode for each kind of weapon. All but the first get its name after their own, as in `strike-knife`."""
+    by_weapon: dict[str, Mode] = {}
+    for mode in modes:
+        by_weapon.setdefault(weapons[mode.weapon].name, mode)
+    if len(by_weapon) < 2:
+        return modes[:1]
+    return [
+        replace(mode, name=mode.name if mode is modes[0] else f"{mode.name}-{weapon}", label=label.format(weapon))
+        for weapon, mode in by_weapon.items()
+    ]
 
 
 def _emptied_for(gun: Weapon, ammo: str, spare: int) -> Weapon:

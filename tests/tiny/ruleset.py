@@ -79,13 +79,13 @@ class Tiny(FromFigures[Sheet, TinyFigures]):
 
     def modes(self, combatant):
         busy, held = handling.busy(combatant.turn), combatant.arms.held
-        strike = handling.strike_mode(self.figures, combatant, busy, worth=lambda weapon: 1)
+        strikes = handling.strike_modes(self.figures, combatant, busy, worth=lambda weapon: 1)
         if not self.capacity(held):
-            return (strike,)
+            return tuple(strikes)
         bands = (Band("in range", self.figures.weapons[held.name].feet),)
         return Mode(
             "single", Shape.SHOT, combatant.arms.in_hand, bands, refusal=busy or handling.cannot_fire(held)
-        ), strike
+        ), *strikes
 
     def actions(self, combatant):
         reloads = handling.reloads(combatant, self.capacity(combatant.arms.held))

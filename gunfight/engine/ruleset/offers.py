@@ -171,6 +171,8 @@ class Mode(Record):
     """Why it cannot be used just now."""
     rounds: int | None = None
     """For a mode that a house-rules file has added, the rounds that each shot fires."""
+    label: str = ""
+    """Where the same attack is offered with several weapons, what the screen calls this one."""
 
     @property
     def reach(self) -> int:

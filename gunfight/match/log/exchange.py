@@ -8,7 +8,7 @@ from typing import TypeAlias
 from gunfight.data.names import coordinates, counted, spoken
 from gunfight.data.record import replace
 from gunfight.engine.queries.view import View
-from gunfight.engine.ruleset.offers import PINNED
+from gunfight.engine.ruleset.offers import PINNED, UNARMED
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import BLEEDING
@@ -161,7 +161,9 @@ class Exchange(Narrator):
         if attack.target is None:
             return f"{who} {deed} at {place}."
         result = f"hits{self._for(rolls)}" if _hits(rolls) else "misses"
-        return f"{who} {deed} at {self.name(attack.target)} and {result}."
+        is_armed = attack.shape is Shape.MELEE and attack.weapon != UNARMED
+        weapon = f" with the {spoken(attack.weapon)}" if is_armed else ""
+        return f"{who} {deed} at {self.name(attack.target)}{weapon} and {result}."
 
     def _firing(self, attack: e.Attacked, rules: list[str]) -> str:
         """The verb for an attack, given the rules that were rolled. A mode `a-b` with no words has those of `a`."""

@@ -38,7 +38,7 @@ from gunfight.rules.handling import (
     done_with,
     draws,
     reloads,
-    strike_mode,
+    strike_modes,
     throw_mode,
     turn_after_shots,
 )
@@ -95,7 +95,7 @@ class Blank(FromFigures[BlankSheet, BlankFigures]):
                     Mode("suppress", Shape.CONE, arms.in_hand, _ANY_BAND, degrees=cone.degrees, refusal=unready)
                 )
         modes += throw_mode(figures, combatant, refusal, lambda grenade: ())
-        return *modes, strike_mode(figures, combatant, refusal, worth=self._typical_damage)
+        return *modes, *strike_modes(figures, combatant, refusal, worth=self._typical_damage)
 
     @remembered
     def actions(self, combatant: Combatant[BlankSheet]) -> tuple[Action, ...]:

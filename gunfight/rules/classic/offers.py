@@ -5,11 +5,20 @@ from math import atan2, degrees
 
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
-from gunfight.engine.ruleset.offers import Action, Band, Combatant, Mode
+from gunfight.engine.ruleset.offers import UNARMED, Action, Band, Combatant, Mode
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.rules.classic.figures import ClassicFigures, ClassicWeapon
 from gunfight.rules.classic.sheet import ClassicSheet
-from gunfight.rules.handling import busy, cannot_fire, done_with, draws, reloads, strike_mode, throw_mode
+from gunfight.rules.handling import (
+    busy,
+    cannot_fire,
+    done_with,
+    draws,
+    reloads,
+    strike_modes,
+    throw_mode,
+    with_blows_shared_out,
+)
 
 BANDS = "short", "medium", "long"
 
@@ -23,15 +32,7 @@ def modes_for(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> It
     if figures.weapons[combatant.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, combatant)
     yield from throw_mode(figures, combatant, refusal, lambda grenade: _bands(figures.weapons[grenade.name]))
-    strike = strike_mode(
-        figures,
-        combatant,
-        refusal,
-        worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
-        blows=lambda weapon: 1 if turn.walked else figures.weapons[weapon.name].rapid - turn.attacks,
-    )
-    for name in ("strike", "arm-strike"):
-        yield replace(strike, name=name, splits=True, refusal=busy(turn, name))
+    yield from (with_blows_shared_out(strike, turn) for strike in _strikes(figures, combatant))
 
 
 def actions_for(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> Iterator[Action]:
@@ -72,6 +73,20 @@ def _gun_modes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> I
             "Acquire the area first, with a round of full auto." if not combatant.tracking else ""
         )
         yield replace(cone, shape=Shape.CONE, bands=(Band("cone", reach),), degrees=angle, tracks=True, refusal=refusal)
+
+
+def _strikes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> list[Mode]:
+    """A punch is offered unless a weapon bruises too. A bare arm has one AC, so the heaviest weapon does for that."""
+    rows = [figures.weapons[weapon.name] for weapon in combatant.arms.weapons if weapon.name != UNARMED]
+    strikes = strike_modes(
+        figures,
+        combatant,
+        "",
+        worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
+        blows=lambda weapon: 1 if combatant.turn.walked else figures.weapons[weapon.name].rapid,
+        with_fists=not any(row.kind == "melee" and row.wound == figures.weapons[UNARMED].wound for row in rows),
+    )
+    return [*strikes, replace(strikes[0], name="arm-strike", label="")]
 
 
 def _bands(row: ClassicWeapon) -> tuple[Band, ...]:

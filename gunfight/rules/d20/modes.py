@@ -11,7 +11,7 @@ from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.sheet import D20Sheet, is_disabled
 from gunfight.rules.d20.wounds import dice_of
-from gunfight.rules.handling import busy, cannot_fire, cut, strike_mode, throw_mode
+from gunfight.rules.handling import busy, cannot_fire, cut, strike_modes, throw_mode
 
 FLOOR_SHOT = "floor-shot"
 
@@ -25,7 +25,7 @@ def modes_for(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[M
     if figures.weapons[combatant.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, combatant)
     yield from throw_mode(figures, combatant, standard, lambda grenade: _throwing_bands(figures, grenade))
-    yield strike_mode(
+    yield from strike_modes(
         figures,
         combatant,
         standard,

@@ -14,6 +14,7 @@ from gunfight.rules.figures import (
     ONE_ROUND,
     ONE_THROW,
     ONLY_GUNS,
+    ONLY_MELEE,
     ByLevel,
     ConeFigures,
     CoverFigures,
@@ -205,6 +206,10 @@ class DccWeapon(WeaponRow):
         return self.kind == "gun" and self.feed != "quiver"
 
     @property
+    def is_hurled(self) -> bool:
+        return self.kind == "melee" and self.thrown
+
+    @property
     def is_powered(self) -> bool:
         return self.is_firearm and self.cells is not None
 
@@ -221,18 +226,18 @@ class DccWeapon(WeaponRow):
         if self.kind == "gun":
             return unused | self._unused_by_a_gun()
         unused |= because(ONLY_GUNS, "automatic", "feed", "cells", "solid", "settings")
-        if self.thrown:
+        if self.is_hurled:
             del unused["pierces"], unused["arc"]
         elif self.kind == "melee":
             unused |= {"range": ARMS_LENGTH, "duels": "only what is fired or hurled is used in a duel"}
         else:
             unused |= {"backstab": "a blast is never a backstab", "duels": "nobody duels with a grenade"}
         if self.kind == "grenade":
-            unused["rate"] = ONE_THROW
+            unused |= {"rate": ONE_THROW, "thrown": ONLY_MELEE}
         return unused
 
     def _unused_by_a_gun(self) -> Unused:
-        unused: Unused = {}
+        unused = {"thrown": ONLY_MELEE}
         if self.is_firearm:
             unused["backstab"] = "nobody backstabs with a firearm"
         if not self.is_powered:

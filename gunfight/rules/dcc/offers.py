@@ -12,7 +12,7 @@ from gunfight.engine.state.components import Turn, Weapon
 from gunfight.engine.state.world import Opening
 from gunfight.rules.dcc.figures import DccFigures, DccWeapon
 from gunfight.rules.dcc.sheet import DccSheet
-from gunfight.rules.handling import busy, cannot_fire, draws, reloads, second_move, strike_mode, throw_mode
+from gunfight.rules.handling import busy, cannot_fire, draws, hurl_modes, reloads, second_move, strike_modes, throw_mode
 
 # For each fault, the fault that is left after one action's work, and the words for that action.
 _MENDING = {
@@ -88,24 +88,20 @@ def _gun_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[
 def _hand_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
     """Hurling, throwing a grenade and striking, none of which needs the weapon to be drawn first."""
     refusal = busy(combatant.turn)
-    for slot, weapon in enumerate(combatant.arms.weapons):
-        if (row := figures.weapons[weapon.name]).thrown and weapon.loaded:
-            yield Mode("hurl", Shape.SHOT, slot, _bands(row), refusal=refusal)
-            break
 
     def throwing_bands(grenade: Weapon) -> tuple[Band, ...]:
         row = figures.weapons[grenade.name]
         return _bands(row) if row.gives("range") else ()
 
     def worth(weapon: Weapon) -> float:
-        row = figures.weapons[weapon.name]
-        return -1 if row.thrown and not weapon.loaded else distribution(row.damage).mean
+        return distribution(figures.weapons[weapon.name].damage).mean
 
     def blows(weapon: Weapon) -> int:
         return 1 if combatant.turn.opening else figures.weapons[weapon.name].rate
 
+    yield from hurl_modes(figures, combatant, refusal, lambda weapon: _bands(figures.weapons[weapon.name]))
     yield from throw_mode(figures, combatant, refusal, throwing_bands)
-    yield strike_mode(figures, combatant, refusal, worth, blows)
+    yield from strike_modes(figures, combatant, refusal, worth, blows)
 
 
 def _unfit(weapon: Weapon, row: DccWeapon, turn: Turn, shape: Shape) -> str:

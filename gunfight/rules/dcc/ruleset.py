@@ -56,7 +56,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
 
     def weapon(self, loadout: Loadout, owner: DccSheet) -> Weapon:
         row = self.figures.weapons[loadout.name]
-        if row.thrown:
+        if row.is_hurled:
             return Weapon(loadout.name, loaded=1 + (loadout.reloads or 0))
         if row.kind == "gun" and row.feed == "quiver":
             return Weapon(loadout.name, loaded=row.capacity)

@@ -10,6 +10,7 @@ from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.offers import BOTH_GUNS, CARNAGE, ONE_MOOK, is_signature, other_hand
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
 from gunfight.rules.fengshui.wounds import Blow, Mishaps
+from gunfight.rules.handling import STRIKE, plain_name
 from gunfight.rules.rolls import one_pull
 
 
@@ -68,9 +69,9 @@ def _blow(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> Blow
         ("gunsmith", sum(shooter.arms.weapons[slot].fittings.count("tuned") for slot in slots)),
         ("other gun", 0 if second is None else figures.weapons[shooter.arms.weapons[second].name].damage),
     )
-    rule = {"auto": "autofire", "strike": "strike", BOTH_GUNS: "both guns blazing", CARNAGE: "carnival of carnage"}
-    damage = figures.weapons[gun.name].damage
-    return Blow(rule.get(mode.name, "shot"), action_value(figures, situation), damage, more, 1 + (second is not None))
+    rules = {"auto": "autofire", STRIKE: "strike", BOTH_GUNS: "both guns blazing", CARNAGE: "carnival of carnage"}
+    rule, damage = rules.get(plain_name(mode), "shot"), figures.weapons[gun.name].damage
+    return Blow(rule, action_value(figures, situation), damage, more, 1 + (second is not None))
 
 
 def _mishaps(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> Mishaps:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from gunfight.data.record import Record, replace
+from gunfight.data.record import Record
 from gunfight.dice.expression import distribution
 from gunfight.engine.ruleset.offers import ANY_RANGE, Band, Combatant, Mode
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import Arms
-from gunfight.rules.handling import busy, cannot_fire, cut, strike_mode, throw_mode
+from gunfight.rules.handling import busy, cannot_fire, cut, strike_modes, throw_mode, with_blows_shared_out
 from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
 from gunfight.rules.osr.sheet import OsrSheet
 
@@ -38,14 +38,14 @@ def modes_for(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Iterator[M
     yield from throw_mode(
         figures, combatant, busy(combatant.turn), lambda grenade: _bands(figures.weapons[grenade.name])
     )
-    strike = strike_mode(
+    strikes = strike_modes(
         figures,
         combatant,
-        busy(combatant.turn, "strike"),
+        "",
         worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
-        blows=lambda weapon: figures.weapons[weapon.name].rate - combatant.turn.attacks,
+        blows=lambda weapon: figures.weapons[weapon.name].rate,
     )
-    yield replace(strike, splits=True)
+    yield from (with_blows_shared_out(strike, combatant.turn) for strike in strikes)
 
 
 def pulls(figures: OsrFigures, combatant: Combatant[OsrSheet], mode: str) -> list[Pull]:

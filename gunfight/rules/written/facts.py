@@ -14,6 +14,7 @@ from gunfight.engine.attack.flow import blamed_on
 from gunfight.engine.ruleset.offers import Attributes, Combatant, Mode, Victim
 from gunfight.engine.state.components import Weapon
 from gunfight.rules.base import FromFigures, remembered
+from gunfight.rules.handling import plain_name
 from gunfight.rules.written.model import OwnRow, Program, Source
 
 PEOPLE = "shooter", "target", "who"
@@ -136,7 +137,9 @@ class Facts:
 
 def mode_in_formulas(program: Program, mode: Mode) -> str:
     """Each count of an added mode's `rounds` is a mode of its own, but they share the name that the file gave."""
-    return mode.name if mode.rounds is None or mode.name in program.modes else mode.name.rpartition("-")[0]
+    if mode.rounds is None:
+        return plain_name(mode)
+    return mode.name if mode.name in program.modes else mode.name.rpartition("-")[0]
 
 
 def as_formula(value: Any) -> Formula:

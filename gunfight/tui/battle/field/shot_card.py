@@ -116,8 +116,9 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
         turn = forecast.plan.turn if forecast else rules.after_attack(selection.combatant, mode, mode.usual)
         time = f"{rules.ticks_for(turn)} " if is_timed else ""
         room = card.width - _FIGURES_WIDTH - 1 - len(time) - risky
-        name = f"{spoken(mode.name)} {shots}"
-        name = fitted(name if len(name) <= room else spoken(mode.name), room)
+        label = spoken(mode.label or mode.name)
+        name = f"{label} {shots}"
+        name = fitted(name if len(name) <= room else label, room)
         spans = [Span("▸" if chosen else " ", f"{ink} key"), Span(time, f"{ink} key"), Span(name, ink)]
         spans += [Span("!" * risky, f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
         need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
