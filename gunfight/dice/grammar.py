@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from importlib.util import cache_from_source
 from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
@@ -120,7 +121,8 @@ def tidied(text: str) -> str:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+    # Its tables take long enough to build to delay the start, so they are kept beside this module's bytecode.
+    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder(), cache=f"{cache_from_source(__file__)}.lark")
 
 
 def _unreadable(text: str, error: UnexpectedInput) -> str:

@@ -86,11 +86,12 @@ def _aiming(thinker: Thinker, gait: Gait, foe: Foe, action: Action) -> Iterator[
 def _aim(
     thinker: Thinker, gait: Gait, foe: Foe, action: Action, measures: dict[Term, Scores], row: int, spot: int
 ) -> Deed | None:
-    """The shot that it is for must be a safe one. Only a written rule can make aiming the one way to a shot."""
-    choices = gunnery(thinker.rules, gait.combatant, foe.victim, Use.ONE_SHOT).choices
-    shot = choices and Attack(thinker.actor, choices[0].mode.name, foe.position.cell, 1)
-    if thinker.appraiser.appraise(spot, shot) is None if shot else not thinker.rules.written:
-        return None
+    """The shot that it is for must be a safe one, which can be told only where it could be fired without aim."""
+    guns = gunnery(thinker.rules, gait.combatant, foe.victim, Use.ONE_SHOT)
+    if guns.best_at(foe.feet.item(spot), foe.cover.item(spot)):
+        shot = Attack(thinker.actor, guns.choices[0].mode.name, foe.position.cell, 1)
+        if thinker.appraiser.appraise(spot, shot) is None:
+            return None
     gains = {term: measure.item(spot - gait.spots.start) for term, measure in measures.items()}
     return Deed((Act(thinker.actor, action.name, foe.id),), gains, ends_turn=not action.after.turn.actions)
 
