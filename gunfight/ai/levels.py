@@ -10,8 +10,9 @@ from gunfight.ai.yardsticks import greedy, random_play, styles
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
 from gunfight.data.record import replace
+from gunfight.engine.queries.legality import duel_picks
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.commands import BEATS, Command, Draw, EndTurn
+from gunfight.engine.state.commands import Command, Draw, EndTurn
 from gunfight.engine.state.components import Turn
 from gunfight.engine.state.world import Id, Opening
 
@@ -39,7 +40,8 @@ def choose(view: View, mind: Mind) -> Command:
             return EndTurn(view.ready[0])
         case Opening.DUEL:
             # The picks beat each other in a ring, so any habit could be exploited.
-            return Draw(view.ready[0], list(BEATS)[mind.pick(len(BEATS))])
+            picks = duel_picks(view.rules)
+            return Draw(view.ready[0], picks[mind.pick(len(picks))]) if picks[1:] else Draw(view.ready[0])
     return _chooser(mind.memory.level)(view, mind)
 
 

@@ -27,6 +27,15 @@ def cone(board: Board, origin: Cell, toward: Cell, degrees: int, feet: int) -> M
     return arc(board, origin, toward, degrees) & blast(board, origin, feet)
 
 
+def lane(board: Board, origin: Cell, toward: Cell, width: int) -> Mask:
+    """Cells whose centers lie in a strip `width` feet wide along the line, edges included."""
+    dx, dy = board.offsets(origin)
+    aim_x, aim_y = toward[0] - origin[0], toward[1] - origin[1]
+    across = (dx * aim_y - dy * aim_x) * board.cell_inches
+    inside: Mask = (2 * across) ** 2 <= (12 * width) ** 2 * (aim_x**2 + aim_y**2)
+    return inside
+
+
 def blast(board: Board, center: Cell, feet: int) -> Mask:
     around = field_of_view(board.in_clear_air, center)
     return around.clear & (around.feet <= feet)

@@ -131,7 +131,7 @@ class Match:
         """Whether one human's screen could show another something that they have not seen."""
         fight = self._fight
         unseen = (not fight.in_sight(side, fighter) for side in self.humans for fighter, _ in fight.world.all(Position))
-        is_choosing = bool(fight.world.all(DuelPick) or fight.world.all(Placing))
+        is_choosing = bool((fight.rules.shared.duel.picks and fight.world.all(DuelPick)) or fight.world.all(Placing))
         return len(self.humans) > 1 and not self.ending and (is_choosing or any(unseen))
 
     def view(self, side: Id) -> View:

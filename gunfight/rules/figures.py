@@ -109,9 +109,12 @@ class Figures(shared_figures.SharedFigures):
 
     def unused(self) -> Unused:
         """The dotted keys, outside the rows, that mean nothing under these rules."""
+        unused: Unused = {}
         if self.turns.order is TurnOrder.SHOT_CLOCK:
-            return {"turns.reroll": "on a shot clock, initiative is always rolled again"}
-        return {}
+            unused["turns.reroll"] = "on a shot clock, initiative is always rolled again"
+        if not self.duel.picks:
+            unused |= because("it counts only with duel.picks = true", "duel.beaten_percent", "duel.decisive")
+        return unused
 
     @model_validator(mode="after")
     def _drums_can_burst(self) -> Self:

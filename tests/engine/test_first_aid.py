@@ -8,7 +8,7 @@ from gunfight.engine import loop, rulings
 from gunfight.engine.attack.tree import Drop
 from gunfight.engine.queries.fighters import health_left
 from gunfight.engine.state import events as e
-from gunfight.engine.state.commands import QUICK, Draw, EndTurn, Illegal, PatchUp
+from gunfight.engine.state.commands import Draw, EndTurn, Illegal, PatchUp
 from gunfight.engine.state.components import BLEEDING, DEAD, FLED, OUT, Bleeding, Out, Position, Turn, Wounds
 from gunfight.engine.systems.effects import resolve
 from gunfight.files.content.house_rules import builtin_rules
@@ -142,8 +142,8 @@ def test_one_who_fell_in_a_duel_before_initiative_was_rolled_acts_from_the_round
     settings = [*AID, "first_aid.fatal=99", f"turns.order={order}", "turns.initiative=1d6"]
     lineup = deployment(FIELD, "osr", settings, {"opening": "duel"}, Z={"osr": {"hp": 1, "ac": -20}}).lineup
     fight, (rival, friend, helper) = loop.open_fight(lineup, SeededDice(1)), (2, 3, 4)
-    loop.play(fight, Draw(rival, QUICK))
-    loop.play(fight, Draw(friend, QUICK))
+    loop.play(fight, Draw(rival))
+    loop.play(fight, Draw(friend))
     end_turns_until(fight, helper)
     loop.play(fight, PatchUp(helper, friend))
     end_turns_until(fight, friend)

@@ -14,7 +14,7 @@ from gunfight.grid.paths import walking_inches
 from gunfight.match.match import Match
 
 PLAYER = 0
-# A duel's first key is its secret pick, which comes before any shot.
+# A duel's first key is its draw, which comes before any shot.
 PLACED = [name for name in named_files("scenarios") if name != "high-noon"]
 
 

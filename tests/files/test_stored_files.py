@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections import Counter
+from operator import attrgetter
 from pathlib import Path
 from zlib import crc32
 
@@ -140,6 +141,20 @@ def test_an_old_fight_has_none_of_the_systems_that_came_later(name):
     switches += [shared.overwatch.follows_aim, shared.ricochet.within_feet, shared.ricochet.down_halves]
     switches += [shared.objective.hold, shared.objective.must_stand, cone.takes_action, cone.spares_cover]
     assert not any([*switches, cone.spares_aim, fight.rules.roles, fight.rules.written, fight.world.setup.placing])
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "figure", "value"),
+    [
+        ("osr", "duel.picks", True),
+        ("classic", "suppression.spread_feet", 0),
+        ("dcc", "duel.picks", True),
+        ("dcc", "duel.untrained_speed", False),
+    ],
+)
+def test_an_old_fight_keeps_a_ruling_that_has_changed_since(ruleset, figure, value):
+    old, new = read_save(RELEASED / f"saves/{ruleset}.json").fight.rules, load_rules(ruleset).build()
+    assert attrgetter(figure)(old.shared) == value != attrgetter(figure)(new.shared)
 
 
 def test_every_key_of_the_old_standard_can_be_laid_over_the_new_and_is_kept(tmp_path):

@@ -96,7 +96,7 @@ def test_arthur_cuts_the_goblins_arm():
         ("pistol", "1d6", (30, 60, 120), 3, 15),
         ("shotgun", "2d4", (20, 40, 80), 1, 5),
         ("rifle", "1d10", (100, 200, 400), 1, 5),
-        ("smg", "1d6", (40, 80, 160), 3, 30),
+        ("smg", "1d6", (40, 80, 160), 1, 30),
         ("assault-rifle", "1d8", (100, 200, 400), 3, 30),
     ],
 )
@@ -163,6 +163,25 @@ def test_a_burst_that_climbs_makes_the_firer_last_in_the_next_round_only():
     assert len(arena.ready()) == 2
 
 
+def test_an_smg_has_the_burst_and_a_semi_automatic_has_rapid_fire():
+    with pytest.raises(Mistake, match="at most 1"):
+        ask("smg", shots=2)
+    with pytest.raises(Mistake, match="burst"):
+        ask("assault-rifle", "burst")
+    single, burst = (ask("smg", mode, shooter={"level": 4, "str": 13}).odds for mode in ("single", "burst"))
+    assert burst.mean_damage > single.mean_damage
+
+
+def test_the_log_gives_an_armor_class_as_the_article_prints_it():
+    def dice_against(armor):
+        arena = classic(LANE, A=armed("musket"), Z={"armor": armor})
+        arena.attack("A", "Z", dice=[2])
+        return arena.log()[-1].dice[-1]
+
+    assert dice_against("plate").endswith("against 11 (AC 8 to bullets +1): miss")
+    assert dice_against("chain").endswith("against 10: miss")
+
+
 def test_a_burst_goes_no_farther_than_medium_range():
     with pytest.raises(Mistake, match="reaches only 80"):
         ask("smg", "burst", feet=81)
@@ -197,7 +216,7 @@ class TestFullAuto:
             with pytest.raises(Illegal, match="Acquire"):
                 arena.attack("A", "Z", "suppress")
 
-    def test_the_cone_is_twenty_feet_wide_at_half_of_medium_range(self):
+    def test_the_cone_spreads_to_ten_feet_either_side_of_its_line_and_ends_at_half_of_medium_range(self):
         rows = ["." * 23] * 7
         rows[3] = "A.......Z" + "." * 14
         arena = classic(" ".join(rows), A=armed("machine-gun"))
@@ -205,7 +224,15 @@ class TestFullAuto:
         arena.until("A")
         area = cells_of(arena.forecast("A", (0, 0), "suppress").plan.area)
         assert max(x for x, _ in area) == 20
-        assert [y for x, y in area if x == 19] == [2, 3, 4]
+        across = {far: [y for x, y in area if x == far] for far in (1, 3, 5, 10, 19)}
+        assert across == {1: [3], 3: [2, 3, 4], 5: [1, 2, 3, 4, 5], 10: [1, 2, 3, 4, 5], 19: [1, 2, 3, 4, 5]}
+
+    def test_it_rakes_someone_ten_feet_off_the_line_but_not_fifteen(self):
+        arena = classic("A.....Z ....... ......Y ......W", A=armed("machine-gun"), Z=TOUGH)
+        arena.attack("A", "Z", "auto", dice=[2, 2, 5])
+        arena.until("A")
+        arena.attack("A", "Z", "suppress", dice=[2, 1, 1, 2, 3, 4])
+        assert [arena.wounds(who) for who in "ZYW"] == [2, 7, 0]
 
 
 @pytest.mark.parametrize(

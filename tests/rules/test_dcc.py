@@ -148,14 +148,20 @@ def test_initiative_dice():
 class TestDuel:
     def duel(self, dice, **more):
         arena = dcc(LANE, scenario={"opening": "duel"}, settings=["morale.enabled=false"], **more)
-        arena.play(Draw(arena.ids["A"], "dive for cover"))
-        return arena, arena.play(Draw(arena.ids["Z"], "dive for cover"), dice)
+        arena.play(Draw(arena.ids["A"]))
+        return arena, arena.play(Draw(arena.ids["Z"]), dice)
 
     def test_a_duelist_adds_weapon_speed_and_rolls_a_die_a_level(self):
         arena, events = self.duel([20, 5, 15, 4, 4, 4, 15, 6, 9, 3], A=armed("early-revolver"), Z=stats(duelist=False))
         draw = only(e.Rolled, events)[0]
         assert (draw.dice.sides, named(draw.modifiers)) == (24, {"weapon speed": -2})
         assert (arena.wounds("Z"), arena.wounds("A")) == (12, 6)
+
+    @pytest.mark.parametrize("trained", [True, False])
+    def test_a_musket_is_as_slow_for_the_untrained_as_for_a_duelist(self, trained):
+        _, events = self.duel([12, 10, 2, 2, 9, 3], A=armed("musket", dcc={"duelist": trained}))
+        assert named(only(e.Rolled, events)[0].modifiers) == {"weapon speed": -3}
+        assert [attack.weapon for attack in only(e.Attacked, events)] == ["pistol", "musket"]
 
     def test_the_slain_do_not_fire_back_unless_they_tied(self):
         arena, _ = self.duel([20, 5, 15, 8, 8, 8])
@@ -386,9 +392,9 @@ def test_the_firearms(weapon, feet, dice, capacity, rate, speed, automatic):
     assert (str(shot.headline.harm.dice[0]), arena.gun("A").loaded, len(shot.headline.rolls)) == (dice, capacity, rate)
     assert ([band.feet for band in modes["single"].bands], "auto" in modes) == ([feet, 2 * feet, 3 * feet], automatic)
     duel = dcc(LANE, scenario={"opening": "duel"}, A=armed(weapon))
-    duel.play(Draw(duel.ids["A"], "dive for cover"))
+    duel.play(Draw(duel.ids["A"]))
     duel.dice.face = lambda sides: 2 if sides == 20 else 3 + len(duel.fight.log) % (sides - 2)
-    draw = only(e.Rolled, duel.play(Draw(duel.ids["Z"], "dive for cover")))[0]
+    draw = only(e.Rolled, duel.play(Draw(duel.ids["Z"])))[0]
     assert named(draw.modifiers).get("weapon speed", 0) == speed
 
 
@@ -527,8 +533,8 @@ def test_a_warrior_with_two_actions_has_one_shot_in_a_surprise_round():
 def test_a_warrior_duels_on_the_first_action_die():
     fifth = WARRIOR | {"level": 5}
     arena = dcc(LANE, A=fifth, Z=fifth, scenario={"opening": "duel"})
-    arena.play(Draw(arena.ready()[0], "dive for cover"))
-    events = arena.play(Draw(arena.ready()[0], "dive for cover"), [20, 5, 1, 2, 1, 2, 9, 3])
+    arena.play(Draw(arena.ready()[0]))
+    events = arena.play(Draw(arena.ready()[0]), [20, 5, 1, 2, 1, 2, 9, 3])
     assert attack_dice(events) == [20, 20]
 
 

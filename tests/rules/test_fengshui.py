@@ -262,8 +262,8 @@ def test_a_grenade_is_thrown_with_the_better_skill():
 
 def test_the_winner_of_the_stare_down_draws_faster():
     arena = fengshui(LANE, scenario={"opening": "duel"})
-    arena.play(Draw(arena.ids["A"], "dive for cover"))
-    events = arena.play(Draw(arena.ids["Z"], "dive for cover"), [1, 2, 2, 1, 4, 3, *MISS, *MISS, 1, 1, 2, 2])
+    arena.play(Draw(arena.ids["A"]))
+    events = arena.play(Draw(arena.ids["Z"]), [1, 2, 2, 1, 4, 3, *MISS, *MISS, 1, 1, 2, 2])
     assert [attack.fighter for attack in only(e.Attacked, events)] == [arena.ids["Z"], arena.ids["A"]]
 
 

@@ -74,6 +74,7 @@ def everything_on(name):
     on["collateral"] |= {"misses_fly_on": True}
     on["suppression"] |= {"lingers": True, "pins": True, "holds": True}
     on["ricochet"] |= {"within_feet": 20}
+    on["duel"] = {"picks": True}
     on["objective"] = {"hold": 2}
     on |= {"weapons": {"satchel": _SATCHEL}, "throwing": {"drums_burst_as": "satchel"}}
     if name == BLANK:

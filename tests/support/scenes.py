@@ -169,6 +169,8 @@ def a_duel(spec):
     logs = []
     for picks in (QUICK, STEADY), (STEADY, DIVE), (DIVE, STEADY):
         script = _Script(spec, "A....Z", scenario={"opening": "duel"})
+        if why := script.refusal(Draw, "A", picks[0]):
+            return why
         script.play(Draw, "A", picks[0])
         logs.append(script.play(Draw, "Z", picks[1]))
     return logs

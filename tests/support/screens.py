@@ -18,6 +18,7 @@ _ANSWERS = {
     "I have the keyboard": "y",
     "fire anyway": "y",
     "how will you draw": "1",
+    "are you ready?": "enter",
     "Enter go on": "enter",
     "draw the curtain": "enter",
 }

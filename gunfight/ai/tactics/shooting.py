@@ -136,4 +136,7 @@ def _in_the_cone(thinker: Thinker, gait: Gait, mode: Mode, cells: list[Cell], ai
     cosine_squared = round(cos(radians(mode.degrees / 2)) ** 2, 6)
     in_range = squared * board.cell_inches**2 <= (12 * mode.reach) ** 2
     inside: Mask = (along > 0) & (along * along >= cosine_squared * squared[:aimed_at, None] * squared) & in_range
+    if mode.width:
+        across = (dx[:aimed_at, None] * dy - dy[:aimed_at, None] * dx) * board.cell_inches
+        inside &= (2 * across) ** 2 <= (12 * mode.width) ** 2 * squared[:aimed_at, None]
     return inside

@@ -11,8 +11,10 @@ from gunfight.engine.queries.routes import ONLY_CRAWL, door_inches, route, stanc
 from gunfight.engine.queries.smoke import cloud_from
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import (
     BEATS,
+    PLAIN,
     Act,
     ActionKind,
     Attack,
@@ -57,8 +59,8 @@ def check(view: View, command: Command) -> None:
         case Draw():
             if world.get(command.actor, Turn).opening is not Opening.DUEL:
                 raise Illegal("This is no duel.")
-            if command.pick not in BEATS:
-                raise Illegal(unknown("pick", command.pick, BEATS))
+            if command.pick not in duel_picks(rules):
+                raise Illegal(unknown("pick", command.pick, duel_picks(rules)))
         case Move():
             route(world, command.actor, command.to)
         case SetStance():
@@ -86,6 +88,10 @@ def _check_placing(view: View, command: Command) -> None:
         raise Illegal("That is outside the ground that this side starts on.")
     if (someone := fighter_at(view.world, command.to)) is not None and not view.is_own(someone):
         raise Illegal("Someone is there already.")
+
+
+def duel_picks(rules: Rules) -> tuple[str, ...]:
+    return tuple(BEATS) if rules.shared.duel.picks else (PLAIN,)
 
 
 def refusal(view: View, command: Command) -> str:

@@ -158,6 +158,8 @@ class Mode(Record):
     counts: tuple[int, ...] = ()
     """Numbers of shots that are worth comparing, where the usual one may not be the best."""
     degrees: int = 0
+    width: int = 0
+    """A cone grows no wider than this many feet, unless it is zero."""
     overshoot: int = 0
     """A cone reaches this far past the cell aimed at, or with zero, to the mode's reach."""
     spread: Spread | None = None

@@ -112,6 +112,7 @@ class Throwing(Model):
 
 
 class Duel(Model):
+    picks: bool
     beaten_percent: Percent
     decisive: bool
 

@@ -106,13 +106,15 @@ class Place(Record):
 QUICK, STEADY, DIVE = "quick draw", "steady shot", "dive for cover"
 BEATS = {QUICK: STEADY, STEADY: DIVE, DIVE: QUICK}
 """A duelist's picks, each with the one that it beats."""
+PLAIN = "draw"
+"""All that a duelist can do under rules that have no picks."""
 
 
 class Draw(Record):
-    """A duelist's secret pick."""
+    """A duelist is ready, with a secret pick if the rules have them."""
 
     actor: Id
-    pick: str
+    pick: str = PLAIN
 
 
 @saved_as("end turn", "actor")

@@ -274,7 +274,7 @@ class Overwatch(Record):
 
 @component(
     "cone",
-    "owner mode weapon shots origin toward degrees feet checked known_to",
+    "owner mode weapon shots origin toward degrees feet checked known_to width",
     seen=Seen.NEVER,
     until=[Until.FALLEN, Until.DISARMED, Until.PLACED, Until.NEXT_TURN],
 )
@@ -291,6 +291,8 @@ class Cone(Owned):
     checked: tuple[Id, ...] = ()
     """Those whom it has already been rolled against."""
     known_to: tuple[Id, ...] = ()
+    width: int = 0
+    """It grows no wider than this many feet, unless it is zero."""
 
 
 @component("obstacle", "cell damage bullets", seen=Seen.ALWAYS)

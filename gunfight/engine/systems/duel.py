@@ -1,6 +1,7 @@
-"""The duel that can open a fight: each duelist picks in secret, the ruleset's draw decides, and both fire once.
+"""The duel that can open a fight: the ruleset's draw decides who is first, and each duelist fires once.
 
-The picks beat each other in a ring, so none is always best. The beaten one loses its benefit, and may go wide.
+Under rules with picks, each first picks in secret. The picks beat each other in a ring, so none is always best. The
+beaten one loses its benefit, and may go wide.
 """
 
 from gunfight.data.record import Record, replace
@@ -47,7 +48,7 @@ def shoot_it_out(fight: Fight) -> None:
     picks = {fighter: chosen.pick for fighter, chosen in world.all(DuelPick)}
     first, second = picks
     rivals = {first: second, second: first}
-    kept = {fighter: "" if BEATS[picks[rivals[fighter]]] == pick else pick for fighter, pick in picks.items()}
+    kept = {fighter: "" if BEATS.get(picks[rivals[fighter]]) == pick else pick for fighter, pick in picks.items()}
     for fighter, pick in picks.items():
         world.remove(fighter, DuelPick, Initiative)
         world.put(fighter, Turn(0, opening=Opening.DUEL))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from gunfight.data.tables import Table
+from gunfight.data.tables import Table, overlay
 
 _FORMAT_1_NESTING = {
     "arms": {"weapons": "weapon"},
@@ -25,6 +25,7 @@ _FORMAT_1_NESTING = {
 """For each record that holds others, the kind that each such key holds."""
 
 _ADDED_IN_FORMAT_2: dict[str, Table] = {
+    "cone": {"width": 0},
     "contact": {"counters": None, "pinned": False},
     "rolled": {"under": False},
     "setup": {"placing": False},
@@ -40,9 +41,16 @@ _FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
     "light_cover": {"enabled": False, "thin_bullets": 10, "thick_bullets": 20},
     "first_aid": {"enabled": False, "rounds": 3, "fatal": 10, "hp": 4},
     "objective": {"hold": 0, "must_stand": False},
-    "duel": {"decisive": False},
+    "duel": {"picks": True, "decisive": False},
 }
-"""Each is switched off, so that a fight goes on under the rules that it began with."""
+"""Each is set so that a fight goes on under the rules that it began with."""
+
+_OWN_FIGURES_ADDED_IN_FORMAT_2: dict[str, dict[str, Table]] = {
+    "osr": {"aim": {"after_moving": False}},
+    "classic": {"suppression": {"spread_feet": 0}},
+    "dcc": {"duel": {"untrained_speed": False}},
+}
+"""The same for the figures that only one ruleset has."""
 
 
 def _from_format_1(fight: Table) -> Table:
@@ -111,7 +119,7 @@ def _changes(old: Table, unused_id: int) -> Table:
 
 def _rules(old: Table) -> Table:
     figures = _dice_as_they_were_read(old["figures"])
-    added = _FIGURES_ADDED_IN_FORMAT_2 | ({"aim": {"after_moving": False}} if old["lineage"][0] == "osr" else {})
+    added = overlay(_FIGURES_ADDED_IN_FORMAT_2, _OWN_FIGURES_ADDED_IN_FORMAT_2.get(old["lineage"][0], {}))
     return old | {"figures": figures | {title: keys | figures.get(title, {}) for title, keys in added.items()}}
 
 

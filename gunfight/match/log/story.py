@@ -8,7 +8,7 @@ from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.book import Book, Tag
 from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state import events as e
-from gunfight.engine.state.commands import ActionKind
+from gunfight.engine.state.commands import PLAIN, ActionKind
 from gunfight.engine.state.components import Side
 from gunfight.match.log.exchange import Exchange, Result
 from gunfight.match.log.lines import Line, Narrator, Tone
@@ -64,9 +64,9 @@ class _Teller(Narrator):
                 return Line(title, Tone.HEADING, self.dice(rolls), self.rules("initiative") if rolls else ())
             case e.Drew():
                 outcome = ", and is outguessed" if event.beaten else ""
-                text = f"{self.subject(event.fighter)} picks the {event.pick}{outcome}."
+                deed = "draws" if event.pick == PLAIN else f"picks the {event.pick}{outcome}"
                 return Line(
-                    text,
+                    f"{self.subject(event.fighter)} {deed}.",
                     Tone.NOTICE,
                     self.dice(rolls),
                     self.rules("duel", *(roll.rule for roll in rolls)),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20, Dice, fixed
-from gunfight.dice.modifiers import Modifier, Modifiers, modifiers
+from gunfight.dice.modifiers import Modifiers, modifiers
 from gunfight.engine.attack.tree import (
     ANY,
     SHOOTER,
@@ -29,6 +29,7 @@ from gunfight.rules.classic.offers import BANDS, is_at_the_arm
 from gunfight.rules.classic.sheet import ClassicSheet
 from gunfight.rules.rolls import blows, classic_modifier, one_pull, save_for_half, to_hit
 
+_WOUNDS = {"bruise": "bruises", "cut": "cuts", "stab": "stabs", "ballistic": "bullets"}
 _DISADVANTAGE = Dice(2, 20, worst=True)
 
 
@@ -50,13 +51,13 @@ def attack(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> tuple
 def armor_class(
     figures: ClassicFigures, weapon: Weapon, victim: Victim[ClassicSheet], *, arm: bool = False
 ) -> Modifiers:
-    """Return the victim's AC against this weapon, as modifiers to the attacker's THAC0.
+    """Return the victim's AC against this weapon, as what it adds to the roll that would hit someone unarmored.
 
     Rifling, smokeless powder and armor-piercing rounds cancel armor, but never make anyone worse than unarmored.
     """
     row, armor, piercing = figures.weapons[weapon.name], figures.armors[victim.sheet.armor], figures.piercing
     ac = UNARMORED if arm and not armor.arms else getattr(armor, row.wound)
-    parts = [Modifier(f"{row.wound} AC", -ac)]
+    parts = list(modifiers((f"AC {ac} to {_WOUNDS[row.wound]}", UNARMORED - ac)))
     if row.kind == "gun":
         aids = modifiers(
             ("rifled", piercing.rifled if row.rifled else 0),
@@ -159,7 +160,7 @@ def _roll(
         )
     bonuses += modifiers(("at the arm", figures.called_shot.arm if arm else 0))
     ac = armor_class(figures, gun, target, arm=arm)
-    return to_hit(rule, bonuses, shooter.sheet.thac0, hit, miss, defenses=ac, dice=dice)
+    return to_hit(rule, bonuses, shooter.sheet.thac0 - UNARMORED, hit, miss, defenses=ac, dice=dice)
 
 
 def _range(figures: ClassicFigures, situation: Situation[ClassicSheet]) -> tuple[str, int]:

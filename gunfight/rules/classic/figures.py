@@ -30,6 +30,7 @@ UNARMORED = 9
 
 class Suppression(shared_figures.Suppression):
     width_feet: Positive
+    spread_feet: Count
     bullets_per_hit: Positive
 
 

@@ -66,13 +66,16 @@ def _gun_modes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> I
     if row.auto:
         yield replace(mode("auto", row.auto), bands=bands[:-1], tracks=True)
     if row.auto and figures.suppression.enabled:
-        cone = mode("suppress", row.auto)
-        reach = max(1, row.range[1] // 2)
-        angle = max(1, round(2 * degrees(atan2(figures.suppression.width_feet / 2, reach))))
-        refusal = cone.refusal or (
-            "Acquire the area first, with a round of full auto." if not combatant.tracking else ""
-        )
-        yield replace(cone, shape=Shape.CONE, bands=(Band("cone", reach),), degrees=angle, tracks=True, refusal=refusal)
+        yield _cone(figures, combatant, mode("suppress", row.auto))
+
+
+def _cone(figures: ClassicFigures, combatant: Combatant[ClassicSheet], fire: Mode) -> Mode:
+    """The cone spreads to its full width, and keeps that width out to half of medium range."""
+    width, reach = figures.suppression.width_feet, max(1, figures.weapons[combatant.arms.held.name].range[1] // 2)
+    angle = max(1, round(2 * degrees(atan2(width / 2, figures.suppression.spread_feet or reach))))
+    unacquired = "" if combatant.tracking else "Acquire the area first, with a round of full auto."
+    cone = replace(fire, shape=Shape.CONE, bands=(Band("cone", reach),), degrees=angle, width=width)
+    return replace(cone, tracks=True, refusal=fire.refusal or unacquired)
 
 
 def _strikes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> list[Mode]:

@@ -23,7 +23,7 @@ from gunfight.engine.state.components import Turn, Weapon
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.classic import attacks, offers
-from gunfight.rules.classic.figures import ClassicFigures, Stats
+from gunfight.rules.classic.figures import UNARMORED, ClassicFigures, Stats
 from gunfight.rules.classic.sheet import ClassicSheet, sheet_for
 from gunfight.rules.handling import turn_after_shots
 from gunfight.rules.rolls import morale_check, save_for_half, to_hit
@@ -100,7 +100,7 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
         if rule not in BOUNCED:
             bonuses += modifiers(attacks.cover_of(figures, victim, cover))
         ac = attacks.armor_class(figures, weapon, victim)
-        return to_hit(rule, bonuses, unaimed.thac0, attacks.wound(figures, rule, weapon), defenses=ac)
+        return to_hit(rule, bonuses, unaimed.thac0 - UNARMORED, attacks.wound(figures, rule, weapon), defenses=ac)
 
     def morale(self, victim: Victim[ClassicSheet], breaks: Step) -> Step:
         return morale_check(victim.sheet.morale, breaks)

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Positive, Prose
 from gunfight.data.names import unknown
 from gunfight.dice.expression import WrittenDice, fixed
+from gunfight.engine.ruleset import shared_figures
 from gunfight.engine.ruleset.shared_figures import Few
 from gunfight.rules import figures
 from gunfight.rules.figures import (
@@ -37,6 +38,10 @@ OUT = "dead", "unconscious", "paralysed"
 
 class Throwing(figures.Throwing):
     dc: Bonus
+
+
+class Duel(shared_figures.Duel):
+    untrained_speed: bool
 
 
 class Fighter(Model):
@@ -264,6 +269,7 @@ class DccFigures(Figures):
     suppression: ConeFigures
     unaimed: Unaimed
     throwing: Throwing
+    duel: Duel
     fighter: Fighter
     optional: OptionalRules
     aim: Aim
@@ -280,6 +286,10 @@ class DccFigures(Figures):
     fumbles: dict[RowNumber, Fumble]
     armors: dict[Name, Armor]
     weapons: dict[Name, DccWeapon]
+
+    def unused(self) -> Unused:
+        speed = {} if self.optional.duel else {"duel.untrained_speed": "it counts only with optional.duel = true"}
+        return super().unused() | speed
 
     @model_validator(mode="after")
     def _conditions_are_known(self) -> Self:

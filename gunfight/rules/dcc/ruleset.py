@@ -114,14 +114,13 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
     def initiative(self, combatant: Combatant[DccSheet]) -> tuple[AnyDice, Modifiers]:
         figures, sheet = self.figures, combatant.sheet
         row = figures.weapons[combatant.arms.held.name]
-        duel = combatant.turn.opening is Opening.DUEL and sheet.duelist and figures.optional.duel
+        duel = combatant.turn.opening is Opening.DUEL and figures.optional.duel
+        speed = row.speed if duel and (sheet.duelist or figures.duel.untrained_speed) else 0
         steps = 1 if row.is_firearm and figures.optional.fast else 0
         if row.two_handed:
             steps -= 1
         dice = stepped(figures.turns.initiative, steps)
-        return dice, modifiers(
-            ("agility", sheet.agility), ("level", sheet.initiative), ("weapon speed", row.speed if duel else 0)
-        )
+        return dice, modifiers(("agility", sheet.agility), ("level", sheet.initiative), ("weapon speed", speed))
 
     def fresh_turn(self, victim: Victim[DccSheet]) -> Turn:
         if is_helpless(self.figures, victim.conditions):

@@ -6,8 +6,9 @@ from functools import partial
 from gunfight.data.names import spoken
 from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.queries.forecast import Forecast, forecast
+from gunfight.engine.queries.legality import duel_picks
 from gunfight.engine.ruleset.offers import Action
-from gunfight.engine.state.commands import BEATS, REAL_RISK, Attack, Command, Draw, EndTurn
+from gunfight.engine.state.commands import REAL_RISK, Attack, Command, Draw, EndTurn
 from gunfight.engine.state.events import REFEREE
 from gunfight.match.dice_by_hand import HandRolled
 from gunfight.match.log.wording import risk
@@ -61,7 +62,7 @@ class Orders:
         Pick("Which?", options).ask(self._screen.app, lambda index: self.take_action(actions[index].name))
 
     def ask_for_the_draw(self) -> None:
-        draws = [Draw(self._client.selection.actor, pick) for pick in BEATS]
+        draws = [Draw(self._client.selection.actor, pick) for pick in duel_picks(self._client.selection.view.rules)]
         duel_page(self._client.selection).ask(self._screen.app, lambda index: self._roll(draws[index]))
 
     def _roll(self, command: Command) -> None:

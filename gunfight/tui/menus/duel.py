@@ -14,16 +14,15 @@ from gunfight.tui.parts.fields import Choice
 from gunfight.tui.parts.widgets import Button, Label
 
 _DUELISTS = "West", "East"
-_ABOUT = (
-    "Each of you picks in secret: a quick draw beats a steady shot, which beats a dive, which beats a quick draw. "
-    "If both live, the fight goes on until one falls."
-)
+_PICKS = "Each of you picks in secret: a quick draw beats a steady shot, which beats a dive, which beats a quick draw."
+_NO_PICKS = "You both stand still and roll for the draw, and the higher fires first."
+_AFTERWARDS = "If both live, the fight goes on until one falls."
 
 
 class DuelForm(FightForm):
     def __init__(self) -> None:
         super().__init__("Duel")
-        self.summary, self.rules.about = _ABOUT, ""
+        self.rules.about = ""
         self.bouts, self.seats = Choice("Best of", [3, 5]), Seats(len(_DUELISTS))
         self.guns = [Choice(f"{name} gun", ["revolver"]) for name in _DUELISTS]
         self.levels = [Choice("  level", range(11), USUAL_LEVEL) for _ in _DUELISTS]
@@ -38,6 +37,7 @@ class DuelForm(FightForm):
     def fill(self) -> None:
         self.seats.name(list(_DUELISTS))
         rules = load_rules(self.rules.value).build()
+        self.summary = f"{_PICKS if rules.shared.duel.picks else _NO_PICKS} {_AFTERWARDS}"
         owner = rules.sheet(Profile(), "", "")
         names = [name for name in rules.stand_ins if rules.capacity(rules.weapon(Loadout(name), owner))]
         for gun in self.guns:

@@ -19,6 +19,7 @@ from gunfight.engine.state.world import Id, World
 from gunfight.grid.board import Board, Mask
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.templates import cone as cone_template
+from gunfight.grid.templates import lane
 from gunfight.grid.terrain import Cell, Cover
 
 
@@ -28,6 +29,7 @@ def plan_cone(attack: DeclaredAttack) -> Plan:
     aimed = world.board.feet(attack.position.cell, attack.at)
     feet = min(mode.reach, aimed + mode.overshoot) if mode.overshoot else mode.reach
     cone = Cone(attack.actor, mode.name, mode.weapon, attack.shots, attack.position, attack.at, mode.degrees, feet)
+    cone = replace(cone, width=mode.width)
     caught, swept = caught_in(world, cone), cone_cells(world.board, cone)
     checks = each(*(On(fighter, _check(attack, fighter)) for fighter in caught))
     spent = rules.attack(attack.situation())[0]
@@ -65,6 +67,8 @@ def _lands(attack: DeclaredAttack, swept: Mask, caught: list[Id]) -> Cell | None
 
 def cone_cells(board: Board, cone: Cone) -> Mask:
     swept = cone_template(board, cone.origin.cell, cone.toward, cone.degrees, cone.feet)
+    if cone.width:
+        swept &= lane(board, cone.origin.cell, cone.toward, cone.width)
     return swept & field_of_view(board, cone.origin.cell).seen(down_here=cone.origin.down)
 
 

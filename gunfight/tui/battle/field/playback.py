@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.view import View
 from gunfight.engine.state import events as e
-from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.commands import PLAIN, Shape
 from gunfight.engine.state.components import Identity, Out, Position
 from gunfight.grid.board import cells_of
 from gunfight.grid.templates import blast
@@ -53,7 +53,7 @@ class Playback:
                 case e.Drew() if event.fighter in self.pieces:
                     cell, name = self.pieces[event.fighter][0], self.after.world.get(event.fighter, Identity).name
                     pick = f"{name}: {event.pick}, outguessed!" if event.beaten else f"{name}: {event.pick}"
-                    for words in (*standoff, pick):
+                    for words in standoff if event.pick == PLAIN else (*standoff, pick):
                         yield replace(self._frame({}, cell, _SUSPENSE), banner=words)
                 case e.LostSight():
                     self.pieces.pop(event.fighter, None)
