@@ -7,8 +7,8 @@ from measuring import slow_end, town, watching_memory
 from terminal import cost_of_key, running
 from textual.events import Key
 
+from gunfight.files.content.fighters import MOST_FIGHTERS
 from gunfight.files.content.maps import MOST_CELLS_A_SIDE
-from gunfight.files.content.scenarios import MOST_FIGHTERS
 from gunfight.files.preferences import Preferences
 from gunfight.match.match import Match
 from gunfight.tui.app import GunfightApp

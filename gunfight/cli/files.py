@@ -50,21 +50,27 @@ def sight(
 
 
 def list_names(as_json: AsJson = False) -> None:
-    """List the rulesets, scenarios and maps that can be named."""
+    """List the rulesets, scenarios, maps and fighters of the bestiary that can be named."""
+    from gunfight.files.content.bestiary import bestiary
     from gunfight.files.content.house_rules import rules_names
     from gunfight.files.disk.folders import named_files, user_folder
 
     names = {"rules": rules_names(), "scenarios": list(named_files("scenarios")), "maps": list(named_files("maps"))}
+    try:
+        names["bestiary"] = list(bestiary())
+    except Mistake as mistake:
+        names["bestiary"] = []
+        typer.echo(mistake, err=True)
     if as_json:
         print_json(names)
         return
     for kind, found in names.items():
-        typer.echo(f"{kind:10} {', '.join(found)}")
-    typer.echo(f"\nYour own go in the folders rules, scenarios and maps under {user_folder()}")
+        typer.echo(f"{kind:10} {', '.join(found) or 'none yet'}")
+    typer.echo(f"\nYour own go in the folders rules, scenarios, maps and bestiary under {user_folder()}")
 
 
 def check(paths: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
-    """Check maps, scenarios, house rules and saves for mistakes."""
+    """Check maps, scenarios, bestiaries, house rules and saves for mistakes."""
     from gunfight.files.checking import check_file, warnings_about
 
     mistakes = []

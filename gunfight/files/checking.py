@@ -5,16 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from gunfight.data.errors import FileMistake
-from gunfight.data.names import slug
+from gunfight.data.names import counted, slug
 from gunfight.data.tables import Table, read_table
 from gunfight.files.content.battlefields import checked
-from gunfight.files.content.deployment import deploy
-from gunfight.files.content.house_rules import rules_from, rules_warnings
+from gunfight.files.content.bestiary import bestiary, bestiary_file_from
+from gunfight.files.content.deployment import deploy, try_out_fighters
+from gunfight.files.content.house_rules import rules_from, rules_named_in, rules_warnings
 from gunfight.files.content.maps import map_from
 from gunfight.files.content.scenarios import scenario_from
 from gunfight.files.content.trials import doubts_about, try_out_deployment, try_out_rules
 from gunfight.files.content.warnings import scenario_warnings
+from gunfight.files.disk.folders import own_files
 from gunfight.files.disk.kinds import kind_of
+from gunfight.files.disk.typed_paths import is_same_file
 from gunfight.files.saves.format import read_save
 from gunfight.rules.written.tables import WRITTEN_TABLES
 
@@ -67,13 +70,22 @@ def _contents(table: Table, path: Path) -> str:
         case "scenario":
             scenario = checked(scenario_from(table, path))
             try_out_deployment(deploy(scenario))
-            sizes = (len(side.fighter) for side in scenario.written.side if side.fights)
+            sizes = (side.size for side in scenario.written.side if side.fights)
             return f"a scenario of {' against '.join(map(str, sizes))}, under {scenario.rules.name}"
         case "house-rules file":
             spec = rules_from(table, path)
             try_out_rules(spec.build(), str(path))
             return f"house rules over {spec.lineage[-2]}"
-    expected = "'grid' for a map, 'map' and 'side' for a scenario, or 'extends' for house rules"
+        case "bestiary":
+            written = bestiary_file_from(table, path)
+            spec = rules_named_in(path, "rules", written.rules)
+            try_out_fighters({f"fighter.{name}": entry for name, entry in written.fighter.items()}, spec, path)
+            if any(is_same_file(path, own) for own in own_files("bestiary").values()):
+                bestiary()  # No other file may have the same names.
+            return f"a bestiary of {counted(len(written.fighter), 'fighter')}, under {spec.name}"
+    expected = (
+        "'grid' for a map, 'map' and 'side' for a scenario, 'extends' for house rules, or 'fighter' for a bestiary"
+    )
     found = ", ".join(map(repr, table)) or "nothing"
     raise FileMistake(str(path), [("", f"expected {expected}; found {found}")])
 

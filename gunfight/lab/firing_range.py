@@ -16,11 +16,11 @@ from gunfight.engine.attack.odds import Odds, effect_chances, odds
 from gunfight.engine.attack.tree import Roll, Shot, Step, Volley, bullets_in, each, walk
 from gunfight.engine.queries.attacks.blasts import thrown
 from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Loadout, Mode, Situation, Victim
-from gunfight.engine.ruleset.protocol import Rules, with_written_rules
+from gunfight.engine.ruleset.protocol import Rules, sheet_of, with_written_rules
 from gunfight.engine.state.commands import ActionKind, Illegal, Shape
 from gunfight.engine.state.components import Arms, Weapon
 from gunfight.files.content.deployment import arms_for
-from gunfight.files.content.scenarios import ProfileEntry
+from gunfight.files.content.fighters import ProfileEntry
 from gunfight.grid.terrain import Cover
 
 PROFILE_KEYS = tuple(entry.alias or name for name, entry in ProfileEntry.model_fields.items())
@@ -255,6 +255,5 @@ def _sheet(rules: Rules, given: Table, option: str) -> object:
     entry = check(ProfileEntry, {key: value for key, value in given.items() if key in PROFILE_KEYS}, option)
     if entry.armor not in rules.armors:
         raise NotInTheseRules(unknown("armor", entry.armor, rules.armors))
-    return rules.sheet(
-        entry.profile({key: value for key, value in given.items() if key in rules.stat_names}), option, ""
-    )
+    stats = {key: value for key, value in given.items() if key in rules.stat_names}
+    return sheet_of(rules, entry.profile(stats), option, "")

@@ -9,7 +9,7 @@ from gunfight.data.names import slug
 from gunfight.data.record import replace
 from gunfight.dice.expression import Expression
 from gunfight.dice.formula import Formula
-from gunfight.engine.attack.tree import Shot
+from gunfight.engine.attack.tree import Shot, Step
 from gunfight.engine.ruleset.book import Book
 from gunfight.engine.ruleset.kit_options import KitOption, Takes
 from gunfight.engine.ruleset.offers import Bullet, Loadout, Sheet
@@ -19,6 +19,7 @@ from gunfight.rules.book import kit_sentences, make_book
 from gunfight.rules.figures import Figures
 from gunfight.rules.kit import EXPANDING, FRANGIBLE, RELOADS
 from gunfight.rules.kit_options import options_of
+from gunfight.rules.rolls import morale_check
 
 F = TypeVar("F", bound=Figures)
 
@@ -128,6 +129,9 @@ class FromFigures(Ruleset[Sheet], Generic[Sheet, F]):
     def after_shot(self, weapon: Weapon, shot: Shot) -> Weapon:
         muffled = weapon.muffled + (shot.bullets if "silencer" in weapon.fittings else 0)
         return replace(weapon, loaded=max(0, weapon.loaded - shot.cost), muffled=muffled)
+
+    def morale_by_score(self, score: int, breaks: Step) -> Step:
+        return morale_check(score, breaks)
 
     def blast_feet(self, weapon: str) -> int:
         return self.figures.weapons[weapon].blast

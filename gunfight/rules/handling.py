@@ -5,7 +5,7 @@ from typing import Any
 
 from gunfight.data.names import counted, spoken
 from gunfight.data.record import replace
-from gunfight.engine.ruleset.offers import UNARMED, Action, Band, Combatant, Mode
+from gunfight.engine.ruleset.offers import UNARMED, Action, Band, Combatant, Mode, stat_block
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.figures import Figures
@@ -111,6 +111,11 @@ def throw_mode(
         refusal = refusal or ("" if weapons[slot].loaded else "No grenades are left.")
         bands = cut(bands_of(weapons[slot]), figures.throwing.feet, "throw")
         yield Mode("throw", Shape.THROW, slot, bands, refusal=refusal)
+
+
+def blows_a_turn(combatant: Combatant[Any], usual: int = 1) -> int:
+    """Return the attacks in the fighter's stat block, or else the weapon's usual number."""
+    return stat_block(combatant.sheet).attacks or usual
 
 
 def strike_modes(

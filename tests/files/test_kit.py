@@ -10,8 +10,9 @@ from gunfight.data.record import replace
 from gunfight.engine.ruleset.kit_options import Takes
 from gunfight.engine.ruleset.offers import Loadout, Profile
 from gunfight.files.content.deployment import deploy
+from gunfight.files.content.fighters import FighterEntry, WeaponEntry
 from gunfight.files.content.house_rules import builtin_rules, load_rules
-from gunfight.files.content.scenarios import FighterEntry, WeaponEntry, scenario_from
+from gunfight.files.content.scenarios import scenario_from
 from gunfight.files.editing.draft import Draft
 from gunfight.files.editing.kit import Kit
 from gunfight.lab.extras import extras_that_count
@@ -91,7 +92,7 @@ def test_nothing_that_a_scenario_can_give_a_fighter_is_missing(name):
         return {option.key for option in kit.options(part)}
 
     unused = set() if rules.roles else {"role"}
-    assert keys("fighter") == set(FighterEntry.key_names()) - {"at", "weapons"} - unused
+    assert keys("fighter") == set(FighterEntry.key_names()) - {"at", "count", "like", "weapons"} - unused
     assert keys("stats") == {*rules.stat_names, *spec.table.get("stats", ())}
     assert set(kit.armory) == set(rules.stand_ins) - {"fists"}
     assert keys(0) | {"traits"} == {*WeaponEntry.key_names(), *spec.table.get("weapon_stats", ())}

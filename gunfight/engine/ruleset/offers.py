@@ -25,6 +25,21 @@ PINNED = "pinned"
 """The condition that a pin leaves, under rules where it takes away the next turn's action."""
 
 
+@saved_as("stat block", "attacks speed morale")
+class StatBlock(Record):
+    """The figures of a monster that mean the same under every ruleset. Zero leaves one to the rules."""
+
+    attacks: int = 0
+    """Blows in melee each turn."""
+    speed: int = 0
+    """Feet in a move."""
+    morale: int = 0
+    """They hold on this or less, on 2d6."""
+
+
+NO_STAT_BLOCK = StatBlock()
+
+
 class Profile(Record):
     """A fighter as a scenario gives one, before any ruleset reads it."""
 
@@ -36,14 +51,15 @@ class Profile(Record):
     stats: Mapping[str, Any] = field(default_factory=dict)
     """Figures of this ruleset's own, each final before weapon and situation."""
     role: str = ""
+    stat_block: StatBlock = NO_STAT_BLOCK
 
 
 Stat: TypeAlias = int | str | tuple[str, ...]
 
 
-@saved_as("attributes", "level str dex con armor given role")
+@saved_as("attributes", "level str dex con armor given role stat_block")
 class Attributes(Record):
-    """What written rules can read of a fighter's profile. A sheet holds it only under such rules."""
+    """What is kept of a fighter's profile. A sheet holds it only for written rules to read, or for a stat block."""
 
     level: int = 1
     strength: int = 10
@@ -53,6 +69,11 @@ class Attributes(Record):
     given: tuple[tuple[str, Stat], ...] = ()
     """The stats that the scenario gave."""
     role: str = ""
+    stat_block: StatBlock = NO_STAT_BLOCK
+
+
+def stat_block(sheet: Any) -> StatBlock:
+    return sheet.attributes.stat_block if sheet.attributes else NO_STAT_BLOCK
 
 
 class Loadout(Record):

@@ -7,13 +7,16 @@ A method with a body here is one that a ruleset may leave out.
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifier, Modifiers
 from gunfight.engine.attack.tree import Roll, Shot, Step, Volley
 from gunfight.engine.ruleset.book import Book
 from gunfight.engine.ruleset.kit_options import KitOption
 from gunfight.engine.ruleset.offers import (
+    NO_STAT_BLOCK,
     Action,
+    Attributes,
     BlastVictim,
     Bullet,
     Combatant,
@@ -133,6 +136,9 @@ class Attacks(Protocol[Sheet]):
 
     def morale(self, victim: Victim[Sheet], breaks: Step) -> Step: ...
 
+    def morale_by_score(self, score: int, breaks: Step) -> Step:
+        """The check of a fighter whose stat block gives their morale."""
+
     def toughness(self, thing: str) -> int:
         """The damage that breaks this kind of terrain. Zero if nothing does."""
         return 0
@@ -192,6 +198,14 @@ class Ruleset(Stats[Sheet], Offers[Sheet], Attacks[Sheet], Aftermath[Sheet], Pro
 
 
 Rules = Ruleset[Any]
+
+
+def sheet_of(rules: Rules, profile: Profile, source: str, place: str) -> Any:
+    """The ruleset's sheet for a fighter, with any stat block put on it."""
+    sheet = rules.sheet(profile, source, place)
+    if profile.stat_block == NO_STAT_BLOCK:
+        return sheet
+    return replace(sheet, attributes=replace(sheet.attributes or Attributes(), stat_block=profile.stat_block))
 
 
 def with_written_rules(rules: Rules, step: Step, situation: Situation[Any]) -> Step:

@@ -1,7 +1,12 @@
 """Placing and arming a scenario's fighters under one ruleset."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from functools import cache, reduce
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
 
 from gunfight.ai.personality import personalities
 from gunfight.data.errors import FileMistake
@@ -10,13 +15,15 @@ from gunfight.data.record import Record, replace
 from gunfight.data.tables import Table, overlay
 from gunfight.engine.lineup import Lineup, Recruit, Squad
 from gunfight.engine.ruleset.offers import UNARMED, Loadout
-from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.ruleset.protocol import Rules, sheet_of
 from gunfight.engine.state.components import Arms, Control, Goal, Position, Side, Weapon
 from gunfight.engine.state.world import Opening, Setup
+from gunfight.files.content.fighters import FighterEntry, WeaponEntry
 from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules, rules_names
-from gunfight.files.content.scenarios import FighterEntry, Scenario, SideEntry, WeaponEntry
+from gunfight.files.content.scenarios import Scenario, SideEntry, scenario_from
 from gunfight.files.disk.folders import BUNDLED
-from gunfight.grid.terrain import OBJECTIVE, Cell
+from gunfight.grid.paths import UNREACHABLE, walking_inches
+from gunfight.grid.terrain import DEPLOYMENT, OBJECTIVE, Cell
 from gunfight.rules.kit import KIT_WEAPONS
 from gunfight.rules.registry import BASES, BLANK, RulesSpec, base_spec
 
@@ -47,6 +54,16 @@ def deploy(scenario: Scenario, spec: RulesSpec | None = None) -> Deployment:
     return _Deployer(scenario, spec or scenario.rules).deploy()
 
 
+def try_out_fighters(entries: Mapping[str, FighterEntry], spec: RulesSpec, path: Path) -> None:
+    """Raises a `FileMistake` that lists all who cannot be armed under these rules. `entries` are by their places."""
+    anywhere = scenario_from({"map": {"grid": "12"}, "side": [{"fighter": [{}]}] * 2}, path, spec)
+    deployer = _Deployer(anywhere, spec)
+    for place, entry in entries.items():
+        deployer.weapons(entry.weapons or (), deployer.sheet(entry, place, place), place, place)
+    if deployer.problems:
+        raise FileMistake(str(path), deployer.problems)
+
+
 def arms_for(rules: Rules, sheet: object, weapons: list[Weapon]) -> Arms:
     """Everyone has fists, and the first gun is in hand."""
     carried = (*weapons, rules.weapon(Loadout(UNARMED), sheet))
@@ -61,6 +78,7 @@ class _Deployer:
         self.stand_ins: dict[str, str] = {}
         self.swaps: list[Swap] = []
         self.taken: dict[Cell, str] = {}
+        self.claimed = {fighter.at for side in scenario.written.side for fighter in side.fighter}
 
     def deploy(self) -> Deployment:
         written = self.scenario.written
@@ -83,7 +101,6 @@ class _Deployer:
 
     def squads(self) -> Iterator[Squad]:
         sides = self.scenario.written.side
-        claimed = {fighter.at for side in sides for fighter in side.fighter}
         names: list[str] = []
         fighting = 0
         for number, side in enumerate(sides, 1):
@@ -93,21 +110,51 @@ class _Deployer:
             names.append(name := side.name or f"Side {number}")
             if names.count(name) > 1:
                 self.problems.append((f"side[{number}].name", f"{name!r} is another side's name too"))
-            glyph = str(fighting if armed else number)
-            free = (cell for cell in self.board.marked(glyph) if cell not in claimed and cell not in self.taken)
-            recruits, usual = [], _DEFAULT_WEAPONS if armed else ()
-            for index, entry in enumerate(side.fighter, 1):
-                place, called = f"side[{number}].fighter[{index}]", entry.name or f"{name} {index}"
-                cell = self.cell(entry.at or next(free, None), called, glyph, place)
-                sheet = self.sheet(entry, called, place)
-                weapons = self.weapons(usual if entry.weapons is None else entry.weapons, sheet, called, place)
-                arms = arms_for(self.rules, sheet, weapons)
-                recruits.append(Recruit(called, Position(cell, entry.down), sheet, arms, entry.frozen))
+            recruits = tuple(self.recruits(side, name, str(fighting if armed else number), f"side[{number}]"))
             if side.personality not in personalities():
                 self.problems.append(
                     (f"side[{number}].personality", unknown("personality", side.personality, personalities()))
                 )
-            yield Squad(Side(name, control), tuple(recruits), self.goal(side, f"side[{number}].goal"))
+            yield Squad(Side(name, control), recruits, self.goal(side, f"side[{number}].goal"))
+
+    def recruits(self, side: SideEntry, side_name: str, glyph: str, side_place: str) -> Iterator[Recruit]:
+        usual, names = _DEFAULT_WEAPONS if side.fights else (), iter(_names_of(side, side_name))
+        marks = self.board.marked(glyph)
+        free: Iterator[Cell] = (cell for cell in marks if cell not in self.claimed and cell not in self.taken)
+        if any("count" in entry.model_fields_set for entry in side.fighter):
+            free = chain(free, self.round_about(marks or tuple(entry.at for entry in side.fighter if entry.at)))
+        for index, entry in enumerate(side.fighter, 1):
+            place, group = f"{side_place}.fighter[{index}]", list(islice(names, entry.count))
+            called = group[0] if entry.count == 1 else f"{group[0]} to {group[-1]}"
+            cells = self.cells(entry, group, free, glyph, place)
+            sheet = self.sheet(entry, called, place)
+            weapons = self.weapons(usual if entry.weapons is None else entry.weapons, sheet, called, place)
+            arms = arms_for(self.rules, sheet, weapons)
+            for name, cell in zip(group, cells, strict=False):
+                yield Recruit(name, Position(cell, entry.down), sheet, arms, entry.frozen)
+
+    def cells(self, entry: FighterEntry, names: list[str], free: Iterator[Cell], glyph: str, place: str) -> list[Cell]:
+        """The first of a group goes where a single fighter would, and the rest as near as there is room."""
+        known_problems = len(self.problems)
+        cells = [self.cell(entry.at or next(free, None), names[0], glyph, place)]
+        if len(self.problems) > known_problems:
+            return cells
+        for name, cell in zip(names[1:], self.round_about((entry.at,)) if entry.at else free, strict=False):
+            cells.append(self.cell(cell, name, glyph, place))
+        if len(cells) < entry.count:
+            self.problems.append((f"{place}.count", f"is {entry.count}, but there is room for only {len(cells)}"))
+        return cells
+
+    def round_about(self, middle: tuple[Cell, ...]) -> Iterator[Cell]:
+        """The free cells that can be walked to from there, nearest first. No side's starting cells are among them."""
+        if not (middle := tuple(cell for cell in middle if cell in self.board)):
+            return
+        inches = walking_inches(self.board, middle)
+        for index in np.argsort(inches, axis=None, kind="stable")[: (inches < UNREACHABLE).sum()].tolist():
+            terrain = self.board[cell := self.board.cell_at(index)]
+            is_free = cell not in self.claimed and cell not in self.taken and terrain.glyph not in DEPLOYMENT
+            if is_free and terrain.standable and not terrain.opaque:
+                yield cell
 
     def goal(self, side: SideEntry, place: str) -> Goal:
         entry = side.goal
@@ -117,8 +164,8 @@ class _Deployer:
         for cell in entry.at:
             if cell not in self.board or not self.board[cell].standable:
                 self.problems.append((f"{place}.at", f"{list(cell)} is not a cell that one can stand on"))
-        if entry.escape > len(side.fighter):
-            self.problems.append((f"{place}.escape", f"is more than the side's {len(side.fighter)} fighters"))
+        if entry.escape > side.size:
+            self.problems.append((f"{place}.escape", f"is more than the side's {side.size} fighters"))
         cells = cells if entry.hold or entry.escape else ()
         return Goal(cells, hold=entry.hold, escape=entry.escape, survive=entry.survive, spare=entry.spare)
 
@@ -126,9 +173,9 @@ class _Deployer:
         """A side may have to protect a fighter of any side, so wards are looked up once all are placed."""
         sides, named = self.scenario.written.side, dict[str, Recruit]()
         for side, squad in zip(sides, squads, strict=True):
-            for entry, recruit in zip(side.fighter, squad.recruits, strict=True):
-                if entry.name:
-                    named.setdefault(slug(entry.name), recruit)
+            for index, recruit in zip(side.roll, squad.recruits, strict=False):
+                if side.fighter[index].name:
+                    named.setdefault(slug(recruit.name), recruit)
         wards = [slug(side.goal.protect or "") for side in sides]
         for number, ward in enumerate(wards, 1):
             if ward and ward not in named:
@@ -178,8 +225,12 @@ class _Deployer:
             if stats and name not in lineage:
                 self.swaps.append(Swap(fighter, f"the stats for {name} ({', '.join(stats)}) are not used", name))
         own = self.own_figures(entry, "stats", fighter, place)
+        # Rules that declare a stat of their own with one of these names have their own use for it.
+        for key in "attacks", "morale":
+            if key in self.spec.table.get("stats", {}) and getattr(entry, key):
+                own[key], entry = getattr(entry, key), entry.model_copy(update={key: None})
         stats = reduce(overlay, (entry.stats.get(name, {}) for name in lineage), own)
-        return self.rules.sheet(entry.profile(stats), self.source, place)
+        return sheet_of(self.rules, entry.profile(stats), self.source, place)
 
     def own_figures(self, entry: FighterEntry | WeaponEntry, title: str, fighter: str, place: str) -> dict[str, int]:
         """Those that these rules declare in their table `title`. One that only the scenario's own do is left out."""
@@ -226,6 +277,18 @@ class _Deployer:
         else:
             return self.stand_ins.setdefault(name, elsewhere[name])
         return None
+
+
+def _names_of(side: SideEntry, side_name: str) -> list[str]:
+    """Those who share the name of a group are numbered, as in "Wolf 2". The nameless are numbered by their side."""
+    groups, numbers, names = {entry.name for entry in side.fighter if entry.count > 1}, Counter[str](), []
+    for number, index in enumerate(side.roll, 1):
+        if not (name := side.fighter[index].name):
+            names.append(f"{side_name} {number}")
+        else:
+            numbers[name] += 1
+            names.append(f"{name} {numbers[name]}" if name in groups else name)
+    return names
 
 
 def _extras(weapon: Loadout | Weapon) -> list[str]:

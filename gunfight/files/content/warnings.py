@@ -25,7 +25,8 @@ def scenario_warnings(scenario: Scenario) -> Iterator[tuple[str, str]]:
     if scenario.written.objective and not lineup.setup.objective:
         yield "objective", f"has no effect, since the map has no {OBJECTIVE!r} cell"
     for number, (side, squad) in enumerate(zip(scenario.written.side, lineup.squads, strict=True), 1):
-        for index, recruit in enumerate(squad.recruits, 1):
+        for index in range(1, len(side.fighter) + 1):
+            recruit = squad.recruits[side.roll.index(index - 1)]
             for why in _useless_weapons(lineup.rules, recruit, fights=side.fights):
                 yield f"side[{number}].fighter[{index}].weapons", why
         if side.goal.at and not squad.goal.place:

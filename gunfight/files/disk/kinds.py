@@ -1,11 +1,17 @@
-"""Telling the three kinds of hand-written file apart."""
+"""Telling the kinds of hand-written file apart."""
 
 from pathlib import Path
 
 from gunfight.data.errors import FileMistake
 from gunfight.data.tables import Table
 
-_TELLTALES = {"side": "scenario", "map": "scenario", "grid": "map", "extends": "house-rules file"}
+_TELLTALES = {
+    "side": "scenario",
+    "map": "scenario",
+    "grid": "map",
+    "extends": "house-rules file",
+    "fighter": "bestiary",
+}
 
 
 def kind_of(table: Table) -> str | None:

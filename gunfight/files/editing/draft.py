@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from pathlib import Path
 
 from gunfight.data.errors import Mistake
@@ -10,6 +11,7 @@ from gunfight.data.names import slug
 from gunfight.data.tables import Table, overlay, parse_table, read_table
 from gunfight.engine.state.components import Control
 from gunfight.files.content.battlefields import checked, locate_battlefield
+from gunfight.files.content.bestiary import beast_named, bestiary, written_out
 from gunfight.files.content.deployment import deploy
 from gunfight.files.content.house_rules import DEFAULT_RULES, RulesSpec, load_rules, rules_named_in, rules_names
 from gunfight.files.content.maps import MOST_CELLS_A_SIDE, Map, map_from
@@ -78,9 +80,14 @@ class Draft:
         return checked(scenario_from(self.table, self.source)) if self.is_scenario else skirmish(self.map)
 
     def fighters(self) -> dict[Cell, Place]:
+        """All of a group with a `count` have the same place."""
         with suppress(Mistake):
-            squads = deploy(scenario_from(self.table, self.source)).lineup.squads
-            return {r.position.cell: (s, n) for s, squad in enumerate(squads) for n, r in enumerate(squad.recruits)}
+            scenario = scenario_from(self.table, self.source)
+            return {
+                recruit.position.cell: (number, index)
+                for number, squad in enumerate(deploy(scenario).lineup.squads)
+                for index, recruit in zip(scenario.written.side[number].roll, squad.recruits, strict=True)
+            }
         kits = ((s, n, kit) for s, side in enumerate(self.sides) for n, kit in enumerate(side["fighter"]))
         return {(kit["at"][0], kit["at"][1]): (s, n) for s, n, kit in kits if "at" in kit}
 
@@ -145,8 +152,20 @@ class Draft:
                 else:
                     table.update(overlay(table, {outer: {inner: value} if inner else value}))
 
+    def kit(self, place: Place) -> Table:
+        """A copy of a fighter's table, with all that it takes from the bestiary."""
+        fighter = self.sides[place[0]]["fighter"][place[1]]
+        return deepcopy(written_out(fighter, bestiary()) if "like" in fighter else fighter)
+
     def equip(self, place: Place, kit: Table) -> None:
-        """`kit` takes the place of the fighter's whole table."""
+        """`kit` takes the place of the fighter's whole table. One that is `like` another keeps only what differs."""
+        if like := (own := self.sides[place[0]]["fighter"][place[1]]).get("like"):
+            beast = beast_named(like, beasts := bestiary()).table
+            shorter = {"like": like} | {
+                key: value for key, value in kit.items() if key in own or value != beast.get(key)
+            }
+            # A table can change the bestiary's keys, but cannot take one away.
+            kit = shorter if written_out(shorter, beasts) == kit else kit
         with self._editing(self.text) as table:
             table["side"][place[0]]["fighter"][place[1]] = kit
 

@@ -12,8 +12,8 @@ from gunfight.data.record import replace
 from gunfight.data.tables import Table, overlay
 from gunfight.engine.ruleset.kit_options import KitOption, Takes
 from gunfight.engine.ruleset.offers import UNARMED, Loadout, Profile, Victim
-from gunfight.engine.ruleset.protocol import Rules
-from gunfight.files.content.scenarios import MOST_WEAPONS, FighterEntry, WeaponEntry
+from gunfight.engine.ruleset.protocol import Rules, sheet_of
+from gunfight.files.content.fighters import MOST_WEAPONS, FighterEntry, WeaponEntry
 from gunfight.rules.kit_options import options_of
 from gunfight.rules.registry import BASES, RulesSpec
 
@@ -28,6 +28,9 @@ _OF_ANY_FIGHTER = {
     "dex": "Dexterity. 10 is ordinary.",
     "con": "Constitution. 10 is ordinary.",
     "armor": "What they wear.",
+    "attacks": "Blows that they strike in melee each turn, in place of the weapon's own number.",
+    "speed": "Feet in a move, in place of what the rules give.",
+    "morale": "Under the AI, they break on more than this on 2d6 when their side takes losses. 12 never breaks.",
     "down": "Whether they start the fight lying down.",
     "frozen": "Whether they stay where they are when the shooting starts, instead of running for cover.",
 }
@@ -142,7 +145,7 @@ class Kit:
     def _sheet(self) -> object:
         entry = check(FighterEntry, self.table, self.name)
         armor = entry.armor if entry.armor in self.rules.armors else "none"
-        return self.rules.sheet(replace(entry.profile(self._given("stats")), armor=armor), self.name, "")
+        return sheet_of(self.rules, replace(entry.profile(self._given("stats")), armor=armor), self.name, "")
 
     def _mistake(self, part: Part) -> str | None:
         try:

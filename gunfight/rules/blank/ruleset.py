@@ -25,6 +25,7 @@ from gunfight.engine.ruleset.offers import (
     Situation,
     Unaimed,
     Victim,
+    stat_block,
 )
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Turn, Weapon
@@ -33,6 +34,7 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.blank.figures import BlankFigures, Stats
 from gunfight.rules.handling import (
+    blows_a_turn,
     busy,
     cannot_fire,
     done_with,
@@ -42,7 +44,7 @@ from gunfight.rules.handling import (
     throw_mode,
     turn_after_shots,
 )
-from gunfight.rules.rolls import morale_check, one_pull
+from gunfight.rules.rolls import blows, morale_check, one_pull
 
 _ANY_BAND = (Band("in sight", ANY_RANGE),)
 
@@ -82,7 +84,7 @@ class Blank(FromFigures[BlankSheet, BlankFigures]):
         return Turn(self.speed(victim))
 
     def speed(self, victim: Victim[BlankSheet]) -> int:
-        return 12 * self.figures.fighter.feet
+        return 12 * (stat_block(victim.sheet).speed or self.figures.fighter.feet)
 
     @remembered
     def modes(self, combatant: Combatant[BlankSheet]) -> tuple[Mode, ...]:
@@ -95,7 +97,8 @@ class Blank(FromFigures[BlankSheet, BlankFigures]):
                     Mode("suppress", Shape.CONE, arms.in_hand, _ANY_BAND, degrees=cone.degrees, refusal=unready)
                 )
         modes += throw_mode(figures, combatant, refusal, lambda grenade: ())
-        return *modes, *strike_modes(figures, combatant, refusal, worth=self._typical_damage)
+        modes += strike_modes(figures, combatant, refusal, self._typical_damage, lambda weapon: blows_a_turn(combatant))
+        return tuple(modes)
 
     @remembered
     def actions(self, combatant: Combatant[BlankSheet]) -> tuple[Action, ...]:
@@ -115,10 +118,10 @@ class Blank(FromFigures[BlankSheet, BlankFigures]):
         mode = situation.mode
         if mode.shape is Shape.CONE:
             return one_pull(mode, self.figures.suppression.rounds)
-        rule, bullets = ("strike", 0) if mode.shape is Shape.MELEE else ("shot", 1)
-        if situation.target is None:
-            return one_pull(mode, bullets, situation.on_miss)
-        return one_pull(mode, bullets, self._roll(rule, self._harm(rule, situation.weapon.name), situation.on_miss))
+        rule, step = "strike" if mode.shape is Shape.MELEE else "shot", situation.on_miss
+        if situation.target is not None:
+            step = self._roll(rule, self._harm(rule, situation.weapon.name), situation.on_miss)
+        return blows(situation, step) if mode.shape is Shape.MELEE else one_pull(mode, 1, step)
 
     def suppression(self, situation: Situation[BlankSheet]) -> Step:
         return self._roll("suppression", self._harm("suppression", situation.weapon.name))

@@ -10,6 +10,7 @@ from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.rules.classic.figures import ClassicFigures, ClassicWeapon
 from gunfight.rules.classic.sheet import ClassicSheet
 from gunfight.rules.handling import (
+    blows_a_turn,
     busy,
     cannot_fire,
     done_with,
@@ -86,7 +87,9 @@ def _strikes(figures: ClassicFigures, combatant: Combatant[ClassicSheet]) -> lis
         combatant,
         "",
         worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
-        blows=lambda weapon: 1 if combatant.turn.walked else figures.weapons[weapon.name].rapid,
+        blows=lambda weapon: (
+            1 if combatant.turn.walked else blows_a_turn(combatant, figures.weapons[weapon.name].rapid)
+        ),
         with_fists=not any(row.kind == "melee" and row.wound == figures.weapons[UNARMED].wound for row in rows),
     )
     return [*strikes, replace(strikes[0], name="arm-strike", label="")]

@@ -18,6 +18,7 @@ from gunfight.engine.ruleset.offers import (
     Situation,
     Unaimed,
     Victim,
+    stat_block,
 )
 from gunfight.engine.state.components import Turn, Weapon
 from gunfight.grid.terrain import Cover
@@ -63,7 +64,7 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
         return Turn(self.speed(victim))
 
     def speed(self, victim: Victim[ClassicSheet]) -> int:
-        return 12 * self.figures.armors[victim.sheet.armor].feet
+        return 12 * (stat_block(victim.sheet).speed or self.figures.armors[victim.sheet.armor].feet)
 
     @remembered
     def modes(self, combatant: Combatant[ClassicSheet]) -> tuple[Mode, ...]:

@@ -11,7 +11,7 @@ from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.sheet import D20Sheet, is_disabled
 from gunfight.rules.d20.wounds import dice_of
-from gunfight.rules.handling import busy, cannot_fire, cut, strike_modes, throw_mode
+from gunfight.rules.handling import blows_a_turn, busy, cannot_fire, cut, strike_modes, throw_mode
 
 FLOOR_SHOT = "floor-shot"
 
@@ -30,7 +30,9 @@ def modes_for(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[M
         combatant,
         standard,
         worth=lambda weapon: distribution(dice_of(figures.weapons[weapon.name], "")).mean,
-        blows=lambda weapon: 1 if no_full_round(figures, combatant) else figures.weapons[weapon.name].rate,
+        blows=lambda weapon: (
+            1 if no_full_round(figures, combatant) else blows_a_turn(combatant, figures.weapons[weapon.name].rate)
+        ),
     )
 
 

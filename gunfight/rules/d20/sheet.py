@@ -78,7 +78,7 @@ def sheet_for(figures: D20Figures, profile: Profile, stats: Stats) -> D20Sheet:
         will=base_save("will"),
         feats=stats.feats,
         sneak_dice=(level + 1) // 2 if kind.sneak else 0,
-        feet=stats.feet or min(figures.fighter.feet, armor.feet or figures.fighter.feet),
+        feet=profile.stat_block.speed or stats.feet or min(figures.fighter.feet, armor.feet or figures.fighter.feet),
         dr=int(dr),
         dr_beaten_by=beaten_by,
         metal=armor.metal,

@@ -12,7 +12,17 @@ from gunfight.engine.state.components import Turn, Weapon
 from gunfight.engine.state.world import Opening
 from gunfight.rules.dcc.figures import DccFigures, DccWeapon
 from gunfight.rules.dcc.sheet import DccSheet
-from gunfight.rules.handling import busy, cannot_fire, draws, hurl_modes, reloads, second_move, strike_modes, throw_mode
+from gunfight.rules.handling import (
+    blows_a_turn,
+    busy,
+    cannot_fire,
+    draws,
+    hurl_modes,
+    reloads,
+    second_move,
+    strike_modes,
+    throw_mode,
+)
 
 # For each fault, the fault that is left after one action's work, and the words for that action.
 _MENDING = {
@@ -97,7 +107,7 @@ def _hand_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator
         return distribution(figures.weapons[weapon.name].damage).mean
 
     def blows(weapon: Weapon) -> int:
-        return 1 if combatant.turn.opening else figures.weapons[weapon.name].rate
+        return 1 if combatant.turn.opening else blows_a_turn(combatant, figures.weapons[weapon.name].rate)
 
     yield from hurl_modes(figures, combatant, refusal, lambda weapon: _bands(figures.weapons[weapon.name]))
     yield from throw_mode(figures, combatant, refusal, throwing_bands)

@@ -90,7 +90,7 @@ def sheet_for(figures: DccFigures, profile: Profile, stats: Stats) -> DccSheet:
         fort=by_level(kind.fort, level) + stamina if stats.fort is None else stats.fort,
         ref=by_level(kind.ref, level) + agility if stats.ref is None else stats.ref,
         will=by_level(kind.will, level),
-        feet=figures.fighter.feet + armor.feet,
+        feet=profile.stat_block.speed or figures.fighter.feet + armor.feet,
         backstab=kind.backstab and level > 0,
         novice=stats.novice,
         duelist=(level >= _DUELIST_LEVEL and not stats.novice) if stats.duelist is None else stats.duelist,

@@ -11,7 +11,7 @@ from gunfight.rules.fengshui.offers import BOTH_GUNS, CARNAGE, ONE_MOOK, is_sign
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
 from gunfight.rules.fengshui.wounds import Blow, Mishaps
 from gunfight.rules.handling import STRIKE, plain_name
-from gunfight.rules.rolls import one_pull
+from gunfight.rules.rolls import blows, one_pull
 
 
 def attack(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> tuple[Volley, ...]:
@@ -20,8 +20,10 @@ def attack(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> tup
         return one_pull(mode, figures.suppression.rounds)
     if mode.name in (CARNAGE, ONE_MOOK) and not (target and target.sheet.mook):
         raise Illegal("Carnival of Carnage is for mooks.")
-    bullets = 0 if mode.shape is Shape.MELEE else situation.shots * figures.auto.bullets if mode.name == "auto" else 1
     step = _at(figures, situation, target) if target else situation.on_miss
+    if mode.shape is Shape.MELEE:
+        return blows(situation, step)
+    bullets = situation.shots * figures.auto.bullets if mode.name == "auto" else 1
     second = other_hand(figures, situation.shooter.arms) if mode.name == BOTH_GUNS else None
     volley = Volley((Shot(mode.weapon, bullets, step),))
     return (volley,) if second is None else (volley, Volley((Shot(second, 1, None),)))

@@ -12,7 +12,7 @@ from gunfight.engine.state.components import Arms, Turn
 from gunfight.engine.state.events import RollKind
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
-from gunfight.rules.handling import busy, cannot_fire, draws, reloads, strike_modes, throw_mode
+from gunfight.rules.handling import blows_a_turn, busy, cannot_fire, draws, reloads, strike_modes, throw_mode
 
 BOTH_GUNS, CARNAGE, ONE_MOOK = "both-guns", "carnage", "one-mook"
 
@@ -26,7 +26,13 @@ def modes_for(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> 
     if figures.weapons[combatant.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, combatant, bands)
     yield from throw_mode(figures, combatant, refusal, lambda grenade: bands)
-    yield from strike_modes(figures, combatant, refusal, lambda weapon: figures.weapons[weapon.name].damage)
+    yield from strike_modes(
+        figures,
+        combatant,
+        refusal,
+        worth=lambda weapon: figures.weapons[weapon.name].damage,
+        blows=lambda weapon: blows_a_turn(combatant),
+    )
 
 
 def actions_for(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> Iterator[Action]:

@@ -19,6 +19,7 @@ from gunfight.engine.ruleset.offers import (
     Situation,
     Unaimed,
     Victim,
+    stat_block,
 )
 from gunfight.engine.state.components import Turn, Weapon
 from gunfight.engine.state.events import RollKind
@@ -77,7 +78,7 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         return Turn(self.speed(victim))
 
     def speed(self, victim: Victim[FengShuiSheet]) -> int:
-        return 12 * self.figures.fighter.feet
+        return 12 * (stat_block(victim.sheet).speed or self.figures.fighter.feet)
 
     @remembered
     def modes(self, combatant: Combatant[FengShuiSheet]) -> tuple[Mode, ...]:

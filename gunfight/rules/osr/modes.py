@@ -7,7 +7,15 @@ from gunfight.dice.expression import distribution
 from gunfight.engine.ruleset.offers import ANY_RANGE, Band, Combatant, Mode
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import Arms
-from gunfight.rules.handling import busy, cannot_fire, cut, strike_modes, throw_mode, with_blows_shared_out
+from gunfight.rules.handling import (
+    blows_a_turn,
+    busy,
+    cannot_fire,
+    cut,
+    strike_modes,
+    throw_mode,
+    with_blows_shared_out,
+)
 from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
 from gunfight.rules.osr.sheet import OsrSheet
 
@@ -43,7 +51,7 @@ def modes_for(figures: OsrFigures, combatant: Combatant[OsrSheet]) -> Iterator[M
         combatant,
         "",
         worth=lambda weapon: distribution(figures.weapons[weapon.name].damage).mean,
-        blows=lambda weapon: figures.weapons[weapon.name].rate,
+        blows=lambda weapon: blows_a_turn(combatant, figures.weapons[weapon.name].rate),
     )
     yield from (with_blows_shared_out(strike, combatant.turn) for strike in strikes)
 

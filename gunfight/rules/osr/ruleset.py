@@ -7,7 +7,17 @@ from gunfight.data.model import check
 from gunfight.dice.expression import AnyDice
 from gunfight.dice.modifiers import Modifiers, modifiers
 from gunfight.engine.attack.tree import Step, Volley
-from gunfight.engine.ruleset.offers import Action, BlastVictim, Combatant, Mode, Profile, Situation, Unaimed, Victim
+from gunfight.engine.ruleset.offers import (
+    Action,
+    BlastVictim,
+    Combatant,
+    Mode,
+    Profile,
+    Situation,
+    Unaimed,
+    Victim,
+    stat_block,
+)
 from gunfight.engine.state.components import Turn, Weapon
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
@@ -52,7 +62,7 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
         return Turn(0, actions=0, settled=True) if STUNNED in victim.conditions else Turn(self.speed(victim))
 
     def speed(self, victim: Victim[OsrSheet]) -> int:
-        return 12 * self.figures.fighter.feet
+        return 12 * (stat_block(victim.sheet).speed or self.figures.fighter.feet)
 
     @remembered
     def modes(self, combatant: Combatant[OsrSheet]) -> tuple[Mode, ...]:

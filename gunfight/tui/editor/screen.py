@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from copy import deepcopy
 from functools import partial
 
 from textual.app import ComposeResult
@@ -84,7 +83,8 @@ class Editor(Workbench):
             return inked(f"In sight, with s soft, h half and S slit cover. {self._about_the_room()}", "friend")
         said = f"Not yet playable: {self._problem}" if self._problem else ""
         if place := self._fighters.get(self.pen.cursor):
-            name = self.draft.sides[place[0]]["fighter"][place[1]].get("name", "This one")
+            kit = self.draft.sides[place[0]]["fighter"][place[1]]
+            name = kit.get("name", kit.get("like", "This one")) + (f" (all {kit['count']})" if "count" in kit else "")
             equip, move, remove = (self.key_for(f"editor.{deed}") for deed in ("equip", "carry", "remove"))
             said = f"{name}: {equip} equips, {move} moves and {remove} removes. {said}"
         hint = f"{self.key_for('editor.draw')}, or dragging the mouse, draws. 1 to 4 place fighters, and c a civilian."
@@ -225,7 +225,7 @@ class Editor(Workbench):
         """All that is changed on the kit screen is one step to undo."""
         place, spec = self._pointed(), self.draft.rules
         side = self.draft.sides[place[0]]
-        kit = Kit(deepcopy(side["fighter"][place[1]]), spec, spec.build(), civilian=is_civilian(side))
+        kit = Kit(self.draft.kit(place), spec, spec.build(), civilian=is_civilian(side))
         self.app.push_screen(
             KitScreen({"": [kit]}), lambda _: self.attempt(partial(self.draft.equip, place, kit.table))
         )
