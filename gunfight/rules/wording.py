@@ -24,9 +24,10 @@ Sentence = str | dict[str, str]
 _COMPARISONS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
 
 
-def worded(text: str | list[Sentence], figures: Figures) -> str:
+def worded(text: str | list[Sentence], figures: Figures, **more: object) -> str:
+    """`more` gives other things that the braces may name."""
     sentences = [text] if isinstance(text, str) else [_chosen(sentence, figures) for sentence in text]
-    return _Wording().vformat(" ".join(filter(None, sentences)), (), dict(figures))
+    return _Wording().vformat(" ".join(filter(None, sentences)), (), dict(figures) | more)
 
 
 def holds(when: str, figures: Figures) -> bool:

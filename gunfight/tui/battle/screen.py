@@ -162,13 +162,13 @@ class BattleScreen(FieldScreen):
 
     def _show_report(self) -> None:
         match = self.client.match
-        if shell_of(self).preferences.hints and match.humans:
+        if shell_of(self).preferences.hints and match.humans and not self.tools:
             self.pages.prefer(hints=False)
         viewer = self.client.player if len(match.humans) == 1 else REFEREE
         Debrief(self.app, match, viewer, self.action_use, self._fight_again).open()
 
     def _fight_again(self, another: Callable[[], Match]) -> None:
         try:
-            self.app.switch_screen(BattleScreen(another()))
+            self.app.switch_screen(type(self)(another()))
         except Mistake as why:
             self.say(str(why))

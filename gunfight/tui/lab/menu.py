@@ -8,6 +8,7 @@ from gunfight.files.content.deployment import Deployment
 from gunfight.match.match import Match
 from gunfight.match.rematch import fresh_seed
 from gunfight.tui.lab.batch_form import BatchForm
+from gunfight.tui.lab.demos import DemoMenu
 from gunfight.tui.lab.house_rules import HouseRulesForm
 from gunfight.tui.lab.range_form import RangeForm
 from gunfight.tui.menus.doors import Door, DoorsScreen
@@ -35,4 +36,5 @@ class LabMenu(DoorsScreen):
             Door("Batches", "Compare rules over hundreds of fights by the AI.", BatchForm),
             Door("House rules", "Change any figure or table row, and keep it as a file.", HouseRulesForm),
             Door("Referee", "See all, play anyone, give the dice, and rewind.", RefereeForm),
+            Door("Demonstrations", "Show a table each ruleset's own examples, one by one.", DemoMenu),
         ]
