@@ -108,7 +108,7 @@ def throw_mode(
     weapons = combatant.arms.weapons
     if grenades := [slot for slot, weapon in enumerate(weapons) if figures.weapons[weapon.name].kind == "grenade"]:
         slot = next((slot for slot in grenades if weapons[slot].loaded), grenades[0])
-        refusal = refusal or ("" if weapons[slot].loaded else "No grenades are left.")
+        refusal = refusal or (cannot_fire(weapons[slot]) if weapons[slot].loaded else "No grenades are left.")
         bands = cut(bands_of(weapons[slot]), figures.throwing.feet, "throw")
         yield Mode("throw", Shape.THROW, slot, bands, refusal=refusal)
 

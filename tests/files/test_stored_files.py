@@ -150,6 +150,11 @@ def test_an_old_fight_has_none_of_the_systems_that_came_later(name):
         ("classic", "suppression.spread_feet", 0),
         ("dcc", "duel.picks", True),
         ("dcc", "duel.untrained_speed", False),
+        ("dcc", "fighter.splits", False),
+        ("dcc", "melee.disarmed", False),
+        ("osr", "akimbo.splits", False),
+        ("fengshui", "movement.going_down_spoils_aim", False),
+        ("fengshui", "schticks.fast_draw_limit", False),
     ],
 )
 def test_an_old_fight_keeps_a_ruling_that_has_changed_since(ruleset, figure, value):

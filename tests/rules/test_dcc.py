@@ -281,8 +281,8 @@ def fumble(row, faces=(), grid="A....Z", **fighters):
         (11, [3, 13], 3, "", []),
         (12, [4], 4, "ruined", ["burnt"]),
         (13, [8], 8, "dropped", []),
-        (14, [10], 0, "", []),
-        (16, [11], 30, "", []),
+        (14, [9], 0, "", []),
+        (16, [10], 30, "", []),
     ],
 )
 def test_fumbles(row, faces, wounds, fault, left_with):
@@ -517,7 +517,7 @@ def attack_dice(events):
 
 
 def test_one_aim_serves_one_attack_of_a_warrior_with_two_actions():
-    arena = dcc(LANE, A=WARRIOR, Z=TOUGH)
+    arena = dcc(LANE, A=WARRIOR | REVOLVER, Z=TOUGH)
     arena.act("A", "aim", "Z")
     arena.pass_to("A")
     assert [attack_dice(arena.attack("A", "Z", shots=1, dice=[1, 2])) for _ in range(2)] == [[24], [20]]
@@ -553,3 +553,79 @@ def test_changing_guns_does_not_shelter_a_powder_reload():
     arena.act("A", "draw pistol (2)")
     arena.attack("A", "Z", shots=1, dice=[2])
     assert arena.gun("A").loading == 0
+
+
+TWO_LANES = "A...Z ..... ....Y"
+
+
+class TestSplittingAString:
+    def test_the_second_shot_may_go_at_another_target_on_the_smaller_die(self):
+        arena = dcc(TWO_LANES)
+        events = arena.attack("A", "Z", shots=1, dice=[15, 3]) + arena.attack("A", "Y", dice=[15, 4])
+        assert (attack_dice(events), arena.wounds("Z"), arena.wounds("Y")) == ([20, 16], 3, 4)
+        with pytest.raises(Illegal, match="action is spent"):
+            arena.attack("A", "Z")
+
+    def test_moving_or_a_fumble_gives_up_the_rest(self):
+        (moved := dcc(TWO_LANES)).attack("A", "Z", shots=1, dice=[2])
+        moved.move("A", (1, 0))
+        (fumbled := dcc(TWO_LANES)).attack("A", "Z", shots=1, dice=[1, 1])
+        for arena in moved, fumbled:
+            with pytest.raises(Illegal, match="action is spent"):
+                arena.attack("A", "Y")
+
+    def test_the_rest_buys_nothing_else(self):
+        arena = dcc(TWO_LANES)
+        arena.attack("A", "Z", shots=1, dice=[2])
+        with pytest.raises(Illegal, match="action is spent"):
+            arena.act("A", "reload")
+
+    def test_a_warriors_second_action_starts_a_new_string_on_its_own_die(self):
+        arena = dcc(TWO_LANES, A=WARRIOR | {"level": 5})
+        events = arena.attack("A", "Z", shots=1, dice=[1, 2]) + arena.attack("A", "Y", dice=[1, 2])
+        assert attack_dice(events + arena.attack("A", "Y", dice=[1, 2, 1, 2])) == [20, 16, 14, 12]
+
+    def test_a_warrior_may_give_up_the_rest_for_a_blow_with_the_second_action(self):
+        arena = dcc("YA..Z", A=WARRIOR | {"level": 5})
+        arena.attack("A", "Z", shots=1, dice=[1, 2])
+        assert arena.forecast("A", "Y", "strike").headline.rolls[0].dice.sides == 14
+        arena.attack("A", "Y", "strike", dice=[1, 2])
+        assert arena.get("A", Turn).actions == 0
+
+    def test_with_it_switched_off_one_shot_spends_the_action(self):
+        arena = dcc(TWO_LANES, settings=["fighter.splits=false"])
+        arena.attack("A", "Z", shots=1, dice=[2])
+        assert arena.get("A", Turn).actions == 0
+
+
+@pytest.mark.parametrize(("row", "damage"), [([1], 0), ([2, 1], 2)])
+def test_a_critical_that_halves_one_point_leaves_none(row, damage):
+    arena = dcc(LANE, A=REVOLVER)
+    arena.attack("A", "Z", dice=[20, row[0], 1, *row[1:]])
+    assert arena.wounds("Z") == damage
+
+
+def test_only_black_powder_is_told_of_as_firing_its_ramrod():
+    (musket := dcc(LANE, A=armed("musket"))).attack("A", "Z", dice=[1, 2, 50, 1, 2, 3])
+    (revolver := dcc(LANE, A=REVOLVER)).attack("A", "Z", dice=[1, 2, 20, 20])
+    assert {"A fumble: the ramrod was left in the barrel.", "The ramrod hits Z for 6."} <= set(musket.text())
+    assert "A fumble: the bullet bounces everywhere." in revolver.text()
+
+
+@pytest.mark.parametrize(("gun", "spent"), [("gauzer-rifle", 20), ("gauzer-pistol", 10)])
+def test_a_gauzers_autofire_spends_the_number_in_its_rate_of_fire(gun, spent):
+    arena = dcc(LANE, A=armed(gun))
+    arena.attack("A", "Z", "auto", dice=[2])
+    assert arena.gun("A").loaded == 50 - spent
+
+
+def test_a_critical_that_disarms_takes_a_sword_until_it_is_readied_but_never_fists():
+    swordsman, boxer = (dcc("AZ", A=REVOLVER, Z=armed(weapon)) for weapon in ("sword", "fists"))
+    for arena in swordsman, boxer:
+        arena.attack("A", "Z", dice=[20, 6, 1, 1])
+        arena.until("Z")
+        assert arena.forecast("Z", "A", "strike").plan.declared.weapon.name == "fists"
+    assert (swordsman.gun("Z").fault, boxer.gun("Z").fault) == ("dropped", "")
+    swordsman.act("Z", "clear")
+    swordsman.pass_to("Z")
+    assert swordsman.forecast("Z", "A", "strike").plan.declared.weapon.name == "sword"

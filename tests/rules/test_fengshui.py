@@ -8,6 +8,7 @@ from arena import Arena, armed, named, only
 from arena import ask as ask_under
 from scripted import ScriptedDice
 
+from gunfight.data.record import replace
 from gunfight.dice.swerve import Swerve, swerve_by_omen
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Draw, Illegal
@@ -165,6 +166,8 @@ def test_drawing(gun, picks, shots):
         ("smg", "reload", 1, 2),
         ("musket", "reload", 0, 6),
         ("shotgun", "load one round", 0, 1),
+        ("smg", "load one round", 0, 1),
+        ("assault-rifle", "load one round", 0, 1),
     ],
 )
 def test_reloading(gun, action, picks, shots):
@@ -282,7 +285,7 @@ def test_the_winner_of_the_stare_down_draws_faster():
         ("assault-rifle", 13, 30, False),
         ("machine-gun", 14, 100, False),
         ("musket", 11, 1, True),
-        ("knife", 7, 0, False),
+        ("knife", 7, 1, False),
         ("sword", 9, 0, False),
     ],
 )
@@ -296,3 +299,73 @@ def test_both_guns_blazing_counts_the_second_guns_gunsmithing():
     arena = fengshui(LANE, A=armed("pistol", "revolver") | schticks("both-guns-blazing", "gunsmith"))
     arena.attack("A", "Z", "both-guns", dice=[5, 1])
     assert arena.wounds("Z") == 10 + 11 + 2 + (4 - 2) - 12
+
+
+def with_gun(arena, **state):
+    arms = arena.get("A", Arms)
+    arena.world.put(arena.ids["A"], arms.replacing(0, replace(arms.held, **state)))
+    return arena
+
+
+def test_a_revolver_has_no_magazine_to_put_one_round_in():
+    with pytest.raises(Illegal, match="load one round"):
+        with_gun(fengshui(LANE, A=armed("revolver")), loaded=0).act("A", "load one round")
+
+
+@pytest.mark.parametrize(("fix_it", "skill", "fault"), [(13, "fix-it", ""), (7, "guns", "damaged")])
+def test_fix_it_clears_a_jam_when_it_is_the_better_skill(fix_it, skill, fault):
+    arena = with_gun(fengshui(LANE, A=armed("shotgun") | stats(guns=8, fix_it=fix_it)), fault="jammed")
+    (roll,) = only(e.Rolled, arena.act("A", "clear", dice=ZERO))
+    assert (list(named(roll.modifiers)), arena.gun("A").fault) == ([skill], fault)
+
+
+@pytest.mark.parametrize(("rules", "kept"), [("fengshui", False), ("osr", True)])
+def test_going_down_spoils_aim_under_these_rules_only(rules, kept):
+    arena = Arena(LANE, rules)
+    arena.act("A", "aim", "Z")
+    arena.until("A")
+    assert "aim" in arena.modifiers("A", "Z")[0]
+    arena.stance("A", down=True)
+    assert ("aim" in arena.modifiers("A", "Z")[0]) == kept
+
+
+@pytest.mark.parametrize(("weapon", "wounds"), [("rock", 4), ("knife", 2)])
+def test_a_rock_is_hurled_with_guns_and_a_knife_with_martial_arts(weapon, wounds):
+    arena = fengshui(LANE, A=armed(weapon) | stats(guns=14, martial_arts=12), Z=stats(dodge=11))
+    arena.attack("A", "Z", "hurl", dice=ZERO)
+    assert (arena.wounds("Z"), arena.text()[-1]) == (wounds, f"A hurls a weapon at Z and hits for {wounds}.")
+    with pytest.raises(Illegal, match="hurl"):
+        arena.attack("A", "Z", "hurl")
+
+
+def test_a_throw_has_no_aim_and_no_jam_and_a_sword_is_not_thrown():
+    thrown = ask("knife", "hurl", aim=2)
+    assert (thrown.odds.jam, "aim" in named(thrown.headline.rolls[0].modifiers)) == (0, False)
+    with pytest.raises(Illegal, match="hurl"):
+        fengshui(LANE, A=armed("sword")).attack("A", "Z", "hurl")
+
+
+class TestFastDraw:
+    def quick(self, picks=2):
+        return fengshui(LANE, A=armed("pistol", "shotgun") | schticks(*["fast-draw"] * picks))
+
+    def test_the_first_action_must_be_a_draw_or_a_shot(self):
+        with pytest.raises(Illegal, match="Fast Draw"):
+            self.quick().act("A", "aim", "Z")
+        (fired := self.quick()).attack("A", "Z", dice=MISS)
+        (drew := self.quick()).act("A", "draw shotgun (2)")
+        for arena in fired, drew, self.quick(picks=0):
+            assert shots_taken(arena, "A", partial(arena.act, "A", "aim", "Z")) == 1
+
+    def test_waiting_or_only_moving_gives_the_head_start_back(self):
+        waits, walks = self.quick(), self.quick()
+        walks.move("A", (1, 0))
+        taken = [shots_taken(arena, "A", partial(arena.play, arena.end("A"))) for arena in (waits, walks, waits)]
+        assert taken == [2, 5, 1]
+
+    def test_it_holds_again_in_each_sequence(self):
+        arena = fengshui(LANE, initiative=[1, 9, 1, 1], A=schticks("fast-draw", speed=1), Z=stats(speed=0))
+        arena.attack("A", "Z", dice=MISS)
+        arena.pass_to("A", dice=[6, 9, 1, 1])
+        with pytest.raises(Illegal, match="Fast Draw"):
+            arena.act("A", "aim", "Z")

@@ -381,3 +381,37 @@ def test_the_log_opens_to_the_dice_and_the_rule():
         "burst at Z: d20 rolls 3, attack +2, burst +1, half cover -2 = 4, against 10: miss",
     )
     assert "A burst is +1 to hit" in line.rules[0].text
+
+
+def test_a_single_action_revolver_fires_once_a_turn_unless_it_is_fanned():
+    single, double = (Arena("A...Z", A=armed(gun)) for gun in ("single-action-revolver", "revolver"))
+    assert (len(single.modifiers("A", "Z")), len(double.modifiers("A", "Z"))) == (1, 2)
+    single.attack("A", "Z", "fan", 3, dice=[8, 1, 8, 10, 2])
+    assert (single.wounds("Z"), single.gun("A").loaded) == (3, 3)
+
+
+def hands(arena, target):
+    return [shot.get("main hand") or shot["off hand"] for shot in arena.modifiers("A", target, "akimbo")]
+
+
+def test_the_shots_of_two_guns_may_go_at_several_targets():
+    arena = Arena("A...Z ..... ....Y", A=armed("pistol", "pistol"))
+    arena.attack("A", "Z", "akimbo", 1, dice=[15, 3])
+    assert hands(arena, "Y") == [-2, -4, -4]
+    arena.attack("A", "Y", "akimbo", dice=[2, 2, 15, 4])
+    assert [arena.wounds("Z"), arena.wounds("Y"), arena.gun("A").loaded, arena.gun("A", 1).loaded] == [3, 4, 13, 13]
+    assert arena.ids["A"] not in arena.ready()
+
+
+def test_a_gun_that_runs_dry_gives_the_other_hand_no_more_shots():
+    arena = Arena("A...Z ..... ....Y", settings=["weapons.pistol.capacity=3"], A=armed("pistol", "holdout"))
+    arena.attack("A", "Z", dice=[2, 2])
+    arena.until("A")
+    arena.attack("A", "Z", "akimbo", 2, dice=[2, 2])
+    assert hands(arena, "Y") == [-4]
+
+
+def test_with_splitting_switched_off_two_guns_fire_at_one_target():
+    arena = Arena("A...Z ..... ....Y", settings=["akimbo.splits=false"], A=armed("pistol", "pistol"))
+    arena.attack("A", "Z", "akimbo", 1, dice=[2])
+    assert arena.ids["A"] not in arena.ready()

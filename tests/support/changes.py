@@ -52,6 +52,8 @@ _OTHER_VALUES = {
     "avoid": ["luck", "reflex"],
     "agility_dc": [7],
     "under": [7],
+    "auto_rounds": [7],
+    "thrown": ["guns", "martial-arts"],
 }
 """For fields whose present value suggests no other: words, and what has been left out."""
 

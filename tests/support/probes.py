@@ -15,7 +15,7 @@ from gunfight.rules.kit import AMMO, FITTINGS, KIT_WEAPONS
 
 _FEET = 5, 10, 25, 40, 55, 100, 170, 400
 _THINGS = "closed door", "wooden wall", "table", "crate"
-_SCHTICKS = ["signature-weapon", "eagle-eye", "both-guns-blazing", "carnival-of-carnage"]
+_SCHTICKS = ["fast-draw", "signature-weapon", "eagle-eye", "both-guns-blazing", "carnival-of-carnage"]
 _STATS = {"concealed_draw": True, "feats": ["pistol-use"], "novice": True, "duelist": True, "schticks": _SCHTICKS}
 
 
@@ -33,6 +33,7 @@ def probe(rules, number, row=()):
         rules.capacity(weapon),
         rules.initiative(combatant),
         rules.stare_down(combatant.sheet),
+        rules.head_start(combatant.sheet),
     )
     yield victim.sheet, rules.endurance(victim.sheet), rules.fresh_turn(victim), rules.morale(victim, Drop("fled"))
     yield rules.modes(combatant), rules.actions(combatant), rules.ticks_for(combatant.turn)

@@ -110,6 +110,13 @@ def opening_a_door(spec):
     return script.world.find(script.ids["A"], Turn)
 
 
+def going_down_under_aim(spec):
+    script = _Script(spec, "A...Z")
+    script.world.put(script.until("A"), Aim(script.ids["Z"], 1))
+    script.play(SetStance, "A", True)
+    return script.world.all(Aim)
+
+
 def fire_in_a_room(spec):
     script = _Script(spec, _ROOM, A=armed("machine-gun"))
     return script.tree("auto", (6, 1)), script.tree("auto", (3, 1))
@@ -239,7 +246,7 @@ def the_goals(spec):
 
 SCENES = {
     "turns": (three_rounds, hit_while_reloading),
-    "movement": (opening_a_door,),
+    "movement": (opening_a_door, going_down_under_aim),
     "collateral": (a_pistol_past_bystanders, fire_in_a_room),
     "suppression": (under_a_cone, a_cone_at_cover),
     "ricochet": (fire_in_a_room, fire_in_a_hall, fire_through_a_doorway),

@@ -223,7 +223,7 @@ def typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     return replace(
         combatant,
         arms=Arms(weapons, combatant.arms.in_hand),
-        turn=Turn(0, turn.actions, walked, turn.attacks, turn.mode, opening=turn.opening),
+        turn=Turn(0, turn.actions, walked, turn.attacks, turn.mode, opening=turn.opening, string=turn.string),
         wounds=combatant.wounds if "hp" in reads else 0,
         down=combatant.down and "down" in reads,
         loot=(),
@@ -233,7 +233,7 @@ def typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
 def after_walking(combatant: Combatant[Any], inches: int) -> Combatant[Any]:
     if not inches:
         return combatant
-    turn = replace(combatant.turn, walked=combatant.turn.walked + inches)
+    turn = replace(combatant.turn.with_string_ended(), walked=combatant.turn.walked + inches)
     return replace(combatant, turn=turn, aim=0, tracking=False)
 
 

@@ -69,6 +69,8 @@ def _need(thinker: Thinker, combatant: Combatant[Any], action: Action) -> float:
         quieter = bool(rules.bullet(after).quiet_up_to) - bool(rules.bullet(gun).quiet_up_to)
         better = _TURNS_TO_COME * _better_by(thinker, combatant, combatant.holding(after))
         return better or _A_QUIET_GUN * quieter * is_unheard
+    if not rules.capacity(gun):  # A melee weapon that was dropped.
+        return _A_TURN
     empty = 1 - gun.loaded / rules.capacity(gun)
     if not can_fire(rules, combatant) and (gun.fault or gun.loading or not gun.loaded):
         need = _A_TURN

@@ -66,14 +66,16 @@ def cones(thinker: Thinker) -> Iterator[Deeds]:
                 yield Deeds(gait.spots, estimates, partial(_fire, thinker, foe.position.cell, (choice,)))
 
 
-def _fire(thinker: Thinker, at: Cell, choices: tuple[FiringChoice, ...], row: int, spot: int) -> Deed | None:
+def _fire(
+    thinker: Thinker, at: Cell, choices: tuple[FiringChoice, ...], row: int, spot: int, *, may_split: bool = True
+) -> Deed | None:
     mode, marks = choices[row].mode, [at]
     if mode.spread and mode.spread.over == "square":
         # The square lies to the south and east of its mark, so another mark may take in a second enemy.
         (x, y), others = at, [foe.position.cell for foe in thinker.ground.targets if foe.position.cell != at]
         marks += [(min(x, u), min(y, v)) for u, v in others if abs(u - x) <= 1 and abs(v - y) <= 1]
     deed = thinker.attack(spot, *(Attack(thinker.actor, mode.name, mark, choices[row].shots) for mark in marks))
-    if deed and thinker.skill.splits and mode.splits and deed.gains.get(Term.DROP, 0) > _LIKELY_TO_DROP:
+    if deed and may_split and thinker.skill.splits and mode.splits and deed.gains.get(Term.DROP, 0) > _LIKELY_TO_DROP:
         in_line = [foe for foe in thinker.ground.targets if foe.cover[spot] < UNSEEN]
         if choices[row].shots > 1 and len(in_line) > 1:
             return replace(deed, orders=(Attack(thinker.actor, mode.name, at, 1),), ends_turn=False)
@@ -106,7 +108,8 @@ def _and_then_moving(
     for inches, found in by_inches.items():
         spots, fired = thinker.reach.within(inches), tuple(choice for _, choice in found)
         estimates = np.array([[gain] for gain, _ in found]).repeat(spots.stop, axis=1)
-        yield Deeds(spots, estimates, partial(_fire, thinker, foe.position.cell, fired), before_moving=True)
+        fire = partial(_fire, thinker, foe.position.cell, fired, may_split=False)  # Moving would end the string.
+        yield Deeds(spots, estimates, fire, before_moving=True)
 
 
 def _could_be_swept(gait: Gait, foe: Foe, choices: tuple[FiringChoice, ...]) -> bool:

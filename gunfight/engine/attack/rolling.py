@@ -87,13 +87,11 @@ class _Roller:
                 yield from self.volley(step, subject, keeps)
             case Inflict():
                 yield subject, Afflicted(subject, step.condition, self.turns(step, keeps))
-            case Stop():
-                stop = True
             case Script() | Written() | Let() | If() | Repeat() | Wound() | Note() | ShotString() | Halt():
                 stop = yield from self.written_step(step, subject, keeps)
             case _:
                 yield subject, self.effect(step)
-                stop = isinstance(step, Jam)
+                stop = isinstance(step, Jam | Stop)
         return stop
 
     def written_step(self, step: Step, subject: int, keeps: Keeps) -> Results:

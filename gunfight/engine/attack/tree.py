@@ -163,7 +163,7 @@ class Volley(Record):
 
 
 class Stop(Record):
-    """Ends the volley once this shot is over."""
+    """Ends the volley once this shot is over, and with it any string that was being split between targets."""
 
 
 class Jam(Record):
@@ -182,6 +182,8 @@ class SetFault(Record):
     fault: str
     replaces: bool = True
     """Off for a fault that would be a mercy to a gun that already has one."""
+    any_weapon: bool = False
+    """Whatever is in their hand is affected, even if it is no gun."""
 
 
 class LoseAmmunition(Record):
@@ -339,12 +341,12 @@ class LoseTurn(Record):
 
 
 Effect: TypeAlias = (
-    Jam | Pin | Drop | SetFault | LoseAmmunition | KnockDown | Delay | Cure | Explode
+    Stop | Jam | Pin | Drop | SetFault | LoseAmmunition | KnockDown | Delay | Cure | Explode
     | Assign | Rally | Succumb | Unload | SetSpeed | LoseTurn
 )  # fmt: skip
 """Steps that roll nothing, and that whoever rolls the tree must apply."""
 Step: TypeAlias = (
-    Roll | Harm | Each | On | Volley | Stop | Inflict | Effect
+    Roll | Harm | Each | On | Volley | Inflict | Effect
     | Script | Written | Let | If | Repeat | Wound | Note | ShotString | Halt
 )  # fmt: skip
 

@@ -97,6 +97,10 @@ class Offers(Protocol[Sheet]):
         """A roll that both duelists make first, and what the higher total adds to the draw."""
         return None
 
+    def head_start(self, sheet: Sheet) -> int:
+        """On a shot clock, the part of a fighter's initiative that serves only for some deeds. See `Turn`."""
+        return 0
+
     def fresh_turn(self, victim: Victim[Sheet]) -> Turn: ...
 
     def speed(self, victim: Victim[Sheet]) -> int:

@@ -29,6 +29,7 @@ class Turns(Model):
 class Movement(Model):
     door_feet: Count
     reach_feet: Positive
+    going_down_spoils_aim: bool
 
 
 class Collateral(Model):

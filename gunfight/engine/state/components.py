@@ -5,7 +5,7 @@ Each ruleset adds one more to every fighter: a sheet of its own stats.
 
 from enum import StrEnum
 
-from gunfight.data.record import Record
+from gunfight.data.record import Record, replace
 from gunfight.data.schema import saved_as
 from gunfight.engine.state.world import Id, Opening, Owned, Seen, Until, component
 from gunfight.grid.terrain import Cell
@@ -196,7 +196,7 @@ class Conditions(Record):
 
 @component(
     "turn",
-    "inches actions walked attacks mode settled opening cost into_rooms",
+    "inches actions walked attacks mode settled opening cost into_rooms string head_start",
     seen=Seen.IN_SIGHT,
     until=[Until.FALLEN],
 )
@@ -220,6 +220,14 @@ class Turn(Record):
     """What comes off the fighter's count on a shot clock when the turn ends."""
     into_rooms: tuple[tuple[Cell, int], ...] = ()
     """Bullets fired into each hard room, which is named by its first cell."""
+    string: int = 0
+    """How far an unfinished string of shots has got. Its action is still counted in `actions`."""
+    head_start: int = 0
+    """On a shot clock, the ticks by which the round's first turn came early, until the rules let it be used."""
+
+    def with_string_ended(self) -> "Turn":
+        """Any shots that are left in a string are given up, which spends its action."""
+        return replace(self, actions=max(0, self.actions - 1), mode="", string=0) if self.string else self
 
 
 @component("initiative", "totals", seen=Seen.ONCE_MET)

@@ -19,7 +19,7 @@ from gunfight.engine.queries.fighters import (
     victim_of,
 )
 from gunfight.engine.queries.goals import civilians_hurt
-from gunfight.engine.ruleset.offers import PINNED
+from gunfight.engine.ruleset.offers import PINNED, UNARMED
 from gunfight.engine.state import events as e
 from gunfight.engine.state.components import (
     DEAD,
@@ -124,13 +124,16 @@ class _Effects:
                 world.remove(subject, Aim)
                 if world.find(subject, Waiting):
                     spend_ticks(world, subject, result.ticks)
+            case tree.Stop():
+                if turn := world.find(self.attacker, Turn):
+                    world.put(self.attacker, turn.with_string_ended())
             case tree.Jam():
                 slot = self.firing if result.weapon is None else result.weapon
                 self._fault(self.attacker, slot, result.fault, max(1, _known(result.turns)) if result.turns else 0)
             case tree.SetFault():
                 arms = world.get(subject, Arms)
                 if result.replaces or not arms.held.fault:
-                    self._fault(subject, arms.in_hand, result.fault)
+                    self._fault(subject, arms.in_hand, result.fault, any_weapon=result.any_weapon)
             case tree.LoseAmmunition():
                 arms = world.get(subject, Arms)
                 world.put(subject, Arms(tuple(map(self._emptied, arms.weapons)), arms.in_hand))
@@ -243,10 +246,10 @@ class _Effects:
                 _take_the_action(self.world, fighter)
             self.fight.emit(e.Pinned(fighter, PINNED if pinned else "knocked down"))
 
-    def _fault(self, fighter: Id, slot: int, fault: str, turns: int = 0) -> None:
+    def _fault(self, fighter: Id, slot: int, fault: str, turns: int = 0, *, any_weapon: bool = False) -> None:
         arms = self.world.get(fighter, Arms)
         weapon = arms.weapons[slot]
-        if self.rules.capacity(weapon):
+        if self.rules.capacity(weapon) or (any_weapon and weapon.name != UNARMED):
             self.world.put(fighter, arms.replacing(slot, replace(weapon, fault=fault, loading=0, clearing=turns)))
             self.fight.emit(e.Faulted(fighter, weapon.name, fault))
 

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from gunfight.data.record import Record
 from gunfight.dice.expression import AnyDice, for_the_log
 from gunfight.dice.modifiers import Modifiers, total
 from gunfight.engine.fight import Fight
@@ -9,11 +10,18 @@ from gunfight.engine.queries.fighters import combatant_of, fighting_sides, openi
 from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import Initiative, Waiting
 from gunfight.engine.state.events import Rolled, RollKind
-from gunfight.engine.state.world import Id, Opening, World
+from gunfight.engine.state.world import Id, Opening, Seen, Until, World, component
 
 Team = list[Id]
 
 _MOST_REROLLS = 20
+
+
+@component("head start", "ticks", seen=Seen.NEVER, until=[Until.FALLEN, Until.NEXT_TURN])
+class HeadStart(Record):
+    """It is passed on to the fighter's first turn of the round."""
+
+    ticks: int
 
 
 def roll_if_due(fight: Fight) -> None:
@@ -53,6 +61,8 @@ def _roll(fight: Fight, sides: list[Team]) -> None:
         # Counts fall by different amounts and meet again, so every fighter needs a tiebreak of their own.
         for (fighter,) in teams:
             fight.world.put(fighter, Initiative((_team_roll(fight, [fighter]), fight.dice.face(1000), -fighter)))
+            if ticks := fight.rules.head_start(fight.world.get(fighter, fight.rules.sheet_type)):
+                fight.world.put(fighter, HeadStart(ticks))
     else:
         _rank(fight, teams, ())
 

@@ -12,7 +12,7 @@ from gunfight.engine.queries.routes import door_inches, route, slowness, stance_
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import SetStance, WorkDoor
-from gunfight.engine.state.components import Position, Turn
+from gunfight.engine.state.components import Aim, Position, Turn
 from gunfight.engine.state.events import DoorWorked, Sighted, StanceChanged, Stepped, perceived_by
 from gunfight.engine.state.world import Id, Until, World
 from gunfight.engine.systems.perception import look
@@ -71,6 +71,8 @@ def set_stance(rules: Rules, world: World, actor: Id, *, down: bool) -> None:
     inches = stance_inches(rules, world, actor, down=down)
     if not down:
         _spend(world, actor, inches)
+    elif rules.shared.movement.going_down_spoils_aim:
+        world.remove(actor, Aim)
     world.put(actor, Position(world.get(actor, Position).cell, down))
 
 
@@ -88,6 +90,6 @@ def after_walking(view: View, actor: Id, to: Cell) -> View:
 
 
 def _spend(world: World, actor: Id, inches: int) -> None:
-    turn = world.get(actor, Turn)
+    turn = world.get(actor, Turn).with_string_ended()
     world.put(actor, replace(turn, inches=turn.inches - inches, walked=turn.walked + inches))
     world.expire(actor, Until.MOVED)

@@ -16,7 +16,7 @@ from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import Initiative, Position, Turn, Waiting
 from gunfight.engine.state.events import RoundBegan, TurnBegan
 from gunfight.engine.state.world import Id, Opening, Until, World
-from gunfight.engine.systems.initiative import spend_ticks
+from gunfight.engine.systems.initiative import HeadStart, spend_ticks
 
 
 def announce_round(fight: Fight) -> None:
@@ -43,9 +43,10 @@ def next_up(world: World) -> list[Id]:
 
 def begin(fight: Fight, fighter: Id) -> None:
     world, rules, opening = fight.world, fight.rules, opening_now(fight.world)
+    early = None if opening else world.find(fighter, HeadStart)
     world.expire(fighter, Until.NEXT_TURN)
     turn = Turn(0, settled=True) if opening is Opening.DUEL else next_turn(rules, victim_of(rules, world, fighter))
-    world.put(fighter, replace(turn, opening=opening))
+    world.put(fighter, replace(turn, opening=opening, head_start=early.ticks if early else 0))
     world.clock = replace(world.clock, side=side_of(world, fighter))
     fight.emit(TurnBegan(fighter))
 

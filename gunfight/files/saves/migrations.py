@@ -27,14 +27,17 @@ _FORMAT_1_NESTING = {
 _ADDED_IN_FORMAT_2: dict[str, Table] = {
     "cone": {"width": 0},
     "contact": {"counters": None, "pinned": False},
+    "fengshui sheet": {"fix_it": 0},
     "rolled": {"under": False},
     "setup": {"placing": False},
     "sheet": {"attributes": None},
+    "turn": {"string": 0, "head_start": 0},
     "weapon": {"counts": [], "clearing": 0},
 }
 
 _FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
     "suppression": {"takes_action": False, "spares_cover": False, "spares_aim": False},
+    "movement": {"going_down_spoils_aim": False},
     "ricochet": {"within_feet": 0, "down_halves": False},
     "overwatch": {"follows_aim": False},
     "smoke": {"enabled": False, "each": 1, "feet": 12, "rounds": 2},
@@ -46,9 +49,10 @@ _FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
 """Each is set so that a fight goes on under the rules that it began with."""
 
 _OWN_FIGURES_ADDED_IN_FORMAT_2: dict[str, dict[str, Table]] = {
-    "osr": {"aim": {"after_moving": False}},
+    "osr": {"aim": {"after_moving": False}, "akimbo": {"splits": False}},
     "classic": {"suppression": {"spread_feet": 0}},
-    "dcc": {"duel": {"untrained_speed": False}},
+    "dcc": {"duel": {"untrained_speed": False}, "fighter": {"splits": False}, "melee": {"disarmed": False}},
+    "fengshui": {"schticks": {"fast_draw_limit": False}},
 }
 """The same for the figures that only one ruleset has."""
 
@@ -86,7 +90,8 @@ def _record(name: str, old: Any) -> Any:
         return None
     if isinstance(old, list):
         return [_record(name, one) for one in old]
-    record = {"is": name} | _ADDED_IN_FORMAT_2.get("sheet" if name.endswith("sheet") else name, {}) | old
+    for_any_sheet = _ADDED_IN_FORMAT_2["sheet"] if name.endswith("sheet") else {}
+    record = {"is": name} | for_any_sheet | _ADDED_IN_FORMAT_2.get(name, {}) | old
     if name == "dice":
         record["is"] = record.pop("type").lower()
     if name in ("setup", "turn"):

@@ -27,6 +27,7 @@ from gunfight.engine.state.world import Opening
 from gunfight.grid.terrain import Cover
 from gunfight.rules.dcc import tables
 from gunfight.rules.dcc.figures import DccFigures, Setting
+from gunfight.rules.dcc.offers import about_to_use
 from gunfight.rules.dcc.sheet import STUNNED, DccSheet, along_the_chain, is_helpless, stepped, suffered
 from gunfight.rules.rolls import one_of, one_pull, save, save_for_half, to_hit
 
@@ -36,13 +37,14 @@ _SMALLEST_CRITICAL_DIE = 20
 
 def attack(figures: DccFigures, situation: Situation[DccSheet]) -> tuple[Volley, ...]:
     mode, gun = situation.mode, situation.weapon
+    situation = replace(situation, shooter=about_to_use(situation.shooter, mode.name))
     if mode.shape is Shape.CONE:
         return one_pull(mode, figures.suppression.rounds)
     setting = setting_of(figures, situation)
     if mode.shape is Shape.MELEE:
         bullets = 0
     elif mode.name == "auto":
-        bullets = figures.auto.rounds
+        bullets = figures.auto_rounds(gun.name)
     else:
         bullets = 1
     drain = 0 if gun.ammo == "q-cell" else setting.drain * bullets
@@ -94,7 +96,7 @@ class _Attack(Record):
     situation: Situation[DccSheet]
     setting: Setting
     place: int
-    """How many shots of this action came before it."""
+    """How many shots of this attack came before it. Others of its string may have gone at another target."""
 
     def step(self) -> Step | None:
         situation = self.situation
@@ -127,7 +129,7 @@ class _Attack(Record):
         figures, situation = self.figures, self.situation
         shooter, row, target = situation.shooter, figures.weapons[situation.weapon.name], situation.target
         long = situation.mode.shape is Shape.SHOT and bool(row.ranges) and situation.feet > row.ranges[1]
-        steps = (figures.aim.attack_steps if self._aiming else 0) - self.place
+        steps = (figures.aim.attack_steps if self._aiming else 0) - shooter.turn.string - self.place
         if long:
             steps -= figures.range.long_steps
         if shooter.sheet.novice and row.is_firearm:

@@ -47,6 +47,7 @@ class Duel(shared_figures.Duel):
 class Fighter(Model):
     feet: Speed
     novice_steps: Steps
+    splits: bool
 
 
 class OptionalRules(Model):
@@ -78,6 +79,7 @@ class Cover(CoverFigures):
 class Melee(Model):
     into: Bonus
     stray_percent: Percent
+    disarmed: bool
 
 
 class Auto(Model):
@@ -135,6 +137,7 @@ class Critical(Row):
     text: Prose = ""
     damage: WrittenDice | None = None
     halved: bool = False
+    least: Count = 1
     disarms: Literal["shooter", "target"] | None = None
     prone: bool = False
     conditions: tuple[Name, ...] = ()
@@ -146,6 +149,8 @@ class Critical(Row):
 
     def unused(self) -> Unused:
         unused = {} if self.fails else because("there is no save unless the row has fails", "dc", "plus_level")
+        if not self.halved:
+            unused["least"] = "it counts only with halved = true"
         if "{}" not in self.lasting:
             unused["lasting_die"] = "its roll goes where lasting has {}, and this row has no such place"
         return unused
@@ -158,7 +163,7 @@ class Fumble(Row):
     weapon_damage: bool = False
     fault: Literal["dropped", "flung away", "stuck on a dud", "out of order", "ruined"] | None = None
     condition: Name | None = None
-    avoid: Literal["reflex", "luck"] | None = None
+    avoid: Literal["reflex", "luck", "under luck"] | None = None
     dc: Bonus = 10
     plus_level: bool = False
     agility_dc: Bonus | None = None
@@ -195,6 +200,7 @@ class DccWeapon(WeaponRow):
     range: Annotated[tuple[Positive, ...], Field(max_length=3)] = (60,)
     rate: Few = 1
     automatic: bool = False
+    auto_rounds: Rounds | None = None
     speed: Bonus = 0
     feed: Annotated[Literal["magazine", "loose", "powder", "quiver"], AnyCase] = "magazine"
     two_handed: bool = False
@@ -230,7 +236,7 @@ class DccWeapon(WeaponRow):
         unused = super().unused()
         if self.kind == "gun":
             return unused | self._unused_by_a_gun()
-        unused |= because(ONLY_GUNS, "automatic", "feed", "cells", "solid", "settings")
+        unused |= because(ONLY_GUNS, "automatic", "auto_rounds", "feed", "cells", "solid", "settings")
         if self.is_hurled:
             del unused["pierces"], unused["arc"]
         elif self.kind == "melee":
@@ -253,6 +259,8 @@ class DccWeapon(WeaponRow):
             unused["capacity"] = "cells takes its place"
         elif self.capacity == 1 and self.rate > 1:
             unused["rate"] = ONE_ROUND
+        if not self.automatic:
+            unused["auto_rounds"] = "it counts only for an automatic gun"
         if self.settings and not self.automatic:
             unused["damage"] = "each of its settings has its own damage"
         return unused
@@ -286,6 +294,9 @@ class DccFigures(Figures):
     fumbles: dict[RowNumber, Fumble]
     armors: dict[Name, Armor]
     weapons: dict[Name, DccWeapon]
+
+    def auto_rounds(self, weapon: str) -> int:
+        return self.weapons[weapon].auto_rounds or self.auto.rounds
 
     def unused(self) -> Unused:
         speed = {} if self.optional.duel else {"duel.untrained_speed": "it counts only with optional.duel = true"}

@@ -33,15 +33,33 @@ _MENDING = {
 
 
 def modes_for(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
-    if figures.weapons[combatant.arms.held.name].kind == "gun":
-        yield from _gun_modes(figures, combatant)
-    for mode in _hand_modes(figures, combatant):
-        weapon = combatant.arms.weapons[mode.weapon]
-        unfit = _unfit(weapon, figures.weapons[weapon.name], combatant.turn, mode.shape)
-        yield replace(mode, refusal=mode.refusal or unfit)
+    """In the middle of a string, its own mode has the shots that are left, and any other needs another action."""
+    turn = combatant.turn
+    for mode in _whole_modes(figures, about_to_use(combatant, "")):
+        if turn.string and mode.name == turn.mode:
+            yield _rest_of_the_string(figures, combatant)
+        else:
+            yield replace(mode, splits=figures.fighter.splits and mode.most > 1)
+
+
+def about_to_use(combatant: Combatant[DccSheet], mode: str) -> Combatant[DccSheet]:
+    """Return the fighter with any unfinished string given up, unless this mode goes on with it."""
+    turn = combatant.turn
+    return replace(combatant, turn=turn.with_string_ended()) if turn.string and turn.mode != mode else combatant
+
+
+def after_attack(figures: DccFigures, combatant: Combatant[DccSheet], mode: Mode, shots: int) -> Turn:
+    before = about_to_use(combatant, mode.name).turn
+    turn = replace(after_an_action(before), attacks=before.attacks + shots, settled=True, mode="", string=0)
+    if figures.weapons[combatant.arms.weapons[mode.weapon].name].emplaced:
+        turn = replace(turn, inches=0)
+    if mode.splits and shots < mode.most:
+        return replace(turn, actions=before.actions, mode=mode.name, string=before.string + shots)
+    return turn
 
 
 def actions_for(figures: DccFigures, combatant: Combatant[DccSheet], capacity: int, inches: int) -> Iterator[Action]:
+    combatant = about_to_use(combatant, "")
     gun = combatant.arms.held
     row = figures.weapons[gun.name]
     refusal = busy(combatant.turn)
@@ -59,9 +77,8 @@ def actions_for(figures: DccFigures, combatant: Combatant[DccSheet], capacity: i
             yield replace(action, after=replace(action.after, turn=replace(spent, actions=0) if powder else spent))
     if gun.fault in _MENDING:
         fault, deed = _MENDING[gun.fault]
-        yield Action(
-            "clear", ActionKind.CLEAR, deed.format(gun.name), replace(combatant, turn=spent), refusal, SetFault(fault)
-        )
+        mended = SetFault(fault, any_weapon=True)
+        yield Action("clear", ActionKind.CLEAR, deed.format(gun.name), replace(combatant, turn=spent), refusal, mended)
     yield from draws(figures, combatant)
     yield second_move(combatant.holding(replace(gun, loading=0)), inches)
 
@@ -69,6 +86,24 @@ def actions_for(figures: DccFigures, combatant: Combatant[DccSheet], capacity: i
 def after_an_action(turn: Turn) -> Turn:
     """Return the turn with one action spent. Only a fighter who has not yet moved may move afterwards."""
     return replace(turn, actions=max(0, turn.actions - 1), inches=0 if turn.walked else turn.inches)
+
+
+def _whole_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
+    if figures.weapons[combatant.arms.held.name].kind == "gun":
+        yield from _gun_modes(figures, combatant)
+    for mode in _hand_modes(figures, combatant):
+        weapon = combatant.arms.weapons[mode.weapon]
+        unfit = _unfit(weapon, figures.weapons[weapon.name], combatant.turn, mode.shape)
+        yield replace(mode, refusal=mode.refusal or unfit)
+
+
+def _rest_of_the_string(figures: DccFigures, combatant: Combatant[DccSheet]) -> Mode:
+    turn = combatant.turn
+    afresh = replace(combatant, turn=replace(turn, mode="", string=0))
+    whole = next(mode for mode in _whole_modes(figures, afresh) if mode.name == turn.mode)
+    rate = whole.most if whole.shape is Shape.MELEE else figures.weapons[combatant.arms.held.name].rate
+    left = max(1, min(whole.most, rate - turn.string))
+    return replace(whole, most=left, usual=left, splits=True)
 
 
 def _gun_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[Mode]:
@@ -89,7 +124,7 @@ def _gun_modes(figures: DccFigures, combatant: Combatant[DccSheet]) -> Iterator[
         in_the_gun = gun.loaded // drain if drain and not unlimited else row.rate
         yield mode(name, drain, 1 if turn.opening else max(1, min(row.rate, in_the_gun)))
     if row.automatic:
-        yield replace(mode("auto", figures.auto.rounds), spread=Spread("square", figures.auto.feet))
+        yield replace(mode("auto", figures.auto_rounds(gun.name)), spread=Spread("square", figures.auto.feet))
     if row.automatic and figures.suppression.enabled:
         cone = mode("suppress", figures.suppression.rounds)
         yield replace(cone, shape=Shape.CONE, bands=cone.bands[:1], degrees=figures.suppression.degrees)

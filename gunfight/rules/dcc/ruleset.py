@@ -143,9 +143,7 @@ class Dcc(FromFigures[DccSheet, DccFigures]):
         return tuple(offers.actions_for(self.figures, combatant, capacity, inches))
 
     def after_attack(self, combatant: Combatant[DccSheet], mode: Mode, shots: int) -> Turn:
-        turn = offers.after_an_action(combatant.turn)
-        emplaced = self.figures.weapons[combatant.arms.weapons[mode.weapon].name].emplaced
-        return replace(turn, attacks=turn.attacks + shots, settled=True, inches=0 if emplaced else turn.inches)
+        return offers.after_attack(self.figures, combatant, mode, shots)
 
     @remembered
     def attack(self, situation: Situation[DccSheet]) -> tuple[Volley, ...]:

@@ -33,6 +33,7 @@ from gunfight.rules.rolls import classic_modifier, one_of, save
 
 R = TypeVar("R", Critical, Fumble)
 
+_RAMROD_LEFT_IN = "the ramrod was left in the barrel"
 _FALLS = {name: Drop(name) for name in ("dead", "unconscious", "paralysed")}
 
 
@@ -43,14 +44,17 @@ def inflict(figures: DccFigures, name: str, *, stuns: bool = False) -> Step:
 def critical(figures: DccFigures, shooter: DccSheet, victim: DccSheet, harm: Harm) -> Roll:
     """Roll the class's crit die plus Luck on the critical table. A total below the first row counts as the first."""
 
+    disarmed = SetFault("dropped", replaces=False, any_weapon=figures.melee.disarmed)
+
     def effect(row: Critical) -> Step:
         fortitude = modifiers(("fortitude", victim.fort))
         dc = row.dc + (shooter.level if row.plus_level else 0)
         lasting = [(str(n), Inflict(row.lasting.replace("{}", str(n)))) for n in range(1, row.lasting_die + 1)]
         dice = (*harm.dice, row.damage) if row.damage else harm.dice
+        least = row.least if row.halved and harm.least else harm.least
         return each(
-            replace(harm, dice=dice, halved=int(row.halved)),
-            {"shooter": Jam("dropped"), "target": SetFault("dropped", replaces=False), None: None}[row.disarms],
+            replace(harm, dice=dice, halved=int(row.halved), least=least),
+            {"shooter": Jam("dropped"), "target": disarmed, None: None}[row.disarms],
             KnockDown() if row.prone else None,
             *(inflict(figures, name) for name in row.conditions),
             table("critical", [*lasting]) if row.lasting else None,
@@ -66,7 +70,11 @@ def fumble(figures: DccFigures, situation: Situation[DccSheet], damage: AnyDice)
     """Roll the armor's fumble die, less Luck, on the fumble table. Any fumble ends a string of shots."""
     sheet = situation.shooter.sheet
     die = stepped(Dice(1, sheet.fumble), figures.fighter.novice_steps if sheet.novice else 0)
-    rows = _rows(figures.fumbles, lambda row: _fumble(figures, situation, row, damage))
+    fumbles = figures.fumbles
+    if figures.weapons[situation.weapon.name].feed == "powder":
+        left_in = {n: row.model_copy(update={"text": _RAMROD_LEFT_IN}) for n, row in fumbles.items() if row.ramrod}
+        fumbles = fumbles | left_in
+    rows = _rows(fumbles, lambda row: _fumble(figures, situation, row, damage))
     luck = modifiers(("luck", -classic_modifier(sheet.luck)))
     return each(Roll("fumble", RollKind.TABLE, die, (*rows, Outcome("only a miss")), luck), Stop())
 
@@ -83,9 +91,10 @@ def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, we
     harm = Harm("fumble", (dice,), least=0) if dice else None
 
     def unless_avoided(victim: Victim[DccSheet], step: Step | None) -> Step | None:
-        if row.avoid == "luck":
-            outcomes = Outcome("lucky", margin=(ANY[0], 0), success=True), Outcome("unlucky", step)
-            return Roll("fumble", RollKind.SAVE, D20, outcomes, against=victim.sheet.luck)
+        if row.avoid in ("luck", "under luck"):
+            highest = victim.sheet.luck - 1 if row.avoid == "under luck" else victim.sheet.luck
+            outcomes = Outcome("lucky", margin=at_least(0), success=True), Outcome("unlucky", step)
+            return Roll("fumble", RollKind.SAVE, D20, outcomes, against=highest, under=True)
         dc = row.dc + (shooter.sheet.level if row.plus_level else 0)
         return save("fumble", dc, step, modifiers=modifiers(("reflex", victim.sheet.ref))) if row.avoid else step
 
@@ -109,6 +118,6 @@ def _fumble(figures: DccFigures, situation: Situation[DccSheet], row: Fumble, we
 
 def _ramrod(figures: DccFigures, situation: Situation[DccSheet], weapon_damage: AnyDice) -> Step:
     rod = figures.ramrod
-    beside = [On(other.fighter, Harm("fumble", (rod.damage,))) for other in situation.company if other.by_target]
-    skewers = Harm("fumble", (weapon_damage, rod.damage)) if situation.target else None
-    return each(chance("fumble", rod.percent, skewers, one_of("fumble", beside)), Jam("without its ramrod"))
+    beside = [On(other.fighter, Harm("ramrod", (rod.damage,))) for other in situation.company if other.by_target]
+    skewers = Harm("ramrod", (weapon_damage, rod.damage)) if situation.target else None
+    return each(chance("ramrod", rod.percent, skewers, one_of("ramrod", beside)), Jam("without its ramrod"))

@@ -10,8 +10,17 @@ from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.offers import BOTH_GUNS, CARNAGE, ONE_MOOK, is_signature, other_hand
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
 from gunfight.rules.fengshui.wounds import Blow, Mishaps
-from gunfight.rules.handling import STRIKE, plain_name
+from gunfight.rules.handling import HURL, STRIKE, plain_name
 from gunfight.rules.rolls import blows, one_pull
+
+_RULES = {
+    "auto": "autofire",
+    STRIKE: "strike",
+    HURL: "hurl",
+    BOTH_GUNS: "both guns blazing",
+    CARNAGE: "carnival of carnage",
+}
+"""The rule that each mode is rolled under, where that is not the plain shot."""
 
 
 def attack(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> tuple[Volley, ...]:
@@ -34,13 +43,15 @@ def action_value(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) 
     sheet, impaired = shooter.sheet, ("impaired", impairment(figures, shooter.wounds))
     if mode.shape is Shape.MELEE:
         return modifiers(("martial arts", sheet.martial_arts), impaired)
-    by_hand = mode.shape is Shape.THROW and sheet.martial_arts > sheet.guns
+    row = figures.weapons[situation.weapon.name]
+    is_thrown = mode.shape is Shape.THROW or row.is_hurled
+    by_hand = is_thrown and (sheet.martial_arts > sheet.guns or (row.is_hurled and row.thrown == "martial-arts"))
     blazing = figures.schticks.both_guns + sheet.picks("both-guns-blazing")
     return modifiers(
         ("martial arts", sheet.martial_arts) if by_hand else ("guns", sheet.guns),
         impaired,
         ("range", -(situation.feet // figures.attack.range_feet)),
-        ("aim", shooter.aim * (mode.shape is Shape.SHOT)),
+        ("aim", shooter.aim * (mode.shape is Shape.SHOT and not is_thrown)),
         ("autofire", -(situation.shots // figures.auto.bursts) * (mode.name == "auto")),
         ("snapshot", figures.attack.snapshot * (mode.name == "snapshot")),
         ("both guns", blazing * (mode.name == BOTH_GUNS)),
@@ -71,14 +82,15 @@ def _blow(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> Blow
         ("gunsmith", sum(shooter.arms.weapons[slot].fittings.count("tuned") for slot in slots)),
         ("other gun", 0 if second is None else figures.weapons[shooter.arms.weapons[second].name].damage),
     )
-    rules = {"auto": "autofire", STRIKE: "strike", BOTH_GUNS: "both guns blazing", CARNAGE: "carnival of carnage"}
-    rule, damage = rules.get(plain_name(mode), "shot"), figures.weapons[gun.name].damage
+    rule, damage = _RULES.get(plain_name(mode), "shot"), figures.weapons[gun.name].damage
     return Blow(rule, action_value(figures, situation), damage, more, 1 + (second is not None))
 
 
 def _mishaps(figures: FengShuiFigures, situation: Situation[FengShuiSheet]) -> Mishaps:
     """Someone else's tuned gun jams at its first miss."""
     gun = situation.weapon
+    if figures.weapons[gun.name].is_hurled:
+        return Mishaps(situation.on_miss)
     temperamental = "tuned" in gun.fittings and "borrowed" in gun.fittings
     miss = each(situation.on_miss, Jam() if temperamental else None)
     arms, mode = situation.shooter.arms, situation.mode

@@ -7,11 +7,12 @@ from pydantic import BeforeValidator, Field
 
 from gunfight.data.model import AnyCase, Bonus, Count, Model, Name, Percent, Positive, Several
 from gunfight.engine.ruleset import shared_figures
-from gunfight.engine.ruleset.shared_figures import Few
+from gunfight.engine.ruleset.shared_figures import Few, TurnOrder
 from gunfight.rules import figures
 from gunfight.rules.figures import (
     NO_LONG_RELOADS,
     ONLY_GUNS,
+    ONLY_MELEE,
     ByLevel,
     ConeFigures,
     CoverFigures,
@@ -91,6 +92,7 @@ class Schticks(Model):
     both_guns: Bonus
     carnage: Annotated[int, Field(ge=-100, le=0)]
     stare_down: Bonus
+    fast_draw_limit: bool
 
 
 class Armor(Row):
@@ -105,6 +107,11 @@ class FengShuiWeapon(WeaponRow):
     automatic: bool = False
     one_handed: bool = False
     unreliable: bool = False
+    thrown: Annotated[Literal["guns", "martial-arts"], AnyCase] | None = None
+
+    @property
+    def is_hurled(self) -> bool:
+        return self.kind == "melee" and self.thrown is not None
 
     @property
     def is_a_handgun(self) -> bool:
@@ -114,6 +121,8 @@ class FengShuiWeapon(WeaponRow):
         unused = super().unused()
         if self.kind != "gun":
             unused |= because(ONLY_GUNS, "concealment", "reload", "loose", "automatic", "one_handed", "unreliable")
+        if self.kind != "melee":
+            unused["thrown"] = ONLY_MELEE
         return unused
 
 
@@ -135,7 +144,10 @@ class FengShuiFigures(Figures):
     weapons: dict[Name, FengShuiWeapon]
 
     def unused(self) -> Unused:
-        return super().unused() | {"turns.unbroken_reloads": NO_LONG_RELOADS}
+        unused = super().unused() | {"turns.unbroken_reloads": NO_LONG_RELOADS}
+        if self.turns.order is not TurnOrder.SHOT_CLOCK:
+            unused["schticks.fast_draw_limit"] = "it counts only on a shot clock"
+        return unused
 
 
 _AsPicks = BeforeValidator(lambda named: Counter(map(str, named)) if isinstance(named, list) else named)
@@ -146,6 +158,7 @@ class Stats(Model):
 
     guns: Value | None = None
     martial_arts: Value | None = None
+    fix_it: Value = 0
     dodge: Value | None = None
     toughness: Value | None = None
     speed: Annotated[int, Field(ge=0, le=30)] | None = None

@@ -12,7 +12,17 @@ from gunfight.engine.state.components import Arms, Turn
 from gunfight.engine.state.events import RollKind
 from gunfight.rules.fengshui.figures import FengShuiFigures
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, impairment
-from gunfight.rules.handling import blows_a_turn, busy, cannot_fire, draws, reloads, strike_modes, throw_mode
+from gunfight.rules.handling import (
+    blows_a_turn,
+    busy,
+    cannot_fire,
+    cut,
+    draws,
+    hurl_modes,
+    reloads,
+    strike_modes,
+    throw_mode,
+)
 
 BOTH_GUNS, CARNAGE, ONE_MOOK = "both-guns", "carnage", "one-mook"
 
@@ -21,10 +31,11 @@ _LONG_COUNTS = 1, 2, 5, 8
 
 
 def modes_for(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> Iterator[Mode]:
-    refusal, stretch = busy(combatant.turn), figures.attack.range_feet
+    refusal, stretch = busy(combatant.turn) or _too_early(combatant.turn), figures.attack.range_feet
     bands = tuple(Band(f"{-n:+}", (n + 1) * stretch - 1) for n in range(figures.attack.most_stretches))
     if figures.weapons[combatant.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, combatant, bands)
+    yield from hurl_modes(figures, combatant, refusal, lambda weapon: cut(bands, figures.throwing.feet, "throw"))
     yield from throw_mode(figures, combatant, refusal, lambda grenade: bands)
     yield from strike_modes(
         figures,
@@ -41,7 +52,9 @@ def actions_for(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -
 
     def costing(action: Action, ticks: int) -> Action:
         after = replace(action.after, turn=after_spending(combatant.turn, max(0, ticks)))
-        return replace(action, after=after, pace=max(0, ticks) / shots.action)
+        is_a_draw = action.kind is ActionKind.SWITCH and not action.takes
+        early = "" if is_a_draw else _too_early(combatant.turn)
+        return replace(action, after=after, pace=max(0, ticks) / shots.action, refusal=action.refusal or early)
 
     if row.kind == "gun":
         aimed = replace(combatant, aim=min(combatant.aim + 1, figures.aim.most))
@@ -63,7 +76,8 @@ def actions_for(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -
 
 
 def after_spending(turn: Turn, shots: int) -> Turn:
-    """What costs nothing leaves the turn open."""
+    """What costs nothing leaves the turn open. Either way, any head start has been used."""
+    turn = replace(turn, head_start=0)
     return replace(turn, inches=0, actions=0, settled=True, ticks=shots) if shots else turn
 
 
@@ -81,6 +95,11 @@ def other_hand(figures: FengShuiFigures, arms: Arms) -> int | None:
     light = [slot for slot, weapon in enumerate(arms.weapons) if figures.weapons[weapon.name].is_a_handgun]
     others = [slot for slot in light if slot != arms.in_hand] if arms.in_hand in light else []
     return min(others, key=lambda slot: bool(cannot_fire(arms.weapons[slot])), default=None)
+
+
+def _too_early(turn: Turn) -> str:
+    """Return the reason why only a draw or a gun attack is allowed, or "" if anything is."""
+    return "Fast Draw: the first action must be a draw or a shot, or else wait." if turn.head_start else ""
 
 
 def _gun_modes(
@@ -116,11 +135,13 @@ def _gun_modes(
 
 
 def _clear(figures: FengShuiFigures, combatant: Combatant[FengShuiSheet]) -> Action:
-    """Against the gun's printed damage. Failing damages it, unless it is a Signature Weapon."""
+    """Guns or Fix-It, against the gun's printed damage. Failing damages it, unless it is a Signature Weapon."""
     gun = combatant.arms.held
     failed = None if is_signature(combatant, combatant.arms.in_hand) else SetFault("damaged")
     outcomes = Outcome("cleared", SetFault(""), margin=at_least(0), success=True), Outcome("failed", failed)
-    bonuses = modifiers(("guns", combatant.sheet.guns), ("impaired", impairment(figures, combatant.wounds)))
+    sheet = combatant.sheet
+    skill = ("fix-it", sheet.fix_it) if sheet.fix_it > sheet.guns else ("guns", sheet.guns)
+    bonuses = modifiers(skill, ("impaired", impairment(figures, combatant.wounds)))
     check = Roll("clear", RollKind.SAVE, Swerve(), outcomes, bonuses, figures.weapons[gun.name].damage)
     if "borrowed" in gun.fittings:
         combatant = combatant.holding(replace(gun, fittings=tuple(name for name in gun.fittings if name != "tuned")))

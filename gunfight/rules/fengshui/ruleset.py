@@ -12,6 +12,7 @@ from gunfight.engine.attack.tree import Drop, Outcome, Roll, Step, Volley, at_le
 from gunfight.engine.ruleset.offers import (
     Action,
     BlastVictim,
+    Bullet,
     Combatant,
     Loadout,
     Mode,
@@ -30,6 +31,8 @@ from gunfight.rules.fengshui.figures import FengShuiFigures, Stats
 from gunfight.rules.fengshui.sheet import DODGING, FengShuiSheet, sheet_for
 from gunfight.rules.rolls import scythe
 
+_HURLED = Bullet(pierces=0, arc=1, bounces=False, quiet_up_to=1)
+
 
 class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
     sheet_type = FengShuiSheet
@@ -41,11 +44,16 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
 
     def weapon(self, loadout: Loadout, owner: FengShuiSheet) -> Weapon:
         """Ammunition makes no difference, except to a Gunsmith, who has tuned every gun that they own."""
+        if self.figures.weapons[loadout.name].is_hurled:
+            return Weapon(loadout.name, loaded=1 + (loadout.reloads or 0))
         fittings = (*loadout.fittings, *["tuned"] * owner.picks("gunsmith"))
         return super().weapon(replace(loadout, fittings=fittings), owner)
 
+    def bullet(self, weapon: Weapon) -> Bullet:
+        return _HURLED if self.figures.weapons[weapon.name].is_hurled else super().bullet(weapon)
+
     def mode_names(self) -> tuple[str, ...]:
-        return "single", "snapshot", "auto", offers.BOTH_GUNS, offers.CARNAGE, offers.ONE_MOOK
+        return "single", "snapshot", "auto", "hurl", offers.BOTH_GUNS, offers.CARNAGE, offers.ONE_MOOK
 
     def condition_names(self) -> tuple[str, ...]:
         return (DODGING,)
@@ -74,6 +82,9 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         roll = Roll("stare down", RollKind.TABLE, Swerve(), (Outcome(""),), modifiers(("guns", sheet.guns)))
         return roll, Modifier("stare-down", self.figures.schticks.stare_down)
 
+    def head_start(self, sheet: FengShuiSheet) -> int:
+        return sheet.picks("fast-draw") if self.figures.schticks.fast_draw_limit else 0
+
     def fresh_turn(self, victim: Victim[FengShuiSheet]) -> Turn:
         return Turn(self.speed(victim))
 
@@ -93,8 +104,9 @@ class FengShui(FromFigures[FengShuiSheet, FengShuiFigures]):
         return replace(turn, attacks=1)
 
     def ticks_for(self, turn: Turn) -> int:
-        """Moving is part of a whole action, and doing nothing is a short wait."""
-        return max(turn.ticks, self.figures.shots.action if turn.walked else self.figures.shots.wait)
+        """Moving is part of a whole action, and doing nothing is a short wait. An unused head start is given back."""
+        shots = self.figures.shots
+        return max(turn.ticks, turn.head_start + shots.action if turn.walked else max(turn.head_start, shots.wait))
 
     @remembered
     def attack(self, situation: Situation[FengShuiSheet]) -> tuple[Volley, ...]:

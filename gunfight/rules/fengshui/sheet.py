@@ -9,7 +9,9 @@ from gunfight.rules.rolls import by_level, classic_modifier
 DODGING = "dodging"
 
 
-@saved_as("fengshui sheet", "level guns martial_arts dodge toughness constitution speed mook schticks attributes")
+@saved_as(
+    "fengshui sheet", "level guns martial_arts dodge toughness constitution speed mook schticks fix_it attributes"
+)
 class FengShuiSheet(Record):
     level: int
     guns: int
@@ -20,6 +22,7 @@ class FengShuiSheet(Record):
     speed: int
     mook: bool
     schticks: tuple[tuple[str, int], ...]
+    fix_it: int = 0
     attributes: Attributes | None = None
 
     def picks(self, schtick: str) -> int:
@@ -43,6 +46,7 @@ def sheet_for(figures: FengShuiFigures, profile: Profile, stats: Stats) -> FengS
         speed=by_level(fighter.speed, level) + dex if stats.speed is None else stats.speed,
         mook=not level if stats.mook is None else stats.mook,
         schticks=tuple(stats.schticks.items()),
+        fix_it=stats.fix_it,
     )
 
 

@@ -64,6 +64,7 @@ class Fan(Model):
 class Akimbo(Model):
     hands: tuple[Bonus, Bonus]
     automatic: tuple[Bonus, Bonus]
+    splits: bool
 
 
 class Aim(Model):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from gunfight.data.record import Record
+from gunfight.data.record import Record, replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.ruleset.offers import ANY_RANGE, Band, Combatant, Mode
 from gunfight.engine.state.commands import Shape
-from gunfight.engine.state.components import Arms
+from gunfight.engine.state.components import Arms, Turn
 from gunfight.rules.handling import (
     blows_a_turn,
     busy,
@@ -14,6 +14,7 @@ from gunfight.rules.handling import (
     cut,
     strike_modes,
     throw_mode,
+    turn_after_shots,
     with_blows_shared_out,
 )
 from gunfight.rules.osr.figures import OsrFigures, OsrWeapon
@@ -29,6 +30,8 @@ class Pull(Record):
     slot: int
     rounds: int
     penalty: tuple[str, int] = ("", 0)
+    place: int = 0
+    """With two guns, its number among all the pulls that both could make in a turn, from 1."""
 
 
 def fire_of(mode: str) -> str:
@@ -66,13 +69,24 @@ def pulls(figures: OsrFigures, combatant: Combatant[OsrSheet], mode: str) -> lis
     if mode.startswith(_AKIMBO) and (off_hand := _off_hand(figures, arms)) is not None:
         main, off = figures.akimbo.hands if fire_of(mode) == "single" else figures.akimbo.automatic
         hands = [(arms.in_hand, ("main hand", main)), (off_hand, ("off hand", off))]
-    string = []
+        made = combatant.turn.string  # An empty gun's pulls are passed over, so this may be more than the attacks.
+    string, first = [], 1
     for slot, penalty in hands:
         weapon = arms.weapons[slot]
         row = figures.weapons[weapon.name]
         rounds = _rounds(figures, row, fire_of(mode))
-        string += [Pull(slot, rounds, penalty)] * min(row.rate - made, weapon.loaded // rounds)
+        ready = 0 if weapon.fault and len(hands) > 1 else weapon.loaded // rounds
+        places = range(max(first, made + 1), first + row.rate)[:ready]
+        string += [Pull(slot, rounds, penalty, place) for place in places]
+        first += row.rate
     return string
+
+
+def after_attack(figures: OsrFigures, combatant: Combatant[OsrSheet], mode: Mode, shots: int) -> Turn:
+    turn = turn_after_shots(combatant, mode, shots)
+    if mode.name.startswith(_AKIMBO):
+        return replace(turn, string=pulls(figures, combatant, mode.name)[shots - 1].place if turn.actions else 0)
+    return turn
 
 
 def _gun_modes(figures: OsrFigures, combatant: Combatant[OsrSheet], row: OsrWeapon) -> Iterator[Mode]:
@@ -90,9 +104,12 @@ def _gun_modes(figures: OsrFigures, combatant: Combatant[OsrSheet], row: OsrWeap
             own_bands = cut(bands, figures.fan.feet)
         elif name.startswith(_AKIMBO):
             own_bands = _bands_of_both(bands, other)
-            refusal = refusal or ("" if string[-1].slot == off_hand else "The other gun needs reloading.")
+            if combatant.turn.string and string:  # The first gun may have run dry since it began.
+                refusal = busy(combatant.turn, name)
+            elif not any(pull.slot == off_hand for pull in string):
+                refusal = refusal or "The other gun needs reloading."
         most = max(1, len(string))
-        splits = not name.startswith(_AKIMBO)
+        splits = figures.akimbo.splits or not name.startswith(_AKIMBO)
         yield Mode(name, Shape.SHOT, arms.in_hand, own_bands, most, most, splits, refusal=refusal)
     if row.auto and figures.suppression.enabled:
         cone = figures.suppression

@@ -21,7 +21,6 @@ from gunfight.engine.ruleset.offers import (
 from gunfight.engine.state.components import Turn, Weapon
 from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
-from gunfight.rules.handling import turn_after_shots
 from gunfight.rules.osr import actions, attacks, modes
 from gunfight.rules.osr.figures import OsrFigures, Stats
 from gunfight.rules.osr.sheet import STUNNED, OsrSheet, armor_class, sheet_for
@@ -73,7 +72,7 @@ class Osr(FromFigures[OsrSheet, OsrFigures]):
         return tuple(actions.actions_for(self.figures, combatant))
 
     def after_attack(self, combatant: Combatant[OsrSheet], mode: Mode, shots: int) -> Turn:
-        return turn_after_shots(combatant, mode, shots)
+        return modes.after_attack(self.figures, combatant, mode, shots)
 
     @remembered
     def attack(self, situation: Situation[OsrSheet]) -> tuple[Volley, ...]:
