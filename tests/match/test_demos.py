@@ -63,7 +63,7 @@ EXPECTED = {
     ],
     ("classic", "A zeroed scope"): [
         lambda s: (s.each("aim"), s.each("scope"), s.hits) == ([2], [2], [True]),
-        lambda s: (s.each("scope"), s.hits) == ([0], [False]),
+        lambda s: (s.each("aim"), s.each("scope"), s.hits) == ([2], [0], [False]),
     ],
     ("classic", "The burst"): [
         lambda s: (s.bullets, len(s.harms)) == (3, 3),

@@ -29,6 +29,8 @@ async def test_a_referee_goes_through_a_demonstration_takes_over_and_comes_back(
         assert await player.text() == before
 
         await player.press("s", "7", "enter")
+        await player.pilot.resize_terminal(30, 8)  # There is no room even for the caption.
+        await player.pilot.resize_terminal(80, 24)
         await player.until("Enter finish")
         await player.press("enter")
         assert "Scenes from" in await player.text()

@@ -45,6 +45,7 @@ class Slide(Record, gc=True):
     rules: tuple[BookEntry, ...] = ()
     scripted: tuple[int, ...] = ()
     is_all_scripted: bool = False
+    earlier_caption: str = ""
     before: View | None = None
     """What the events are animated from."""
 
@@ -87,7 +88,8 @@ class Staging:
             rolled.type_face(face)
         match.play(command, rolled.faces)
         ready = Slide(moment, view, self._caption(step.say, start), setting_up, command)
-        return [ready, replace(self._result(step, start, eyes), is_all_scripted=rolled.finished, before=before)]
+        result = self._result(step, start, eyes)
+        return [ready, replace(result, is_all_scripted=rolled.finished, earlier_caption=ready.caption, before=before)]
 
     def _result(self, step: Step, start: int, eyes: Id) -> Slide:
         rules = tuple(self._fight.rules.book.about([name])[0] for name in step.rules)

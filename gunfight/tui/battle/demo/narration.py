@@ -34,15 +34,17 @@ def narration(slide: Slide, log_key: str, width: int, height: int) -> list[Row]:
         below = [spans for line in lines for spans in wrapped(line.text, width, "quiet", " ", "  ")]
     else:
         below = _with_dice(slide, lines, log_key, width, height - len(caption))
-    gap: list[Row] = [[]] if len(caption) + len(below) < height else []
-    return caption + gap + below
+    # Where there is room, what was said before the dice stays in view.
+    earlier = wrapped(slide.earlier_caption, width, "quiet", " ")
+    layouts: list[list[Row]] = [[*earlier, *caption, [], *below], [*caption, [], *below]]
+    return next((rows for rows in layouts if len(rows) <= height), caption + below)
 
 
 def _with_dice(slide: Slide, lines: list[Line], log_key: str, width: int, height: int) -> list[Row]:
     """Every sentence, and as many of the rolls as there is room for."""
     rolls = _rolls_by_interest(slide, lines)
     source = wrapped(_source_of_the_dice(slide), width, "italic friend", " ", "  ") if rolls else []
-    for count in range(min(len(rolls), height), -1, -1):
+    for count in range(min(len(rolls), max(height, 0)), -1, -1):
         rows = source + _told(lines, rolls[:count], width)
         if left_out := len(rolls) - count:
             rows.append([Span(f" … and {left_out} more in the log ({log_key})", "quiet", "log")])

@@ -7,7 +7,7 @@ from gunfight.match.demos.showing import Showing
 from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.demo.narration import narration, rules_card
 from gunfight.tui.battle.field import bars
-from gunfight.tui.battle.field.layout import Field
+from gunfight.tui.battle.field.layout import Field, text_width
 from gunfight.tui.battle.field.marks import layers_for
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.side_card import side_card
@@ -48,7 +48,7 @@ class Stage(Field):
         self.map.draw(scenery, layers, selection.cursor)
         self.head.show([_header(showing, keys, self.head.room[0])])
         self.order.show([bars.turn_order(slide.view, scenery.tokens, width)])
-        card_width, card_height = self.card.room
+        card_width, card_height = text_width(self.card), self.card.room[1]
         card = side_card(selection, scenery, "", keys, card_width) if slide.command else rules_card(slide, card_width)
         self.card.show(card.rows(card_height))
         notice = wrapped(message, width, "warn", indent=" ")
@@ -59,6 +59,6 @@ class Stage(Field):
 
 def _header(showing: Showing, keys: KeyNames, width: int) -> Row:
     place = f" {showing.demo.rules} · scene {showing.number + 1} of {len(showing.demo.scene)} · "
-    stops = "".join("●" if at <= showing.at else "○" for at in range(len(showing.slides)))
+    stops = "".join("■" if at <= showing.at else "□" for at in range(len(showing.slides)))
     left = [Span(place, "quiet"), Span(showing.scene.name, "bold bright")]
     return spread(left, [Span(f" {stops} ", "key"), *bars.button("help", keys, "help")], width)

@@ -111,7 +111,7 @@ class Field(Widget):
         self.head.show([bars.header(view, tableau.title, tableau.keys, width)])
         self.order.show([bars.turn_order(view, tokens, width)])
         panel = self.roster if self.roster.display else self.card
-        everyone = roster(view, tokens, tableau.selection.fighter, _text_width(panel))
+        everyone = roster(view, tokens, tableau.selection.fighter, text_width(panel))
         if self.roster.display:
             self.roster.show(everyone.rows(self.roster.room[1]))
         least = inf if self.roster.display else everyone.height(Need.VITAL)
@@ -120,7 +120,7 @@ class Field(Widget):
     def _show_card(self, tableau: Tableau) -> None:
         """A roster that has no column of its own goes at the foot of a tall card."""
         lines = self.card.room[1]
-        card = side_card(tableau.selection, tableau.scenery, tableau.briefing, tableau.keys, _text_width(self.card))
+        card = side_card(tableau.selection, tableau.scenery, tableau.briefing, tableau.keys, text_width(self.card))
         rows = card.rows(lines)
         below = lines - max(len(rows) + 1, _SHORT_CARD)
         if lines > _FULL_CARD and (listed := self._roster_in(below)):
@@ -137,7 +137,7 @@ class Field(Widget):
         self.tail.show([*tail, *[[]] * (height - len(tail)), *below[max(0, -height) :]])
 
 
-def _text_width(panel: Panel) -> int:
+def text_width(panel: Panel) -> int:
     """A wide panel keeps a column clear at its right."""
     columns = panel.room[0]
     return max(_LEAST_CARD, columns - 1 if columns > _NARROW_CARD else columns)
