@@ -7,8 +7,9 @@ from gunfight.data.record import replace
 from gunfight.dice.source import DiceSource
 from gunfight.engine.fight import Fight
 from gunfight.engine.lineup import Lineup, populate
-from gunfight.engine.queries.attacks.planner import plan_attack
-from gunfight.engine.queries.legality import check
+from gunfight.engine.queries.attacks.planner import plan_attack, usable_mode
+from gunfight.engine.queries.fighters import combatant_of
+from gunfight.engine.queries.legality import check, refusal
 from gunfight.engine.queries.routes import route, strides
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import (
@@ -37,8 +38,10 @@ from gunfight.engine.systems import (
     ending,
     first_aid,
     initiative,
+    lulls,
     morale,
     movement,
+    opportunity,
     overwatch,
     perception,
     placing,
@@ -47,6 +50,8 @@ from gunfight.engine.systems import (
     turns,
 )
 from gunfight.engine.systems.attacks import carry_out
+from gunfight.grid.paths import path_inches
+from gunfight.grid.terrain import Cell
 
 ROUND_BEGINS: list[Callable[[Fight], None]] = [
     perception.forget_old_noises,
@@ -56,11 +61,17 @@ ROUND_BEGINS: list[Callable[[Fight], None]] = [
     turns.queue_fighters,
     conditions.check_the_fallen,
 ]
-TURN_BEGINS: list[Callable[[Fight, Id], None]] = [turn_rules.forget_speed, turns.begin, turn_rules.apply_them]
+TURN_BEGINS: list[Callable[[Fight, Id], None]] = [
+    turn_rules.forget_speed,
+    conditions.let_lapse,
+    turns.begin,
+    turn_rules.apply_them,
+]
 SOMEONE_MOVES: list[Callable[[Fight, Id], bool]] = [overwatch.fire_held_aim, overwatch.fire_on, cones.fire_on]
 """After each stride, and after getting up. Each returns whether it fired on the mover, which stops their move."""
 COMMAND_ENDS: list[Callable[[Fight], None]] = [morale.check_if_due]
 TURN_ENDS: list[Callable[[Fight, Id], None]] = [
+    lulls.drop_guard,
     turns.end,
     actions.let_aim_lapse,
     conditions.count_down,
@@ -85,7 +96,7 @@ def play(fight: Fight, command: Command) -> list[LogEntry]:
     check(view, command)
     if fight.world.all(Placing):
         _obey_while_placing(fight, command)
-    else:
+    elif not opportunity.strike_before(fight, command) or not refusal(view := fight.view(view.side), command):
         _obey(fight, view, command)
     for system in COMMAND_ENDS:
         system(fight)
@@ -144,7 +155,7 @@ def _obey(fight: Fight, view: View, command: Command) -> None:
             movement.work_door(fight, command)
             cones.sweep(fight)
         case Attack():
-            carry_out(fight, plan_attack(fight.rules, fight.world, command))
+            _attack(fight, view, command)
         case Act():
             actions.act(fight, view, command)
         case Watch():
@@ -170,14 +181,46 @@ def _move(fight: Fight, view: View, command: Move) -> None:
     actor = command.actor
     if overwatch.fire_held_aim(fight, actor):
         return
-    for stride in strides(view.world, actor, route(view.world, actor, command.to)):
+    path = route(view.world, actor, command.to)
+    is_careful = opportunity.is_a_careful_step(fight, actor, path)
+    for stride in strides(view.world, actor, path):
         if perception.bumps_into_someone(fight, actor, stride):
             return
+        if not is_careful and opportunity.stops_the_walk(fight, actor):
+            return
         sighted = movement.take_stride(fight, actor, stride)
+        if is_careful:
+            opportunity.end_the_move(fight, actor)
         fired_on = _draws_fire(fight, actor)
         gone = ending.leave_if_at_an_exit(fight, actor)
         if sighted or fired_on or gone:
             return
+
+
+def _attack(fight: Fight, view: View, command: Attack) -> None:
+    modes = view.rules.modes(combatant_of(view.rules, view.world, command.actor))
+    if usable_mode(modes, command.mode).run_up:
+        has_arrived = _run_up(fight, command, plan_attack(view.rules, view.world, command).run_up)
+        if not has_arrived or refusal(fight.view(view.side), command):
+            if turn := fight.world.find(command.actor, Turn):
+                fight.world.put(command.actor, replace(turn, inches=0, actions=0))
+            return
+    carry_out(fight, plan_attack(fight.rules, fight.world, command))
+
+
+def _run_up(fight: Fight, command: Attack, cells: tuple[Cell, ...]) -> bool:
+    """Unlike a move, it goes on under fire for as long as the fighter can. Returns whether they got there."""
+    world, actor = fight.world, command.actor
+    inches = path_inches(world.board, world.get(actor, Position).cell, cells)
+    world.put(actor, replace(world.get(actor, Turn), inches=inches, mode=command.mode))
+    for cell in cells:
+        if perception.bumps_into_someone(fight, actor, (cell,)) or opportunity.stops_the_walk(fight, actor):
+            return False
+        movement.take_stride(fight, actor, (cell,))
+        _draws_fire(fight, actor)
+        if world.find(actor, Position) != Position(cell) or not world.get(actor, Turn).actions:
+            return False
+    return True
 
 
 def _draws_fire(fight: Fight, mover: Id) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.grid.board import Board, Mask, per_ground
-from gunfight.grid.terrain import NEIGHBORS, Cover
+from gunfight.grid.terrain import NEIGHBORS, Cell, Cover
 
 Neighbors = NDArray[np.uint8]
 """A bit for each of the eight `NEIGHBORS`."""
@@ -28,6 +28,15 @@ def screening_neighbors(width: int, height: int) -> tuple[Neighbors, Neighbors]:
         passed |= (between & within_a_third).astype(np.uint8) << bit
         crossed |= (between & (gap < 0)).astype(np.uint8) << bit
     return passed, crossed
+
+
+def covering_cell(board: Board, target: Cell, shooter: Cell) -> Cell | None:
+    """The neighbor that gives a target the best cover against a shooter, if any gives some."""
+    (x, y), (passed, _) = target, screening_neighbors(board.width, board.height)
+    bits = passed.item(shooter[1] - y + board.height - 1, shooter[0] - x + board.width - 1)
+    beside = [(x + dx, y + dy) for bit, (dx, dy) in enumerate(NEIGHBORS) if bits >> bit & 1]
+    covering = [cell for cell in beside if cell in board and board[cell].cover]
+    return max(covering, key=lambda cell: board[cell].cover, default=None)
 
 
 @per_ground

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -107,6 +108,16 @@ def largest_region(board: Board) -> Mask:
 def step_inches(board: Board, start: Cell, end: Cell) -> int:
     inches = _stride_inches(board, end[0] - start[0], end[1] - start[1])
     return inches if board[end].walk == "yes" else _SLOWED * inches
+
+
+def path_inches(board: Board, start: Cell, path: tuple[Cell, ...]) -> int:
+    return sum(step_inches(board, here, ahead) for here, ahead in pairwise((start, *path)))
+
+
+def open_ground_inches(board: Board, start: Cell, end: Cell) -> int:
+    """What the walk would cost if nothing were in the way."""
+    diagonals, steps = sorted((abs(end[0] - start[0]), abs(end[1] - start[1])))
+    return diagonals * _stride_inches(board, 1, 1) + (steps - diagonals) * _stride_inches(board, 1, 0)
 
 
 class _Steps(dict[Cell, list[tuple[Cell, int]]]):

@@ -95,6 +95,8 @@ def answer(rules: Rules, question: Question) -> Answer:
         raise NotInTheseRules(f"--shots can be at most {mode.most} for the {question.weapon} on {mode.name}")
     if question.feet > mode.reach and mode.shape is not Shape.MELEE:
         raise NotInTheseRules(f"{mode.name} with the {question.weapon} reaches only {mode.reach} ft")
+    if mode.only_at:
+        victim = replace(victim, conditions=(mode.only_at,))
     situation = Situation(combatant, mode, question.shots, question.feet, victim, question.cover)
     plain = _answer(rules, situation)
     if question.mode != _SNIPE:
@@ -110,7 +112,7 @@ def best_turn(rules: Rules, question: Question) -> Answer | None:
     combatant = replace(_shooter(rules, question), tracking=False)
     victim, answers = Victim(_sheet(rules, question.target, "--target")), []
     for mode in _own_modes(rules, combatant):
-        if not mode.refusal and (question.feet <= mode.reach or mode.shape is Shape.MELEE):
+        if not mode.refusal and not mode.run_up and (question.feet <= mode.reach or mode.shape is Shape.MELEE):
             for shots in [mode.most] if mode.shape is Shape.CONE else range(1, mode.most + 1):
                 with suppress(NotInTheseRules):
                     answers.append(

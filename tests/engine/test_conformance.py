@@ -103,7 +103,11 @@ def test_every_shot_flies_along_its_preview_and_a_direct_one_can_hit(rules):
     checked = Counter()
     for fight, view, attack in commands_of(Attack, rules, "random", "veteran"):
         seen = forecast(view, attack)
-        assert only(e.Attacked, tried(fight, attack))[0].path == seen.plan.path + seen.plan.bounce
+        attacks = only(e.Attacked, tried(fight, attack))
+        if made := [one for one in attacks if one.fighter == attack.actor]:
+            assert made[0].path == seen.plan.path + seen.plan.bounce
+        else:
+            assert attacks[0].target == attack.actor, "only a blow or a shot that comes first can stop an attack"
         checked["attacks"] += 1
         if seen.plan.target is not None and seen.plan.declared.mode.shape is Shape.SHOT:
             assert attack.at in seen.plan.path

@@ -97,19 +97,19 @@ def test_an_untrained_rogue_on_full_auto():
 
 
 @pytest.mark.parametrize(
-    ("weapon", "shots", "feat"),
+    ("weapon", "shots", "serving"),
     [
-        ("pistol", 1, "pistol-use"),
-        ("smg", 6, "pistol-use"),
-        ("ak-47", 6, "rifle-use"),
-        ("shotgun", 1, "rifle-use"),
-        ("ak-47", 7, "automatic-weapon-use"),
+        ("pistol", 3, ["pistol-use"]),
+        ("smg", 3, ["pistol-use", "automatic-weapon-use"]),
+        ("ak-47", 6, ["rifle-use", "automatic-weapon-use"]),
+        ("shotgun", 1, ["rifle-use"]),
+        ("ak-47", 7, ["automatic-weapon-use"]),
     ],
 )
-def test_which_feat_a_gun_needs(weapon, shots, feat):
+def test_which_feat_a_gun_needs(weapon, shots, serving):
     for feats in "pistol-use", "rifle-use", "automatic-weapon-use":
         roll = ask(weapon, shots=shots, feet=15, shooter={"feats": feats}).headline.rolls[0]
-        assert ("untrained" in named(roll.modifiers)) == (feats != feat)
+        assert ("untrained" in named(roll.modifiers)) == (feats not in serving)
 
 
 TABLE = [
@@ -122,7 +122,7 @@ TABLE = [
     ("22-rifle", 100, 6, 3, "1d3+3", "1d3+3", 10, 2),
     ("light-rifle", 200, 4, 6, "2d6", "1d6+6", 10, 24),
     ("assault-rifle", 200, 30, 6, "2d6", "1d6+6", 30, 24),
-    ("ak-74", 200, 30, 6, "1d6+6", "1d6+6", 30, 12),
+    ("ak-74", 200, 30, 6, "1d6+6", "1d6+6", 30, 24),
     ("light-machine-gun", 200, 60, 6, "2d6", "1d6+6", 200, 24),
     ("rifle", 200, 3, 6, "2d8", "1d8+8", 5, 48),
     ("ak-47", 200, 30, 6, "2d8", "1d8+8", 30, 48),
@@ -134,9 +134,9 @@ TABLE = [
     ("machine-pistol", 20, 30, 3, "2d4", "1d4+4", 30, 4),
     ("9mm-smg", 30, 30, 8, "2d8", "1d8+8", 30, 4),
     ("smg", 30, 30, 4, "2d4", "1d4+4", 30, 4),
-    ("light-musket", 100, 1, 0, "1d8+8", "1d8+8", 1, 12),
-    ("musket", 100, 1, 0, "1d10+10", "1d10+10", 1, 12),
-    ("muzzle-loading-pistol", 20, 1, 0, "1d8+8", "1d8+8", 1, 2),
+    ("light-musket", 100, 1, 8, "1d8+8", "1d8+8", 1, 12),
+    ("musket", 100, 1, 10, "1d10+10", "1d10+10", 1, 12),
+    ("muzzle-loading-pistol", 20, 1, 8, "1d8+8", "1d8+8", 1, 2),
 ]
 
 
@@ -158,19 +158,28 @@ def test_the_weapon_table(weapon, increment, rate, bonus, ball, dumdum, capacity
     ("weapon", "ammo", "feet", "modifiers", "dice"),
     [
         ("shotgun", "", 20, {"attack": 1, "cartridge": 6, "recoil": -1}, "2d6+6"),
-        ("shotgun", "", 120, {"cartridge": 6}, "2d6"),
+        ("shotgun", "", 120, {"cartridge": 6, "recoil": -1}, "2d6"),
         ("shotgun", "slug", 50, {"attack": 1, "cartridge": 8, "recoil": -1, "range": -2}, "2d8+8"),
         ("shotgun", "birdshot", 20, {"attack": 1, "cartridge": 6, "recoil": -1}, "2d6+6"),
-        ("shotgun", "birdshot", 30, {"cartridge": 6}, "1"),
+        ("shotgun", "birdshot", 30, {"cartridge": 6, "recoil": -1}, "1"),
         ("16-gauge-shotgun", "", 20, {"attack": 1, "cartridge": 4, "recoil": -1}, "2d4+4"),
-        ("16-gauge-shotgun", "", 21, {"cartridge": 4}, "2d4"),
+        ("16-gauge-shotgun", "", 21, {"cartridge": 4, "recoil": -1}, "2d4"),
         ("16-gauge-shotgun", "slug", 20, {"attack": 1, "cartridge": 6, "recoil": -1}, "2d8+8"),
-        ("blunderbuss", "", 21, {"cartridge": 4}, "2d4"),
+        ("blunderbuss", "", 21, {"cartridge": 4, "recoil": -1}, "2d4"),
     ],
 )
 def test_shotguns(weapon, ammo, feet, modifiers, dice):
     shot = ask(weapon, ammo=ammo, feet=feet).headline
     assert (named(shot.rolls[0].modifiers), str(shot.harm.dice[0])) == (modifiers, dice)
+
+
+@pytest.mark.parametrize("gauge", ["", "16-gauge-"])
+@pytest.mark.parametrize(("action", "rate"), [("single-", 1), ("double-", 2), ("", 4), ("semi-auto-", 6)])
+def test_each_kind_of_shotgun_has_its_rate_and_every_shell_recoils_at_any_range(gauge, action, rate):
+    weapon = f"{gauge}{action}shotgun"
+    assert named(ask(weapon, shots=rate, feet=60).headline.rolls[0].modifiers)["recoil"] == -rate
+    with pytest.raises(Mistake, match=f"at most {rate}"):
+        ask(weapon, shots=rate + 1)
 
 
 @pytest.mark.parametrize(("ammo", "feet"), [("buckshot", 121), ("birdshot", 31)])

@@ -39,6 +39,7 @@ def probe(rules, number, row=()):
     yield rules.modes(combatant), rules.actions(combatant), rules.ticks_for(combatant.turn)
     yield [rules.toughness(thing) for thing in _THINGS]
     yield [rules.expires(name) for name, row in getattr(rules.shared, "conditions", {}).items() if row.turns]
+    yield rules.toll(replace(combatant, wounds=rules.health(combatant.sheet)))
     yield rules.upkeep(victim, "dying"), None if weapon.name in KIT_WEAPONS else rules.stand_ins[weapon.name]
     for mode in rules.modes(combatant):
         if mode.weapon == 0 and not mode.refusal:
@@ -52,7 +53,13 @@ def _attack(rules, situation, victim):
     if mode.shape is Shape.THROW:
         yield rules.throw(situation, lambda near_miss: Pin() if near_miss else Drop("out"), None)
         blasted = BlastVictim(
-            weapon.name, victim, situation.feet // 40, bool(situation.cover), combatant.arms, situation.crowd
+            weapon.name,
+            victim,
+            situation.feet // 40,
+            bool(situation.cover),
+            combatant.arms,
+            situation.crowd,
+            situation.cover,
         )
         yield rules.blast_feet(weapon.name), rules.blast(blasted), rules.falls(victim, "blast", weapon)
         return
@@ -89,6 +96,8 @@ class _Scene:
         stats = {
             key: stat for key, stat in _STATS.items() if key in self.rules.stat_names and self.sometimes(who + key)
         }
+        if "feats" in stats and self.sometimes(who + "gunner", 2):
+            stats["feats"] = ["automatic-weapon-use"]
         if "class" in self.rules.stat_names:
             stats["class"] = self.row(who, "classes")
         level, strength = self.pick(who + "level", [0, 1, 3, 5]), self.pick(who + "strength", [6, 14])
@@ -98,7 +107,7 @@ class _Scene:
     def conditions(self, who):
         if hasattr(self.figures, "conditions"):
             return (self.row(who, "conditions"),) * self.sometimes(who + "suffers", 2)
-        return self.pick(who + "conditions", [(), (), ("stunned",), ("dodging",)])
+        return self.pick(who + "conditions", [(), (), ("stunned",), ("dodging", "off balance")])
 
     def victim(self, who="victim"):
         down, unaware = self.sometimes(who + "down"), self.sometimes(who + "unaware")
@@ -137,6 +146,7 @@ class _Scene:
             first_round=self.sometimes("first round", 2),
             tracking=True,
             loot=(Loot(9, 0, others[0]),),
+            patients=(9,),
         )
 
     def situation(self, combatant, mode, victim):
@@ -153,5 +163,6 @@ class _Scene:
             melee=near * self.sometimes("melee"),
             crowd=near,
             company=near,
+            flanked=self.sometimes("flanked"),
             ground="crate" if at_a_thing else "floor",
         )

@@ -190,6 +190,20 @@ def a_silenced_shot(spec):
     return script.fight.log, script.world.all(Unready)
 
 
+def standing_about(spec):
+    script = _Script(spec, "A.#.Z")
+    script.play(EndTurn, "A")
+    script.play(EndTurn, "Z")
+    return script.world.all(Unready)
+
+
+def stepping_back(spec):
+    """From someone with a sword, who has had a turn."""
+    script = _Script(spec, "..AZ", Z=armed("sword"))
+    script.play(EndTurn, "Z")
+    return script.play(Move, "A", (1, 0)), script.world.find(script.ids["A"], Turn)
+
+
 def a_cone_at_cover(spec):
     script = _Script(spec, "A...xZ", A=armed("machine-gun"))
     if script.refusal(Attack, "A", "suppress", (5, 0)) and not script.refusal(Attack, "A", "auto", (3, 0)):
@@ -260,6 +274,7 @@ SCENES = {
     "morale": (a_loss,),
     "throwing": (a_grenade_by_a_drum,),
     "duel": (a_duel,),
-    "awareness": (a_silenced_shot,),
+    "awareness": (a_silenced_shot, standing_about),
+    "opportunity": (stepping_back,),
 }
 """By the table whose figures they use."""

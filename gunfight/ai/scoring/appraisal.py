@@ -90,6 +90,9 @@ class Appraiser:
             yield Term.COVER_SHOT_AWAY, seen.odds.drop
         elif any(plan.bullets >= bullets_left(rules, world, cell) for cell in hides_an_enemy):
             yield Term.COVER_SHOT_AWAY, 1
+        # Someone who dares not attack is of little use, so their own fall counts for no more than one shot at them.
+        if seen.own_fall:
+            yield Term.UNDER_WATCH, seen.own_fall
         # A ruleset's own jams are too rare to change a choice, but a written rule can make them common.
         if rules.written and seen.odds and seen.odds.jam:
             yield Term.JAM, seen.odds.jam

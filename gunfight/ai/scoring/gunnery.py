@@ -40,14 +40,18 @@ class Use(Enum):
     WITH_THE_GUN_IN_HAND = auto()
     ONE_SHOT = auto()
     """As on overwatch."""
+    ONE_BLOW = auto()
+    """As in an attack of opportunity."""
     CONE = auto()
     CONE_ON_AN_AIMER = auto()
 
 
+_OUT_OF_TURN = Use.ONE_SHOT, Use.ONE_BLOW
 _SHAPES = {
     Use.DIRECT: (Shape.SHOT, Shape.MELEE),
     Use.WITH_THE_GUN_IN_HAND: (Shape.SHOT, Shape.MELEE),
     Use.ONE_SHOT: (Shape.SHOT,),
+    Use.ONE_BLOW: (Shape.MELEE,),
     Use.CONE: (Shape.CONE,),
     Use.CONE_ON_AN_AIMER: (Shape.CONE,),
 }
@@ -89,7 +93,7 @@ class FiringChoice(Record):
     @property
     def ends(self) -> list[float]:
         """The ranges at which its odds change. A diagonal neighbor is within arm's length too."""
-        slack = 1.6 if self.mode.shape is Shape.MELEE else 1
+        slack = 1.6 if self.mode.shape is Shape.MELEE and not self.mode.run_up else 1
         return [band.feet * slack for band in self.mode.bands]
 
 
@@ -150,6 +154,7 @@ def gunnery(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], use: U
     choices = tuple(
         FiringChoice(rules, Situation(plain, mode, shots, 0, unhurt), use is Use.CONE_ON_AN_AIMER)
         for mode, shots in _ways_to_attack(rules, combatant, use)
+        if mode.is_for(victim)
     )
     endurance = rules.endurance(victim.sheet)
     healths = (ceil(share * endurance) for share in _STATES_OF_HEALTH)
@@ -168,7 +173,8 @@ def _ways_to_attack(rules: Rules, combatant: Combatant[Any], use: Use) -> list[t
         for mode in rules.modes(combatant)
         if mode.shape in _SHAPES[use] and not mode.refusal
         if use is not Use.WITH_THE_GUN_IN_HAND or mode.weapon == combatant.arms.in_hand
-        for shots in ((1,) if use is Use.ONE_SHOT else mode.worth_trying)
+        if use not in _OUT_OF_TURN or not (mode.run_up or mode.only_at)
+        for shots in ((1,) if use in _OUT_OF_TURN else mode.worth_trying)
     ]
 
 
@@ -227,6 +233,7 @@ def typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
         wounds=combatant.wounds if "hp" in reads else 0,
         down=combatant.down and "down" in reads,
         loot=(),
+        patients=(),
     )
 
 
@@ -239,4 +246,4 @@ def after_walking(combatant: Combatant[Any], inches: int) -> Combatant[Any]:
 
 def next_turn(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     """The fighter on their feet, with a whole turn before them."""
-    return replace(combatant, turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0, loot=())
+    return replace(combatant, turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0, loot=(), patients=())

@@ -36,6 +36,7 @@ _WAY_OUT_MOVES = 2
 """Leaving by an exit counts as this much more ground gained."""
 _KEEPING_DOWN, _KEEPING_AIM = 4, 12
 """How much more it takes to move someone who is down, or who has aimed, so that they do not seem to dither."""
+_OFF_GUARD = 2
 _WHEN_DOWN = np.array([[0.0], [1.0]])
 
 
@@ -173,7 +174,8 @@ def _posture(ground: Ground, intent: Intent, wanted: Container[Term]) -> Measure
     yield Term.STAYING, staying
     for gait in ground.reach.gaits:
         if gait.first and isinstance(gait.first[0], Act):
-            running[gait.spots] = 1
+            # A run that leaves a condition, such as a lowered guard, costs more than the action.
+            running[gait.spots] = 1 + _OFF_GUARD * (gait.combatant.conditions != ground.victim.conditions)
             yield Term.RUNNING, running
     yield Term.DOWN, _WHEN_DOWN
     if Term.COVER in wanted:

@@ -16,7 +16,7 @@ from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Combatant
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Act, ActionKind, Illegal, Order, SetStance
-from gunfight.engine.state.components import Aim, Cone, Position
+from gunfight.engine.state.components import Aim, Cone, Heading, Position
 from gunfight.engine.state.world import Id
 from gunfight.engine.systems.movement import set_stance, walk_to
 from gunfight.grid.board import Mask
@@ -50,7 +50,7 @@ class Gait(Record, eq=False):
 class Reach:
     """A *spot* is a cell as it is reached by one gait. Spot 0 is where the fighter is, and each list is by spot."""
 
-    def __init__(self, view: View, actor: Id, most: int, *, may_run: bool) -> None:
+    def __init__(self, view: View, actor: Id, most: int, *, may_run: bool, may_sprint: bool = False) -> None:
         self.actor, self.combatant = actor, combatant_of(view.rules, view.world, actor)
         self.cells: list[Cell] = []
         self.inches: list[int] = []
@@ -60,7 +60,7 @@ class Reach:
             walks = reachable(view.world, actor)
             self._add((), view, self.combatant, walks)
             if may_run:
-                self._add_running(view, walks)
+                self._add_running(view, set(walks), may_sprint=may_sprint)
         else:
             crawls = reachable(view.world, actor) if _must_crawl(view, actor) else {here.cell: 0}
             self._add((), view, self.combatant, crawls)
@@ -109,12 +109,15 @@ class Reach:
         combatant = combatant_of(view.rules, risen.world, self.actor)
         self._add((SetStance(self.actor, down=False),), risen, combatant, reachable(risen.world, self.actor))
 
-    def _add_running(self, view: View, walks: dict[Cell, int]) -> None:
+    def _add_running(self, view: View, nearer: set[Cell], *, may_sprint: bool) -> None:
         for run in view.rules.actions(self.combatant):
-            if run.kind is ActionKind.RUN and not run.refusal:
+            if run.kind is ActionKind.RUN and not run.refusal and (may_sprint or not run.straight):
                 running = view.copy()
                 running.world.put(self.actor, run.after.turn)
-                farther = [one for one in reachable(running.world, self.actor).items() if one[0] not in walks]
+                if run.straight:
+                    running.world.put(self.actor, Heading(self.cells[0]))
+                farther = [one for one in reachable(running.world, self.actor).items() if one[0] not in nearer]
+                nearer.update(cell for cell, _ in farther)
                 self._add((Act(self.actor, run.name),), running, run.after, dict(evenly_spaced(farther, _MOST_RUNS)))
 
     def _add(self, first: tuple[Order, ...], view: View, combatant: Combatant[Any], reach: dict[Cell, int]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gunfight.ai.scoring.reach import Gait
-from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
+from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, as_it_is, only_where
 from gunfight.ai.tactics.preparation import punch
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
@@ -27,6 +27,7 @@ _TURNS_TO_COME = 2
 _WORTH_A_RELOAD, _WORTH_A_LONG_RELOAD = 0.3, 0.7
 """How empty a gun that can still fire must be. A long reload takes several turns, during which it cannot."""
 _A_QUIET_GUN = 0.1
+_A_LIFE_FOR_LATER = 0.25
 _SEEING_TO_THE_GUN = ActionKind.RELOAD, ActionKind.CLEAR, ActionKind.OTHER
 
 
@@ -41,7 +42,7 @@ def gun_care(thinker: Thinker) -> Iterator[Deeds]:
         for action in thinker.rules.actions(gait.combatant):
             if action.refusal:
                 continue
-            if action.kind in _SEEING_TO_THE_GUN:
+            if action.kind in _SEEING_TO_THE_GUN and action.patient is None:
                 yield from _if_needed(thinker, gait, (action,), _need(thinker, gait.combatant, action))
             elif action.kind is ActionKind.SWITCH and not action.takes and not can_fire(thinker.rules, action.after):
                 yield from _another_gun(thinker, gait, action)
@@ -60,6 +61,16 @@ def first_aid(thinker: Thinker) -> Iterator[Deeds]:
             gains = thinker.weight(Term.RESCUE) * worth + thinker.weight(Term.RESCUE_UNDER_FIRE) * under_fire
             patch = partial(_patch, thinker, friend, worth, under_fire.tolist())
             yield Deeds(thinker.ground.spots, only_where(beside, gains), patch, may_hide=True)
+
+
+def tending(thinker: Thinker) -> Iterator[Deeds]:
+    """A ruleset's own aid for the fallen brings nobody back, so it is for a friend at hand, with no enemy in sight."""
+    if thinker.reach.combatant.patients and not thinker.beliefs.in_sight:
+        for action in thinker.rules.actions(thinker.reach.combatant):
+            if action.patient is not None and not action.refusal:
+                deed = Deed((Act(thinker.actor, action.name),), {Term.RESCUE: _A_LIFE_FOR_LATER})
+                estimate = np.full((1, 1), thinker.weight(Term.RESCUE) * _A_LIFE_FOR_LATER)
+                yield Deeds(slice(0, 1), estimate, partial(as_it_is, deed), may_hide=True)
 
 
 def _need(thinker: Thinker, combatant: Combatant[Any], action: Action) -> float:
@@ -111,7 +122,7 @@ def _if_needed(thinker: Thinker, gait: Gait, actions: tuple[Action, ...], need: 
         turn = actions[-1].after.turn
         deed = Deed(orders, {Term.READY_GUN: need}, ends_turn=not turn.actions)
         estimates = np.full((1, gait.spots.stop - gait.spots.start), thinker.weight(Term.READY_GUN) * need)
-        yield Deeds(gait.spots, estimates, lambda row, spot: deed, may_hide=not turn.settled)
+        yield Deeds(gait.spots, estimates, partial(as_it_is, deed), may_hide=not turn.settled)
 
 
 def _patch(thinker: Thinker, friend: Id, worth: float, under_fire: list[float], row: int, spot: int) -> Deed | None:

@@ -23,6 +23,8 @@ class Deed(Record, eq=False):
     orders: tuple[Order, ...]
     gains: Terms
     ends_turn: bool = True
+    moves_itself: bool = False
+    """Its own orders take the fighter to the spot."""
 
 
 class Deeds(Record, gc=True, eq=False):
@@ -39,6 +41,11 @@ class Deeds(Record, gc=True, eq=False):
     """The deed is done on spot 0, and the spot is where the fighter goes afterwards."""
 
 
+def as_it_is(deed: Deed, row: int, spot: int) -> Deed:
+    """The `work_out` of a deed that has been worked out already."""
+    return deed
+
+
 def only_where(possible: Mask, estimates: Scores | float) -> Scores:
     return np.where(possible, estimates, -np.inf).reshape(-1, possible.shape[-1])
 
@@ -46,13 +53,17 @@ def only_where(possible: Mask, estimates: Scores | float) -> Scores:
 class Thinker:
     """The fighter who is deciding, with what every tactic needs to know."""
 
-    def __init__(self, appraiser: Appraiser, skill: Skill, weights: Terms, danger: Scores) -> None:
+    def __init__(
+        self, appraiser: Appraiser, skill: Skill, weights: Terms, danger: Scores, blows: Scores | None
+    ) -> None:
         self.appraiser, self.stakes, self.ground = appraiser, appraiser.stakes, appraiser.ground
         self.beliefs: Beliefs = appraiser.beliefs
         self.reach, self.rules, self.actor = self.ground.reach, self.ground.rules, self.ground.actor
         self.skill, self.weights = skill, weights
         self.danger = danger
         """The return fire at each spot, indexed [down, spot]."""
+        self.blows = blows
+        """The free blows that dropping its guard would draw at each spot, if it could draw any."""
         self.aim = self.ground.world.find(self.actor, Aim)
         self.gaits = [gait for gait in self.reach.gaits if gait.combatant.turn.actions]
         """Those that leave it something to do."""

@@ -10,18 +10,22 @@ from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.scoring.appraisal import Appraiser
 from gunfight.ai.scoring.ground import Ground
 from gunfight.ai.scoring.gunnery import Scores
-from gunfight.ai.scoring.intent import Intent
+from gunfight.ai.scoring.intent import Intent, inches_to
 from gunfight.ai.scoring.places import measure_places
+from gunfight.ai.scoring.provoking import Provocation
 from gunfight.ai.scoring.reach import Reach
 from gunfight.ai.scoring.reply import Reply
 from gunfight.ai.scoring.stakes import Stakes
 from gunfight.ai.skill import Skill, Tactic
-from gunfight.ai.tactics import chores, indirect, ricochets, shooting, waiting
+from gunfight.ai.tactics import chores, indirect, ricochets, run_ups, shooting, waiting
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker
 from gunfight.ai.terms import Term, Terms, weighed
 from gunfight.data.record import Record
+from gunfight.engine.queries.fighters import victim_of
+from gunfight.engine.queries.melee import provokes
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import EndTurn, Move, Order, SetStance
+from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
 
 _Tactics = list[Callable[[Thinker], Iterator[Deeds]]]
@@ -29,6 +33,7 @@ _Tactics = list[Callable[[Thinker], Iterator[Deeds]]]
 TACTICS: _Tactics = [
     chores.waits,
     shooting.shots,
+    run_ups.run_ups,
     shooting.cones,
     waiting.aims,
     indirect.grenades,
@@ -36,6 +41,7 @@ TACTICS: _Tactics = [
     ricochets.into_rooms,
     chores.gun_care,
     chores.first_aid,
+    chores.tending,
 ]
 """Between options that score the same, the one from the earlier tactic is taken."""
 LAST_RESORTS: _Tactics = [waiting.watches, indirect.through_cover, ricochets.bank_shots]
@@ -71,10 +77,16 @@ class Search:
     def __init__(self, view: View, beliefs: Beliefs, brief: Brief) -> None:
         self.brief, skill, wanted = brief, brief.skill, brief.skill.judgment
         may_run = not beliefs.in_sight or brief.intent.is_pressing
-        self.reach = reach = Reach(view, brief.actor, skill.cells, may_run=may_run)
+        self.reach = reach = Reach(
+            view, brief.actor, skill.cells, may_run=may_run, may_sprint=may_run and _has_far_to_go(view, brief)
+        )
         ground = Ground(beliefs, reach, skill.vantages)
         reply = Reply(ground)
         self.places = measure_places(ground, reply, brief.intent, wanted, brief.route)
+        provocation = Provocation(ground)
+        self._blows = provocation.on_acting
+        if provocation.on_the_way is not None and Term.UNDER_WATCH in wanted:
+            self.places[Term.UNDER_WATCH] = self.places.get(Term.UNDER_WATCH, 0) + provocation.on_the_way
         bounces = Tactic.RICOCHET not in skill.forgoes
         stakes = Stakes(ground, reply, wanted, is_advancing=brief.intent.errand is not None)
         self.appraiser = Appraiser(stakes, brief.risk_limit, skill.appraisals, counts_ricochets=bounces)
@@ -94,7 +106,7 @@ class Search:
         exposed, resting = np.concatenate([down[:lying], up[lying:]]), np.where(hides, down, up)
 
         danger = self.places.get(Term.RETURN_FIRE, nothing) + self.places.get(Term.FLANKED, nothing)
-        thinker = Thinker(self.appraiser, self.brief.skill, weights, danger)
+        thinker = Thinker(self.appraiser, self.brief.skill, weights, danger, self._blows)
         leads: list[_Lead] = []
         arrivals = count()
 
@@ -127,10 +139,17 @@ class Search:
         actor, reach = self.brief.actor, self.reach
         move = (Move(actor, reach.cells[spot]),) if reach.inches[spot] else ()
         orders = (*deed.orders, *move) if deeds.before_moving else (*reach.gait_of(spot).first, *move, *deed.orders)
+        orders = deed.orders if deed.moves_itself else orders
         if deed.ends_turn:
             orders += (SetStance(actor, down=True),) if ends_down and spot >= reach.lying else ()
             orders += (EndTurn(actor),)
-        terms = deed.gains | {term: _at(measure, ends_down, spot) for term, measure in self.places.items()}
+        terms = deed.gains | {
+            term: deed.gains.get(term, 0) + _at(measure, ends_down, spot) for term, measure in self.places.items()
+        }
+        view = reach.gaits[0].view
+        if self._blows is not None and any(provokes(view.rules, view.world, order) for order in deed.orders):
+            drawn = self._blows.item(0 if deeds.before_moving else spot)
+            terms[Term.UNDER_WATCH] = terms.get(Term.UNDER_WATCH, 0) + drawn
         return Option(orders, terms, round(weighed(terms, weights), 6))
 
 
@@ -152,6 +171,15 @@ class _Row:
 
 _Lead = tuple[float, int, int, _Row | Option | _Tactics]
 """It sorts by score, then with what is known before what is guessed, and then in the order of arrival."""
+
+
+def _has_far_to_go(view: View, brief: Brief) -> bool:
+    """Whether it is in a hurry to get somewhere that two moves would not take it."""
+    intent, world = brief.intent, view.world
+    if not intent.errand or not intent.is_pressing:
+        return False
+    speed = view.rules.speed(victim_of(view.rules, world, brief.actor))
+    return bool(inches_to(world.board, intent.toward)[world.get(brief.actor, Position).cell[::-1]] > 2 * speed)
 
 
 def _at(measure: Scores, down: bool, spot: int) -> float:

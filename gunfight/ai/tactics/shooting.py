@@ -16,15 +16,18 @@ from gunfight.ai.tactics.ricochets import bounces_from
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
 from gunfight.engine.ruleset.offers import Mode
-from gunfight.engine.state.commands import Attack
+from gunfight.engine.state.commands import Act, Attack, Order, Shape
 from gunfight.engine.state.components import Aim
 from gunfight.grid.board import Mask
+from gunfight.grid.lines import steps_apart
 from gunfight.grid.sightlines import UNSEEN
 from gunfight.grid.terrain import Cell
 
 SURE_ENOUGH = 0.6
 """How likely it must be that someone unseen is in a cell, for it to be fired at blind."""
 _MOST_CONES = 4
+_FLANKING = 0.25
+"""A generous guess at the share that it adds to a blow, so that the spot is worked out in full."""
 _LIKELY_TO_DROP = 0.25
 """From this chance up, shots are fired one at a time, so that any that are left can go at someone else."""
 
@@ -36,7 +39,12 @@ def shots(thinker: Thinker) -> Iterator[Deeds]:
             if not guns.choices:
                 continue
             worth = thinker.worth(foe, guns.effects(foe.feet[gait.spots], foe.cover[gait.spots]))
+            for row, choice in enumerate(guns.choices):
+                if choice.mode.run_up:
+                    worth[row] = 0  # It has a tactic of its own.
             gains = worth * _crowds(thinker, foe, guns.choices) + bounces_from(thinker, gait, foe, guns.bullets)
+            if thinker.blows is not None or any(choice.mode.flanks for choice in guns.choices):
+                gains += _at_arms_length(thinker, gait, foe, guns.choices, worth)
             estimates = only_where(worth > 0, gains + thinker.cost(guns.bullets))
             yield Deeds(gait.spots, estimates, partial(_fire, thinker, foe.position.cell, guns.choices))
             if gait is thinker.reach.gaits[0] and thinker.skill.falls_back:
@@ -75,11 +83,38 @@ def _fire(
         (x, y), others = at, [foe.position.cell for foe in thinker.ground.targets if foe.position.cell != at]
         marks += [(min(x, u), min(y, v)) for u, v in others if abs(u - x) <= 1 and abs(v - y) <= 1]
     deed = thinker.attack(spot, *(Attack(thinker.actor, mode.name, mark, choices[row].shots) for mark in marks))
-    if deed and may_split and thinker.skill.splits and mode.splits and deed.gains.get(Term.DROP, 0) > _LIKELY_TO_DROP:
+    if deed and may_split and thinker.skill.splits and deed.gains.get(Term.DROP, 0) > _LIKELY_TO_DROP:
         in_line = [foe for foe in thinker.ground.targets if foe.cover[spot] < UNSEEN]
-        if choices[row].shots > 1 and len(in_line) > 1:
-            return replace(deed, orders=(Attack(thinker.actor, mode.name, at, 1),), ends_turn=False)
+        if choices[row].shots > 1 and len(in_line) > 1 and (first := _one_at_a_time(thinker, at, choices[row], spot)):
+            return replace(deed, orders=first, ends_turn=False)
     return deed
+
+
+def _one_at_a_time(thinker: Thinker, at: Cell, choice: FiringChoice, spot: int) -> tuple[Order, ...]:
+    """The orders for only the first of these shots, if the rest could then go at someone else."""
+    actor = thinker.actor
+    if choice.mode.splits:
+        return (Attack(actor, choice.mode.name, at, 1),)
+    if choice.mode.shape is Shape.SHOT and choice.mode.rounds is None:
+        for action in thinker.rules.actions(thinker.reach.gait_of(spot).combatant):
+            if action.shots == choice.shots and not action.refusal:
+                return Act(actor, action.name), Attack(actor, action.after.turn.mode, at, 1)
+    return ()
+
+
+def _at_arms_length(thinker: Thinker, gait: Gait, foe: Foe, choices: tuple[FiringChoice, ...], worth: Scores) -> Scores:
+    """What each choice loses at each spot by drawing free blows, and about what it gains by flanking."""
+    changes = np.zeros(worth.shape)
+    (x, y), cells = foe.position.cell, thinker.reach.cells
+    for row, choice in enumerate(choices):
+        if thinker.blows is not None and (choice.mode.shape is not Shape.MELEE or choice.mode.provokes):
+            changes[row] = thinker.weight(Term.UNDER_WATCH) * thinker.blows[gait.spots]
+        for friend in thinker.ground.squad if choice.mode.flanks else ():
+            opposite = 2 * x - friend.cell[0], 2 * y - friend.cell[1]
+            if steps_apart(friend.cell, (x, y)) == 1 and opposite in cells[gait.spots]:
+                column = cells[gait.spots].index(opposite)
+                changes[row, column] += _FLANKING * worth[row, column]
+    return changes
 
 
 def _crowds(thinker: Thinker, foe: Foe, choices: tuple[FiringChoice, ...]) -> Scores | float:

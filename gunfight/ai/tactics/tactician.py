@@ -12,8 +12,10 @@ from gunfight.ai.tactics.choice import Choice
 from gunfight.ai.tactics.order import candidates, urgency
 from gunfight.ai.tactics.reasons import explain, explain_preparation
 from gunfight.ai.tactics.search import Option
+from gunfight.engine.queries.fighters import is_surprised
+from gunfight.engine.queries.goals import goal_of
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.commands import Command
+from gunfight.engine.state.commands import Command, EndTurn
 from gunfight.engine.state.world import Id
 
 _the_best: Callable[[Choice], Option] = attrgetter("best")
@@ -26,6 +28,9 @@ def choose(
     memory = mind.memory
     if order := plans.carry_on(view, memory, personality(memory.personality).risk_limit):
         return order
+    if actor is None and _suspects_nothing(view):
+        mind.reasons = lambda: ("They have been surprised, and know of no danger yet.",)
+        return EndTurn(view.ready[0])
     choices = []
     for fighter in [actor] if actor else candidates(view, skill):
         choices.append(choice := Choice(skill, view, mind, fighter))
@@ -35,3 +40,12 @@ def choose(
     choice = max(choices, key=lambda choice: urgency(choice.best)) if choices[1:] else choices[0]
     mind.reasons = partial(explain, view, choice.actor, choice.ranked(), choice.weights)
     return plans.begin(view, memory, pick(choice).orders)
+
+
+def _suspects_nothing(view: View) -> bool:
+    """Under rules with lulls, a surprised side that has nowhere to be stays put until there is a sign of the enemy."""
+    world = view.world
+    if not view.rules.shared.awareness.lulls or not is_surprised(world, view.ready[0]):
+        return False
+    has_met = any(view.is_enemy(fighter) for fighter in view.knowledge.met)
+    return not has_met and world.clock.last_violence is None and not goal_of(world, view.side).place

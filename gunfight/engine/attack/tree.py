@@ -229,6 +229,12 @@ class Explode(Record):
     feet: int
 
 
+class StrikeCover(Record):
+    """The damage goes to whatever gives the target their cover, if that can be broken."""
+
+    harm: Harm
+
+
 class Script(Record):
     """A part of a tree in which variables are set and read. Those that are its `own` last only until it ends."""
 
@@ -341,7 +347,7 @@ class LoseTurn(Record):
 
 
 Effect: TypeAlias = (
-    Stop | Jam | Pin | Drop | SetFault | LoseAmmunition | KnockDown | Delay | Cure | Explode
+    Stop | Jam | Pin | Drop | SetFault | LoseAmmunition | KnockDown | Delay | Cure | Explode | StrikeCover
     | Assign | Rally | Succumb | Unload | SetSpeed | LoseTurn
 )  # fmt: skip
 """Steps that roll nothing, and that whoever rolls the tree must apply."""

@@ -32,6 +32,7 @@ from gunfight.grid.lines import steps_apart
 from gunfight.grid.terrain import Cell
 
 _FEW_PAIRS = 50
+_CRAWL_COST = 2
 
 
 def side_of(world: World, fighter: Id) -> Id:
@@ -116,6 +117,11 @@ def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
     ]
 
 
+def slowness(world: World, actor: Id) -> int:
+    """How many times the usual cost each step takes."""
+    return _CRAWL_COST if world.get(actor, Position).down else 1
+
+
 def endurance_left(rules: Rules, world: World, fighter: Id) -> int:
     return rules.endurance(world.get(fighter, rules.sheet_type)) - world.get(fighter, Wounds).taken
 
@@ -186,6 +192,7 @@ def combatant_of(rules: Rules, world: World, fighter: Id, target: Id | None = No
         loot=tuple(_loot(rules, world, fighter)) if turn and Out in world.tables else (),
         counters=victim.counters,
         round=world.clock.round if rules.written and "round" in rules.written.reads else 1,
+        patients=_patients(rules, world, fighter) if turn and Out in world.tables else (),
     )
 
 
@@ -208,3 +215,12 @@ def _loot(rules: Rules, world: World, fighter: Id) -> Iterator[Loot]:
     for body, out in world.all(Out):
         if out.leaves_a_body and steps_apart(here, out.cell) <= 1 and (arms := world.find(body, Arms)):
             yield from (Loot(body, slot, gun) for slot, gun in enumerate(arms.weapons) if rules.capacity(gun))
+
+
+def _patients(rules: Rules, world: World, fighter: Id) -> tuple[Id, ...]:
+    return tuple(
+        friend
+        for friend, out in world.all(Out)
+        if rules.needs_aid(out.how) and side_of(world, friend) == side_of(world, fighter)
+        if within_reach(rules, world, world.get(fighter, Position).cell, out.cell)
+    )

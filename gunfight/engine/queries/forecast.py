@@ -6,7 +6,7 @@ from functools import cached_property
 from gunfight.data.record import Record
 from gunfight.engine.attack.headline import Headline, headline
 from gunfight.engine.attack.odds import Odds, effect_chances, odds
-from gunfight.engine.attack.tree import SHOOTER, TARGET, Harm, subjects, walk
+from gunfight.engine.attack.tree import SHOOTER, TARGET, Harm, each, subjects, walk
 from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.queries.attacks.planner import plan_attack
 from gunfight.engine.queries.fighters import (
@@ -15,8 +15,9 @@ from gunfight.engine.queries.fighters import (
     hostile,
     obstacle_left,
 )
+from gunfight.engine.queries.melee import free_blow
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.commands import Attack
+from gunfight.engine.state.commands import Attack, Illegal
 from gunfight.engine.state.components import Control, Identity, Position, Side, Wounds
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
@@ -80,6 +81,13 @@ class Forecast(Record, dict=True, gc=True):
         }
 
     @cached_property
+    def own_fall(self) -> float:
+        """The chance that the toll of making the attack takes the attacker out of the fight."""
+        attack = self.plan.declared
+        toll = attack.rules.toll(attack.combatant)
+        return odds(toll, self.endurance(attack.actor)).drop if toll else 0
+
+    @cached_property
     def effects(self) -> dict[str, float]:
         """The chance of each effect of a written rule."""
         return effect_chances(self.plan.step) if self.view.rules.written else {}
@@ -110,6 +118,17 @@ class Forecast(Record, dict=True, gc=True):
 def forecast(view: View, command: Attack) -> Forecast:
     """It takes nobody unseen to be there. Raises `Illegal` just as the command would."""
     return Forecast(view, command, plan_attack(view.rules, view.world, command))
+
+
+def forecast_free_blow(view: View, striker: Id, victim: Id, cell: Cell) -> Odds:
+    """An attack of opportunity on a fighter who has got as far as that cell."""
+    there, mode = view.copy(), free_blow(view.rules, view.world, striker)
+    assert mode is not None
+    there.world.put(victim, Position(cell, view.world.get(victim, Position).down))
+    try:
+        return forecast(there, Attack(striker, mode.name, cell, 1)).odds_for(victim)
+    except Illegal:  # A written rule refuses it.
+        return odds(each(), 1)
 
 
 def forecast_blind(view: View, command: Attack) -> Forecast:

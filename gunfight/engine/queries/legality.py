@@ -123,8 +123,8 @@ def turn_after_watch(view: View, command: Watch) -> Turn:
         raise Illegal("These rules have no overwatch.")
     combatant = combatant_of(view.rules, view.world, command.actor)
     mode = usable_mode(view.rules.modes(combatant), command.mode)
-    if mode.shape is not Shape.SHOT:
+    if mode.shape is not Shape.SHOT or mode.only_at:
         raise Illegal("Overwatch needs a gun and a direct fire mode.")
-    if combatant.turn.attacks:
+    if combatant.turn.attacks or combatant.turn.mode:
         raise Illegal("Overwatch takes all of the turn's attacks.")
     return replace(view.rules.after_attack(combatant, mode, 1), inches=0, actions=0)

@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from gunfight.engine.queries.attacks.suppression import cone_cells
-from gunfight.engine.queries.fighters import fighter_at, is_pinned, side_of, victim_of
+from gunfight.engine.queries.fighters import fighter_at, is_pinned, side_of, slowness, victim_of
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Illegal
-from gunfight.engine.state.components import Cone, Identity, Out, Position, Turn
+from gunfight.engine.state.components import Cone, Heading, Identity, Out, Position, Turn
 from gunfight.engine.state.world import Id, World
 from gunfight.grid.lines import steps_apart
-from gunfight.grid.paths import Routes, routes
+from gunfight.grid.paths import Routes, open_ground_inches, routes
 from gunfight.grid.terrain import Cell
 
 ONLY_CRAWL = "Pinned: this turn they can only crawl."
-
-_CRAWL_COST = 2
 
 
 def routes_of(world: World, actor: Id) -> Routes:
@@ -32,7 +30,10 @@ def reachable(world: World, actor: Id) -> dict[Cell, int]:
     """Every cell that a move could end on, the fighter's own included, with its cost in inches."""
     taken = {position.cell for fighter, position in world.all(Position) if fighter != actor}
     pace = slowness(world, actor)
-    return {cell: inches * pace for cell, inches in routes_of(world, actor).stops.items() if cell not in taken}
+    stops = {cell: inches * pace for cell, inches in routes_of(world, actor).stops.items() if cell not in taken}
+    if world.find(actor, Heading):
+        return {cell: inches for cell, inches in stops.items() if not inches or _is_ahead(world, actor, cell, inches)}
+    return stops
 
 
 def route(world: World, actor: Id, to: Cell) -> tuple[Cell, ...]:
@@ -44,6 +45,8 @@ def route(world: World, actor: Id, to: Cell) -> tuple[Cell, ...]:
         raise Illegal("Someone is already there.")
     if not (path := routes_of(world, actor).to(to)):
         raise Illegal("Too far to walk this turn." if world.get(actor, Turn).inches else "No movement is left.")
+    if world.find(actor, Heading) and to not in reachable(world, actor):
+        raise Illegal("This move must go straight on, over clear ground.")
     return path
 
 
@@ -90,9 +93,10 @@ def door_inches(rules: Rules, world: World, actor: Id, door: Cell) -> int:
     return 12 * feet
 
 
-def slowness(world: World, actor: Id) -> int:
-    """How many times the usual cost each step takes."""
-    return _CRAWL_COST if world.get(actor, Position).down else 1
+def _is_ahead(world: World, actor: Id, cell: Cell, inches: int) -> bool:
+    """Whether the whole move would be no longer than the shortest that there could be, from where it began."""
+    shortest = open_ground_inches(world.board, world.get(actor, Heading).origin, cell)
+    return world.get(actor, Turn).walked + inches <= shortest
 
 
 def _is_held_down(rules: Rules, world: World, actor: Id) -> bool:

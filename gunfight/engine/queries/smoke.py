@@ -30,8 +30,12 @@ def cloud_from(rules: Rules, world: World, command: ThrowSmoke) -> Cloud:
     if board.feet(here, command.at) > rules.shared.throwing.feet:
         raise Illegal(f"Out of range: smoke can be thrown {rules.shared.throwing.feet} ft.")
     refuse_a_bad_throw(board, here, command.at)
-    cells = cells_of(blast(board, command.at, settings.feet) & ~board.layer("opaque"))
-    return Cloud(cells, world.clock.round + settings.rounds - 1)
+    return cloud_round(world, command.at, settings.feet, settings.rounds)
+
+
+def cloud_round(world: World, center: Cell, feet: int, rounds: int) -> Cloud:
+    cells = cells_of(blast(world.board, center, feet) & ~world.board.layer("opaque"))
+    return Cloud(cells, world.clock.round + rounds - 1)
 
 
 def smoked(world: World) -> Board:

@@ -79,6 +79,8 @@ class Wording(Record, forbid_unknown_fields=True):
     """Follows the name of someone who leaves the fight in this way."""
     counted_as: str = ""
     """For `broken`: what the lab calls a door or a crate that is shot apart."""
+    soak: str = ""
+    """What it calls the part of its damage that is taken off. That of `shot` serves for any rule with none."""
     see: tuple[str, ...] = ()
     """Other entries of the book that explain it."""
     tags: tuple[Tag, ...] = ()
@@ -98,6 +100,9 @@ class Book(Record, dict=True, gc=True):
 
     def has(self, rule: str, tag: Tag) -> bool:
         return tag in self.wording(rule).tags
+
+    def soak(self, rule: str) -> str:
+        return self.wording(rule).soak or self.wording("shot").soak
 
     def remark_on(self, roll: Rolled) -> str:
         """What the log says of a roll that is news in itself, such as a critical hit. Usually nothing."""

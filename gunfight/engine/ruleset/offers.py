@@ -129,6 +129,8 @@ class Combatant(Record, Generic[Sheet]):
     counters: Counters = NO_COUNTERS
     round: int = 1
     """It is filled in only for written rules that read it, since it would keep odds from being reused."""
+    patients: tuple[Id, ...] = ()
+    """The fallen friends within reach who, by the ruleset's own rules, need aid."""
 
     @property
     def as_victim(self) -> Victim[Sheet]:
@@ -194,12 +196,23 @@ class Mode(Record):
     """Why it cannot be used just now."""
     rounds: int | None = None
     """For a mode that a house-rules file has added, the rounds that each shot fires."""
+    run_up: int = 0
+    """For a blow that comes after a straight run at the target, the fewest feet that must be run."""
+    flanks: bool = False
+    """The ruleset needs to know whether an armed friend is on the far side of the target."""
+    provokes: bool = False
+    """It is a blow that draws attacks of opportunity, as every other kind of attack does."""
+    only_at: str = ""
+    """A condition that its target must have."""
     label: str = ""
     """Where the same attack is offered with several weapons, what the screen calls this one."""
 
     @property
     def reach(self) -> int:
         return self.bands[-1].feet
+
+    def is_for(self, victim: Victim[Any] | None) -> bool:
+        return not self.only_at or (victim is not None and self.only_at in victim.conditions)
 
     @property
     def worth_trying(self) -> tuple[int, ...]:
@@ -219,6 +232,12 @@ class Action(Record):
     """Rolled afterwards, with the fighter as its subject."""
     takes: Loot | None = None
     pace: float = 1
+    patient: Id | None = None
+    """A fallen friend, who is the subject of its step instead."""
+    straight: bool = False
+    """The move that it buys may neither turn back nor go round anything."""
+    shots: int = 0
+    """For a split, how many shots it declares. They are then fired in the mode that `after.turn` names."""
 
 
 class Situation(Record, Generic[Sheet]):
@@ -238,6 +257,9 @@ class Situation(Record, Generic[Sheet]):
     company: tuple[Bystander[Sheet], ...] = ()
     ground: str = "floor"
     """The terrain aimed at."""
+    flanked: bool = False
+    blind: bool = False
+    """The target is behind smoke, or behind something that the bullet has to pierce."""
 
     @property
     def weapon(self) -> Weapon:
@@ -265,6 +287,8 @@ class BlastVictim(Record, Generic[Sheet]):
     carrying: Arms | None = None
     near: tuple[Bystander[Sheet], ...] = ()
     """Those in the victim's sight, each with their distance from the victim."""
+    cover: Cover = Cover.NONE
+    """What they have against the middle of the blast."""
 
 
 class Bullet(Record):
@@ -276,6 +300,9 @@ class Bullet(Record):
     """An attack of no more bullets than this is not heard."""
     traced: bool = False
     """Those who hear it can tell just where it came from."""
+    smoke_feet: int = 0
+    smoke_rounds: int = 0
+    """How long the cloud that it leaves at the muzzle lasts. With zero, it leaves none."""
 
 
 Unaimed = Literal["collateral", "stray", "ricochet", "bank shot", "suppression"]

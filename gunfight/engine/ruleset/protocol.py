@@ -160,6 +160,18 @@ class Aftermath(Protocol[Sheet]):
     def expires(self, condition: str) -> Step | None:
         return None
 
+    def lapses(self, condition: str) -> bool:
+        """Whether the condition ends as the fighter's next turn begins."""
+        return False
+
+    def needs_aid(self, how: str) -> bool:
+        """Whether a friend can do something for one who has left the fight in this way."""
+        return False
+
+    def toll(self, combatant: Combatant[Sheet]) -> Step | None:
+        """What making an attack does to the attacker, however it turns out."""
+        return None
+
 
 class WrittenRules(Protocol):
     """The rules that a house-rules file has written out, which the engine weaves into every attack."""

@@ -76,6 +76,11 @@ class Overwatch(Model):
     follows_aim: bool
 
 
+class Opportunity(Model):
+    enabled: bool
+    step_feet: Count
+
+
 class Smoke(Model):
     enabled: bool
     each: Few
@@ -120,6 +125,7 @@ class Duel(Model):
 
 class Awareness(Model):
     muffled_feet: Count
+    lulls: bool
 
 
 class SharedFigures(Model):
@@ -131,6 +137,7 @@ class SharedFigures(Model):
     penetration: Penetration
     bank_shot: BankShot
     overwatch: Overwatch
+    opportunity: Opportunity
     smoke: Smoke
     light_cover: LightCover
     first_aid: FirstAid

@@ -33,6 +33,8 @@ class ActionKind(StrEnum):
     SWITCH = "switch"
     RUN = "run"
     DEFEND = "defend"
+    SPLIT = "split"
+    """Declares a number of shots, which can then be shared out among targets."""
     OTHER = "other"
 
 

@@ -277,6 +277,18 @@ class Overwatch(Record):
     risk_limit: int
 
 
+@component("opportunity taken", seen=Seen.IN_SIGHT, until=[Until.FALLEN, Until.NEXT_TURN])
+class OpportunityTaken(Record):
+    """The fighter has had their one free blow since their last turn."""
+
+
+@component("heading", "origin", seen=Seen.IN_SIGHT, until=[Until.FALLEN, Until.PLACED, Until.NEXT_TURN])
+class Heading(Record):
+    """This turn's move must lead straight away from the cell where it began."""
+
+    origin: Cell
+
+
 # Things on the field
 
 

@@ -7,7 +7,7 @@ from gunfight.engine.queries.legality import action_for
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import UNARMED, Loadout
 from gunfight.engine.state.commands import Act, ActionKind
-from gunfight.engine.state.components import Aim, Arms, Condition, Conditions, Tracking
+from gunfight.engine.state.components import Aim, Arms, Condition, Conditions, Heading, Position, Tracking
 from gunfight.engine.state.events import Acted
 from gunfight.engine.state.world import Id, Until
 from gunfight.engine.systems.effects import resolve
@@ -27,9 +27,11 @@ def act(fight: Fight, view: View, command: Act) -> None:
         # Fists take the gun's slot on the body, so that its other weapons keep theirs.
         fists = fight.rules.weapon(Loadout(UNARMED), after.sheet)
         world.put(loot.body, replace(world.get(loot.body, Arms).replacing(loot.slot, fists), in_hand=0))
-    fight.emit(Acted(actor, target, action.kind, action.deed))
+    if action.straight:
+        world.put(actor, Heading(world.get(actor, Position).cell))
+    fight.emit(Acted(actor, action.patient if target is None else target, action.kind, action.deed))
     if action.step:
-        resolve(fight, action.step, actor, actor)
+        resolve(fight, action.step, actor, actor if action.patient is None else action.patient)
 
 
 def let_aim_lapse(fight: Fight, fighter: Id) -> None:

@@ -7,6 +7,7 @@ from gunfight.engine.queries.fighters import eyes_of
 from gunfight.engine.state.components import Aim, Cone, Knowledge, Tracking, Turn
 from gunfight.engine.state.events import Attacked
 from gunfight.engine.state.world import Id
+from gunfight.engine.systems import smoke
 from gunfight.engine.systems.effects import resolve
 from gunfight.engine.systems.perception import hear
 
@@ -44,6 +45,7 @@ def carry_out(fight: Fight, plan: Plan) -> None:
     if world.clock.last_violence is None:
         world.clock = replace(world.clock, last_violence=world.clock.round)
     resolve(fight, plan.step, actor, plan.target, attack.at, plan.wears)
+    smoke.leave_at_the_muzzle(fight, plan)
 
 
 def _witnesses(fight: Fight, plan: Plan) -> tuple[Id, ...]:

@@ -2,7 +2,7 @@
 
 from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
-from gunfight.engine.queries.fighters import victim_of
+from gunfight.engine.queries.fighters import conditions_of, victim_of
 from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state.components import Condition, Conditions, Out
 from gunfight.engine.state.events import CheckBegan, Recovered
@@ -23,6 +23,13 @@ def count_down(fight: Fight, fighter: Id) -> None:
             resolve(fight, step, fighter, fighter)
         elif name != PINNED and all(name != kept.name for kept in lasting):
             fight.emit(Recovered(fighter, name))
+
+
+def let_lapse(fight: Fight, fighter: Id) -> None:
+    """Some conditions last only until the fighter's next turn begins."""
+    held = conditions_of(fight.world, fighter)
+    if (lasting := tuple(condition for condition in held if not fight.rules.lapses(condition.name))) != held:
+        fight.world.put(fighter, Conditions(lasting))
 
 
 def check_the_fallen(fight: Fight) -> None:

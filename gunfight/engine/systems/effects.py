@@ -44,6 +44,7 @@ from gunfight.engine.state.world import Id, Opening, Until, World
 from gunfight.engine.systems import first_aid, light_cover
 from gunfight.engine.systems.initiative import spend_ticks
 from gunfight.engine.systems.perception import look
+from gunfight.grid.cover import covering_cell
 from gunfight.grid.terrain import Cell
 
 
@@ -110,7 +111,7 @@ class _Effects:
                 self.fight.emit(replace(result, fighter=self.attacker) if subject == TARGET else result)
             case e.Harmed():
                 if subject == TARGET:
-                    self._batter(result)
+                    self._batter(result, self.at)
                 else:
                     self._wound(result)
             case e.Afflicted():
@@ -145,6 +146,8 @@ class _Effects:
                     world.board = world.board.changed(result.center, rubble)
                 self.fight.emit(e.Exploded(result.center, result.feet, drum=bool(rubble)))
                 light_cover.blow_away(self.fight, result.center, result.feet)
+            case tree.StrikeCover():
+                self._strike_cover(subject, result.harm)
             case tree.Assign() | tree.Rally() | tree.Unload() | tree.SetSpeed() | tree.LoseTurn() | tree.Succumb():
                 self._apply_written(subject, result)
             case _:
@@ -206,8 +209,16 @@ class _Effects:
         if self.rules.shared.turns.unbroken_reloads and any(weapon.loading for weapon in arms.weapons):
             self.world.put(fighter, Arms(tuple(replace(weapon, loading=0) for weapon in arms.weapons), arms.in_hand))
 
-    def _batter(self, harmed: e.Harmed) -> None:
-        world, cell = self.world, self.at
+    def _strike_cover(self, hider: Id, harm: tree.Harm) -> None:
+        world = self.world
+        cell = covering_cell(world.board, world.get(hider, Position).cell, world.get(self.attacker, Position).cell)
+        if cell and self.rules.toughness(world.board[cell].name):
+            for _, harmed in roll_out(harm, self.fight.dice, self.attacker, TARGET):
+                assert isinstance(harmed, e.Harmed)
+                self._batter(harmed, cell)
+
+    def _batter(self, harmed: e.Harmed, cell: Cell | None) -> None:
+        world = self.world
         assert cell is not None
         terrain = world.board[cell]
         if not terrain.breaks:

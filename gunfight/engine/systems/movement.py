@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
-from gunfight.engine.queries.fighters import eyes_of, hostile, in_sight_of, side_of
-from gunfight.engine.queries.routes import door_inches, route, slowness, stance_inches
+from gunfight.engine.queries.fighters import eyes_of, hostile, in_sight_of, side_of, slowness
+from gunfight.engine.queries.routes import door_inches, route, stance_inches
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import SetStance, WorkDoor

@@ -35,6 +35,11 @@ class Discovered(Record):
     by: tuple[Id, ...]
 
 
+@component("alerted", seen=Seen.NEVER)
+class Alerted(Record):
+    """The fighter has noticed an attack. It is kept only under rules that have lulls."""
+
+
 def look(fight: Fight) -> None:
     """Update what every side sees. Call it after anything that could change who sees whom."""
     for side, knowledge in fight.world.all(Knowledge):
@@ -50,10 +55,14 @@ def hear(fight: Fight, plan: Plan) -> None:
     quiet_feet = fight.rules.shared.awareness.muffled_feet
     gunfire = attack.mode.shape in (Shape.SHOT, Shape.CONE)
     loud = gunfire and max(1, plan.bullets) > attack.bullet.quiet_up_to
-    for fighter, _ in world.all(Unready):
+    lulls = fight.rules.shared.awareness.lulls
+    for fighter, _ in world.all(Identity) if lulls else world.all(Unready):
         near = (at := world.find(fighter, Position)) and world.board.feet(origin, at.cell) <= quiet_feet
         if loud or near or fighter == plan.target or attack.mode.shape is Shape.THROW:
-            world.put(fighter, Unready(unaware=False))
+            if world.find(fighter, Unready):
+                world.put(fighter, Unready(unaware=False))
+            if lulls:
+                world.put(fighter, Alerted())
     if not loud:
         return
     x, y = origin

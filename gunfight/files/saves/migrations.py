@@ -28,6 +28,7 @@ _ADDED_IN_FORMAT_2: dict[str, Table] = {
     "cone": {"width": 0},
     "contact": {"counters": None, "pinned": False},
     "fengshui sheet": {"fix_it": 0},
+    "d20 sheet": {"heal": 0, "evades": False, "heavy": False},
     "rolled": {"under": False},
     "setup": {"placing": False},
     "sheet": {"attributes": None},
@@ -44,6 +45,8 @@ _FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
     "light_cover": {"enabled": False, "thin_bullets": 10, "thick_bullets": 20},
     "first_aid": {"enabled": False, "rounds": 3, "fatal": 10, "hp": 4},
     "objective": {"hold": 0, "must_stand": False},
+    "opportunity": {"enabled": False, "step_feet": 5},
+    "awareness": {"lulls": False},
     "duel": {"picks": True, "decisive": False},
 }
 """Each is set so that a fight goes on under the rules that it began with."""
@@ -55,6 +58,18 @@ _OWN_FIGURES_ADDED_IN_FORMAT_2: dict[str, dict[str, Table]] = {
     "fengshui": {"schticks": {"fast_draw_limit": False}},
 }
 """The same for the figures that only one ruleset has."""
+
+_D20_FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
+    "fighter": {"strain": 0},
+    "attack": {"splits": False, "flanking": 0, "sneak_needs_sight": False, "automatic_covers": False},
+    "cover": {"half_reflex": 0, "slit_reflex": 0, "slit_evades": False, "is_struck": False},
+    "shot": {"recoil": False},
+    "charge": {"enabled": False, "feet": 10, "bonus": 2, "ac": -2},
+    "sprint": {"enabled": False, "moves": 4, "heavy_moves": 3},
+    "coup_de_grace": {"enabled": False, "dc": 10},
+    "heal": {"enabled": False, "dc": 15},
+    "powder": {"enabled": False, "feet": 5, "rounds": 2},
+}
 
 
 def _from_format_1(fight: Table) -> Table:
@@ -125,6 +140,8 @@ def _changes(old: Table, unused_id: int) -> Table:
 def _rules(old: Table) -> Table:
     figures = _dice_as_they_were_read(old["figures"])
     added = overlay(_FIGURES_ADDED_IN_FORMAT_2, _OWN_FIGURES_ADDED_IN_FORMAT_2.get(old["lineage"][0], {}))
+    if old["lineage"][0] == "d20":
+        added |= _D20_FIGURES_ADDED_IN_FORMAT_2
     return old | {"figures": figures | {title: keys | figures.get(title, {}) for title, keys in added.items()}}
 
 

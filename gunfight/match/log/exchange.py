@@ -25,7 +25,11 @@ _Roll: TypeAlias = e.Rolled | e.Harmed | e.Applied
 """What goes with the dice behind a line."""
 
 _BYSTANDER_HIT = "It also hits {}"
-_REACTIONS = {"overwatch": ", on overwatch,", "held aim": ", who was aiming,"}
+_REACTIONS = {
+    "overwatch": ", on overwatch,",
+    "held aim": ", who was aiming,",
+    "attack of opportunity": ", given an opening,",
+}
 
 
 class Exchange(Narrator):
@@ -123,7 +127,12 @@ class Exchange(Narrator):
                 first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
                 named = [m.name for r in rolls for m in (*getattr(r, "modifiers", ()), *getattr(r, "defenses", ()))]
                 rules = (*attack.rules, "suppression") if attack.shape is Shape.CONE else attack.rules
-                yield self._line(self._attack(attack, rolls), rolls, rules, named, first)
+                text = self._attack(attack, rolls)
+                if attack.shape is Shape.SHOT and any(roll.rule == "throw" for roll in rolls):
+                    # A shot at a drum is rolled as a throw is, but it is none.
+                    rolls = [replace(roll, rule="fuel drum") if roll.rule == "throw" else roll for roll in rolls]
+                    named.append("throw")
+                yield self._line(text, rolls, rules, named, first)
             case e.CheckBegan(rule="morale") if rolls:
                 held = [self.name(f) for f in dict.fromkeys(roll.fighter for roll in rolls) if not self._fell(f)]
                 holding = f": {listed(held)} {'hold' if held[1:] else 'holds'}" if held else ""
@@ -151,7 +160,8 @@ class Exchange(Narrator):
         if attack.shape is Shape.THROW:
             wide = "" if easy and easy.success else ", and it goes wide"
             return f"{who} throws a {spoken(attack.weapon)} at {place}{wide}."
-        deed = "strikes" if attack.shape is Shape.MELEE else self._firing(attack, used)
+        blow = self.book.wording(attack.mode).attack or "strikes"
+        deed = blow if attack.shape is Shape.MELEE else self._firing(attack, used)
         if "bank shot" in attack.rules:
             deed += " off the wall"
         if "penetration" in (*attack.rules, *used):

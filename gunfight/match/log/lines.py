@@ -46,7 +46,8 @@ class Narrator:
         return self.book.about(names)
 
     def dice(self, rolls: Iterable[Rolled | Harmed | Applied], about: str = "") -> tuple[str, ...]:
-        return tuple(in_full(roll, about or self.name(roll.fighter)) for roll in rolls if has_words(roll))
+        told = (roll for roll in rolls if has_words(roll))
+        return tuple(in_full(roll, about or self.name(roll.fighter), self.book.soak(roll.rule)) for roll in told)
 
     def suffering(self, fighter: Id) -> Tone:
         return Tone.GOOD if self.view.is_enemy(fighter) else Tone.BAD

@@ -88,11 +88,12 @@ class _Teller(Narrator):
                 return Line(f"{self.subject(event.fighter)} is found out of the fight.", Tone.NOTICE)
             case e.Acted():
                 at = f" at {self.name(event.target)}" if event.kind is ActionKind.AIM else ""
+                at = at or ("" if event.target is None else f" to {self.name(event.target)}")
                 failed = ", and fails" if any(not roll.success for roll in rolls) else ""
                 text = f"{self.subject(event.fighter)} {spoken(event.deed)}{at}{failed}."
                 is_a_threat = event.target is not None and self.view.is_own(event.target)
                 tone = Tone.NOTICE if is_a_threat else Tone.PLAIN
-                return Line(text, tone, self.dice(rolls), self.rules(event.kind, event.deed))
+                return Line(text, tone, self.dice(rolls), self.rules(event.kind, event.deed, *(r.rule for r in rolls)))
             case e.Watching():
                 text = f"{self.subject(event.fighter)} goes on overwatch ({spoken(event.mode)})."
                 return Line(text, rules=self.rules("overwatch"))

@@ -56,13 +56,13 @@ def has_words(event: Rolled | Harmed | Applied) -> bool:
     return not isinstance(event, Applied) or bool(event.says) or event.told
 
 
-def in_full(event: Rolled | Harmed | Applied, name: str) -> str:
+def in_full(event: Rolled | Harmed | Applied, name: str, soak: str = "") -> str:
     """One line of the dice behind a sentence of the log. `name` is that of the fighter whom it is about."""
     match event:
         case Rolled():
             return _roll_in_full(event, name)
         case Harmed():
-            return _harm_in_full(event, name)
+            return _harm_in_full(event, name, soak or "armor")
     return f"{event.rule}, {name}: {event.says or 'it applies'}"
 
 
@@ -101,10 +101,10 @@ def _roll_in_full(roll: Rolled, name: str) -> str:
             return f"damage rolled for {name}: {dice}{total}"
 
 
-def _harm_in_full(harm: Harmed, name: str) -> str:
+def _harm_in_full(harm: Harmed, name: str, soak: str) -> str:
     if not harm.dice and [modifier.name for modifier in harm.modifiers] == ["rolled"]:
         return f"damage to {name}: {harm.amount}, as rolled"  # No written rule changed it.
-    parts = added(harm.modifiers) + lessened(harm) + (" for armor" if harm.soak else "")
+    parts = added(harm.modifiers) + lessened(harm) + (f" for {soak}" if harm.soak else "")
     bonus = sum(dice.bonus for dice in harm.dice if isinstance(dice, Dice))
     if harm.faces:
         worked = next((dice for dice in harm.dice if isinstance(dice, Expression)), None)

@@ -13,6 +13,7 @@ from gunfight.engine.attack.tree import (
     Roll,
     Shot,
     Step,
+    StrikeCover,
     Volley,
     at_least,
     chance,
@@ -26,9 +27,28 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.d20 import wounds
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
 from gunfight.rules.d20.mishaps import natural_one
-from gunfight.rules.d20.modes import FLOOR_SHOT, fires_shot, has_moved, increment, is_trained
-from gunfight.rules.d20.sheet import LAMED, STUNNED, D20Sheet, ability, can_be_sniped, defenses, is_off_guard
-from gunfight.rules.d20.wounds import Round, dice_of
+from gunfight.rules.d20.modes import (
+    CHARGE,
+    COUP_DE_GRACE,
+    FLOOR_SHOT,
+    declared_shots,
+    fires_shot,
+    has_moved,
+    increment,
+    is_trained,
+)
+from gunfight.rules.d20.sheet import (
+    LAMED,
+    OFF_BALANCE,
+    STUNNED,
+    D20Sheet,
+    ability,
+    can_be_sniped,
+    cover_bonus,
+    defenses,
+    off_guard,
+)
+from gunfight.rules.d20.wounds import COUP, SNIPE, Round, dice_of
 from gunfight.rules.rolls import blows, one_pull, to_hit
 
 
@@ -37,11 +57,14 @@ def attack(figures: D20Figures, situation: Situation[D20Sheet]) -> tuple[Volley,
     if mode.shape is Shape.CONE:
         return one_pull(mode, situation.shots, _jam_check(natural_one(figures, gun)))
     if mode.shape is Shape.MELEE:
-        return blows(situation, _strike(figures, situation))
+        blow = _coup_de_grace(figures, situation) if mode.name == COUP_DE_GRACE else _strike(figures, situation)
+        return blows(situation, each(blow, On(SHOOTER, Inflict(OFF_BALANCE, fixed(1)))) if mode.run_up else blow)
     row = figures.weapons[gun.name]
     weak = row.kick and situation.shooter.sheet.strength < row.strength
     kick = On(SHOOTER, Harm("kick", (fixed(row.kick),), strikes=False)) if weak else None
-    first = Shot(mode.weapon, 1, each(_one_shot(figures, situation, first=True), kick))
+    if mode.name == COUP_DE_GRACE:
+        return one_pull(mode, 1, each(_coup_de_grace(figures, situation), kick))
+    first = Shot(mode.weapon, 1, each(_one_shot(figures, situation, first=not situation.shooter.turn.attacks), kick))
     if situation.shots == 1:
         return (Volley((first,)),)
     later = Shot(mode.weapon, 1, each(_one_shot(figures, situation, first=False), kick))
@@ -61,7 +84,7 @@ def unaimed(figures: D20Figures, rule: str, gun: Weapon, victim: Victim[D20Sheet
 
 
 def aimed_modifiers(figures: D20Figures, situation: Situation[D20Sheet]) -> Modifiers:
-    shooter, gun, shots = situation.shooter, situation.weapon, situation.shots
+    shooter, gun, shots = situation.shooter, situation.weapon, _volley_size(situation)
     rules = figures.attack
     sheet, row = shooter.sheet, figures.weapons[gun.name]
     if row.kind != "gun":
@@ -103,14 +126,34 @@ def _one_shot(figures: D20Figures, situation: Situation[D20Sheet], *, first: boo
     if target is None:
         return each(situation.on_miss, _jam_check(fumble))
     sheet = situation.shooter.sheet
-    snipe = situation.shots == 1 and can_be_sniped(target)
-    sneak = snipe or (is_off_guard(target) and situation.feet <= figures.attack.sneak_feet)
-    bullet = Round(
-        "snipe" if snipe else "volley", dice_of(row, gun.ammo), row, gun.ammo, sheet.sneak_dice if sneak else 0
-    )
+    snipe = _volley_size(situation) == 1 and can_be_sniped(target)
+    sneak = snipe or (off_guard(target) and situation.feet <= figures.attack.sneak_feet)
+    is_concealed = figures.attack.sneak_needs_sight and (situation.blind or situation.cover is Cover.SOFT)
+    sneak_dice = sheet.sneak_dice if sneak and not is_concealed else 0
+    bullet = Round(SNIPE if snipe else "volley", dice_of(row, gun.ammo), row, gun.ammo, sneak_dice)
     bonuses = aimed_modifiers(figures, situation)
     roll = _roll(figures, bullet, bonuses, target, situation.cover, situation.on_miss, fumble)
+    roll = _striking_cover(figures, situation, roll, bullet.dice)
     return roll if sure else _without_sure_20(roll)
+
+
+def _volley_size(situation: Situation[D20Sheet]) -> int:
+    """Return all the bullets of this round, though some of them may go at other targets."""
+    return declared_shots(situation.shooter.turn) or situation.shots
+
+
+def _striking_cover(figures: D20Figures, situation: Situation[D20Sheet], roll: Roll, dice: AnyDice) -> Roll:
+    """A shot that misses by no more than the cover adds to AC has hit the cover."""
+    bonus = cover_bonus(figures, situation.cover)
+    if not figures.cover.is_struck or bonus <= 0 or situation.blind:
+        return roll
+    struck = Outcome("strikes the cover", StrikeCover(_harm_to_a_thing(figures, dice)), margin=(-bonus, -1))
+    *others, miss = roll.outcomes
+    return replace(roll, outcomes=(*others, struck, miss))
+
+
+def _harm_to_a_thing(figures: D20Figures, dice: AnyDice) -> Harm:
+    return Harm("objects", (dice,), halved=int(figures.objects.halved), soak=figures.objects.hardness)
 
 
 def _roll(
@@ -125,8 +168,8 @@ def _roll(
     """A threat is confirmed by a second roll at the same modifiers. A snipe needs no confirming."""
     guard = defenses(figures, victim, cover, shot.ammo, melee=shot.row.kind == "melee")
     bonuses += modifiers(("target stunned", figures.shock.stunned_bonus if STUNNED in victim.conditions else 0))
-    snipe = shot.rule == "snipe"
-    plain = threat = wounds.hit(figures, shot, victim, critical=snipe, snipe=snipe)
+    snipe = shot.rule == SNIPE
+    plain = threat = wounds.hit(figures, shot, victim, critical=snipe)
     if not snipe and victim.sheet.anatomy != "none":
         critical = wounds.hit(figures, shot, victim, critical=True)
         threat = to_hit("critical", bonuses, victim.sheet.ac, critical, plain, defenses=guard)
@@ -148,10 +191,11 @@ def _without_sure_20(roll: Roll) -> Roll:
 
 
 def _cone_of_shot(figures: D20Figures, situation: Situation[D20Sheet], fumble: Step | None) -> Step:
-    """Beyond close range, shot spreads out and attacks everyone on its line, with only the cartridge's bonus."""
+    """Beyond close range, shot spreads out and attacks everyone on its line, with no bonus but the cartridge's."""
     gun, shot = situation.weapon, figures.shot
     row = figures.weapons[gun.name]
-    bonus = modifiers(("cartridge", _cartridge_bonus(figures, gun)))
+    recoil = figures.attack.recoil * _volley_size(situation) if shot.recoil else 0
+    bonus = modifiers(("cartridge", _cartridge_bonus(figures, gun)), ("recoil", recoil))
     pellets = Round("buckshot", _pellet_dice(row, gun), row, gun.ammo)
     others = [
         On(other.fighter, _roll(figures, pellets, bonus, other.victim, other.cover))
@@ -160,7 +204,8 @@ def _cone_of_shot(figures: D20Figures, situation: Situation[D20Sheet], fumble: S
     ]
     if situation.target is None:
         return each(*others, situation.on_miss, _jam_check(fumble))
-    return each(_roll(figures, pellets, bonus, situation.target, situation.cover, situation.on_miss, fumble), *others)
+    roll = _roll(figures, pellets, bonus, situation.target, situation.cover, situation.on_miss, fumble)
+    return each(_striking_cover(figures, situation, roll, pellets.dice), *others)
 
 
 def _pellet_dice(row: D20Weapon, gun: Weapon) -> AnyDice:
@@ -190,7 +235,7 @@ def _shot_at_obstacle(figures: D20Figures, situation: Situation[D20Sheet], fumbl
     row = figures.weapons[gun.name]
     spent = fires_shot(row, gun) and situation.feet > figures.shot.close_feet
     dice = _pellet_dice(row, gun) if spent else dice_of(row, gun.ammo)
-    harm = Harm("objects", (dice,), halved=int(objects.halved), soak=objects.hardness)
+    harm = _harm_to_a_thing(figures, dice)
     roll = to_hit("objects", aimed_modifiers(figures, situation), objects.ac, harm, situation.on_miss)
     one = Outcome("natural 1", each(situation.on_miss, fumble), faces=(1, 1))
     return replace(roll, outcomes=(one, *roll.outcomes[1:]))
@@ -199,7 +244,7 @@ def _shot_at_obstacle(figures: D20Figures, situation: Situation[D20Sheet], fumbl
 def _jam_check(fumble: Step | None) -> Step | None:
     """Build the roll that says whether the gun jams, for a shot that has no attack roll of its own."""
     outcomes = Outcome("natural 1", fumble, faces=(1, 1)), Outcome("it fires")
-    return Roll("jam", RollKind.TABLE, D20, outcomes) if fumble else None
+    return On(SHOOTER, Roll("jam", RollKind.TABLE, D20, outcomes)) if fumble else None
 
 
 def _strike(figures: D20Figures, situation: Situation[D20Sheet]) -> Step | None:
@@ -208,11 +253,29 @@ def _strike(figures: D20Figures, situation: Situation[D20Sheet]) -> Step | None:
         return None
     sheet, row = shooter.sheet, figures.weapons[situation.weapon.name]
     strength = modifiers(("strength", ability(sheet.strength)))
-    blow = Round("strike", dice_of(row, ""), row, "", sheet.sneak_dice if is_off_guard(target) else 0, strength)
+    sneak_dice = sheet.sneak_dice if off_guard(target) or situation.flanked else 0
+    blow = Round("strike", dice_of(row, ""), row, "", sneak_dice, strength)
     bonuses = modifiers(
-        ("attack", sheet.attack), ("strength", sheet.str_to_hit), ("prone", -figures.cover.prone if shooter.down else 0)
+        ("attack", sheet.attack),
+        ("strength", sheet.str_to_hit),
+        ("prone", -figures.cover.prone if shooter.down else 0),
+        (CHARGE, figures.charge.bonus if situation.mode.run_up else 0),
+        ("flanking", figures.attack.flanking if situation.flanked else 0),
     )
     return _roll(figures, blow, bonuses + _wielding(figures, sheet, row), target, Cover.NONE)
+
+
+def _coup_de_grace(figures: D20Figures, situation: Situation[D20Sheet]) -> Step:
+    """It needs no roll: it is a critical hit, with any sneak attack, and a save against death."""
+    target, weapon, sheet = situation.target, situation.weapon, situation.shooter.sheet
+    if target is None or STUNNED not in target.conditions:
+        raise Illegal("A coup de grace is only for someone who is stunned.")
+    if target.sheet.anatomy == "none":
+        raise Illegal("A coup de grace needs a vital spot, and they have none.")
+    row = figures.weapons[weapon.name]
+    strength = modifiers(("strength", ability(sheet.strength) if row.kind == "melee" else 0))
+    blow = Round(COUP, dice_of(row, weapon.ammo), row, weapon.ammo, sheet.sneak_dice, strength)
+    return wounds.hit(figures, blow, target, critical=True)
 
 
 def _wielding(figures: D20Figures, sheet: D20Sheet, row: D20Weapon) -> Modifiers:

@@ -50,6 +50,7 @@ class Fighter(Model):
     stabilize_percent: Percent
     massive_damage: Positive
     massive_dc: Bonus
+    strain: Count
 
 
 class Class(Row):
@@ -57,6 +58,7 @@ class Class(Row):
     attack: Annotated[int, Field(ge=0, le=8)]
     good_save: Literal["fort", "ref", "will"] | None = None
     sneak: bool = False
+    evasion: Count = 0
 
 
 class Attack(Model):
@@ -68,6 +70,34 @@ class Attack(Model):
     sneak_feet: Count
     rest: Bonus
     unsupported: Bonus
+    splits: bool
+    flanking: Bonus
+    sneak_needs_sight: bool
+    automatic_covers: bool
+
+
+class Charge(Model):
+    enabled: bool
+    feet: Positive
+    bonus: Bonus
+    ac: Bonus
+
+
+class Sprint(Model):
+    enabled: bool
+    moves: Annotated[int, Field(ge=1, le=6)]
+    heavy_moves: Annotated[int, Field(ge=1, le=6)]
+
+
+class Check(Model):
+    enabled: bool
+    dc: Bonus
+
+
+class Powder(Model):
+    enabled: bool
+    feet: Annotated[int, Field(ge=0, le=60)]
+    rounds: Few
 
 
 class Range(Model):
@@ -82,6 +112,10 @@ class Cover(Model):
     slit: Bonus
     soft_percent: Percent
     prone: Bonus
+    half_reflex: Bonus
+    slit_reflex: Bonus
+    slit_evades: bool
+    is_struck: bool
 
 
 class Shock(Model):
@@ -138,6 +172,7 @@ class ShotFigures(Model):
     floor_feet: Count
     floor_damage: WrittenDice
     floor_armor: Bonus
+    recoil: bool
 
 
 class Silencer(Model):
@@ -165,6 +200,7 @@ class Armor(Row):
     max_dex: Bonus | None = None
     metal: bool = False
     feet: Speed | None = None
+    heavy: bool = False
 
 
 class Gauge(Model):
@@ -189,6 +225,8 @@ class D20Weapon(WeaponRow):
     era: Name = "modern"
     belt: bool = False
     mounted: bool = False
+    powder: bool = False
+    tumbles: bool = False
     threat: Annotated[int, Field(ge=2, le=20)] = 20
     multiplier: Annotated[int, Field(ge=1, le=6)] = 3
     text: Prose = ""
@@ -197,10 +235,13 @@ class D20Weapon(WeaponRow):
         unused = super().unused()
         if self.kind != "gun":
             unused |= because(ONLY_GUNS, "shot", "feat", "calibre", "sonic", "kick", "reload", "era", "belt", "mounted")
+            unused["powder"] = ONLY_GUNS
             if self.damage:
                 unused["dumdum"] = ONLY_GUNS
         elif not self.strength:
             unused["kick"] = "it hurts only those below the gun's strength, and this gun has none"
+        if self.kind != "gun" or self.damage:
+            unused["tumbles"] = "it counts only for a gun that has no ball round"
         if self.kind == "gun" and self.shot:
             unused["increment"] = "a shotgun's ranges are in the shot table"
             unused["sonic"] = "a shotgun fires no explosive rounds"
@@ -227,6 +268,10 @@ class D20Figures(Figures):
     fighter: Fighter
     classes: dict[Name, Class]
     attack: Attack
+    charge: Charge
+    sprint: Sprint
+    coup_de_grace: Check
+    heal: Check
     range: Range
     cover: Cover
     shock: Shock
@@ -236,6 +281,7 @@ class D20Figures(Figures):
     rounds: SpecialRounds
     shot: ShotFigures
     silencer: Silencer
+    powder: Powder
     cook_off: CookOff
     objects: Objects
     armors: dict[Name, Armor]
@@ -269,6 +315,7 @@ class Stats(Model):
     hp: Positive | None = None
     fort: Bonus | None = None
     ref: Bonus | None = None
+    heal: Bonus = 0
     intelligence: Annotated[int, Field(ge=1, le=30)] = Field(10, alias="int")
     dr: Annotated[str, BeforeValidator(lambda dr: str(dr).lower().replace(" ", "")), AfterValidator(_reduction)] = "0"
     feet: Speed | None = None

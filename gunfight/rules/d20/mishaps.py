@@ -5,8 +5,9 @@ from gunfight.dice.modifiers import modifiers
 from gunfight.engine.attack.tree import SHOOTER, Harm, Jam, LoseAmmunition, On, Step, chance, each
 from gunfight.engine.ruleset.offers import BlastVictim
 from gunfight.engine.state.components import Weapon
+from gunfight.grid.terrain import Cover
 from gunfight.rules.d20.figures import D20Figures
-from gunfight.rules.d20.sheet import D20Sheet
+from gunfight.rules.d20.sheet import STUNNED, D20Sheet
 from gunfight.rules.d20.wounds import dice_of
 from gunfight.rules.rolls import save
 
@@ -28,19 +29,26 @@ def natural_one(figures: D20Figures, gun: Weapon) -> Step | None:
     quality = next((trait for trait in traits if trait in ("fine", "poor")), "plain")
     bursts = getattr(jams.antique_hurts, quality) if era.antique else era.bursts
     jam: Step = chance("burst barrel", bursts, burst, Jam()) if bursts else Jam()
-    if percent >= 100:
-        return jam
-    return chance("jam", percent, jam) if percent else None
+    if not percent:
+        return None
+    return On(SHOOTER, jam if percent >= 100 else chance("jam", percent, jam))
 
 
 def blast(figures: D20Figures, caught: BlastVictim[D20Sheet]) -> Step:
-    """A Reflex save halves a blast. Whoever fails it must save again, or the ammunition that they carry goes off."""
+    """A Reflex save halves a blast. Whoever fails it must save again, or the ammunition that they carry goes off.
+
+    Evasion makes that half nothing. So does a slit, which also halves the blast for one who fails.
+    """
+    victim, cover = caught.victim, figures.cover
     dice = dice_of(figures.weapons[caught.weapon], "")
-    reflex = modifiers(("reflex", caught.victim.sheet.ref))
+    shelter = {Cover.HALF: cover.half_reflex, Cover.SLIT: cover.slit_reflex}.get(caught.cover, 0)
+    reflex = modifiers(("reflex", victim.sheet.ref), (f"{caught.cover.word} cover", shelter))
+    behind_a_slit = caught.cover is Cover.SLIT and cover.slit_evades
     cooks = _cook_off(figures, caught)
     second_save = save("cook off", figures.throwing.dc, cooks, modifiers=reflex) if cooks else None
-    failed = each(Harm("blast", (dice,)), second_save)
-    return save("blast", figures.throwing.dc, failed, Harm("blast", (dice,), halved=1), reflex)
+    failed = each(Harm("blast", (dice,), halved=int(behind_a_slit)), second_save)
+    escapes = behind_a_slit or (victim.sheet.evades and STUNNED not in victim.conditions)
+    return save("blast", figures.throwing.dc, failed, None if escapes else Harm("blast", (dice,), halved=1), reflex)
 
 
 def _cook_off(figures: D20Figures, caught: BlastVictim[D20Sheet]) -> Step | None:

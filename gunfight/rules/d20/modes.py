@@ -5,15 +5,23 @@ from collections.abc import Iterator
 from gunfight.data.names import spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
-from gunfight.engine.ruleset.offers import Band, Combatant, Mode, Spread
+from gunfight.engine.ruleset.offers import UNARMED, Band, Combatant, Mode, Spread
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import Turn, Weapon
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
-from gunfight.rules.d20.sheet import D20Sheet, is_disabled
+from gunfight.rules.d20.sheet import STUNNED, D20Sheet, is_disabled, speed_of
 from gunfight.rules.d20.wounds import dice_of
-from gunfight.rules.handling import blows_a_turn, busy, cannot_fire, cut, strike_modes, throw_mode
+from gunfight.rules.handling import (
+    blows_a_turn,
+    busy,
+    cannot_fire,
+    cut,
+    strike_modes,
+    throw_mode,
+    with_blows_shared_out,
+)
 
-FLOOR_SHOT = "floor-shot"
+FLOOR_SHOT, SPLIT, CHARGE, COUP_DE_GRACE = "floor-shot", "split", "charge", "coup-de-grace"
 
 _USUAL_BURST = 3
 _LONG_COUNTS = 8, 10, 12, 15, 20, 30
@@ -25,15 +33,24 @@ def modes_for(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[M
     if figures.weapons[combatant.arms.held.name].kind == "gun":
         yield from _gun_modes(figures, combatant)
     yield from throw_mode(figures, combatant, standard, lambda grenade: _throwing_bands(figures, grenade))
-    yield from strike_modes(
-        figures,
-        combatant,
-        standard,
-        worth=lambda weapon: distribution(dice_of(figures.weapons[weapon.name], "")).mean,
-        blows=lambda weapon: (
-            1 if no_full_round(figures, combatant) else blows_a_turn(combatant, figures.weapons[weapon.name].rate)
-        ),
-    )
+    strikes = _strikes(figures, combatant)
+    yield from strikes
+    if figures.weapons[combatant.arms.weapons[strikes[0].weapon].name].kind == "melee":
+        yield from _charge(figures, combatant, strikes[0])
+        yield from _coup_de_grace(figures, combatant, strikes[0])
+
+
+def declared_shots(turn: Turn) -> int:
+    """Return the size of the volley that is being split in this turn, or 0 if none is."""
+    name, _, count = turn.mode.partition("-")
+    return int(count) if name == SPLIT and count.isdigit() else 0
+
+
+def no_run(combatant: Combatant[D20Sheet]) -> str:
+    """Return the reason why the fighter cannot charge or sprint, or "" if they can."""
+    if combatant.turn.walked or is_partial(combatant):
+        return busy(combatant.turn) or "That takes the whole of a full round, with no other move."
+    return busy(combatant.turn) or ("Nobody can run while they are down." if combatant.down else "")
 
 
 def no_standard_action(figures: D20Figures, combatant: Combatant[D20Sheet]) -> str:
@@ -78,7 +95,52 @@ def increment(figures: D20Figures, gun: Weapon, shots: int) -> int:
 
 
 def is_trained(figures: D20Figures, sheet: D20Sheet, row: D20Weapon, shots: int = 1) -> bool:
-    return _FEATS["automatic" if shots > figures.collateral.automatic_over else row.feat] in sheet.feats
+    most_semi_auto = figures.collateral.automatic_over
+    is_automatic = row.rate > most_semi_auto and row.capacity > 1
+    if figures.attack.automatic_covers and is_automatic and _FEATS["automatic"] in sheet.feats:
+        return True
+    return _FEATS["automatic" if shots > most_semi_auto else row.feat] in sheet.feats
+
+
+def _strikes(figures: D20Figures, combatant: Combatant[D20Sheet]) -> list[Mode]:
+    """A weapon's blows after the first need a full round. Each may go at a target of its own."""
+    turn, splits = combatant.turn, figures.attack.splits
+    unbegun = replace(combatant, turn=replace(turn, mode=""))
+    one_blow = no_full_round(figures, unbegun)
+    strikes = strike_modes(
+        figures,
+        combatant,
+        one_blow if turn.attacks else no_standard_action(figures, unbegun),
+        worth=lambda weapon: distribution(dice_of(figures.weapons[weapon.name], "")).mean,
+        blows=lambda weapon: 1 if one_blow else blows_a_turn(combatant, figures.weapons[weapon.name].rate),
+    )
+    flanks = bool(figures.attack.flanking)
+    return [replace(with_blows_shared_out(strike, turn) if splits else strike, flanks=flanks) for strike in strikes]
+
+
+def _charge(figures: D20Figures, combatant: Combatant[D20Sheet], strike: Mode) -> Iterator[Mode]:
+    """It is offered only with a weapon, which keeps it off the list of those who carry nothing but guns."""
+    if figures.charge.enabled and combatant.arms.weapons[strike.weapon].name != UNARMED:
+        turn = combatant.turn
+        reach = Band(CHARGE, 2 * speed_of(combatant.as_victim) // 12 + figures.movement.reach_feet)
+        refusal = busy(turn, CHARGE) if turn.mode == CHARGE else no_run(combatant)
+        run_up = figures.charge.feet
+        yield Mode(CHARGE, Shape.MELEE, strike.weapon, (reach,), refusal=refusal, run_up=run_up, flanks=strike.flanks)
+
+
+def _coup_de_grace(figures: D20Figures, combatant: Combatant[D20Sheet], strike: Mode) -> Iterator[Mode]:
+    """It is made with the gun in hand if that can fire, and otherwise with a blow."""
+    if not figures.coup_de_grace.enabled:
+        return
+    gun, row = combatant.arms.held, figures.weapons[combatant.arms.held.name]
+    refusal = no_full_round(figures, combatant)
+    coup = Mode(
+        COUP_DE_GRACE, Shape.MELEE, strike.weapon, strike.bands, refusal=refusal, provokes=True, only_at=STUNNED
+    )
+    if row.kind == "gun" and not cannot_fire(gun) and not _unmounted(figures, combatant, row):
+        across_a_corner = Band("point blank", (3 * figures.movement.reach_feet + 1) // 2)
+        coup = replace(coup, shape=Shape.SHOT, weapon=combatant.arms.in_hand, bands=(across_a_corner,))
+    yield coup
 
 
 def _gun_modes(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Mode]:
@@ -105,6 +167,10 @@ def _gun_modes(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[
         yield replace(
             shot, name="auto", usual=most, counts=counts, refusal=volley_refusal or cannot_fire(gun, most_semi_auto + 1)
         )
+    if (left := min(declared_shots(combatant.turn) - combatant.turn.attacks, gun.loaded)) > 0:
+        name = combatant.turn.mode
+        refusal = busy(combatant.turn, name) or unready
+        yield replace(shot, name=name, label=SPLIT, most=left, usual=left, splits=True, refusal=refusal)
     if fires_shot(row, gun):
         floor = Spread("circle", figures.shot.floor_feet)
         yield Mode(FLOOR_SHOT, Shape.SHOT, slot, (Band("floor", bands[-1].feet),), spread=floor, refusal=shot_refusal)

@@ -28,7 +28,17 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.base import FromFigures, remembered
 from gunfight.rules.d20 import actions, attacks, mishaps, modes, wounds
 from gunfight.rules.d20.figures import D20Figures, Stats
-from gunfight.rules.d20.sheet import DAZED, LAMED, STUNNED, D20Sheet, is_disabled, sheet_for
+from gunfight.rules.d20.sheet import (
+    DAZED,
+    LAMED,
+    OFF_BALANCE,
+    SPRINTING,
+    STUNNED,
+    D20Sheet,
+    is_disabled,
+    sheet_for,
+    speed_of,
+)
 from gunfight.rules.rolls import save, scythe, to_hit
 
 _SHELLS = "buckshot", "birdshot", "slug"
@@ -79,15 +89,19 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         quiet = figures.collateral.automatic_over if working and not figures.weapons[weapon.name].shot else 0
         pierces = figures.shot.slug_pierces if weapon.ammo == "slug" else bullet.pierces
         row = figures.weapons[weapon.name]
-        if row.dumdum and not row.damage:  # Its every round is a dumdum, whatever it is made of.
+        if row.tumbles and not row.damage and weapon.ammo == "dumdum":  # Its usual round, which is no soft one.
+            pierces = row.pierces
+        elif row.dumdum and not row.damage and not row.tumbles:  # Its every round is a dumdum, whatever it is made of.
             pierces = min(pierces, row.pierces * figures.penetration.dumdum_percent // 100)
+        if row.powder and figures.powder.enabled:
+            bullet = replace(bullet, smoke_feet=figures.powder.feet, smoke_rounds=figures.powder.rounds)
         return replace(bullet, pierces=pierces, quiet_up_to=quiet)
 
     def mode_names(self) -> tuple[str, ...]:
-        return "single", "burst", "auto", "floor-shot", "sweep"
+        return "single", "burst", "auto", "floor-shot", "sweep", modes.SPLIT, modes.CHARGE, modes.COUP_DE_GRACE
 
     def condition_names(self) -> tuple[str, ...]:
-        return (DAZED, STUNNED, LAMED)
+        return (DAZED, STUNNED, LAMED, SPRINTING, OFF_BALANCE)
 
     def gun_tags(self, name: str) -> Mapping[str, object]:
         row = self.figures.weapons[name]
@@ -117,7 +131,7 @@ class D20(FromFigures[D20Sheet, D20Figures]):
         return Turn(0, actions=0, settled=True) if helpless else Turn(self.speed(victim))
 
     def speed(self, victim: Victim[D20Sheet]) -> int:
-        return 12 * victim.sheet.feet // (2 if LAMED in victim.conditions or is_disabled(victim) else 1)
+        return speed_of(victim)
 
     @remembered
     def modes(self, combatant: Combatant[D20Sheet]) -> tuple[Mode, ...]:
@@ -129,8 +143,12 @@ class D20(FromFigures[D20Sheet, D20Figures]):
 
     def after_attack(self, combatant: Combatant[D20Sheet], mode: Mode, shots: int) -> Turn:
         supported = any(rest in combatant.arms.weapons[mode.weapon].fittings for rest in ("bipod", "tripod"))
-        turn = modes.turn_after(self.figures, combatant, full_round=shots > 1 or supported)
-        return replace(turn, attacks=shots, settled=True, inches=0 if mode.shape is Shape.CONE else turn.inches)
+        made = combatant.turn.attacks + shots
+        turn = modes.turn_after(self.figures, combatant, full_round=made > 1 or supported or bool(mode.only_at))
+        if mode.splits and shots < mode.most:
+            turn = replace(turn, actions=1, mode=mode.name)
+        stays = mode.shape is Shape.CONE or mode.run_up
+        return replace(turn, attacks=made, settled=True, inches=0 if stays else turn.inches)
 
     @remembered
     def attack(self, situation: Situation[D20Sheet]) -> tuple[Volley, ...]:
@@ -163,6 +181,15 @@ class D20(FromFigures[D20Sheet, D20Figures]):
 
     def upkeep(self, victim: Victim[D20Sheet], how: str) -> Roll | None:
         return wounds.bleeds(self.figures, victim) if how == "dying" else None
+
+    def lapses(self, condition: str) -> bool:
+        return condition in (SPRINTING, OFF_BALANCE)
+
+    def needs_aid(self, how: str) -> bool:
+        return how == "dying" and self.figures.heal.enabled
+
+    def toll(self, combatant: Combatant[D20Sheet]) -> Step | None:
+        return wounds.strain(self.figures, combatant.as_victim)
 
 
 FIGURES, RULESET = D20Figures, D20

@@ -8,12 +8,14 @@ from gunfight.grid.terrain import Cover
 from gunfight.rules.d20.figures import D20Figures, Stats
 
 DAZED, STUNNED, LAMED = "dazed", "stunned", "lamed"
+SPRINTING, OFF_BALANCE = "sprinting", "off balance"
+"""Each lasts until the fighter's next turn begins."""
 
 
 @saved_as(
     "d20 sheet",
     "level hp ac dex_to_ac attack dex_to_hit str_to_hit dexterity strength intelligence fort "
-    "ref will feats sneak_dice feet dr dr_beaten_by metal size anatomy hide attributes",
+    "ref will feats sneak_dice feet dr dr_beaten_by metal size anatomy hide attributes heal evades heavy",
 )
 class D20Sheet(Record):
     level: int
@@ -40,6 +42,10 @@ class D20Sheet(Record):
     anatomy: str
     hide: str
     attributes: Attributes | None = None
+    heal: int = 0
+    evades: bool = False
+    heavy: bool = False
+    """Whether their armor is."""
 
     @property
     def armor(self) -> int:
@@ -85,6 +91,9 @@ def sheet_for(figures: D20Figures, profile: Profile, stats: Stats) -> D20Sheet:
         size=stats.size,
         anatomy=stats.anatomy,
         hide=stats.hide,
+        heal=stats.heal,
+        evades=0 < kind.evasion <= level and not armor.metal,
+        heavy=armor.heavy,
     )
 
 
@@ -92,9 +101,20 @@ def is_disabled(victim: Victim[D20Sheet]) -> bool:
     return victim.wounds == victim.sheet.hp
 
 
-def is_off_guard(victim: Victim[D20Sheet]) -> bool:
-    """Say whether the victim loses their Dexterity bonus to AC, by being flat-footed or stunned."""
-    return victim.unready or STUNNED in victim.conditions
+def speed_of(victim: Victim[D20Sheet]) -> int:
+    """Return a full move, in inches."""
+    return 12 * victim.sheet.feet // (2 if LAMED in victim.conditions or is_disabled(victim) else 1)
+
+
+def off_guard(victim: Victim[D20Sheet]) -> str:
+    """Return why the victim has lost their Dexterity bonus to AC, or "" if they have it."""
+    if victim.unready:
+        return "flat-footed"
+    return next((condition for condition in (STUNNED, SPRINTING) if condition in victim.conditions), "")
+
+
+def cover_bonus(figures: D20Figures, cover: Cover) -> int:
+    return {Cover.HALF: figures.cover.half, Cover.SLIT: figures.cover.slit}.get(cover, 0)
 
 
 def can_be_sniped(victim: Victim[D20Sheet]) -> bool:
@@ -108,8 +128,9 @@ def defenses(
     sheet = victim.sheet
     prone = -figures.cover.prone if melee else figures.cover.prone
     return modifiers(
-        ("flat-footed" if victim.unready else STUNNED, -max(0, sheet.dex_to_ac) if is_off_guard(victim) else 0),
-        (f"{cover.word} cover", {Cover.HALF: figures.cover.half, Cover.SLIT: figures.cover.slit}.get(cover, 0)),
+        (off_guard(victim), -max(0, sheet.dex_to_ac) if off_guard(victim) else 0),
+        (OFF_BALANCE, figures.charge.ac if OFF_BALANCE in victim.conditions else 0),
+        (f"{cover.word} cover", cover_bonus(figures, cover)),
         ("prone", prone if victim.down else 0),
         ("armor-piercing", -min(figures.rounds.ap, sheet.armor) if ammo == "ap" else 0),
     )

@@ -7,11 +7,13 @@ from gunfight.engine.attack.tree import DAMAGE, Drop, Harm, Inflict, Kept, Roll,
 from gunfight.engine.ruleset.offers import Victim
 from gunfight.engine.state.components import Weapon
 from gunfight.rules.d20.figures import D20Figures, D20Weapon
-from gunfight.rules.d20.sheet import DAZED, STUNNED, D20Sheet
+from gunfight.rules.d20.sheet import DAZED, STUNNED, D20Sheet, is_disabled
 from gunfight.rules.kit import EXPANDING, FRANGIBLE
 from gunfight.rules.rolls import save, when_at_least
 
-_NOT_BULLETS = "strike", "blast", "cook off", "jam", "floor shot", "poison", "kick"
+SNIPE, COUP = "snipe", "coup de grace"
+
+_NOT_BULLETS = "strike", "blast", "cook off", "jam", "floor shot", "poison", "kick", "strain"
 
 
 class Round(Record):
@@ -35,9 +37,7 @@ def dice_of(row: D20Weapon, ammo: str) -> AnyDice:
     return (row.dumdum or ball) if ammo in EXPANDING else ball
 
 
-def hit(
-    figures: D20Figures, shot: Round, victim: Victim[D20Sheet], *, critical: bool = False, snipe: bool = False
-) -> Step:
+def hit(figures: D20Figures, shot: Round, victim: Victim[D20Sheet], *, critical: bool = False) -> Step:
     """Build the damage of one hit. A critical multiplies the weapon's dice, but not sneak attack or an explosive's."""
     sheet = victim.sheet
     times = shot.row.multiplier if critical else 1
@@ -53,7 +53,7 @@ def hit(
         halved=int(shot.ammo in FRANGIBLE and (sheet.metal or sheet.hide == "thick")),
         soak=_reduction(sheet, shot),
     )
-    harm = replace(harm, then=_once_hurt(figures, shot, sheet, harm, critical=critical, snipe=snipe))
+    harm = replace(harm, then=_once_hurt(figures, shot, sheet, harm, critical=critical))
     if shot.ammo != "explosive":
         return harm
     return each(harm, Harm("explosive", (Dice(shot.row.sonic, figures.rounds.sonic_die),), strikes=False))
@@ -63,7 +63,7 @@ def falls(figures: D20Figures, victim: Victim[D20Sheet], rule: str, weapon: Weap
     """Say how a fighter falls: dead, dying or stable. A bullet's calibre gives the chance that they are bleeding."""
     if victim.sheet.hp - victim.wounds <= figures.fighter.dead_at:
         return Drop("dead")
-    if rule in _NOT_BULLETS:
+    if rule in _NOT_BULLETS or (rule == COUP and figures.weapons[weapon.name].kind != "gun"):
         return Drop("dying")
     calibre = "light" if rule == "buckshot" else figures.weapons[weapon.name].calibre
     return chance("bleeding", getattr(figures.bleeding, calibre.replace("-", "_")), Drop("dying"), Drop("stable"))
@@ -75,21 +75,27 @@ def bleeds(figures: D20Figures, victim: Victim[D20Sheet]) -> Roll:
     return chance("bleeding", figures.fighter.stabilize_percent, Drop("stable"), each(loss, dies))
 
 
+def strain(figures: D20Figures, victim: Victim[D20Sheet]) -> Harm | None:
+    """Return what a strenuous act does to someone who is at 0 hit points."""
+    is_hurt = figures.fighter.strain and is_disabled(victim)
+    return Harm("strain", (fixed(figures.fighter.strain),), strikes=False) if is_hurt else None
+
+
 def _reduction(sheet: D20Sheet, shot: Round) -> int:
     """Return the damage reduction that applies. A bullet counts as blunt or piercing, whichever gets past it."""
     beats = (shot.ammo, "blunt", "piercing") if shot.row.kind == "gun" else ()
     return 0 if sheet.dr_beaten_by and sheet.dr_beaten_by in beats else sheet.dr
 
 
-def _once_hurt(
-    figures: D20Figures, shot: Round, sheet: D20Sheet, harm: Harm, *, critical: bool, snipe: bool
-) -> Step | None:
-    """Build the saves that follow the damage: against a snipe, massive damage, shock and poison."""
+def _once_hurt(figures: D20Figures, shot: Round, sheet: D20Sheet, harm: Harm, *, critical: bool) -> Step | None:
+    """Build the saves that follow the damage: against a snipe or a coup de grace, massive damage, shock and poison."""
     fort = modifiers(("fortitude", sheet.fort))
     fighter, rounds = figures.fighter, figures.rounds
     steps: list[Step] = []
-    if snipe:
-        steps.append(save("snipe", Kept(DAMAGE), Drop("dead"), modifiers=fort))
+    if shot.rule == SNIPE:
+        steps.append(save(SNIPE, Kept(DAMAGE), Drop("dead"), modifiers=fort))
+    if shot.rule == COUP:
+        steps.append(save(COUP, Kept(DAMAGE, less=-figures.coup_de_grace.dc), Drop("dead"), modifiers=fort))
     # A sheet has attributes only under written rules, which may raise the damage past what the dice can do.
     if sheet.attributes or distribution(*harm.dice).results[-1] + total(harm.modifiers) >= fighter.massive_damage:
         massive = save("massive damage", fighter.massive_dc, Drop("dead"), modifiers=fort)

@@ -179,7 +179,7 @@ class Amended:
     def actions(self, combatant: Combatant[Any]) -> tuple[Action, ...]:
         actions, victim = list(self.base.actions(combatant)), combatant.as_victim
         if slower := self.base.speed(victim) - self.speed(victim):
-            actions = [_shorter(action, slower) if action.kind is ActionKind.RUN else action for action in actions]
+            actions = [_shorter(action, slower) if _is_a_second_move(action) else action for action in actions]
         if not combatant.arms.held.fault or not (single := single_shot(self.base.modes(combatant), combatant)):
             return tuple(actions)
         spent = replace(self._after_one_shot(combatant, single), attacks=combatant.turn.attacks, mode="", settled=False)
@@ -215,6 +215,11 @@ class Amended:
     def _after_one_shot(self, combatant: Combatant[Any], single: Mode) -> Turn:
         turn: Turn = self.base.after_attack(combatant, replace(single, splits=False), 1)
         return turn
+
+
+def _is_a_second_move(action: Action) -> bool:
+    """A straight run is reckoned from the turn's own move, which the rules have already changed."""
+    return action.kind is ActionKind.RUN and not action.straight
 
 
 def _shorter(run: Action, inches: int) -> Action:

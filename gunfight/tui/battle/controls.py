@@ -211,6 +211,7 @@ _CONTROLS: tuple[Control[Battle], ...] = (
     _choice("door", "c", "close or open the door beside the fighter",
             Selection.door, _while_choosing("door", offers.can_work_a_door)),
     _attack("fire-at", "f", "fire at the cursor's cell: a room, a thin wall, a drum", Shape.SHOT),
+    _action("split", "V", "split a volley: declare its size, then share it out among targets", ActionKind.SPLIT),
     _action("weapon", "w", "draw the next gun", ActionKind.SWITCH),
     replace(_choice("end", "e", "end this fighter's turn; while placing, begin the fight",
                     Selection.end_turn, _end_label), kept_in_view=True),

@@ -7,6 +7,7 @@ from typing import Any
 from gunfight.data.names import counted
 from gunfight.engine.queries.fighters import is_pinned, sees
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
+from gunfight.engine.queries.melee import provoked_by_walking
 from gunfight.engine.ruleset.protocol import can_fire
 from gunfight.engine.state.commands import REAL_RISK, ActionKind, Shape
 from gunfight.engine.state.components import Identity, Position, Turn
@@ -81,6 +82,8 @@ def _about_the_preview(selection: Selection) -> str:
             return "Another fighter may be able to: {next} picks the next."
         case Aid():
             return "{go} goes to them and patches them up. That ends this fighter's turn."
+        case Walk() if provoked_by_walking(view.rules, view.world, actor, preview.path):
+            return "Walking away gives them a free blow. A single straight step does not."
         case Walk() if threats_on(view, actor, preview.path):
             others = _options(smoke=offers.can_ready_smoke(selection), suppress=offers.can_ready(Shape.CONE, selection))
             return f"This walk draws fire at the !!. You could {others}go round."

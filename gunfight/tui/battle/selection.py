@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_pinned, sees, within_reach
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_pinned, sees, victim_of, within_reach
 from gunfight.engine.queries.first_aid import bleeding
 from gunfight.engine.queries.legality import check
 from gunfight.engine.queries.routes import route
@@ -55,6 +55,7 @@ _NOTHING_TO = {
     ActionKind.SWITCH: "There is no other gun to draw.",
     ActionKind.RELOAD: "There is nothing to reload.",
     ActionKind.CLEAR: "There is no fault that can be cleared.",
+    ActionKind.SPLIT: "There is no volley to declare.",
     ActionKind.AIM: "There is no aiming this, under these rules.",
 }
 
@@ -171,11 +172,16 @@ class Selection:
     @cached_property
     def direct_modes(self) -> list[Mode]:
         """Those that the mode key goes through. A blow is among them only where it could land."""
-        modes = self.view.rules.modes(self.combatant)
-        near = within_reach(self.view.rules, self.view.world, self.here.cell, self.cursor)
+        rules, world, there = self.view.rules, self.view.world, fighter_at(self.view.world, self.cursor)
+        victim = None if there is None else victim_of(rules, world, there)
+        modes = [mode for mode in rules.modes(self.combatant) if mode.is_for(victim)]
+        near = within_reach(rules, world, self.here.cell, self.cursor)
         shots = [mode for mode in modes if mode.shape is Shape.SHOT]
         near &= self.cursor != self.here.cell
-        return shots + [mode for mode in modes if mode.shape is Shape.MELEE and (near or not shots)]
+        feet, far = world.board.feet(self.here.cell, self.cursor), there in self.view.enemies and not near
+        runs = [mode for mode in modes if mode.run_up and far and feet <= mode.reach and not mode.refusal]
+        blows = [mode for mode in modes if mode.shape is Shape.MELEE and not mode.run_up]
+        return shots + runs + (blows if near or not shots else [])
 
     @cached_property
     def mode(self) -> Mode:

@@ -2,10 +2,13 @@
 
 from gunfight.data.record import Record
 from gunfight.engine.queries.fighters import sees
+from gunfight.engine.queries.forecast import forecast_free_blow
+from gunfight.engine.queries.melee import provoked_by_walking
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.components import Aim, Overwatch, Position
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
+from gunfight.match.log.wording import percent
 
 
 class Threat(Record):
@@ -21,7 +24,7 @@ def aiming_at(view: View, fighter: Id) -> list[Id]:
 
 
 def threats_on(view: View, walker: Id, path: tuple[Cell, ...]) -> list[Threat]:
-    """Overwatch, seen or remembered, and held aim, that a walk would set off."""
+    """Overwatch, seen or remembered, held aim and free blows, that a walk would set off."""
     world, down = view.world, view.world.get(walker, Position).down
     watchers = {enemy: world.get(enemy, Position) for enemy in view.enemies if world.find(enemy, Overwatch)}
     remembered = {c.fighter: c.position for c in view.knowledge.contacts if c.watch and not c.cold}
@@ -34,4 +37,11 @@ def threats_on(view: View, walker: Id, path: tuple[Cell, ...]) -> list[Threat]:
     for enemy in aiming_at(view, walker) if view.rules.shared.overwatch.follows_aim else ():
         if exposed := [cell for cell in cells if sees(world, world.get(enemy, Position), Position(cell, down))]:
             threats.append(Threat(enemy, "is aiming, and will fire", exposed[0] if exposed[0] in path else path[0]))
+    for enemy, left in provoked_by_walking(view.rules, world, walker, path).items():
+        threats.append(Threat(enemy, free_blow_in_words(view, enemy, walker, left), left if left in path else path[0]))
     return threats
+
+
+def free_blow_in_words(view: View, striker: Id, victim: Id, cell: Cell) -> str:
+    odds = forecast_free_blow(view, striker, victim, cell)
+    return f"gets a free blow: {percent(odds.hit)} hit" + (f", {percent(odds.drop)} drop" if odds.drop else "")

@@ -72,5 +72,6 @@ class TriggerPage(Dialog[None]):
             if names := unused(rules, self._question):
                 self._lines.append((f"Could not use {', '.join(names)}.", "bad"))
             for roll in filter(has_words, shot.rolls):
-                text = in_full(roll, "the shooter" if roll.fighter == SHOOTER else "the target")
+                name = "the shooter" if roll.fighter == SHOOTER else "the target"
+                text = in_full(roll, name, rules.book.soak(roll.rule))
                 self._lines.append((text, "good" if isinstance(roll, Harmed) else ""))

@@ -85,7 +85,9 @@ class Blasts:
             for near in self._around(Position(cell), feet):
                 # What someone carries can go off only once, so only the first blast to reach them is told of it.
                 carrying = None if near.fighter in caught else self.world.find(near.fighter, Arms)
-                blasted = BlastVictim(bursting, near.victim, near.feet, near_miss, carrying, self._near(near.fighter))
+                cover = field_of_view(self.board, cell).cover(self.world.get(near.fighter, Position).cell)
+                neighbors = self._near(near.fighter)
+                blasted = BlastVictim(bursting, near.victim, near.feet, near_miss, carrying, neighbors, cover)
                 steps.append(On(near.fighter, self.rules.blast(blasted)))
                 caught.append(near.fighter)
         return each(*steps)

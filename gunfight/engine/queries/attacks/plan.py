@@ -113,6 +113,8 @@ class Plan(Record, eq=False):
     remark: str = ""
     wears: tuple[Cell, ...] = ()
     """The light cover that stops its bullets."""
+    run_up: tuple[Cell, ...] = ()
+    """The cells that the attacker runs through first. `declared` has them on the last."""
 
     @property
     def bullets(self) -> int:

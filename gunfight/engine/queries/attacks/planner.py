@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 from gunfight.data.names import unknown
 from gunfight.data.record import replace
-from gunfight.engine.attack.tree import each
+from gunfight.engine.attack.tree import SHOOTER, On, each
 from gunfight.engine.queries.attacks.blasts import plan_throw
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, Plan
+from gunfight.engine.queries.attacks.run_up import at_the_end_of, is_yet_to_run, run_up
 from gunfight.engine.queries.attacks.shooting import plan_shot
 from gunfight.engine.queries.attacks.suppression import plan_cone
 from gunfight.engine.queries.attacks.weaving import woven
-from gunfight.engine.queries.fighters import combatant_of, fighter_at, within_reach
+from gunfight.engine.queries.fighters import combatant_of, fighter_at, victim_of, within_reach
+from gunfight.engine.queries.melee import is_flanked
 from gunfight.engine.ruleset.offers import Mode
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Attack, Illegal, Shape
@@ -21,7 +23,9 @@ from gunfight.grid.terrain import Cover
 
 def plan_attack(rules: Rules, world: World, command: Attack) -> Plan:
     """Raises `Illegal`, with the reason, for an attack that cannot be made."""
-    return with_rules_woven_in(plain_plan(rules, world, command))
+    plan = with_rules_woven_in(plain_plan(rules, world, command))
+    toll = rules.toll(plan.declared.combatant)
+    return replace(plan, step=each(plan.step, On(SHOOTER, toll))) if toll else plan
 
 
 def with_rules_woven_in(plan: Plan) -> Plan:
@@ -45,6 +49,10 @@ def plain_plan(rules: Rules, world: World, command: Attack) -> Plan:
         raise Illegal("Choose another cell to attack.")
     if mode.shape in (Shape.SHOT, Shape.THROW) and world.board.feet(position.cell, command.at) > mode.reach:
         raise Illegal(f"Out of range: {mode.name} reaches {mode.reach} ft.")
+    if mode.only_at:
+        target = fighter_at(world, command.at)
+        if target is None or not mode.is_for(victim_of(rules, world, target)):
+            raise Illegal(f"That is only for someone who is {mode.only_at}.")
     return _PLANNERS[mode.shape](
         DeclaredAttack(rules, world, command.actor, position, combatant, mode, shots, command.at)
     )
@@ -61,10 +69,14 @@ def usable_mode(modes: tuple[Mode, ...], name: str) -> Mode:
 
 def plan_melee(attack: DeclaredAttack) -> Plan:
     rules, world = attack.rules, attack.world
+    if is_yet_to_run(attack):
+        cells = run_up(attack)
+        return replace(plan_melee(at_the_end_of(attack, cells)), run_up=cells)
     target = fighter_at(world, attack.at)
     if target is None or not within_reach(rules, world, attack.position.cell, attack.at):
         raise Illegal("Nobody is within arm's length there.")
-    volleys = rules.attack(replace(attack.situation(target), cover=Cover.NONE))
+    flanked = attack.mode.flanks and is_flanked(rules, world, attack.actor, target)
+    volleys = rules.attack(replace(attack.situation(target), cover=Cover.NONE, flanked=flanked))
     return Plan(attack, each(*volleys), rules.after_attack(attack.combatant, attack.mode, attack.shots), target)
 
 

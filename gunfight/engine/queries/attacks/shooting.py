@@ -48,7 +48,7 @@ def _at_a_cell(attack: DeclaredAttack, flight: Flight) -> Plan:
     caught = crowd(attack, area, target)
     situation = _situation(attack, flight, target, caught)
     if (through or attack.is_through_smoke) and target is not None:
-        volleys = rules.attack(replace(situation, cover=Cover.SLIT))
+        volleys = rules.attack(replace(situation, cover=Cover.SLIT, blind=True))
         volleys = tuple(penetration.fired_blind(attack, volley, situation.on_miss) for volley in volleys)
         remark = f"through the {board[through[0]].name if through else 'smoke'}"
     else:

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import ceil, isclose
 
-from gunfight.data.names import spoken
+from gunfight.data.names import coordinates, spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs, varies
@@ -11,6 +11,7 @@ from gunfight.engine.attack.odds import Odds
 from gunfight.engine.attack.tree import ANY, TARGET, Drop, Harm, Roll, walk
 from gunfight.engine.queries.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.queries.forecast import Forecast
+from gunfight.engine.queries.melee import provokes, threatening
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.events import RollKind
 from gunfight.lab.charts import damage_bars
@@ -33,6 +34,7 @@ from gunfight.tui.battle.field.shot_clock import add_next_turn, is_on_the_clock
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Try, try_after_aiming, try_attack
 from gunfight.tui.battle.selection import Selection
+from gunfight.tui.battle.threats import free_blow_in_words, threats_on
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, clipped, fitted, row, spread
 
@@ -52,6 +54,7 @@ def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens, keys: 
         return
     if forecast.plan.remark:
         card.say(forecast.plan.remark, "warn")
+    _price(card, selection, forecast, tokens)
     add_next_turn(card, selection.view, selection.actor, forecast.plan.turn)
     if forecast.supposed is not None:
         tokens = Tokens(forecast.view)  # It has someone whom the side has only guessed at.
@@ -123,6 +126,21 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
         spans += [Span("!" * risky, f"{ink} bold bad"), Span(f"{figures:>14}", ink)]
         need = Need.VITAL if chosen else Need.USEFUL if direct else Need.EXTRA
         card.add([replace(span, click=f"mode:{mode.name}") for span in spans], need)
+
+
+def _price(card: Card, selection: Selection, forecast: Forecast, tokens: Tokens) -> None:
+    """What the attacker must go through to make the attack. Its odds are those once they have."""
+    view, actor, run_up = selection.view, selection.actor, forecast.plan.run_up
+    if run_up:
+        card.say(f"runs to {coordinates(run_up[-1])} first", "warn", click=f"book:{forecast.command.mode}")
+        for threat in threats_on(view, actor, run_up):
+            card.say(f"! {tokens.name(threat.enemy)} {threat.doing}", "bold bad", hang="  ")
+    for enemy in threatening(view.rules, view.world, actor):
+        if provokes(view.rules, view.world, forecast.command):
+            blow = free_blow_in_words(view, enemy, actor, selection.here.cell)
+            card.say(f"! {tokens.name(enemy)} {blow}", "bold bad", hang="  ", click="book:attack of opportunity")
+    if forecast.own_fall:
+        card.say(f"! the effort will drop {tokens.name(actor)}", "bold bad", hang="  ")
 
 
 def _aiming(card: Card, selection: Selection, shot: Try, key: str) -> None:

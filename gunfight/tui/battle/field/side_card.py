@@ -8,6 +8,7 @@ from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.best_shot import best_shot
 from gunfight.engine.queries.fighters import combatant_of, fighter_at, health_left, is_pinned, nearest_first, victim_of
 from gunfight.engine.queries.first_aid import rounds_to_live
+from gunfight.engine.queries.melee import is_only_a_step, threatening
 from gunfight.engine.queries.smoke import smoke_left
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import REAL_RISK, WorkDoor
@@ -145,6 +146,9 @@ def _explain(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     if aimers := [tokens.name(aimer) for aimer in aiming_at(view, fighter) if view.is_enemy(aimer)]:
         held = " Moving draws the shot." if view.rules.shared.overwatch.follows_aim else ""
         card.say(f"! Aimed at by {listed(aimers)}.{held}", "bold bad", hang="  ")
+    if view.world.find(fighter, Turn) and (armed := threatening(view.rules, view.world, fighter)):
+        warning = f"! Firing, reloading or walking off gives {listed([*map(tokens.name, armed)])} a free blow."
+        card.say(warning, "bold bad", hang="  ", click="book:attack of opportunity")
     if role := role_of(view, fighter):
         card.say(view.rules.roles[role], "quiet", Need.USEFUL)
 
@@ -160,6 +164,8 @@ def _walk(card: Card, scenery: Scenery, walk: Walk, keys: KeyNames) -> None:
         card.say("! crosses suppressing fire", "bold bad")
     for threat in threats_on(view, actor, walk.path):
         card.say(f"! {scenery.tokens.name(threat.enemy)} {threat.doing}", "bold bad", hang="  ")
+    if threatening(view.rules, world, actor) and is_only_a_step(view.rules, world, actor, walk.path):
+        card.say("a careful step: it draws no blow, and ends the move", "good", click="book:attack of opportunity")
     if world.find(actor, Aim):
         card.say("moving loses your aim", "warn", Need.USEFUL)
     _about_the_place(card, scenery, walk.command.to, keys)
@@ -265,6 +271,9 @@ def _about_the_cell(card: Card, scenery: Scenery, cell: Cell, keys: KeyNames) ->
             card.say(
                 f"{tokens.name(fallen)} has {counted(rounds_to_live(view.world, fallen), 'round')} to live.", "bad"
             )
+        elif out.cell == cell and view.rules.needs_aid(out.how):
+            aid = f" Beside them, {keys['special']} gives first aid." if "special" in keys else ""
+            card.say(f"{tokens.name(fallen)} is {out.how}.{aid}", "bad")
         elif out.cell == cell and out.leaves_a_body:
             card.say(f"{tokens.name(fallen)} is out of the fight.")
     if any(noise.near == cell for noise in view.knowledge.noises):

@@ -136,6 +136,7 @@ def _tactics(view: View) -> list[str]:
         ),
         (shared.overwatch.follows_aim, "Aim ({aim}): a better shot next turn, or at once if the target moves."),
         (shared.ricochet.enabled, "Ricochets ({fire-at}): bullets fired into a hard room bounce at everyone in it."),
+        (shared.opportunity.enabled, "Free blows: step away from an armed enemy before you fire, reload or run."),
         (shared.smoke.enabled, "Smoke ({smoke}): it stops sight, and so overwatch, aim and cones."),
         (shared.light_cover.enabled, "Light cover: enough bullets shoot away a door, a table or a crate."),
         (shared.first_aid.enabled, "First aid: {previous-target} finds a bleeding friend, and {go} goes to help."),
