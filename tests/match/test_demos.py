@@ -101,8 +101,12 @@ EXPECTED = {
         lambda s: (s.dice, s.each("attack"), s.each("cartridge")) == (["2d6"], [0], [6]),
         lambda s: s.amounts == [1],
     ],
-    ("d20", "The sniper"): [
+    ("d20", "The hidden sniper"): [
         lambda s: (s.each("range"), s.dice, s.saves("snipe"), s.falls) == ([0], ["3d3+9"], [False], ["dead"])
+    ],
+    ("d20", "Gun against sword"): [
+        lambda s: (s.all(e.Attacked)[0].rules, s.hits) == (("overwatch",), [True]),
+        lambda s: [attack.weapon for attack in s.all(e.Attacked)] == ["sword", "revolver"] and all(s.hits),
     ],
     ("d20", "The werewolf"): [lambda s: (s.harms[0].soak, s.amounts) == (15, [0]), lambda s: s.amounts == [12]],
     ("d20", "Ammunition cooks off"): [lambda s: s.dice[1:] == ["20d8", "20d2"]],

@@ -28,6 +28,8 @@ class Order(Record, forbid_unknown_fields=True):
     shots: int | None = None
     walk: Cell | None = None
     down: bool | None = None
+    wait: bool = False
+    """The fighter lets a turn go by."""
     draw: bool = False
     """In a duel, the shots come once both have drawn."""
 

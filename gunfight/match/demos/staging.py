@@ -133,6 +133,8 @@ def _command(world: World, order: Order) -> Command:
         return Move(actor, order.walk)
     if order.down is not None:
         return SetStance(actor, order.down)
+    if order.wait:
+        return EndTurn(actor)
     if order.draw:
         return Draw(actor)
     raise Illegal(f"{order} says nothing to do.")
