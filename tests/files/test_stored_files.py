@@ -162,6 +162,17 @@ def test_an_old_fight_keeps_a_ruling_that_has_changed_since(ruleset, figure, val
     assert attrgetter(figure)(old.shared) == value != attrgetter(figure)(new.shared)
 
 
+def test_an_old_d20_fight_has_none_of_the_actions_or_corrections_that_came_later():
+    figures = read_save(RELEASED / "saves/d20.json").fight.rules.figures
+    tables = "overwatch", "opportunity", "charge", "sprint", "coup_de_grace", "heal", "powder"
+    attack, cover, weapons = figures.attack, figures.cover, figures.weapons
+    switches = [getattr(figures, table).enabled for table in tables]
+    switches += [attack.splits, attack.flanking, attack.sneak_needs_sight, attack.automatic_covers]
+    switches += [cover.half_reflex, cover.slit_reflex, cover.slit_evades, cover.is_struck, figures.shot.recoil]
+    switches += [figures.awareness.lulls, figures.fighter.strain, figures.classes["rogue"].evasion]
+    assert not any([*switches, weapons["musket"].bonus, weapons["ak-74"].tumbles])
+
+
 def test_every_key_of_the_old_standard_can_be_laid_over_the_new_and_is_kept(tmp_path):
     old = RELEASED / "rules/all-of-standard.toml"
     (mine := tmp_path / "mine.toml").write_text(old.read_text().replace('extends = "osr"', 'extends = "standard"'))

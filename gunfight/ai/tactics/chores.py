@@ -122,6 +122,8 @@ def _if_needed(thinker: Thinker, gait: Gait, actions: tuple[Action, ...], need: 
         turn = actions[-1].after.turn
         deed = Deed(orders, {Term.READY_GUN: need}, ends_turn=not turn.actions)
         estimates = np.full((1, gait.spots.stop - gait.spots.start), thinker.weight(Term.READY_GUN) * need)
+        if thinker.blows is not None:
+            estimates += thinker.weight(Term.UNDER_WATCH) * thinker.blows[gait.spots]
         yield Deeds(gait.spots, estimates, partial(as_it_is, deed), may_hide=not turn.settled)
 
 

@@ -139,7 +139,9 @@ class Search:
         actor, reach = self.brief.actor, self.reach
         move = (Move(actor, reach.cells[spot]),) if reach.inches[spot] else ()
         orders = (*deed.orders, *move) if deeds.before_moving else (*reach.gait_of(spot).first, *move, *deed.orders)
-        orders = deed.orders if deed.moves_itself else orders
+        # A deed that comes first, and leaves more to do, puts off the move until that has been thought over.
+        if deed.moves_itself or (deeds.before_moving and not deed.ends_turn):
+            orders = deed.orders
         if deed.ends_turn:
             orders += (SetStance(actor, down=True),) if ends_down and spot >= reach.lying else ()
             orders += (EndTurn(actor),)

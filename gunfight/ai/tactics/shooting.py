@@ -83,7 +83,12 @@ def _fire(
         (x, y), others = at, [foe.position.cell for foe in thinker.ground.targets if foe.position.cell != at]
         marks += [(min(x, u), min(y, v)) for u, v in others if abs(u - x) <= 1 and abs(v - y) <= 1]
     deed = thinker.attack(spot, *(Attack(thinker.actor, mode.name, mark, choices[row].shots) for mark in marks))
-    if deed and may_split and thinker.skill.splits and deed.gains.get(Term.DROP, 0) > _LIKELY_TO_DROP:
+    if (
+        deed
+        and (may_split or not mode.splits)
+        and thinker.skill.splits
+        and deed.gains.get(Term.DROP, 0) > _LIKELY_TO_DROP
+    ):
         in_line = [foe for foe in thinker.ground.targets if foe.cover[spot] < UNSEEN]
         if choices[row].shots > 1 and len(in_line) > 1 and (first := _one_at_a_time(thinker, at, choices[row], spot)):
             return replace(deed, orders=first, ends_turn=False)

@@ -48,6 +48,7 @@ def add_shot(card: Card, selection: Selection, shot: Try, tokens: Tokens, keys: 
     _heading(card, selection, shot, tokens)
     _modes(card, selection, shot)
     _aiming(card, selection, shot, keys["aim"])
+    _splitting(card, selection, shot, keys["split"])
     card.gap()
     if not (forecast := shot.forecast):
         card.say(shot.refusal, "bad")
@@ -141,6 +142,14 @@ def _price(card: Card, selection: Selection, forecast: Forecast, tokens: Tokens)
             card.say(f"! {tokens.name(enemy)} {blow}", "bold bad", hang="  ", click="book:attack of opportunity")
     if forecast.own_fall:
         card.say(f"! the effort will drop {tokens.name(actor)}", "bold bad", hang="  ")
+
+
+def _splitting(card: Card, selection: Selection, shot: Try, key: str) -> None:
+    """One more row, where the volley that is showing could be shared out instead."""
+    shots = shot.forecast.plan.declared.shots if shot.forecast and shot.mode.shape is Shape.SHOT else 0
+    splits = (action for action in selection.actions(ActionKind.SPLIT) if not action.refusal)
+    if selection.view.enemies[1:] and any(action.shots == shots for action in splits):
+        card.add([Span(f" {key}", "bold key", "split"), Span(" splits the volley", "quiet", "split")], Need.USEFUL)
 
 
 def _aiming(card: Card, selection: Selection, shot: Try, key: str) -> None:
