@@ -333,7 +333,7 @@ def test_going_down_spoils_aim_under_these_rules_only(rules, kept):
 def test_a_rock_is_hurled_with_guns_and_a_knife_with_martial_arts(weapon, wounds):
     arena = fengshui(LANE, A=armed(weapon) | stats(guns=14, martial_arts=12), Z=stats(dodge=11))
     arena.attack("A", "Z", "hurl", dice=ZERO)
-    assert (arena.wounds("Z"), arena.text()[-1]) == (wounds, f"A hurls a weapon at Z and hits for {wounds}.")
+    assert (arena.wounds("Z"), arena.text()[-1]) == (wounds, f"A hurls the {weapon} at Z and hits for {wounds}.")
     with pytest.raises(Illegal, match="hurl"):
         arena.attack("A", "Z", "hurl")
 

@@ -62,7 +62,7 @@ class Wording(Record, forbid_unknown_fields=True):
     """How the log tells a rule, a fire mode or a way of falling. `{}` stands for a fighter's name."""
 
     attack: str = ""
-    """The verb for an attack that is made in this mode: "fires a burst"."""
+    """The verb for an attack that is made in this mode: "fires a burst". `{weapon}` stands for the weapon."""
     long_attack: str = ""
     """The same for more than two shots, whose number `{}` stands for."""
     special_attack: str = ""

@@ -185,7 +185,7 @@ class Exchange(Narrator):
             if wording.long_attack and attack.shots > 2:
                 return wording.long_attack.format(attack.shots)
             if wording.attack:
-                return wording.attack
+                return wording.attack.replace("{weapon}", spoken(attack.weapon))
         return f"fires ({spoken(attack.mode)})"
 
     def _remark(self, result: Result) -> Line | None:
