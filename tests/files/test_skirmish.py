@@ -60,7 +60,7 @@ def test_a_pick_is_secret_until_both_are_made():
 
 
 @pytest.mark.parametrize(
-    ("rules", "decided_by"), [("dcc", "speed"), ("fengshui", "stare"), ("osr", "draw"), ("d20", "d20")]
+    ("rules", "decided_by"), [("dcc", "speed"), ("fengshui", "stare"), ("osr", "concealed draw"), ("d20", "d20")]
 )
 def test_the_rulesets_own_draw_decides(rules, decided_by):
-    assert decided_by in transcript(facing_off(rules, 0, "quick draw", "quick draw").saved).lower()
+    assert decided_by in transcript(facing_off(rules, 0, "draw", "draw").saved).lower()

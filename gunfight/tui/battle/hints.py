@@ -98,6 +98,9 @@ def _in_general(selection: Selection, has_traces: bool) -> str:
     view, turn = selection.view, selection.view.world.get(selection.actor, Turn)
     if not turn.actions:
         return "The action is spent. " + ("Move, or press" if turn.inches else "Press") + " {end} to end their turn."
+    held = selection.combatant.arms.held
+    if held.fault and not view.rules.capacity(held):
+        return "The weapon was dropped. {clear} readies it again."
     if not can_fire(view.rules, selection.combatant):
         mends = "{clear} clears the fault" if selection.actions(ActionKind.CLEAR) else "{reload} reloads"
         return "This gun cannot fire. " + mends + ", and {weapon} draws another."
@@ -130,6 +133,8 @@ def _about_the_shot(selection: Selection, shot: Try) -> str:
         return "A bystander is at risk (!). Another mode ({mode}) or another angle may be safer."
     if shot.mode.shape in (Shape.CONE, Shape.THROW) or selection.armed:
         return "Move the cursor to place it. {go} does it, and {back} goes back."
+    if shot.mode.shape is Shape.MELEE:
+        return "{go} strikes." + (" {mode} changes the weapon." if shot.mode.label else "")
     modifiers = (modifier for roll in shot.forecast.headline.rolls for modifier in roll.modifiers + roll.defenses)
     if any("cover" in modifier.name for modifier in modifiers):
         others = _options(aim=offers.can_aim(selection), suppress=offers.can_ready(Shape.CONE, selection))
