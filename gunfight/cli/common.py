@@ -20,6 +20,10 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="A house rule, such as aim.bonus=3. Repeatable."),
 ]
+Sweeps = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A house rule. Repeatable. aim.bonus=1,2,3 tries each."),
+]
 Levels = Annotated[
     str,
     typer.Option(

@@ -1,38 +1,24 @@
 """Many fights of one scenario, with the AI on every side, under one set of rules or several."""
 
 import os
-import tomllib
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from functools import cached_property
 from threading import Event
 
-from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
-from gunfight.data.tables import key_and_value
 from gunfight.engine import loop
 from gunfight.files.content.deployment import Deployment, deploy
-from gunfight.files.content.house_rules import with_settings
 from gunfight.files.content.scenarios import Scenario
 from gunfight.lab.result import Result, result_of
+from gunfight.lab.variants import Variant
 from gunfight.lab.workers import in_workers
 from gunfight.match.match import Match
-from gunfight.rules.registry import RulesSpec
 
+TACTICS, RULES = "tactics", "rules"
 MOST_JOBS = 60
 """Windows allows no more."""
 
-_MOST_VARIANTS = 24
 _FEWEST_FOR_A_WORKER = 8
-
-
-class Variant(Record):
-    spec: RulesSpec
-    swept: str = ""
-    """The setting that it has in a sweep."""
-
-    @property
-    def label(self) -> str:
-        return f"{self.spec.name} with {self.swept}" if self.swept else self.spec.name
 
 
 class Batch(Record):
@@ -40,22 +26,27 @@ class Batch(Record):
     variants: tuple[Variant, ...]
     seeds: range
     ai: tuple[str, ...]
+    worth: str = ""
+    """`TACTICS` or `RULES`, if each variant after the first leaves one of those out."""
+    margin: float = 0
+    """If it is set, the batch ends as soon as every win rate is known this closely."""
+
+    def players(self, variant: Variant) -> tuple[str, ...]:
+        """The AI's levels, by side. A tactic that is left out is forbidden to the first side alone."""
+        levels = variant.level or self.ai
+        if self.worth == TACTICS and variant.without:
+            return f"{levels[0]}:no-{variant.without}", *(levels[1:] or levels)
+        return levels
+
+    @property
+    def baselines(self) -> list[int]:
+        """For each variant, the index of the one that it is compared with: the first that has the same players."""
+        levels = [variant.level for variant in self.variants]
+        return [levels.index(level) for level in levels]
 
     def match(self, variant: Variant, seed: int) -> Match:
         """One of its fights, not yet played."""
-        return Match.start(deploy(self.scenario, variant.spec), seed, self.ai, watch=True)
-
-
-def variants_of(specs: Sequence[RulesSpec], settings: Sequence[str]) -> tuple[Variant, ...]:
-    """A setting with several values, such as `aim.bonus=1,2,3`, gives a variant for each."""
-    sweeps = [values for values in map(_values, settings) if values[1:]]
-    if sweeps[1:]:
-        raise Mistake("only one setting at a time can have several values")
-    fixed = [setting for setting in settings if not _values(setting)[1:]]
-    swept = sweeps[0] if sweeps else [""]
-    if len(specs) * len(swept) > _MOST_VARIANTS:
-        raise Mistake(f"that is {len(specs) * len(swept)} sets of rules to compare; the limit is {_MOST_VARIANTS}")
-    return tuple(Variant(with_settings(spec, [*fixed, one] if one else fixed), one) for spec in specs for one in swept)
+        return Match.start(deploy(self.scenario, variant.spec), seed, self.players(variant), watch=True)
 
 
 def all_cores() -> int:
@@ -91,33 +82,17 @@ class _Fights:
 
     def play(self, seed: int, stop: Event | None = None) -> tuple[Result, ...]:
         """A result for each variant, or none at all if it is stopped."""
-        matches = [Match.start(deployment, seed, self.batch.ai, watch=True) for deployment in self.deployments]
+        matches = [
+            Match.start(deployment, seed, self.batch.players(variant), watch=True)
+            for variant, deployment in zip(self.batch.variants, self.deployments, strict=True)
+        ]
         for match in matches:
             while not match.ending:
                 if stop and stop.is_set():
                     return ()
                 loop.play(match.saved.fight, match.think())
         logs = [match.events() for match in matches]
-        results = [result_of(seed, match.saved.fight) for match in matches]
-        return tuple(replace(result, differs=log != logs[0]) for result, log in zip(results, logs, strict=True))
-
-
-def _values(setting: str) -> list[str]:
-    """The commas of a list, a table, quoted text or a formula's brackets belong to one value."""
-    key, text = key_and_value(setting)
-    try:
-        tomllib.loads(f"value = {text}")
-    except ValueError:
-        return [f"{key.strip()}={value.strip()}" for value in _split_outside_brackets(text)] if text else [setting]
-    return [setting]
-
-
-def _split_outside_brackets(text: str) -> list[str]:
-    values, depth = [""], 0
-    for char in text:
-        depth += (char in "([{") - (char in ")]}")
-        if char == "," and depth <= 0:
-            values.append("")
-        else:
-            values[-1] += char
-    return values
+        return tuple(
+            replace(result_of(seed, match.saved.fight), differs=log != logs[baseline])
+            for match, log, baseline in zip(matches, logs, self.batch.baselines, strict=True)
+        )

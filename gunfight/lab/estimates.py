@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import inf, pi, sqrt, tan
+from math import ceil, inf, pi, sqrt, tan
 from statistics import NormalDist
 
 import numpy as np
@@ -35,6 +35,18 @@ def share(count: int, of: int) -> Estimate:
     return Estimate(count / of, middle - reach, middle + reach).within(0, 1)
 
 
+def fights_for(rate: float, margin: float) -> int:
+    """The fights that it takes for both ends of a win rate's interval to be within `margin` of it."""
+    # An end of Wilson's interval lies Z of its own standard errors from the rate.
+    spread = max(end * (1 - end) for end in (max(0, rate - margin), min(1, rate + margin)))
+    return max(FEWEST_TO_TELL, ceil(_Z**2 * spread / margin**2))
+
+
+def most_fights_for(margin: float) -> int:
+    """Enough for any win rate."""
+    return max(FEWEST_TO_TELL, ceil(_Z**2 / 4 / margin**2))
+
+
 @dataclass
 class Mean:
     """A running mean of whole numbers. Its sums are exact, so the numbers themselves need not be kept."""
@@ -49,6 +61,10 @@ class Mean:
         self.total += number
         self.squares += number**2
         self.cubes += number**3
+
+    def over(self, count: int) -> "Mean":
+        """As if zeros had been added to make up that count, for something that is added only when it happens."""
+        return Mean(count, self.total, self.squares, self.cubes)
 
     def estimate(self) -> Estimate:
         """The mean of a count, which is never negative, with its 95% interval."""

@@ -1,9 +1,6 @@
-"""A batch's findings as JSON, CSV and Markdown."""
+"""A batch's findings as JSON and CSV."""
 
-import csv
-import re
-from collections.abc import Iterator
-from io import StringIO
+from collections.abc import Iterator, Mapping
 from math import isfinite
 from statistics import median
 from typing import Any
@@ -12,7 +9,8 @@ from msgspec.structs import asdict
 
 from gunfight.lab.estimates import Estimate, share
 from gunfight.lab.findings import MEASURES, Findings, Totals
-from gunfight.lab.report import fallen_map, sections
+from gunfight.lab.harm import Cause, by_rule, by_weapon
+from gunfight.lab.report.spreadsheet import as_spreadsheet
 
 
 def as_records(findings: Findings) -> list[dict[str, Any]]:
@@ -25,40 +23,28 @@ def as_csv(findings: Findings) -> Iterator[str]:
     weapons = sorted({weapon for totals in findings.totals for weapon in totals.weapons})
     sides = list(findings.totals[0].casualties)
     columns = [*MEASURES, *(f"fallen: {side}" for side in sides), *rules, *(f"weapon: {name}" for name in weapons)]
-    # The byte-order mark is how spreadsheets know UTF-8.
-    yield "\ufeff" + _csv_row("rules", "set", "seed", "winner", "first", "ended", *columns)
-    for variant, result in findings.every_fight():
-        yield _csv_row(
+    rows = (
+        (
             *(variant.spec.name, variant.swept, result.seed, result.winner or "", result.first, result.cause),
             *(measure(result) for measure in MEASURES.values()),
             *result.casualties.values(),
             *(result.fired.get(rule, 0) for rule in rules),
             *(result.weapons.get(weapon, 0) for weapon in weapons),
+            *(",".join(findings.batch.players(variant)), variant.without),
         )
-
-
-def as_markdown(findings: Findings) -> str:
-    batch = findings.batch
-    seeds = f"Seeds {batch.seeds.start} to {batch.seeds.start + findings.fights - 1}"
-    settings = [setting for setting in batch.variants[0].spec.settings if setting != batch.variants[0].swept]
-    method = f"{seeds}, played by {', '.join(batch.ai)}" + (f", with {', '.join(settings)}" if settings else "")
-    blocks = [f"# {_escaped(batch.scenario.name)}", f"{_escaped(method)}."]
-    for section in [*sections(findings), *(fallen_map(findings, totals) for totals in findings.totals)]:
-        rows = (f"- **{_escaped(label)}**: {_escaped(', '.join(phrases))}" for label, phrases in section.rows.items())
-        notes = (f"- {_escaped(note)}" for note in section.notes)
-        # Indented, a block has no fence that a name could close.
-        plot = (f"    {line}" for line in section.plot)
-        blocks += [f"## {_escaped(section.title)}", _escaped(section.verdict)]
-        blocks += ["\n".join(lines) for lines in (notes, rows, plot)]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+        for variant, result in findings.every_fight()
+    )
+    yield from as_spreadsheet(("rules", "set", "seed", "winner", "first", "ended", *columns, "ai", "without"), rows)
 
 
 def _record(findings: Findings, totals: Totals) -> dict[str, Any]:
     fights, lengths = findings.fights, totals.lengths
-    changes = {
-        name: _interval(findings.change(totals, name)) | {"more_than_noise": findings.is_more_than_noise(totals, name)}
-        for name in totals.changes
-    }
+
+    def judged(change: Estimate) -> dict[str, Any]:
+        return _interval(change) | {"more_than_noise": findings.is_beyond_chance(change)}
+
+    changes = {name: judged(findings.change(totals, name)) for name in totals.changes}
+    tactics = findings.tactic_changes(totals) if totals.is_compared else None
     return {
         "swapped": totals.swaps,
         "rules": totals.variant.spec.name,
@@ -78,22 +64,26 @@ def _record(findings: Findings, totals: Totals) -> dict[str, Any]:
         "fired": dict(sorted(totals.fired.items())),
         "weapons": dict(sorted(totals.weapons.items())),
         "fell": [{"at": cell, "count": count} for cell, count in sorted(totals.fell.items())],
-        "against_first": None if totals is findings.totals[0] else {"fights_changed": totals.differing} | changes,
+        "against_first": {"fights_changed": totals.differing} | changes if totals.is_compared else None,
+        "tactics_against_first": tactics and {tactic: judged(change) for tactic, change in tactics.items()},
+        "ai": list(findings.batch.players(totals.variant)),
+        "without": totals.variant.without or None,
+        "fighters": [{"name": name, "side": side, "fell": fell} for name, side, fell in totals.fighters],
+        "losses": {
+            squad.side.name: [totals.losses[squad.side.name][count] for count in range(len(squad.recruits) + 1)]
+            for squad in totals.squads
+        },
+        "fled": dict(totals.fled),
+        "damage": _by_cause(totals.damage),
+        "falls": _by_cause(totals.falls),
     }
+
+
+def _by_cause(counts: Mapping[Cause, int]) -> dict[str, Any]:
+    weapons, rules = (dict(sorted(by(counts).items())) for by in (by_weapon, by_rule))
+    return {"total": sum(counts.values()), "by_weapon": weapons, "by_rule": rules}
 
 
 def _interval(estimate: Estimate) -> dict[str, Any]:
     """JSON has no infinity, so an end that has no bound is null."""
     return {key: number if isfinite(number) else None for key, number in asdict(estimate).items()}
-
-
-def _csv_row(*cells: object) -> str:
-    """Write one row. A cell such as `=1+1` gets an apostrophe first, or a spreadsheet would run it as a formula."""
-    row = StringIO()
-    csv.writer(row).writerow(f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell for cell in cells)
-    return row.getvalue()
-
-
-def _escaped(text: str) -> str:
-    """Escape whatever Markdown would read as markup. An underscore inside a word is harmless, and is left."""
-    return re.sub(r"[\\`*\[\]<>&#|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)

@@ -1,5 +1,6 @@
 """One shooter, one target and nobody else near: the odds of an attack, with no map."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -84,7 +85,7 @@ class Answer(Record):
 
 
 def answer(rules: Rules, question: Question) -> Answer:
-    combatant, victim = _shooter(rules, question), Victim(_sheet(rules, question.target, "--target"))
+    combatant, victim = shooter_for(rules, question), target_for(rules, question)
     if question.mode == _RICOCHET:
         step = _ricochets(rules, combatant, victim, question)
         return Answer(_RICOCHET, question.shots, step, rules.endurance(victim.sheet))
@@ -98,10 +99,10 @@ def answer(rules: Rules, question: Question) -> Answer:
     if mode.only_at:
         victim = replace(victim, conditions=(mode.only_at,))
     situation = Situation(combatant, mode, question.shots, question.feet, victim, question.cover)
-    plain = _answer(rules, situation)
+    plain = attack_in(rules, situation)
     if question.mode != _SNIPE:
         return plain
-    sniped = _answer(rules, replace(situation, target=replace(victim, unready=True, unaware=True)))
+    sniped = attack_in(rules, replace(situation, target=replace(victim, unready=True, unaware=True)))
     if sniped.step == plain.step:
         raise NotInTheseRules("an unaware target makes no difference")
     return replace(sniped, mode=_SNIPE)
@@ -109,25 +110,32 @@ def answer(rules: Rules, question: Question) -> Answer:
 
 def best_turn(rules: Rules, question: Question) -> Answer | None:
     """The mode and number of shots with the highest mean damage: the fair way to compare rulesets."""
-    combatant = replace(_shooter(rules, question), tracking=False)
-    victim, answers = Victim(_sheet(rules, question.target, "--target")), []
-    for mode in _own_modes(rules, combatant):
+    answers = (attack for _, attack in every_attack(rules, question))
+    return max(answers, key=lambda one: (round(one.odds.mean_damage, 9), round(one.odds.drop, 9)), default=None)
+
+
+def every_attack(rules: Rules, question: Question) -> Iterator[tuple[Mode, Answer]]:
+    """With the question's weapon, in each mode and with each number of shots."""
+    combatant, victim = replace(shooter_for(rules, question), tracking=False), target_for(rules, question)
+    for mode in own_modes(rules, combatant):
         if not mode.refusal and not mode.run_up and (question.feet <= mode.reach or mode.shape is Shape.MELEE):
             for shots in [mode.most] if mode.shape is Shape.CONE else range(1, mode.most + 1):
-                with suppress(NotInTheseRules):
-                    answers.append(
-                        _answer(rules, Situation(combatant, mode, shots, question.feet, victim, question.cover))
-                    )
-    return max(
-        answers, key=lambda answer: (round(answer.odds.mean_damage, 9), round(answer.odds.drop, 9)), default=None
-    )
+                try:
+                    attack = attack_in(rules, Situation(combatant, mode, shots, question.feet, victim, question.cover))
+                except NotInTheseRules:
+                    continue
+                yield mode, attack
+
+
+def target_for(rules: Rules, question: Question) -> Victim[Any]:
+    return Victim(_sheet(rules, question.target, "--target"))
 
 
 def modes_of(rules: Rules, weapon: str) -> list[str]:
     """The modes that can be asked about, if these rules have that weapon."""
     if weapon not in rules.stand_ins:
         return []
-    return [*(mode.name for mode in _own_modes(rules, _shooter(rules, Question(weapon)))[1:]), _RICOCHET, _SNIPE]
+    return [*(mode.name for mode in own_modes(rules, shooter_for(rules, Question(weapon)))[1:]), _RICOCHET, _SNIPE]
 
 
 def usual_ammo(rules: Rules, question: Question) -> str:
@@ -135,7 +143,7 @@ def usual_ammo(rules: Rules, question: Question) -> str:
     return rules.weapon(Loadout(question.weapon), _sheet(rules, question.shooter, "--shooter")).ammo
 
 
-def _answer(rules: Rules, situation: Situation[Any]) -> Answer:
+def attack_in(rules: Rules, situation: Situation[Any]) -> Answer:
     mode, victim = situation.mode, situation.target
     assert victim is not None
     step: Step
@@ -182,7 +190,7 @@ def _ricochets(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], que
     if not settings.enabled:
         raise NotInTheseRules("ricochets are switched off")
     strings = []
-    for mode in _own_modes(rules, combatant):
+    for mode in own_modes(rules, combatant):
         if mode.shape is Shape.SHOT and not mode.refusal and question.shots <= mode.most:
             with suppress(Illegal):
                 strings.append(each(*rules.attack(Situation(combatant, mode, question.shots, question.feet, None))))
@@ -191,12 +199,12 @@ def _ricochets(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], que
     bullets = max(map(bullets_in, strings))
     count = bullets // settings.bullets_each * rules.bullet(weapon).bounces
     one = rules.unaimed("ricochet", weapon, victim, Cover.NONE)
-    situation = Situation(combatant, _own_modes(rules, combatant)[0], question.shots, question.feet, victim)
+    situation = Situation(combatant, own_modes(rules, combatant)[0], question.shots, question.feet, victim)
     return _with_rules(rules, Volley((Shot(0, bullets, each(*[one] * count)),)), situation)
 
 
 def _mode(rules: Rules, combatant: Combatant[Any], question: Question) -> Mode:
-    modes = {mode.name: mode for mode in _own_modes(rules, combatant)}
+    modes = {mode.name: mode for mode in own_modes(rules, combatant)}
     if not modes:
         raise NotInTheseRules(f"there is no attacking with the {question.weapon}")
     if question.mode in ("single", _SNIPE):
@@ -215,13 +223,13 @@ def _mode(rules: Rules, combatant: Combatant[Any], question: Question) -> Mode:
     return modes[question.mode]
 
 
-def _own_modes(rules: Rules, combatant: Combatant[Any]) -> list[Mode]:
+def own_modes(rules: Rules, combatant: Combatant[Any]) -> list[Mode]:
     """A melee weapon's blow comes before any throw of it."""
     own = [mode for mode in rules.modes(combatant) if mode.weapon == 0]
     return sorted(own, key=lambda mode: mode.shape is not Shape.MELEE)
 
 
-def _shooter(rules: Rules, question: Question) -> Combatant[Any]:
+def shooter_for(rules: Rules, question: Question) -> Combatant[Any]:
     if question.weapon not in rules.stand_ins:
         raise NotInTheseRules(unknown("weapon", question.weapon, rules.stand_ins))
     sheet = _sheet(rules, question.shooter, "--shooter")

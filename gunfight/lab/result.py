@@ -9,9 +9,10 @@ from gunfight.engine.queries.fighters import hostile, is_civilian, side_of
 from gunfight.engine.ruleset.book import Book, Tag
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
-from gunfight.engine.state.components import Out, Side
+from gunfight.engine.state.components import FLED, SURRENDERED, Identity, Out, Side
 from gunfight.engine.state.events import RollKind
 from gunfight.grid.terrain import Cell
+from gunfight.lab.harm import Cause, harm_by_cause
 
 
 class Result(Record):
@@ -29,7 +30,15 @@ class Result(Record):
     fired: dict[str, int]
     weapons: dict[str, int]
     """How many attacks were made with each."""
+    tactics: dict[str, int]
+    """Those of `fired` that a fighter chose to do, and the ricochets that came of it."""
     fell: tuple[Cell, ...]
+    fallen: tuple[int, ...]
+    """The casualties, by their places in the scenario's list of fighters."""
+    fled: dict[str, int]
+    """By side, those who ran or surrendered."""
+    damage: dict[Cause, int]
+    falls: dict[Cause, int]
     differs: bool = False
     """Whether anything at all went otherwise than under the batch's first rules."""
 
@@ -46,6 +55,10 @@ def result_of(seed: int, fight: Fight) -> Result:
         for harm in harms
         if harm.by is not None and not hostile(world, harm.by, harm.fighter)
     ]
+    gone = [fighter for fighter, out in world.all(Out) if out.how in (FLED, SURRENDERED)]
+    damage, falls = harm_by_cause(events, fallen)
+    tactics = Counter(tactic for event in events for tactic in _tactics_in(event))
+    fired = tactics + Counter(rule for event in events for rule in _rules_in(book, event))
     return Result(
         seed=seed,
         winner=None if ending.winner is None else names[ending.winner],
@@ -56,14 +69,18 @@ def result_of(seed: int, fight: Fight) -> Result:
         bullets=sum(event.bullets for event in events if isinstance(event, e.Spent)),
         friendly_damage=sum(amount for victim, amount in unmeant if not is_civilian(world, victim)),
         civilian_damage=sum(amount for victim, amount in unmeant if is_civilian(world, victim)),
-        fired=dict.fromkeys(written, 0) | Counter(rule for event in events for rule in _rules_in(book, event)),
+        fired=dict.fromkeys(written, 0) | fired,
         weapons=dict(Counter(event.weapon for event in events if isinstance(event, e.Attacked))),
+        tactics=dict(tactics + Counter(ricochet=fired["ricochet"])),
         fell=tuple(fallen.values()),
+        fallen=tuple(place for place, (fighter, _) in enumerate(world.all(Identity)) if fighter in fallen),
+        fled={name: sum(side_of(world, fighter) == side for fighter in gone) for side, name in names.items()},
+        damage=dict(damage),
+        falls=dict(falls),
     )
 
 
-def _rules_in(book: Book, event: e.Event) -> Iterator[str]:
-    """Collateral and ricochets count by the attack roll, so a chance that came to nothing is not counted."""
+def _tactics_in(event: e.Event) -> Iterator[str]:
     match event:
         case e.Attacked():
             yield "suppression" if event.shape is Shape.CONE else event.mode
@@ -74,6 +91,11 @@ def _rules_in(book: Book, event: e.Event) -> Iterator[str]:
             yield "smoke"
         case e.PatchedUp():
             yield "first aid"
+
+
+def _rules_in(book: Book, event: e.Event) -> Iterator[str]:
+    """Collateral and ricochets count by the attack roll, so a chance that came to nothing is not counted."""
+    match event:
         case e.Pinned():
             yield event.how
         case e.Faulted() if event.fault:

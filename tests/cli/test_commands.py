@@ -104,6 +104,15 @@ def test_list_as_json():
         ("odds pistol --set aim.bonsu=3", "did you mean 'bonus'?"),
         ("odds pistol --set aim", "KEY=VALUE"),
         ("odds pistol --range -1", "--range"),
+        ("odds pistol --range 10,far", "--range should be numbers"),
+        ("odds pistol rifel --range 10,20", "did you mean 'rifle'?"),
+        (f"odds --range {','.join(map(str, range(1, 11)))}", "540 attacks to work out; the limit is 500"),
+        ("sim crossroads --margin 0.1", "from 0.5 to 25 points"),
+        ("sim crossroads --margin nan", "from 0.5 to 25 points"),
+        ("sim crossroads --worth tactics --ai greedy", "takes no handicap"),
+        ("sim crossroads --worth rules --rules osr", "no written rules"),
+        ("sim crossroads --also-ai greedy", "repeats a comparison"),
+        ("sim crossroads --foes '6 wolf'", "the bestiary is empty"),
         ("sim crossroad", "did you mean 'crossroads'?"),
         ("sim crossroads --ai clever", "unknown AI level"),
         ("sim crossroads --ai greedy,greedy,greedy", "3 levels"),
@@ -121,8 +130,8 @@ def test_a_mistake_gets_one_message_and_status_two(line, said):
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["odds", "pistol"]])
-def test_help_and_odds_do_not_import_textual(arguments):
-    script = "import sys, atexit; atexit.register(lambda: print('textual' in sys.modules))\n"
+def test_help_and_odds_import_neither_textual_nor_matplotlib(arguments):
+    script = "import sys, atexit; atexit.register(lambda: print(bool({'textual', 'matplotlib'} & {*sys.modules})))\n"
     script += "from gunfight.cli.main import main; main()"
     assert subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).endswith("False\n")
 

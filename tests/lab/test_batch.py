@@ -2,6 +2,7 @@
 
 import csv
 import multiprocessing
+import re
 import tracemalloc
 from signal import SIGINT, raise_signal
 
@@ -12,10 +13,11 @@ from gunfight.data.errors import Mistake
 from gunfight.data.record import replace
 from gunfight.files.content.house_rules import load_rules
 from gunfight.files.content.scenarios import load_scenario
-from gunfight.lab.batch import Batch, Variant, run_batch, variants_of
+from gunfight.lab.batch import Batch, run_batch
 from gunfight.lab.estimates import share
 from gunfight.lab.findings import Findings
 from gunfight.lab.result import result_of
+from gunfight.lab.variants import Variant, variants_of
 
 QUICK = "sim crossroads --ai greedy --jobs 1"
 
@@ -44,7 +46,9 @@ def test_a_ruleset_compared_with_itself_shows_no_difference():
 
 
 def test_a_large_change_is_found():
-    assert "More than noise: rounds up" in words(f"{QUICK} -n 30 --rules osr --set fighter.ac=10,21")
+    said = words(f"{QUICK} -n 30 --rules osr --set fighter.ac=10,21")
+    assert "against osr with fighter.ac=10: there are more rounds" in said
+    assert re.search(r"The AI used [^.]*reload[^.]* more", said)
 
 
 def test_too_few_fights_are_never_called_a_difference():
@@ -54,7 +58,7 @@ def test_too_few_fights_are_never_called_a_difference():
 def test_it_says_when_the_changed_rule_never_came_into_play():
     said = words(f"{QUICK} -n 3 --set aim.bonus=1,2,3")
     assert "The changed rule never came into play" in said
-    assert "Deputies wins, with 95% intervals aim.bonus=1" in said
+    assert re.search(r"that Deputies won .* aim.bonus=1 \d+% .* aim.bonus=3 \d+%", said)
 
 
 def test_a_list_is_one_value_and_not_a_sweep():
@@ -73,7 +77,7 @@ def test_the_exports_agree(tmp_path):
         rows = list(csv.DictReader(file))
     assert sum(int(row["bullets"]) for row in rows) / 5 == record["means"]["bullets"]["value"]
     assert sum(int(row["casualties"]) for row in rows) == sum(cell["count"] for cell in record["fell"])
-    assert f"Deputies {record['wins']['Deputies'] / 5:.0%}" in (tmp_path / "a.md").read_text("utf-8")
+    assert f"| Deputies | {record['wins']['Deputies'] / 5:.0%} (" in (tmp_path / "a.md").read_text("utf-8")
 
 
 def test_ctrl_c_keeps_the_results_so_far(monkeypatch):

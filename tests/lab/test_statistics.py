@@ -6,10 +6,12 @@ from commands import as_json
 
 from gunfight.data.record import replace
 from gunfight.files.content.scenarios import load_scenario
-from gunfight.lab.batch import Batch, run_batch, variants_of
-from gunfight.lab.estimates import Mean, students_t
+from gunfight.lab.answers.fights import fights_report, so_far
+from gunfight.lab.batch import Batch, run_batch
+from gunfight.lab.batch_order import BatchOrder
+from gunfight.lab.estimates import Mean, fights_for, most_fights_for, share, students_t
 from gunfight.lab.findings import MEASURES, Findings
-from gunfight.lab.report import sections
+from gunfight.lab.variants import variants_of
 
 COUNTS = {
     "even": lambda dice, size: dice.poisson(40, size),
@@ -94,5 +96,57 @@ def test_there_is_no_verdict_until_the_batch_ends():
     (results,) = run_batch(findings.batch, 1)
     for _ in range(40):
         findings.add((results[0], replace(results[0], bullets=results[0].bullets + 9, differs=True)))
-    assert "More than noise: bullets up" in sections(findings)[0].verdict
-    assert "noise" not in str(sections(findings, running=True)).lower()
+    assert "there are more bullets fired, beyond chance" in fights_report(findings).finding
+    assert "chance" not in str(so_far(findings))
+
+
+@pytest.mark.parametrize("margin", [0.1, 0.05])
+def test_stopping_at_a_margin_leaves_the_interval_honest(margin):
+    """Every way that a batch can go is followed, so these are the exact chances that its interval holds the truth."""
+    truths = np.linspace(0.01, 0.99, 50)[:, None]
+    going, held = np.ones((len(truths), 1)), np.zeros(len(truths))
+    for fights in range(1, most_fights_for(margin) + 1):
+        going = np.pad(going * (1 - truths), [(0, 0), (0, 1)]) + np.pad(going * truths, [(0, 0), (1, 0)])
+        for wins in going.any(axis=0).nonzero()[0].tolist():
+            if fights >= fights_for(wins / fights, margin):
+                rate = share(wins, fights)
+                assert max(rate.high - rate.value, rate.value - rate.low) <= margin
+                held += going[:, wins] * ((rate.low <= truths) & (truths <= rate.high))[:, 0]
+                going[:, wins] = 0
+    assert not going.any()
+    assert (held.min() > 0.925, held.mean() > 0.947) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "said"),
+    [
+        (9, 9, "The finding holds under camper"),
+        (9, 0, "The finding is not seen again under camper"),
+        (9, -9, "Under camper a difference is reversed"),
+        (0, 9, "Under camper there is a difference beyond chance"),
+        (0, 0, "within chance under camper too"),
+    ],
+)
+def test_a_comparison_says_whether_it_holds_under_another_ai(one_fight, first, second, said):
+    findings = Findings(
+        BatchOrder("crossroads", ("osr",), tried="aim.bonus=9", ai="greedy", also_ai=("camper",)).batch()
+    )
+    for _ in range(40):
+        changed = [replace(one_fight, bullets=one_fight.bullets + more, differs=True) for more in (first, 50 + second)]
+        findings.add((one_fight, changed[0], replace(one_fight, bullets=one_fight.bullets + 50), changed[1]))
+    assert said in fights_report(findings).finding
+
+
+@pytest.fixture(scope="module")
+def one_fight():
+    ((result,),) = run_batch(BatchOrder("bundled:crossroads", ai="greedy", fights=1).batch(), 1)
+    return result
+
+
+def test_what_a_tactic_is_worth_is_told_only_if_it_is_beyond_chance(one_fight):
+    findings = Findings(BatchOrder("crossroads", worth="tactics").batch())
+    won, lost = (replace(one_fight, winner=side, differs=True) for side in findings.sides)
+    for seed in range(60):
+        findings.add((won, won if seed % 2 else lost, won if seed % 30 else lost, won, won, won))
+    said = "Without aim there are fewer wins for Deputies. Any other difference is within chance."
+    assert fights_report(findings).finding == said

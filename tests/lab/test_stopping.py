@@ -13,8 +13,9 @@ from commands import gunfight
 from screens import playing
 
 from gunfight.files.content.scenarios import load_scenario
-from gunfight.lab.batch import Batch, Variant, run_batch
+from gunfight.lab.batch import Batch, run_batch
 from gunfight.lab.findings import Findings
+from gunfight.lab.variants import Variant
 from gunfight.match.match import Match
 from gunfight.tui.lab.batch_page import BatchPage
 

@@ -6,8 +6,9 @@ from screens import playing
 
 from gunfight.files.content.house_rules import load_rules
 from gunfight.files.content.scenarios import load_scenario
-from gunfight.lab.batch import Batch, Variant
+from gunfight.lab.batch import Batch
 from gunfight.lab.findings import Findings
+from gunfight.lab.variants import Variant
 from gunfight.tui.lab.batch_page import BatchPage
 
 RULES = """
@@ -61,22 +62,22 @@ def test_the_json_and_the_markdown_tell_what_was_lost(tmp_path):
 
 def test_the_text_tells_it_first_and_once_for_a_sweep():
     said = gunfight(f"{HUNT} --rules osr --set aim.bonus=1,2,3").out
-    assert said.startswith("\n  - ".join(["Swapped or dropped under osr", *LOST]))
+    assert said.index("\n- ".join(LOST)) < said.index("Side by side")
     assert said.count("Swapped") == 1
 
 
 def test_nothing_is_told_under_the_scenarios_own_rules():
-    assert gunfight(HUNT).out.startswith("hunt under wild: 1 fight")
+    assert "wapped" not in gunfight(HUNT).out
 
 
 async def test_the_screen_tells_it_first():
     scenario = load_scenario("hunt.toml")
     batch = Batch(scenario, (Variant(scenario.rules), Variant(load_rules("osr"))), range(1), ("greedy",))
-    async with playing() as player:
+    async with playing(size=(120, 50)) as player:
         await player.app.push_screen(BatchPage(Findings(batch)))
         await player.until("Esc back")
         text = await player.text()
-    assert text.index("Swapped or dropped under osr") < text.index(LOST[-1]) < text.index("osr, against wild")
+    assert text.index("Swapped or dropped under osr") < text.index(LOST[-1]) < text.index("Side by side")
 
 
 def test_a_house_rule_that_can_have_no_effect_is_warned_of(tmp_path):

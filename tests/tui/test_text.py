@@ -10,8 +10,9 @@ from textual import events
 from gunfight.files.content.battlefields import open_battlefield
 from gunfight.files.content.deployment import deploy
 from gunfight.files.editing.draft import Draft
-from gunfight.lab.batch import Batch, Variant
+from gunfight.lab.batch import Batch
 from gunfight.lab.findings import Findings
+from gunfight.lab.variants import Variant
 from gunfight.match.autosave import Autosave
 from gunfight.match.log.story import story
 from gunfight.match.match import Match

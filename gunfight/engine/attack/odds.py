@@ -98,6 +98,18 @@ def odds(
     return _summed_up(_fate(step, Whose(fighter, fighter == shooter, fighter == target, cap), ()), endurance, cap)
 
 
+def chances_if_standing(step: Step, endurance: int) -> Chances | None:
+    """The chance that the target takes each amount of damage and is still up. Nothing if a rule may keep them up."""
+    standing = np.zeros(1)
+    for flags, chances in _fate(step, Whose(TARGET, False, True, max(USUAL_CAP, endurance)), ()).items():
+        if flags & DROPPED:
+            continue
+        if flags & SPARED:
+            return None
+        standing = add(standing, chances[:endurance])
+    return standing
+
+
 @lru_cache(maxsize=256)
 def effect_chances(step: Step) -> dict[str, float]:
     """The chance that each effect of a written rule happens at least once, to anyone, for those that can."""

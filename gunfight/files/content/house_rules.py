@@ -133,15 +133,15 @@ def _refuse_slips(spec: RulesSpec, changes: Table, source: str) -> None:
         raise FileMistake(source, problems)
 
 
-def with_settings_where_known(specs: list[RulesSpec], settings: Sequence[str], *, strict: bool) -> list[RulesSpec]:
-    """Unless `strict`, rulesets that have no such key are left out, as long as one has."""
+def with_settings_where_known(specs: list[RulesSpec], settings: Sequence[str]) -> list[RulesSpec]:
+    """Rulesets that have no such key are left out, as long as one has."""
     changed, mistakes = [], []
     for spec in specs:
         try:
             changed.append(with_settings(spec, settings))
         except Mistake as mistake:
             mistakes.append(mistake)
-    if mistakes and (strict or not changed):
+    if mistakes and not changed:
         raise mistakes[0]
     return changed
 

@@ -16,8 +16,9 @@ from gunfight.files.disk.kinds import title_of
 from gunfight.files.editing.draft import Draft, Place, is_civilian
 from gunfight.files.editing.kit import Kit
 from gunfight.grid.terrain import Cell
-from gunfight.lab.batch import Batch, Variant
+from gunfight.lab.batch import Batch
 from gunfight.lab.findings import Findings
+from gunfight.lab.variants import Variant
 from gunfight.match.match import Match
 from gunfight.match.rematch import fresh_seed
 from gunfight.tui.battle.screen import BattleScreen

@@ -1,48 +1,66 @@
-"""One ruleset's share of the firing range: its shot card, its damage, or a curve."""
+"""The firing range's pictures: a shot card for each ruleset, or a chart with a curve for each."""
 
-from math import ceil
-
-import numpy as np
+from collections.abc import Mapping
+from itertools import zip_longest
 
 from gunfight.data.errors import Mistake
 from gunfight.data.names import counted
-from gunfight.data.record import replace
-from gunfight.engine.attack.odds import Odds
 from gunfight.engine.ruleset.protocol import Rules
-from gunfight.lab.charts import columns, damage_bars
+from gunfight.lab.answers.range_curves import by_damage, by_range, by_shots
 from gunfight.lab.firing_range import Answer, Question, answer
 from gunfight.lab.unused import unused
 from gunfight.match.log.wording import die_name, parts_of, percent, to_reach
-from gunfight.tui.parts.text import Row, Span, clipped, row, spread, wrapped
+from gunfight.tui.lab.report_view import chart_rows
+from gunfight.tui.parts.text import Row, Span, clipped, fitted, row, spread, width_of, wrapped
 
 VIEWS = {
     "cards": "The exact chances to hit at least once and to drop the target, and the first roll's modifiers.",
-    "damage": "How the damage falls, given some. Green would drop the target.",
-    "hit/range": "The chance to hit, from 0 to 100%, out to ten times the range that is set.",
-    "drop/range": "The chance to drop, from 0 to 100%, out to ten times the range that is set.",
-    "hit/shots": "The chance to hit, from 0 to 100%, by the number of shots.",
-    "drop/shots": "The chance to drop, from 0 to 100%, by the number of shots.",
+    "damage": "The chance that the attack does at least so much damage.",
+    "hit/range": "The chance to hit, out to ten times the range that is set.",
+    "drop/range": "The chance to drop the target, out to ten times the range that is set.",
+    "hit/shots": "The chance to hit, by the number of shots.",
+    "drop/shots": "The chance to drop the target, by the number of shots.",
 }
 
-_MOST_SHOTS = 30
 _CARD_WIDTH = 20
+_ACROSS = 3
+_LINES_ROUND_A_CHART = 5
 
 
-def tile(view: str, rules: Rules, question: Question, width: int, height: int) -> list[Row]:
-    heading = row(clipped(rules.name, width), "bold key")
+def depicted(view: str, rulesets: Mapping[str, Rules], question: Question, width: int, height: int) -> list[Row]:
+    if view == "cards":
+        return _tiles(rulesets, question, width, height)
+    figure, _, across = view.partition("/")
+    chart = (
+        {"range": by_range, "shots": by_shots}[across](rulesets, question, figure)
+        if across
+        else by_damage(rulesets, question)
+    )
+    if not chart.lines:
+        return wrapped("No ruleset can make this attack. The cards say why.", width, "quiet", " ")
+    return [[Span(" "), *spans] for spans in chart_rows(chart, width - 2, height - _LINES_ROUND_A_CHART)]
+
+
+def _tiles(rulesets: Mapping[str, Rules], question: Question, width: int, height: int) -> list[Row]:
+    across = _ACROSS + (len(rulesets) > 2 * _ACROSS)
+    room, tall = width // across - 2, height // 2
+    tiles = [_tile(name, rules, question, room)[: tall - 1] for name, rules in rulesets.items()]
+    rows: list[Row] = []
+    for first in range(0, len(tiles), across):
+        lines = zip_longest(*tiles[first : first + across], fillvalue=list[Span]())
+        band = [
+            [s for part in line for s in (Span("  "), *part, Span(fitted("", room - width_of(part))))] for line in lines
+        ]
+        rows += band + [[]] * (tall - len(band))
+    return rows
+
+
+def _tile(name: str, rules: Rules, question: Question, width: int) -> list[Row]:
     try:
-        # A curve over the number of shots starts from one, whatever is set.
-        note = _unused_note(rules, replace(question, shots=1) if view.endswith("/shots") else question, width)
-        chart_height = max(2, height - 2 - len(note))
-        if view == "cards":
-            rows = note + _card(answer(rules, question), min(width, _CARD_WIDTH))
-        elif view == "damage":
-            rows = note + _damage(answer(rules, question), width, chart_height)
-        else:
-            rows = note + _curve(view, rules, question, width, chart_height)
+        rows = _unused_note(rules, question, width) + _card(answer(rules, question), min(width, _CARD_WIDTH))
     except Mistake as why:
         rows = wrapped(str(why).partition(";")[0], width, "quiet")
-    return [heading, *rows][:height]
+    return [row(clipped(name, width), "bold key"), *rows]
 
 
 def _unused_note(rules: Rules, question: Question, width: int) -> list[Row]:
@@ -55,6 +73,8 @@ def _unused_note(rules: Rules, question: Question, width: int) -> list[Row]:
 def _card(shot: Answer, width: int) -> list[Row]:
     odds = shot.odds
     figures = [("hit", percent(odds.hit)), ("drop", percent(odds.drop)), ("damage", f"{odds.mean_damage:.1f}")]
+    if odds.jam:
+        figures.insert(2, ("jam", percent(odds.jam)))
     rows = [spread(row(name), row(figure, "bold bright"), width) for name, figure in figures]
     for roll in shot.headline.rolls[:1]:
         rows.append(row(clipped(f"{die_name(roll.dice)} {'under' if roll.under else 'vs'} {to_reach(roll)}", width)))
@@ -63,39 +83,3 @@ def _card(shot: Answer, width: int) -> list[Row]:
     for effect, chance in shot.effects.items():
         rows += wrapped(f"{percent(chance)} {effect}", width, "warn", hang=" ")
     return [*rows, row(clipped(counted(shot.bullets, "bullet"), width), "quiet")]
-
-
-def _damage(shot: Answer, width: int, height: int) -> list[Row]:
-    if not shot.odds.damage[1:].sum():
-        return wrapped("no damage", width, "quiet")
-    bars, step, most = damage_bars(shot.odds_in_full, width)
-    wide, kills = width // len(bars), ceil((shot.endurance - 1) / step)
-    lines = columns(np.repeat(bars, wide).tolist(), height)
-    rows = [[Span(line[: kills * wide], "friend"), Span(line[kills * wide :], "good")] for line in lines]
-    return [*rows, spread(row("1", "quiet"), row(str(most), "quiet"), max(4, wide * len(bars)))]
-
-
-def _curve(view: str, rules: Rules, question: Question, width: int, height: int) -> list[Row]:
-    what, _, against = view.partition("/")
-    first = answer(rules, replace(question, shots=1) if against == "shots" else question)
-    if against == "shots":
-        every = [
-            first.odds,
-            *filter(None, (_odds(rules, replace(question, shots=n + 1)) for n in range(1, _MOST_SHOTS))),
-        ]
-        odds: list[Odds | None] = [every[column * len(every) // width] for column in range(width)]
-        ends = "1", str(len(every))
-    else:
-        feet = np.linspace(5, 10 * question.feet, width).round().astype(int).tolist()
-        odds, ends = [_odds(rules, replace(question, feet=far)) for far in feet], ("5", f"{feet[-1]} ft")
-    shares = [getattr(chances, what) if chances else 0 for chances in odds]
-    lines = [row(line, f"{'friend' if what == 'hit' else 'good'} on bar") for line in columns(shares, height - 1)]
-    best = row(clipped(f"at best {percent(max(shares))}", width), "quiet")
-    return [best, *lines, spread(row(ends[0], "quiet"), row(ends[1], "quiet"), width)]
-
-
-def _odds(rules: Rules, question: Question) -> Odds | None:
-    try:
-        return answer(rules, question).odds
-    except Mistake:
-        return None

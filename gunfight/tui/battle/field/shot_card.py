@@ -3,6 +3,8 @@
 from collections import Counter
 from math import ceil, isclose
 
+import numpy as np
+
 from gunfight.data.names import coordinates, spoken
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20
@@ -14,7 +16,6 @@ from gunfight.engine.queries.forecast import Forecast
 from gunfight.engine.queries.melee import provokes, threatening
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.events import RollKind
-from gunfight.lab.charts import damage_bars
 from gunfight.match.log.wording import (
     added,
     damage_dice,
@@ -277,9 +278,12 @@ def _curve(card: Card, selection: Selection, shot: Try) -> None:
 
 
 def _histogram(odds: Odds, endurance: int, width: int) -> Row:
-    """The spread of damage, given some. Amounts that would drop the target are in another color."""
-    bars, step, _ = damage_bars(odds, width)
-    heights = [ceil(bar * len(_BARS) - 1e-9) for bar in bars]
+    """The spread of damage, given some, up to 99% of it. Amounts that would drop the target are in another color."""
+    chances = odds.damage[1:]
+    most = int(np.searchsorted(np.cumsum(chances), 0.99 * chances.sum())) + 1
+    step = ceil(most / max(width, 1))
+    bars = np.add.reduceat(chances[:most], np.arange(0, most, step))
+    heights = [ceil(bar * len(_BARS) - 1e-9) for bar in (bars / bars.max()).tolist()]
     return [
         Span(_BARS[height - 1] if height else " ", "good" if 1 + index * step >= endurance else "quiet")
         for index, height in enumerate(heights)

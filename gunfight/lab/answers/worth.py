@@ -1,0 +1,55 @@
+"""What each tactic, or each written rule, is worth: the same fights are played again without it."""
+
+from gunfight.lab.answers.comparison import WINS, change_in, compared, judged, real_changes
+from gunfight.lab.batch import TACTICS
+from gunfight.lab.estimates import FEWEST_TO_TELL
+from gunfight.lab.findings import Findings, Totals
+from gunfight.lab.report.model import Bar, Bars, Section, Table
+from gunfight.match.log.wording import listed
+
+
+def worth_finding(findings: Findings) -> str:
+    what, others = _what(findings), compared(findings)
+    if findings.fights < FEWEST_TO_TELL:
+        return f"It takes {FEWEST_TO_TELL} fights to tell the worth of a {what} from chance."
+    said = [
+        f"Without {one.variant.without} there are {listed([*real.values()])}."
+        for one in others
+        if (real := real_changes(findings, one))
+    ]
+    if not said:
+        return f"What each {what} is worth is within chance. That does not make it worthless: more fights may show it."
+    return " ".join([*said, "Any other difference is within chance."])
+
+
+def worth_section(findings: Findings) -> Section:
+    what, side = _what(findings), findings.sides[0]
+    ranked = sorted(compared(findings), key=lambda totals: findings.change(totals, WINS).value)
+    bars = tuple(Bar(totals.variant.without, findings.change(totals, WINS)) for totals in ranked)
+    chart = Bars(
+        f"How the win rate of {side} changes without it", "change in points", bars, percent=True, of_changes=True
+    )
+    rows = tuple(
+        (one.variant.without, str(one.differing), change_in(findings, one, WINS), _judged(findings, one))
+        for one in ranked
+    )
+    caption = f"The fights that went differently, and the change in the win rate of {side}, in points"
+    table = Table(caption, ("without", "fights", "change in wins", "which is"), rows, words=(3,))
+    means = tuple(
+        (one.variant.without, *(change_in(findings, one, figure) for figure in ("rounds", "casualties")))
+        for one in ranked
+    )
+    others = Table("The change in the mean fight", ("without", "rounds", "fallen"), means)
+    if findings.batch.worth == TACTICS:
+        method = f"{side} played the same seeds with each tactic forbidden in turn, while the enemy kept them all."
+    else:
+        method = "The same seeds were played with each written rule switched off in turn, for every side."
+    return Section(f"What each {what} is worth", method, (chart, table, others))
+
+
+def _what(findings: Findings) -> str:
+    return "tactic" if findings.batch.worth == TACTICS else "written rule"
+
+
+def _judged(findings: Findings, totals: Totals) -> str:
+    return judged(findings, findings.change(totals, WINS)) if totals.differing else "never in play"
