@@ -14,8 +14,11 @@ from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, Attack, EndTurn, Illegal, Move, Watch
 from gunfight.engine.state.components import Cloud, Turn, Wounds
 from gunfight.engine.systems.effects import resolve
+from gunfight.tui.battle.field.shot_card import add_shot
+from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.threats import threats_on
+from gunfight.tui.parts.card import Card
 
 QUIET = "collateral.enabled=false"
 SWORD = armed("sword")
@@ -36,6 +39,13 @@ def in_round_two(grid, **more):
 
 def dice_behind(arena):
     return [die for line in arena.log() for die in line.dice]
+
+
+def card_at_the_nearest(arena):
+    selection, card = Selection(arena.view("A")), Card(60)
+    selection.next_target()
+    add_shot(card, selection, selection.preview, Tokens(selection.view), {"aim": "a", "split": "V"})
+    return ["".join(span.text for span in row) for row in card.rows(40)]
 
 
 def turn_of_the_ai(arena, who="A", level="veteran"):
@@ -114,6 +124,7 @@ class TestReadyAction:
 class TestAttacksOfOpportunity:
     def test_firing_between_two_swordsmen_draws_a_flanking_blow_from_each_first(self):
         arena = in_round_two("YAZ", Y=SWORD, Z=SWORD)
+        assert sum(row.endswith("gets a free blow: 80% hit") for row in card_at_the_nearest(arena)) == 2
         events = arena.attack("A", "Z", dice=[5, 3, 4, 1])
         assert [attack.rules for attack in only(e.Attacked, events)] == [("attack of opportunity",)] * 2 + [()]
         assert "Z, given an opening, strikes at A with the sword and hits for 3." in arena.text()
@@ -162,6 +173,7 @@ class TestCharge:
     def test_two_moves_and_a_blow_at_plus_two_then_minus_two_ac_until_the_next_turn(self):
         arena = in_round_two("A............Z", A=SWORD)
         assert arena.forecast("A", "Z", "charge").odds.hit == pytest.approx(0.8)
+        assert "runs to 12,0 first" in card_at_the_nearest(arena)
         arena.attack("A", "Z", "charge", dice=[5, 4])
         assert (arena.cell("A"), arena.wounds("Z")) == ((12, 0), 4)
         assert "A charges at Z with the sword and hits for 4." in arena.text()
@@ -250,7 +262,16 @@ class TestSplitVolley:
         assert [named(roll.modifiers)["recoil"] for roll in rolls] == [-3] * 3
         assert (arena.wounds("Z"), arena.wounds("Y"), arena.get("A", Turn).actions) == (2, 4, 0)
 
-    def test_one_bullet_of_it_is_no_snipe_and_only_the_first_hits_on_a_twenty_alone(self):
+    def test_one_bullet_of_it_is_no_snipe(self):
+        arena = d20("Ax...Z", A={"down": True})
+        arena.pass_to("A")
+        arena.stance("A", down=False)
+        arena.world.put(arena.ids["A"], Turn(360))
+        assert arena.forecast("A", "Z").headline.rolls[0].rule == "snipe"
+        arena.act("A", "split 2")
+        assert arena.forecast("A", "Z", "split-2", 1).headline.rolls[0].rule == "volley"
+
+    def test_only_its_first_bullet_hits_on_a_twenty_alone(self):
         arena = in_round_two(self.PAIR, Y={"d20": {"ac": 40}})
         arena.act("A", "split 2")
         assert arena.forecast("A", "Y", "split-2", 1).odds.hit == pytest.approx(0.05)
@@ -338,7 +359,7 @@ class TestTheHelplessAndTheFallen:
         arena = d20("A...Z B....")
         arena.world.put(arena.ids["A"], Wounds(22))
         arena.move("A", (1, 0))
-        assert arena.forecast("A", "Z").own_fall == 1
+        assert any(row.startswith("! the effort will drop") for row in card_at_the_nearest(arena))
         arena.attack("A", "Z", dice=[15, 1, 1])
         assert (arena.wounds("Z"), arena.wounds("A"), arena.out("A")) == (2, 23, "dying")
         assert "The effort hurts A for 1." in arena.text()

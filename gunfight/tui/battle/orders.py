@@ -8,7 +8,7 @@ from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.queries.forecast import Forecast, forecast
 from gunfight.engine.queries.legality import duel_picks
 from gunfight.engine.ruleset.offers import Action
-from gunfight.engine.state.commands import REAL_RISK, Attack, Command, Draw, EndTurn
+from gunfight.engine.state.commands import REAL_RISK, ActionKind, Attack, Command, Draw, EndTurn
 from gunfight.engine.state.events import REFEREE
 from gunfight.match.dice_by_hand import HandRolled
 from gunfight.match.log.wording import risk
@@ -58,7 +58,7 @@ class Orders:
             self._turns.play(*commands, last_look=not isinstance(commands[-1], EndTurn))
 
     def _ask_which(self, actions: list[Action]) -> None:
-        options = [(spoken(action.name), spoken(action.deed).capitalize() + ".") for action in actions]
+        options = [(spoken(action.name), _about(action)) for action in actions]
         Pick("Which?", options).ask(self._screen.app, lambda index: self.take_action(actions[index].name))
 
     def ask_for_the_draw(self) -> None:
@@ -79,6 +79,13 @@ class Orders:
 
     def _play(self, command: Command, faces: Mapping[int, int]) -> None:
         self._turns.play(command, faces=faces, last_look=not isinstance(command, EndTurn | Draw))
+
+
+def _about(action: Action) -> str:
+    if action.kind is ActionKind.RUN:
+        straight = ", straight on and with a lowered guard" if action.straight else ""
+        return f"Up to {action.after.turn.inches / 12:g} ft{straight}."
+    return spoken(action.deed).capitalize() + "."
 
 
 def _pins_a_friend(attack: Forecast) -> bool:

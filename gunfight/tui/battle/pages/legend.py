@@ -3,7 +3,7 @@
 from gunfight.data.names import spoken
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import ActionKind
-from gunfight.engine.state.components import Goal, Side
+from gunfight.engine.state.components import Cloud, Goal, Side
 from gunfight.grid.terrain import Cover
 from gunfight.tui.battle.field import pieces, symbols
 from gunfight.tui.battle.field.lines import Stroke, line_marks
@@ -68,7 +68,7 @@ def _marks(view: View) -> list[tuple[Tile, str]]:
         (shared.ricochet.enabled, symbols.HARD_FLOOR, "hard room"),
         (shared.ricochet.enabled, symbols.ROOM, "this fire ricochets"),
         (any(goal.hold for _, goal in world.all(Goal)), symbols.HOLDING_GROUND, "holds the objective"),
-        (shared.smoke.enabled, symbols.SMOKE, "smoke"),
+        (shared.smoke.enabled or world.all(Cloud), symbols.SMOKE, "smoke"),
         (shared.overwatch.enabled, symbols.DRAWS_FIRE, "the walk draws fire"),
         (True, symbols.BLOCKED, "blocks the shot"),
     ]
