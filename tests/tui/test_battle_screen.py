@@ -296,7 +296,8 @@ FIRST = {"dex": 30}
         ("d20", armed("shotgun"), "tab m m", "damage 1d2", "A skips shot off the floor"),
         ("d20", armed({"name": "pistol", "other_ammo": {"silver": 1, "ap": 1}}), "r", "reload ap", "with silver"),
         ("d20", armed({"name": "pistol", "fittings": ["silencer"]}), "S", "stowed silencer", "silencer off"),
-        ("d20", {}, "R", "60 ft left", "A runs"),
+        ("d20", {}, "R 1", "60 ft left", "A runs"),
+        ("d20", {}, "R", "Up to 120 ft, straight on", "A runs"),
         ("dcc", armed("faser-pistol"), "tab", "to stun", "A fires (stun)"),
         ("dcc", armed("pistol"), "tab", "on d16", "A fires at Z"),
         ("dcc", armed("smg", dcc={"class": "warrior"}), "tab m", "deed die", "A fires full auto"),
@@ -309,7 +310,7 @@ async def test_each_rulesets_own_moves_can_be_made_on_screen(rules, kit, keys, s
     async with playing(scene("A......Z", rules, "normal", A=kit | FIRST, Z=armed(dex=1)), (120, 36), seed=1) as player:
         await player.press(*keys.split())
         assert shown in await player.text()
-        await player.press("1" if keys == "r" else "enter")
+        await player.press("1" if keys in ("r", "R") else "enter")
         assert any(told in line.text for line in player.battle.client.lines)
 
 
