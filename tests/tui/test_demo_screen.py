@@ -16,6 +16,9 @@ async def test_a_referee_goes_through_a_demonstration_takes_over_and_comes_back(
         assert "is rolled again" in (await player.words(demo.field.card)).replace("│ ", "")
 
         await player.press("s", "3")
+        await player.click_on("aimed")
+        await player.until("take over first")
+        await player.press("s", "3")
         before = await player.text()
         assert "scene 3 of 7" in before
         assert "▸fan ×6" in before

@@ -16,10 +16,6 @@ def _onward(demo: Demo) -> str:
     return "next scene" if demo.showing.ends_the_scene else "go on"
 
 
-def _cannot_aim(demo: Demo) -> None:
-    demo.say(f"To aim, take over first, with {demo.keys['take-over']}.")
-
-
 # fmt: off
 _CONTROLS: tuple[Control[Demo], ...] = (
     Control("demo.next", "enter,right,space", "go on", lambda demo: demo.go_on(), _onward),
@@ -30,8 +26,6 @@ _CONTROLS: tuple[Control[Demo], ...] = (
     Control("battle.log", "L", "open the log, with its dice and rules",
             lambda demo: demo.open_log(), lambda demo: "log"),
     Control("battle.book", "b", "the rule book", lambda demo: demo.open_book(), lambda demo: "book"),
-    # The shot card names this key.
-    Control("battle.aim", "a", "aim", _cannot_aim, applies=lambda demo: False),
     Control("battle.help", "?", "help", lambda demo: demo.open_help()),
     Control("demo.leave", "escape", "leave the demonstration",
             lambda demo: demo.dismiss(), lambda demo: "leave", kept_in_view=True),

@@ -1,6 +1,6 @@
 """Stepping through a guided demonstration."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from textual import work
@@ -11,7 +11,7 @@ from gunfight.match.demos.script import Demo
 from gunfight.match.demos.showing import Showing
 from gunfight.match.log.story import story
 from gunfight.match.rematch import fresh_seed
-from gunfight.tui.battle.control import Control, bindings_of
+from gunfight.tui.battle.control import Control, KeyNames, bindings_of
 from gunfight.tui.battle.demo import controls
 from gunfight.tui.battle.demo.stage import Stage
 from gunfight.tui.battle.demo.take_over import TakeOver, line_up
@@ -23,7 +23,9 @@ from gunfight.tui.battle.pages.legend import legend_rows
 from gunfight.tui.battle.pages.log import LogPage
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.book_page import BookPage
+from gunfight.tui.parts.keys import key_in_words, keys_written
 from gunfight.tui.parts.questions import Pick
+from gunfight.tui.parts.shell import shell_of
 
 
 class DemoScreen(FieldScreen):
@@ -44,6 +46,19 @@ class DemoScreen(FieldScreen):
         self._settle()
         return control is None or control.name != "next"
 
+    def press(self, name: str, when: float) -> None:
+        if name in self.CONTROLS:
+            super().press(name, when)
+        else:
+            self.say(f"To do that, take over first, with {self.keys['take-over']}.")
+
+    @cached_property
+    def _battle_keys(self) -> KeyNames:
+        """The shot card may name any of them, and a click on such a name comes to `press`."""
+        own = shell_of(self).keymap
+        controls = TakeOver.CONTROLS.values()
+        return {one.name: key_in_words((own.get(one.id) or keys_written(one.keys))[0]) for one in controls}
+
     def draw(self) -> None:
         slide = self.showing.slide
         board = slide.view.world.board
@@ -55,7 +70,7 @@ class DemoScreen(FieldScreen):
             line_up(selection, slide.command)
         traces = traces_of([] if slide.command else slide.events, 0, lambda fighter: True)
         scenery = Scenery(slide.view, selection.fighter, traces=traces)
-        self.field.present(self.showing, selection, scenery, self.keys, self.message)
+        self.field.present(self.showing, selection, scenery, self._battle_keys, self.message)
         self.field.foot.show([self.footer()])
 
     def go_on(self) -> None:
