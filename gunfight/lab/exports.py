@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from gunfight.lab.estimates import Estimate, share
 from gunfight.lab.findings import MEASURES, Findings, Totals
-from gunfight.lab.harm import Cause, by_rule, by_weapon
+from gunfight.lab.harm import Cause, by_rule, by_weapon, on_enemies
 from gunfight.lab.report.spreadsheet import as_spreadsheet
 
 
@@ -81,7 +81,8 @@ def _record(findings: Findings, totals: Totals) -> dict[str, Any]:
 
 def _by_cause(counts: Mapping[Cause, int]) -> dict[str, Any]:
     weapons, rules = (dict(sorted(by(counts).items())) for by in (by_weapon, by_rule))
-    return {"total": sum(counts.values()), "by_weapon": weapons, "by_rule": rules}
+    enemies = dict(sorted(by_weapon(on_enemies(counts)).items()))
+    return {"total": sum(counts.values()), "by_weapon": weapons, "by_rule": rules, "on_enemies": enemies}
 
 
 def _interval(estimate: Estimate) -> dict[str, Any]:

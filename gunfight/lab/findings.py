@@ -14,7 +14,7 @@ from gunfight.grid.terrain import Cell
 from gunfight.lab.batch import Batch
 from gunfight.lab.batch_order import BatchOrder
 from gunfight.lab.estimates import FEWEST_TO_TELL, Estimate, Mean, fights_for
-from gunfight.lab.harm import Cause, by_weapon
+from gunfight.lab.harm import Cause, by_weapon, on_enemies
 from gunfight.lab.result import Result
 from gunfight.lab.swaps import swaps_in
 from gunfight.lab.variants import Variant
@@ -58,8 +58,8 @@ class Totals:
         """For each side, the fights in which it had each number of casualties."""
         self.damage: Counter[Cause] = Counter()
         self.falls: Counter[Cause] = Counter()
-        self.falls_by_weapon: dict[str, Mean] = defaultdict(Mean)
-        """Only fights in which the weapon felled someone are added."""
+        self.enemies_felled: dict[str, Mean] = defaultdict(Mean)
+        """Only fights in which the weapon felled an enemy are added."""
         self.tactics: Counter[str] = Counter()
         self.tactic_changes: dict[str, Mean] = defaultdict(Mean)
         """Like `changes`, but only fights in which the tactic was used are added."""
@@ -104,8 +104,8 @@ class Totals:
         self.tactics.update(result.tactics)
         for side, count in result.casualties.items():
             self.losses[side][count] += 1
-        for weapon, count in by_weapon(result.falls).items():
-            self.falls_by_weapon[weapon].add(count)
+        for weapon, count in by_weapon(on_enemies(result.falls)).items():
+            self.enemies_felled[weapon].add(count)
         for tactic in result.tactics | baseline.tactics:
             self.tactic_changes[tactic].add(result.tactics.get(tactic, 0) - baseline.tactics.get(tactic, 0))
         self.changes["wins"].add((result.winner == home) - (baseline.winner == home))
@@ -117,7 +117,7 @@ class Totals:
 class Findings:
     def __init__(self, batch: Batch, order: BatchOrder | None = None) -> None:
         """Raises a `Mistake` for a batch that could not be run. A batch with no `order` has no command to repeat it."""
-        self._order = order
+        self.order = order
         self.totals: list[Totals] = []
         for variant, swaps, baseline in zip(batch.variants, swaps_in(batch), batch.baselines, strict=True):
             deployment = deploy(batch.scenario, variant.spec)
@@ -135,7 +135,7 @@ class Findings:
     @property
     def command(self) -> str:
         """What plays just these fights again, even if the batch was stopped."""
-        return self._order.command(None if self.is_done else self.fights) if self._order else ""
+        return self.order.command(None if self.is_done else self.fights) if self.order else ""
 
     @property
     def wanted(self) -> int:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from gunfight.data.record import Record
+from gunfight.engine.queries.fighters import hostile
 from gunfight.engine.state import events as e
-from gunfight.engine.state.world import Id
+from gunfight.engine.state.world import Id, World
 
 NO_WEAPON = "no weapon"
 
@@ -13,18 +14,22 @@ NO_WEAPON = "no weapon"
 class Cause(Record):
     weapon: str
     rule: str
+    is_on_an_enemy: bool
 
 
-def harm_by_cause(events: list[e.Event], casualties: Collection[Id]) -> tuple[Counter[Cause], Counter[Cause]]:
+def harm_by_cause(
+    world: World, events: list[e.Event], casualties: Collection[Id]
+) -> tuple[Counter[Cause], Counter[Cause]]:
     """The damage, and the falls. Someone who is patched up and falls again counts once, for the second fall."""
     damage, felled_by = Counter[Cause](), dict[Id, Cause]()
     weapons: dict[Id | None, str] = {}
     last_blow: dict[Id, Cause] = {}
     under_way, checked = "", None
 
-    def cause(by: Id | None, rule: str) -> Cause:
+    def cause(blow: e.Harmed | e.Rolled | e.Dropped, rule: str) -> Cause:
         # What comes of a fighter's own check or action, such as bleeding, is no weapon's doing.
-        return Cause(NO_WEAPON if by == checked else weapons.get(by, NO_WEAPON), rule)
+        weapon = NO_WEAPON if blow.by == checked else weapons.get(blow.by, NO_WEAPON)
+        return Cause(weapon, rule, blow.by is not None and hostile(world, blow.by, blow.fighter))
 
     for event in events:
         match event:
@@ -35,12 +40,12 @@ def harm_by_cause(events: list[e.Event], casualties: Collection[Id]) -> tuple[Co
             case e.Acted():
                 under_way, checked, last_blow = event.kind.value, event.fighter, {}
             case e.Harmed():
-                last_blow[event.fighter] = cause(event.by, event.rule)
+                last_blow[event.fighter] = cause(event, event.rule)
                 damage[last_blow[event.fighter]] += event.amount
             case e.Rolled(kind=e.RollKind.ATTACK, success=True):
-                last_blow.setdefault(event.fighter, cause(event.by, event.rule))  # It may fell them with no damage.
+                last_blow.setdefault(event.fighter, cause(event, event.rule))  # It may fell them with no damage.
             case e.Dropped():
-                felled_by.setdefault(event.fighter, last_blow.get(event.fighter) or cause(event.by, under_way))
+                felled_by.setdefault(event.fighter, last_blow.get(event.fighter) or cause(event, under_way))
             case e.PatchedUp():
                 felled_by.pop(event.fighter, None)
     return +damage, Counter(felled_by[fighter] for fighter in casualties)
@@ -52,3 +57,8 @@ def by_weapon(counts: Mapping[Cause, int]) -> Counter[str]:
 
 def by_rule(counts: Mapping[Cause, int]) -> Counter[str]:
     return sum((Counter({cause.rule: count}) for cause, count in counts.items()), Counter())
+
+
+def on_enemies(counts: Mapping[Cause, int]) -> dict[Cause, int]:
+    """Without what was done to friends and civilians, which makes no weapon strong."""
+    return {cause: count for cause, count in counts.items() if cause.is_on_an_enemy}

@@ -56,7 +56,7 @@ def result_of(seed: int, fight: Fight) -> Result:
         if harm.by is not None and not hostile(world, harm.by, harm.fighter)
     ]
     gone = [fighter for fighter, out in world.all(Out) if out.how in (FLED, SURRENDERED)]
-    damage, falls = harm_by_cause(events, fallen)
+    damage, falls = harm_by_cause(world, events, fallen)
     tactics = Counter(tactic for event in events for tactic in _tactics_in(event))
     fired = tactics + Counter(rule for event in events for rule in _rules_in(book, event))
     return Result(

@@ -36,7 +36,7 @@ class _Attack(Record, gc=True):
 
 
 def turns_to_drop(rules: Rules, question: Question, mode: str, shots: int) -> float | None:
-    """Nothing if it is past a limit, if the gun can run dry for good, or if a rule can keep the target standing."""
+    """Nothing if it is past a limit, if the attack cannot be repeated, or if a rule can keep the target standing."""
     drill = _Drill(rules, question, mode, shots)
     if drill.endurance > MOST_HIT_POINTS:
         return None
@@ -63,6 +63,9 @@ class _Drill:
         self.aim, self.fresh = aiming.aim, aiming.turn
         self.shooter = self._resupplied(replace(aiming, aim=0))
         self.endurance = rules.endurance(self.target.sheet)
+        emptied = self.shooter.holding(replace(self.shooter.arms.held, loaded=0))
+        # What is never reloaded, such as a bow or a grenade, is taken never to run out.
+        self.runs_out = any(action.kind is ActionKind.RELOAD for action in rules.actions(emptied))
         self._wounds: dict[object, Callable[[Chances], Chances]] = {}
 
     def next_attack(self, shooter: Combatant[Any]) -> _Attack:
@@ -95,7 +98,7 @@ class _Drill:
         volleys: tuple[Volley, ...] = ()
         if rules.capacity(arms.held):
             volleys = rules.attack(replace(situation, target=None) if mode.shape is Shape.CONE else situation)
-        for shot in (shot for volley in volleys for shot in volley.shots):
+        for shot in (shot for volley in volleys for shot in volley.shots if self.runs_out):
             arms = arms.replacing(shot.weapon, rules.after_shot(arms.weapons[shot.weapon], shot))
         reads_the_gun = rules.written is not None and "loaded" in rules.written.reads
         if (alike := (volleys, shots, shooter.turn, reads_the_gun and shooter.arms)) not in self._wounds:

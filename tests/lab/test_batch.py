@@ -20,6 +20,7 @@ from gunfight.lab.result import result_of
 from gunfight.lab.variants import Variant, variants_of
 
 QUICK = "sim crossroads --ai greedy --jobs 1"
+DUEL = "sim high-noon --ai greedy --jobs 1"
 
 
 def batch_of(seeds, *settings):
@@ -46,13 +47,13 @@ def test_a_ruleset_compared_with_itself_shows_no_difference():
 
 
 def test_a_large_change_is_found():
-    said = words(f"{QUICK} -n 30 --rules osr --set fighter.ac=10,21")
-    assert "against osr with fighter.ac=10: there are more rounds" in said
+    said = words(f"{DUEL} -n 30 --rules osr --set fighter.ac=10,21")
+    assert "compared with osr with fighter.ac=10, there are more rounds" in said
     assert re.search(r"The AI used [^.]*reload[^.]* more", said)
 
 
 def test_too_few_fights_are_never_called_a_difference():
-    assert "It takes 30 fights" in words(f"{QUICK} -n 4 --rules osr --set fighter.ac=10,21")
+    assert "It takes 30 fights" in words(f"{DUEL} -n 4 --rules osr --set fighter.ac=10,21")
 
 
 def test_it_says_when_the_changed_rule_never_came_into_play():

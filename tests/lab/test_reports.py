@@ -85,7 +85,7 @@ def test_a_batchs_page_has_the_figures_of_its_json_and_keeps_text_as_text(tmp_pa
     for fighter in record["fighters"]:
         assert page.figures(f"{fighter['name']} ({fighter['side']})") == [[percent(fighter["fell"] / 3)]]
     damage, falls = record["damage"], record["falls"]
-    assert page.figures("smg")[0][2:] == [f"{by['by_weapon']['smg'] / 3:.2f}" for by in (damage, falls)]
+    assert page.figures("smg")[0][1:3] == [f"{by['smg'] / 3:.2f}" for by in (damage["by_weapon"], falls["on_enemies"])]
     assert page.figures("in all")[1] == [f"{by['total'] / 3:.2f}" for by in (damage, falls)]
     assert page.figures("0") == [[percent(losses[0] / 3) for losses in record["losses"].values()]]
     assert page.figures("rule.keen.damage") == [["not set", '"max(2, damage)"']]
@@ -130,7 +130,9 @@ def test_each_written_rule_is_switched_off_in_turn():
         True,
     )
     assert (moot["fired"]["keen"] > 0, moot["against_first"]["fights_changed"]) == (True, 0)
-    assert read(Path("worth.md")).figures("moot")[0] == ["0", "+0.0", "never in play"]
+    page = read(Path("worth.md"))
+    assert page.figures("keen")[0][0] == str(keen["against_first"]["fights_changed"])
+    assert page.texts.count(("li", "These never came into play, since every fight went alike without them: moot.")) == 1
 
 
 def test_each_tactic_is_forbidden_to_the_first_side_in_turn():
@@ -162,4 +164,4 @@ def test_a_heat_maps_legend_gives_the_counts_of_its_marks():
     assert drawn(heat)[::2] == ["112........5", "[1] 1 to 3   [2] 4 to 6   [3] 7 to 9   [4] 10 to 12   [5] 13"]
     # Drawn at half its size, each mark stands for two cells together.
     squeezed = " ".join("".join(span.text for span in spans) for spans in heat_rows(heat, 12))
-    assert re.search(r"square of 2x2 .* 2  4 to 6 .* 2 2 \W+ 5 $", " ".join([squeezed]))
+    assert re.search(r"square of 2x2 .* 2 = 4 to 6 .* 2 2 \W+ 5 $", " ".join([squeezed]))

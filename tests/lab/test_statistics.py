@@ -128,9 +128,7 @@ def test_stopping_at_a_margin_leaves_the_interval_honest(margin):
     ],
 )
 def test_a_comparison_says_whether_it_holds_under_another_ai(one_fight, first, second, said):
-    findings = Findings(
-        BatchOrder("crossroads", ("osr",), tried="aim.bonus=9", ai="greedy", also_ai=("camper",)).batch()
-    )
+    findings = Findings(BatchOrder("high-noon", tried="turns.quiet_rounds=9", ai="greedy", also_ai=("camper",)).batch())
     for _ in range(40):
         changed = [replace(one_fight, bullets=one_fight.bullets + more, differs=True) for more in (first, 50 + second)]
         findings.add((one_fight, changed[0], replace(one_fight, bullets=one_fight.bullets + 50), changed[1]))
@@ -139,14 +137,14 @@ def test_a_comparison_says_whether_it_holds_under_another_ai(one_fight, first, s
 
 @pytest.fixture(scope="module")
 def one_fight():
-    ((result,),) = run_batch(BatchOrder("bundled:crossroads", ai="greedy", fights=1).batch(), 1)
+    ((result,),) = run_batch(BatchOrder("bundled:high-noon", ai="greedy", fights=1).batch(), 1)
     return result
 
 
 def test_what_a_tactic_is_worth_is_told_only_if_it_is_beyond_chance(one_fight):
-    findings = Findings(BatchOrder("crossroads", worth="tactics").batch())
+    findings = Findings(BatchOrder("high-noon", worth="tactics").batch())
     won, lost = (replace(one_fight, winner=side, differs=True) for side in findings.sides)
     for seed in range(60):
         findings.add((won, won if seed % 2 else lost, won if seed % 30 else lost, won, won, won))
-    said = "Without aim there are fewer wins for Deputies. Any other difference is within chance."
+    said = f"Without aim there are fewer wins for {findings.sides[0]}. Any other difference is within chance."
     assert fights_report(findings).finding == said

@@ -98,3 +98,8 @@ def test_it_is_the_mean_of_rolled_fights(rules, weapon, mode, shots):
     question = Question(weapon, shooter={"level": 3}, target={"level": 3} | stats)
     exact = turns_to_drop(with_settings(load_rules(rules), settings).build(), question, mode, shots)
     assert mean(rolled) == pytest.approx(exact, abs=3 * stdev(rolled) / len(rolled) ** 0.5)
+
+
+def test_a_bow_never_runs_out_of_arrows():
+    (bow,) = as_json("odds longbow --rules dcc --target hp=1")
+    assert bow["turns_to_drop"] == pytest.approx(1 / bow["drop"])

@@ -47,7 +47,7 @@ def figure_name(findings: Findings, figure: str) -> str:
 def comparison_finding(findings: Findings) -> str:
     others, first = compared(findings), findings.totals[0].variant.label
     if len(others) == 1:
-        return f"{others[0].variant.label}, against {first}: {_verdict(findings, others[0])}"
+        return f"Under {others[0].variant.label}, compared with {first}, {_verdict(findings, others[0])}"
     if findings.fights < FEWEST_TO_TELL:
         return _TOO_FEW
     said = [

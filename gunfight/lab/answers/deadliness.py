@@ -6,8 +6,8 @@ from gunfight.data.names import counted, spoken
 from gunfight.lab.answers.phrases import mean, rate, rate_bar
 from gunfight.lab.estimates import Estimate, Mean
 from gunfight.lab.findings import Findings, Totals
-from gunfight.lab.harm import by_rule, by_weapon
-from gunfight.lab.report.model import Bar, Bars, HeatMap, Part, Section, Table
+from gunfight.lab.harm import by_rule, by_weapon, on_enemies
+from gunfight.lab.report.model import Bar, Bars, HeatMap, Section, Table
 from gunfight.match.log.wording import listed, percent
 
 _TOTAL = "in all"
@@ -53,50 +53,27 @@ def weapons_and_rules(findings: Findings, totals: Totals) -> Section:
         return Section(title, "Nobody was hurt.")
     fighters = [recruit for squad in totals.squads if squad.side.fights for recruit in squad.recruits]
     carriers = Counter(name for recruit in fighters for name in {weapon.name for weapon in recruit.arms.weapons})
-
-    def each_fight(*counts: int) -> tuple[str, ...]:
-        return tuple(f"{count / fights:.2f}" for count in counts)
-
-    damage, falls = by_weapon(totals.damage), by_weapon(totals.falls)
-    in_all = each_fight(damage.total(), falls.total())
-    weapons = sorted({*totals.weapons, *damage, *falls}, key=lambda name: (-falls[name], -damage[name], name))
-    rows = [
-        (name, str(carriers[name] or ""), *each_fight(totals.weapons[name], damage[name], falls[name]))
-        for name in weapons
-    ]
-    rows.append((_TOTAL, "", *each_fight(totals.weapons.total()), *in_all))
-    parts: list[Part] = [
-        Table(
-            "By weapon, in the mean fight",
-            ("weapon", "carried by", "attacks", "damage", "fighters felled"),
-            tuple(rows),
-        )
-    ]
+    enemies = by_weapon(on_enemies(totals.falls))
+    columns = {
+        "attacks": totals.weapons,
+        "damage": by_weapon(totals.damage),
+        "enemies felled": enemies,
+        "others felled": by_weapon(totals.falls) - enemies,
+    }
+    weapons = _in_the_mean_fight("By weapon. The others are friends and civilians", "weapon", columns, fights)
+    columns = {"damage": by_rule(totals.damage), "felled": by_rule(totals.falls)}
+    rules = _in_the_mean_fight("By the rule that dealt it", "rule", columns, fights)
 
     each = {
-        name: _felled_by_each(totals.falls_by_weapon[name], fights, carriers[name])
-        for name in weapons
+        name: _for_each(totals.enemies_felled[name], fights, carriers[name])
+        for name in sorted(totals.weapons)
         if carriers[name]
     }
     ranked = sorted(each, key=lambda name: -each[name].value)
-    if ranked:
-        bars = tuple(Bar(name, each[name], mean(each[name])) for name in ranked)
-        parts.append(
-            Bars(
-                "Fighters felled in a fight, for each one who carries the weapon",
-                "felled for each carrier",
-                bars,
-                about="weapon",
-            )
-        )
-
-    damage, falls = by_rule(totals.damage), by_rule(totals.falls)
-    rules = sorted({*damage, *falls}, key=lambda name: (-falls[name], -damage[name], name))
-    rows = [*((name, *each_fight(damage[name], falls[name])) for name in rules), (_TOTAL, *in_all)]
-    parts.append(
-        Table("By the rule that dealt it, in the mean fight", ("rule", "damage", "fighters felled"), tuple(rows))
-    )
-    return Section(title, _strongest(ranked, each), tuple(parts))
+    bars = tuple(Bar(f"{name} (x{carriers[name]})", each[name], mean(each[name])) for name in ranked)
+    caption = "Enemies felled in a fight by each fighter who carries it. The number of those is in brackets"
+    charts = [Bars(caption, "enemies felled by each", bars, about="weapon")] if bars else []
+    return Section(title, _strongest(ranked, each), (*charts, weapons, rules))
 
 
 def fallen_map(findings: Findings, totals: Totals) -> Section:
@@ -105,7 +82,17 @@ def fallen_map(findings: Findings, totals: Totals) -> Section:
     return Section("Where fighters fell", "", (heat,))
 
 
-def _felled_by_each(falls: Mean, fights: int, carriers: int) -> Estimate:
+def _in_the_mean_fight(caption: str, about: str, columns: dict[str, Counter[str]], fights: int) -> Table:
+    """Those that did the most damage come first, and the last row has the totals."""
+    names = sorted(
+        {name for counts in columns.values() for name in counts}, key=lambda name: (-columns["damage"][name], name)
+    )
+    rows = [(name, *(f"{counts[name] / fights:.2f}" for counts in columns.values())) for name in names]
+    in_all = (_TOTAL, *(f"{counts.total() / fights:.2f}" for counts in columns.values()))
+    return Table(f"{caption}. Each figure is the mean for one fight", (about, *columns), (*rows, in_all))
+
+
+def _for_each(falls: Mean, fights: int, carriers: int) -> Estimate:
     by_all = falls.over(fights).estimate()
     return Estimate(by_all.value / carriers, by_all.low / carriers, by_all.high / carriers)
 
@@ -114,7 +101,9 @@ def _strongest(ranked: list[str], each: dict[str, Estimate]) -> str:
     if len(ranked) < 2 or not each[ranked[0]].value:
         return ""
     first, second = ranked[:2]
-    said = f"The {spoken(first)} fells the most for each fighter who carries it: {each[first].value:.2f} a fight"
+    said = (
+        f"The {spoken(first)} fells the most enemies for each fighter who carries it: {each[first].value:.2f} a fight"
+    )
     is_clear = all(each[first].low > each[other].high for other in ranked[1:])
     doubt = (
         "No other weapon's interval reaches that one's"

@@ -17,7 +17,8 @@ from gunfight.match.log.wording import listed
 
 _INTERVALS = "A figure in brackets, or a line through a dot, is a 95% interval: where the true figure very likely lies."
 _CHANCE = (
-    "A difference that is within chance may be only the luck of these dice. One that is beyond chance hardly can be."
+    "A difference that is within chance may be only the luck of these dice, and one that is beyond chance hardly can "
+    "be. The more things are compared, the wider their intervals are made."
 )
 
 
@@ -25,6 +26,8 @@ def fights_report(findings: Findings, *, with_maps: bool = False, to_publish: bo
     """There must have been a fight. One that is `to_publish` has the maps, and says which rules were changed."""
     batch, shown = findings.batch, shown_in_full(findings)
     sections = list(_swaps(findings))
+    if to_publish:
+        sections.append(rule_changes(batch.variants))
     if batch.worth:
         finding = worth_finding(findings)
         sections.append(worth_section(findings))
@@ -38,15 +41,13 @@ def fights_report(findings: Findings, *, with_maps: bool = False, to_publish: bo
         finding = f"{finding} {verdict}"
         sections.append(levels)
     if any(totals.swaps for totals in shown):
-        finding += " Some of the scenario had to be swapped or dropped, as is listed first."
+        finding += " Some of the scenario had to be swapped or dropped, as is listed below."
     for totals in shown:
         own = [who_wins, deadliness, weapons_and_rules, how_it_went]
         for section in (make(findings, totals) for make in ([*own, fallen_map] if with_maps or to_publish else own)):
             sections.append(
                 replace(section, title=f"{section.title} under {totals.variant.label}") if shown[1:] else section
             )
-    if to_publish:
-        sections.append(rule_changes(batch.variants))
     rules = listed(list(dict.fromkeys(totals.variant.spec.name for totals in shown)))
     title = f"{batch.scenario.name} under {rules}: {counted(findings.fights, 'fight')}"
     notes = _method(findings), f"{_INTERVALS} {_CHANCE}" if findings.totals[1:] else _INTERVALS
@@ -82,6 +83,8 @@ def _method(findings: Findings) -> str:
     sentences = [f"{seeds}, played by the AI as {' against '.join(batch.ai)}"]
     if settings:
         sentences[0] += f", with {listed(settings)}"
+    if findings.order and findings.order.foes:
+        sentences.append(f"The second side was taken from a bestiary: {', '.join(findings.order.foes)}")
     if batch.margin:
         points = f"within {100 * batch.margin:g} points"
         reached = findings.is_within_the_margin

@@ -18,9 +18,8 @@ _TURNS = (
     "but with no time lost to a jam."
 )
 _NO_FIGURE = (
-    f"A dash in place of turns means out of reach, over {MOST_TURNS} turns, or not sure ever to drop the target. Nor "
-    f"is there a figure for sniping or ricochets, for over {MOST_HIT_POINTS:,} hit points, or where a rule can keep "
-    "the target standing."
+    f"A dash in place of turns means out of reach, or over {MOST_TURNS} turns. Nor is there a figure for an attack "
+    f"that cannot be repeated, for over {MOST_HIT_POINTS:,} hit points, or where a rule can keep the target standing."
 )
 
 
@@ -38,7 +37,7 @@ def odds_report(surveyed: Surveyed, *, to_publish: bool = False) -> Report:
     if notes:
         sections.append(Section("What is missing", notes=tuple(notes)))
     if to_publish:
-        sections.append(rule_changes(surveyed.variants))
+        sections.insert(0, rule_changes(surveyed.variants))
     return Report(
         _title(surveyed),
         finding,

@@ -64,7 +64,7 @@ def _verdict(findings: Findings, outcomes: set[str]) -> str:
     if _REVERSED in outcomes:
         return f"Under {levels} a difference is reversed, so it depends on how the AI plays."
     if outcomes == {_NEW}:
-        return f"Under {levels} there is a difference beyond chance, so it may depend on how the AI plays."
+        return f"Under {levels} there is a difference beyond chance. It may depend on the AI, or need more fights."
     if _UNSURE not in outcomes:
         return f"The finding holds under {levels}, so it is not the habit of one AI."
     holds = "Only part of the finding is" if _HOLDS in outcomes else "The finding is not"

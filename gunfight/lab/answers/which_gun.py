@@ -5,7 +5,7 @@ from math import ceil
 
 from gunfight.data.names import spoken
 from gunfight.lab.estimates import Estimate
-from gunfight.lab.report.model import MOST_LINES, Bar, Bars, Curves, Part, Section, Table
+from gunfight.lab.report.model import Bar, Bars, Curves, Part, Section, Table
 from gunfight.lab.survey import Station, Surveyed, is_as_quick
 from gunfight.lab.variants import short_labels
 from gunfight.match.log.wording import listed, percent
@@ -15,6 +15,8 @@ Rivals = dict[str, list[Station]]
 
 TURNS_AXIS = "turns to drop the target"
 NO_FIGURE = "-"
+
+_MOST_CURVES = 6
 
 
 def turns_in_words(turns: float | None) -> str:
@@ -81,7 +83,8 @@ def _verdict(rivals: Rivals) -> str:
         return "None of these has a figure for the turns that it takes to drop the target."
     best = [f"the {spoken(weapon)} at {listed([*map(str, feet)])} ft" for weapon, feet in wins.items()]
     never = [spoken(weapon) for weapon in rivals if weapon not in wins]
-    rest = f" Never the quickest at these ranges: the {listed(never)}." if never else ""
+    has_ranges = len(next(iter(rivals.values()))) > 1
+    rest = f" Never the quickest at these ranges: the {listed(never)}." if never and has_ranges else ""
     return f"Quickest to drop the target: {'; '.join(best)}.{rest}"
 
 
@@ -134,7 +137,11 @@ def _chart(rivals: Rivals, ranges: list[int]) -> Iterator[Part]:
     # A hopeless weapon would squeeze all the others into the bottom of the chart, so its line may run off the top.
     fewest = [min(filter(None, at_one_range), default=0) for at_one_range in zip(*lines.values(), strict=True)]
     top = ceil(min(2 * max(fewest), max(max(filter(None, turns)) for turns in lines.values())))
-    names = list(lines)
-    for first in range(0, len(names), MOST_LINES):
-        some = {name: lines[name] for name in names[first : first + MOST_LINES]}
-        yield Curves("The same by range. Lower is better", "range in feet", TURNS_AXIS, tuple(ranges), some, top)
+
+    def nearest_to_the_best(name: str) -> float:
+        return min(turns / least for turns, least in zip(lines[name], fewest, strict=True) if turns)
+
+    best = sorted(lines, key=nearest_to_the_best)[:_MOST_CURVES]
+    which = f"The {_MOST_CURVES} that come nearest to being the best," if len(best) < len(lines) else "The same"
+    lines = {name: turns for name, turns in lines.items() if name in best}
+    yield Curves(f"{which} by range. Lower is better", "range in feet", TURNS_AXIS, tuple(ranges), lines, top)

@@ -3,7 +3,7 @@
 from gunfight.lab.answers.comparison import WINS, change_in, compared, judged, real_changes
 from gunfight.lab.batch import TACTICS
 from gunfight.lab.estimates import FEWEST_TO_TELL
-from gunfight.lab.findings import Findings, Totals
+from gunfight.lab.findings import Findings
 from gunfight.lab.report.model import Bar, Bars, Section, Table
 from gunfight.match.log.wording import listed
 
@@ -25,31 +25,38 @@ def worth_finding(findings: Findings) -> str:
 def worth_section(findings: Findings) -> Section:
     what, side = _what(findings), findings.sides[0]
     ranked = sorted(compared(findings), key=lambda totals: findings.change(totals, WINS).value)
-    bars = tuple(Bar(totals.variant.without, findings.change(totals, WINS)) for totals in ranked)
-    chart = Bars(
-        f"How the win rate of {side} changes without it", "change in points", bars, percent=True, of_changes=True
-    )
-    rows = tuple(
-        (one.variant.without, str(one.differing), change_in(findings, one, WINS), _judged(findings, one))
-        for one in ranked
+    in_play = {totals.variant.without: totals for totals in ranked if totals.differing}
+    bars = tuple(Bar(name, findings.change(totals, WINS)) for name, totals in in_play.items())
+    chart = Bars(f"How the win rate of {side} changes without it", "change in points", bars, True, of_changes=True)
+    wins = tuple(
+        (
+            name,
+            str(totals.differing),
+            change_in(findings, totals, WINS),
+            judged(findings, findings.change(totals, WINS)),
+        )
+        for name, totals in in_play.items()
     )
     caption = f"The fights that went differently, and the change in the win rate of {side}, in points"
-    table = Table(caption, ("without", "fights", "change in wins", "which is"), rows, words=(3,))
     means = tuple(
-        (one.variant.without, *(change_in(findings, one, figure) for figure in ("rounds", "casualties")))
-        for one in ranked
+        (name, change_in(findings, totals, "rounds"), change_in(findings, totals, "casualties"))
+        for name, totals in in_play.items()
     )
-    others = Table("The change in the mean fight", ("without", "rounds", "fallen"), means)
+    parts = (
+        chart,
+        Table(caption, ("without", "fights", "change in wins", "which is"), wins, words=(3,)),
+        Table("The change in the mean fight", ("without", "rounds", "fallen"), means),
+    )
+    idle = [totals.variant.without for totals in ranked if not totals.differing]
+    notes = (
+        (f"These never came into play, since every fight went alike without them: {', '.join(idle)}.",) if idle else ()
+    )
     if findings.batch.worth == TACTICS:
         method = f"{side} played the same seeds with each tactic forbidden in turn, while the enemy kept them all."
     else:
         method = "The same seeds were played with each written rule switched off in turn, for every side."
-    return Section(f"What each {what} is worth", method, (chart, table, others))
+    return Section(f"What each {what} is worth", method, parts if in_play else (), notes)
 
 
 def _what(findings: Findings) -> str:
     return "tactic" if findings.batch.worth == TACTICS else "written rule"
-
-
-def _judged(findings: Findings, totals: Totals) -> str:
-    return judged(findings, findings.change(totals, WINS)) if totals.differing else "never in play"

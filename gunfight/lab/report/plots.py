@@ -1,8 +1,8 @@
 """Charts as lines of text, drawn by plotext. The command line, the screens and Markdown all use them."""
 
 import re
-from itertools import groupby
 
+import numpy as np
 import plotext
 from rich.cells import cell_len, set_cell_size
 
@@ -59,24 +59,42 @@ def _curves(chart: Curves, width: int, height: int) -> list[Line]:
     # A whole number of lines to each stretch of the scale keeps its marks evenly spaced.
     stretches = len(ticks) - 1
     _start(width, max(1, (height - _FRAME_LINES) // stretches) * stretches + 1 + _FRAME_LINES)
-    for number, values in enumerate(chart.lines.values()):
-        for has_figures, run in groupby(enumerate(values), lambda point: point[1] is not None):
-            if has_figures:
-                places, figures = zip(*run, strict=True)
-                plotext.plot(places, figures, marker="·", color=number)
-    # Where there is room, each line's marks go one column further right, so that none hides another.
+    runs = [(number, run) for number, values in enumerate(chart.lines.values()) for run in _runs(values)]
+    for number, run in runs:
+        plotext.plot(list(run), list(run.values()), marker="·", color=number)
     column = len(chart.steps) / (width - _FRAME_COLUMNS)
-    nudge = column if column * (len(chart.lines) + 1) < 1 else 0
-    for number, values in reversed(list(enumerate(chart.lines.values()))):
-        aside = nudge * (number - len(chart.lines) // 2)
-        points = {place + aside: value for place, value in enumerate(values) if value is not None}
-        plotext.scatter(list(points), list(points.values()), marker=_MARKERS[number], color=number)
+    for number, run in runs:
+        marks = _marks(run, number, len(chart.lines), column)
+        plotext.scatter(list(marks), list(marks.values()), marker=_MARKERS[number], color=number)
     plotext.xlim(-0.5, len(chart.steps) - 0.5)
     plotext.ylim(0, max(ticks))
     marked = steps_to_mark(chart, width // 7)
     plotext.xticks(list(marked), list(marked.values()))
     plotext.yticks(list(ticks), list(ticks.values()))
     return [[(chart.y_axis, None)], *_built(), _centered(chart.x_axis, width, width), *_legend(chart, width)]
+
+
+def _runs(values: tuple[float | None, ...]) -> list[dict[float, float]]:
+    """The stretches of a curve that have no gap, as figures by their places."""
+    runs: list[dict[float, float]] = [{}]
+    for place, value in enumerate(values):
+        if value is None:
+            runs.append({})
+        else:
+            runs[-1][place] = value
+    return [run for run in runs if run]
+
+
+def _marks(run: dict[float, float], number: int, curves: int, column: float) -> dict[float, float]:
+    """Each curve's marks have columns of their own, so that where curves meet, none hides another.
+
+    They go beside the points if there is room, and otherwise at intervals along the curve.
+    """
+    between = column * (curves + 1)
+    if between < 1:
+        return {place + column * (number - curves // 2): value for place, value in run.items()}
+    places = [place for place in np.arange(column * number, max(run), between).tolist() if place >= min(run)]
+    return {place: float(np.interp(place, list(run), list(run.values()))) for place in places} or run
 
 
 def _legend(chart: Curves, width: int) -> list[Line]:

@@ -97,7 +97,7 @@ def _curves(figure: Figure, chart: Curves) -> None:
 
 def _heat_map(figure: Figure, heat: HeatMap) -> None:
     board = heat.board
-    axes = _axes(figure, min(6, 4 * board.height / board.width) + 1.7 + 0.1 * len(heat.starts))
+    axes = _axes(figure, min(6, 4 * board.height / board.width) + 1.3 + 0.1 * len(heat.starts))
     picture = np.array([[to_rgb(_GROUND[_ground(glyph)]) for glyph in row] for row in board.rows])
     for (x, y), level in heat.levels.items():
         picture[y, x] = to_rgb(_HEAT[level - 1])

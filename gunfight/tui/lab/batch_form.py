@@ -1,17 +1,21 @@
 """The questions that a batch of fights answers. Each has a form, which fills in an order as `sim` does."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from textual.app import ComposeResult
 
 from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES, LEVELS
 from gunfight.data.errors import Mistake
-from gunfight.data.names import spoken
+from gunfight.data.names import slug, spoken
 from gunfight.data.record import replace
 from gunfight.engine.ruleset.offers import UNARMED, Victim, stat_block
+from gunfight.files.content.battlefields import locate_battlefield
 from gunfight.files.content.bestiary import bestiary
 from gunfight.files.content.deployment import Deployment
-from gunfight.files.content.house_rules import name_of, rules_names
+from gunfight.files.content.house_rules import load_rules, name_of, rules_names
 from gunfight.files.content.scenarios import Scenario, with_foes
-from gunfight.files.disk.folders import named_files, user_folder
+from gunfight.files.disk.folders import user_folder
 from gunfight.lab.batch import RULES, TACTICS
 from gunfight.lab.batch_order import USUAL_FIGHTS, BatchOrder
 from gunfight.lab.findings import Findings
@@ -22,7 +26,7 @@ from gunfight.tui.parts.fields import Choice, Typed
 
 _NOTHING = "nothing"
 _FIGHTS = 30, 100, 200, 500, 1000, 5000
-_MARGINS = {f"within {points}%": points for points in (10, 5, 3, 2)}
+_MARGINS = {f"within {points} points": points for points in (10, 5, 3, 2)}
 _ABOUT_FIGHTS = "A number of fights, or as many as it takes to know the win rate within so many points."
 _CHANGE = "Type a house rule, as in aim.bonus=2, to compare with none. Or try several: aim.bonus=1,2,3,4"
 _WORTH = {
@@ -48,9 +52,7 @@ class BatchForm(ScenarioChooser):
     def order(self) -> BatchOrder:
         scenario, margin = self.scenario(), _MARGINS.get(self.fights.value)
         return BatchOrder(
-            next(
-                (name for name, path in named_files("scenarios").items() if path == scenario.path), str(scenario.path)
-            ),
+            _name_or_path(scenario.path),
             rules=() if self.rules.value == name_of(scenario.rules) else (self.rules.value,),
             ai=self.players.value,
             fights=None if margin else int(self.fights.value),
@@ -83,7 +85,7 @@ class CompareForm(BatchForm):
     def order(self) -> BatchOrder:
         order = replace(super().order(), tried=self.change.box.value.strip())
         if self.against.value != _NOTHING:
-            order = replace(order, rules=(self.rules.value, self.against.value))
+            order = replace(order, rules=(*(order.rules or [_own_rules(self.scenario())]), self.against.value))
         elif not order.tried:
             raise Mistake("Choose other rules under Against, or type a house rule under Change.")
         return replace(order, also_ai=(self.also.value,)) if self.also.value in LEVELS else order
@@ -142,3 +144,16 @@ class MonstersForm(BatchForm):
     @property
     def _foes(self) -> str:
         return f"{self.count.value} {self.monster.value}"
+
+
+def _name_or_path(path: Path) -> str:
+    """What `sim` must be given to open this scenario. One of the user's maps may have its name."""
+    return slug(path.stem) if locate_battlefield(slug(path.stem)) == path else str(path)
+
+
+def _own_rules(scenario: Scenario) -> str:
+    """By name, unless they are a file that only the scenario points to."""
+    with suppress(Mistake):
+        if load_rules(name := name_of(scenario.rules)) == scenario.rules:
+            return name
+    return scenario.rules.source

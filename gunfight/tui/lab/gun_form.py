@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from gunfight.data.names import spoken
+from gunfight.engine.ruleset.protocol import Rules
 from gunfight.files.content.house_rules import DEFAULT_RULES, rules_names
 from gunfight.lab.answers.odds import odds_report
 from gunfight.lab.odds_exports import odds_csv, odds_records
@@ -16,7 +16,7 @@ from gunfight.tui.lab.range_fields import RangeFields
 from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.fields import Choice, Typed
 from gunfight.tui.parts.form import Form
-from gunfight.tui.parts.text import Row, wrapped
+from gunfight.tui.parts.text import Row, Span, clipped, fitted, wrapped
 from gunfight.tui.parts.widgets import Button
 
 
@@ -45,7 +45,7 @@ class GunForm(Form):
             self._grounds[name] = Ground((name,))
         (rules,) = self._grounds[name].rulesets
         self.people.armor.offer(rules.armors)
-        self.preview.depict(partial(_armory, name, list(rules.stand_ins)))
+        self.preview.depict(partial(_armory, rules))
 
     def action_start(self) -> None:
         def page() -> GunPage:
@@ -86,6 +86,13 @@ class GunPage(AnswerPage):
         self.export("odds", odds_report(surveyed, to_publish=True), odds_csv(surveyed), odds_records(surveyed))
 
 
-def _armory(rules: str, weapons: list[str], width: int, height: int) -> list[Row]:
-    heading = wrapped(f"The weapons of {rules}", width - 1, "bold key", "  ")
-    return [*heading, *wrapped(", ".join(map(spoken, weapons)), width - 1, indent="  ")]
+def _armory(rules: Rules, width: int, height: int) -> list[Row]:
+    """With each weapon's figures, if there is room for a line each."""
+    heading, names = wrapped(f"The weapons of {rules.name}", width - 1, "bold key", "  "), list(rules.stand_ins)
+    if len(heading) + len(names) > height:
+        return [*heading, *wrapped(", ".join(names), width - 1, indent="  ")]
+    room = min(max(map(len, names)) + 2, width // 2)
+    figures = (clipped(rules.book.row("weapons", name), width - room - 3) for name in names)
+    return heading + [
+        [Span(f"  {fitted(name, room)}"), Span(text, "quiet")] for name, text in zip(names, figures, strict=True)
+    ]

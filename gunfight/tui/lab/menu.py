@@ -38,7 +38,7 @@ class LabMenu(DoorsScreen):
             Door("How deadly?", "Who wins a scenario, who falls, and to what.", BatchForm),
             Door("My monsters", "Set fighters from your bestiary on a party.", MonstersForm),
             Door("Rule or AI?", "Compare rules over hundreds of fights by the AI.", CompareForm),
-            Door("What's it worth?", "Play again without each tactic, or each written rule.", WorthForm),
+            Door("Worth using?", "Play again without each tactic, or each written rule.", WorthForm),
             Door("House rules", "Change any figure or table row, and keep it as a file.", HouseRulesForm),
             Door("Referee", "See all, play anyone, give the dice, and rewind.", RefereeForm),
             Door("Demonstrations", "Show a table each ruleset's own examples, one by one.", DemoMenu),

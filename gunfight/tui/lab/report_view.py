@@ -91,7 +91,7 @@ def heat_rows(heat: HeatMap, width: int) -> list[Row]:
     heat = heat.in_blocks(ceil(board.width / max(1, width // 2)))
     legend: list[Row] = [[]]
     for band in heat.bands:
-        if width_of(legend[-1]) + len(band.words) + 3 > width:
+        if width_of(legend[-1]) + len(band.words) + 4 > width:
             legend.append([])
         legend[-1] += _keyed(band)
     marks = {cell: _mark(level) for cell, level in heat.levels.items()}
@@ -100,7 +100,7 @@ def heat_rows(heat: HeatMap, width: int) -> list[Row]:
 
 
 def _keyed(band: Band) -> Row:
-    return [_mark(band.level), Span(f" {band.words}  ")]
+    return [_mark(band.level), Span(f"= {band.words}  ")]
 
 
 def _mark(level: int) -> Span:
