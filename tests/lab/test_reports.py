@@ -10,9 +10,12 @@ import pytest
 from commands import as_json, gunfight
 from markdown_it import MarkdownIt
 
+from gunfight.engine.state.components import Wounds
 from gunfight.grid.board import board_of
+from gunfight.lab.batch_order import BatchOrder
 from gunfight.lab.report.model import HeatMap
 from gunfight.lab.report.text import drawn
+from gunfight.lab.result import result_of
 from gunfight.match.log.wording import percent
 from gunfight.tui.lab.report_view import heat_rows
 
@@ -120,6 +123,13 @@ def test_the_harm_by_weapon_and_by_rule_adds_up(rules):
         assert sum(harm["by_weapon"].values()) == sum(harm["by_rule"].values()) == harm["total"]
     weapons, rules = (Counter(record["damage"][by]) for by in ("by_weapon", "by_rule"))
     assert weapons["knife"] + weapons["fists"] == rules["strike"] + rules["hurl"] > 0
+
+
+def test_the_damage_that_is_shared_out_is_all_the_wounds_that_were_taken():
+    batch = BatchOrder("my yard.toml", ("osr",), ai="greedy").batch()
+    (match := batch.match(batch.variants[0], 2)).play_out()
+    taken = sum(wounds.taken for _, wounds in match.saved.fight.world.all(Wounds))
+    assert sum(result_of(2, match.saved.fight).damage.values()) == taken > 0
 
 
 def test_each_written_rule_is_switched_off_in_turn():

@@ -16,6 +16,7 @@ SHARED_CODE = "engine", "match", "lab", "ai", "tui"
 
 EXCEPTIONS = {
     ("snipe", "lab/firing_range.py"),  # `odds --mode snipe` is documented.
+    ("jam", "lab/odds_exports.py"),  # A documented key of `odds --json`.
     ("critical", "tui/battle/pages/dice.py"),  # The labels of the referee's keys for the best and the worst face.
     ("fumble", "tui/battle/pages/dice.py"),
     ("stable", "ai/tactics/search.py"),  # numpy's name for a kind of sort.

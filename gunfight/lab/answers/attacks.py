@@ -69,7 +69,7 @@ def _chances(attacks: list[Attack], columns: Columns) -> Table:
         hit, drop, damage = _figures(attack.answer.odds)
         figures = hit, drop, percent(attack.answer.odds.jam, 1), damage, turns_in_words(attack.turns_to_drop)
         rows.append((*(column(attack) for column in columns.values()), *figures))
-    return Table(_CAPTION, (*columns, "hit", "drop", "jam", "damage", "turns"), tuple(rows), labels=len(columns))
+    return Table(_CAPTION, (*columns, "hit", "drop", "jams", "damage", "turns"), tuple(rows), labels=len(columns))
 
 
 def _rolled(surveyed: Surveyed, columns: Columns) -> Iterator[Table]:

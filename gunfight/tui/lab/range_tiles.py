@@ -74,7 +74,7 @@ def _card(shot: Answer, width: int) -> list[Row]:
     odds = shot.odds
     figures = [("hit", percent(odds.hit)), ("drop", percent(odds.drop)), ("damage", f"{odds.mean_damage:.1f}")]
     if odds.jam:
-        figures.insert(2, ("jam", percent(odds.jam)))
+        figures.insert(2, ("jams", percent(odds.jam)))
     rows = [spread(row(name), row(figure, "bold bright"), width) for name, figure in figures]
     for roll in shot.headline.rolls[:1]:
         rows.append(row(clipped(f"{die_name(roll.dice)} {'under' if roll.under else 'vs'} {to_reach(roll)}", width)))
