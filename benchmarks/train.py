@@ -42,8 +42,10 @@ from gunfight.lab.batch import all_cores
 
 LEARNED = Path(gunfight.ai.__file__).with_name("learned.toml")
 TERMS, CIRCUMSTANCES = list(Term), list(Circumstance)
-NOT_LEARNED = Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.JAM
-"""Sparing bystanders, varying its route and not dithering are not done to win, and jams are too rare to learn."""
+NOT_LEARNED = Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.ADVANCE, Term.TO_THE_PLACE, Term.JAM
+"""Sparing bystanders, varying its route and not dithering are not done to win. Nor is pressing on: left to itself, it
+learns to wait, which makes dull fights and loses against the clock. Jams are too rare here to learn from.
+"""
 
 GUESSES = {
     Term.FOCUS: 0.2, Term.THREAT_HURT: 0.3, Term.THREAT_DROPPED: 0.6, Term.GROUND_DENIED: 0.04,
