@@ -123,6 +123,13 @@ def test_a_ward_is_lost_on_dying_and_not_on_falling():
     assert arena.world.clock.ending.cause == "ward lost"
 
 
+def test_a_side_has_not_lasted_out_while_its_ward_lies_bleeding():
+    arena = fallen(scenario=with_goal(FIELD, {"protect": "Z", "survive": 2}, 1, A=armed("rifle")))
+    for _ in range(3):
+        arena.pass_to("A")
+    assert arena.world.clock.ending.cause == "ward lost"
+
+
 def test_a_fall_tests_morale_once_however_often_that_fighter_falls():
     arena = Arena("A....Z. .....YW", settings=[*AID, "morale.enabled=true"], control="ai", Z={"osr": {"hp": 1}})
     assert len(only(e.CheckBegan, arena.attack("A", "Z", shots=1, dice=[HIT, 1, 1, 1, 1, 1]))) == 2

@@ -19,6 +19,7 @@ from gunfight.grid.terrain import NEIGHBORS, OBJECTIVE, Cell
 
 _RACE_ROUNDS = 3
 _BOLDER_A_ROUND = 0.25
+_AGAINST_THE_CLOCK = 0.4
 _LEAST_CAUTION = 0.1
 _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
@@ -59,6 +60,8 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
     boldness = _BOLDER_A_ROUND * max(
         own_wait, *(_UNARMED_ROUNDS * nearness(other, world.clock.round) for other in theirs)
     )
+    if any(other.survive for other in theirs):
+        boldness += _AGAINST_THE_CLOCK
 
     if goal.escape:
         return Intent(Term.TO_THE_EXIT, goal.place, boldness)

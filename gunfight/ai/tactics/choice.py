@@ -8,7 +8,7 @@ from itertools import chain
 from gunfight.ai.beliefs.enemies import beliefs_of
 from gunfight.ai.personality import personality
 from gunfight.ai.player import Mind
-from gunfight.ai.scoring.intent import intent_of
+from gunfight.ai.scoring.intent import intent_of, their_goals
 from gunfight.ai.scoring.outlook import outlook
 from gunfight.ai.skill import Skill
 from gunfight.ai.tactics import plans
@@ -63,7 +63,8 @@ class Choice:
 
 def _route(view: View, mind: Mind) -> int:
     """Until an enemy is met, the squad leans to a side that it has chosen at random, and each fighter a little more."""
-    if any(view.is_enemy(fighter) for fighter in view.knowledge.met):
+    has_no_time = any(goal.survive for goal in their_goals(view))
+    if has_no_time or any(view.is_enemy(fighter) for fighter in view.knowledge.met):
         return 0
     if mind.memory.route is None:
         mind.memory.route = _ROUTES[mind.pick(len(_ROUTES))]

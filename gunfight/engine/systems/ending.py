@@ -17,7 +17,7 @@ from gunfight.engine.queries.goals import (
     is_an_exit,
     quiet_rounds_left,
 )
-from gunfight.engine.state.components import ESCAPED, FLED, Identity, Position, Turn
+from gunfight.engine.state.components import ESCAPED, FLED, Bleeding, Identity, Position, Turn
 from gunfight.engine.state.events import Ended, Held
 from gunfight.engine.state.world import Ending, Id, World
 from gunfight.engine.systems.effects import resolve
@@ -75,7 +75,9 @@ def _count_the_round(fight: Fight) -> tuple[Id, str] | None:
             fight.emit(Held(side, goal.held, goal.hold))
             if goal.held >= goal.hold:
                 return side, HELD
-        if 0 < goal.survive <= world.clock.round and standing(world, side):
+        # A ward who lies bleeding has to be patched up first.
+        is_ward_safe = goal.ward is None or not world.find(goal.ward, Bleeding)
+        if 0 < goal.survive <= world.clock.round and standing(world, side) and is_ward_safe:
             return side, SURVIVED
     return None
 
