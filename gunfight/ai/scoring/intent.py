@@ -37,6 +37,8 @@ class Intent(Record):
     wary: float = 1
     holds: bool = False
     """Whether it has been sent to stand where it is heading."""
+    must_close: bool = False
+    """It has no gun, so it can do nothing without first coming under fire."""
 
     @property
     def caution(self) -> float:
@@ -87,7 +89,7 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
     # An enemy with no gun must close in, so there is no need to go to them.
     if not boldness and beliefs.in_contact and not _has_a_gun(view, quarry):
         return Intent(None, (), boldness)
-    return Intent(Term.ADVANCE, (world.get(quarry, Position).cell,), boldness)
+    return Intent(Term.ADVANCE, (world.get(quarry, Position).cell,), boldness, must_close=not _has_a_gun(view, actor))
 
 
 def their_goals(view: View) -> list[Goal]:

@@ -119,7 +119,7 @@ def _fire_on_the_way(ground: Ground, intent: Intent) -> Measures:
         yield Term.INTO_A_CONE, intent.haste * reach.passes_through(cones)
     if watchers := [foe.position for foe in ground.targets if world.find(foe.id, Overwatch)]:
         watched = [field_of_view(world.board, at.cell).seen(down_here=at.down) for at in watchers]
-        yield Term.UNDER_WATCH, reach.passes_through(watched)
+        yield Term.UNDER_WATCH, reach.passes_through(watched) * (intent.caution if intent.must_close else 1)
 
 
 def _company(ground: Ground, wanted: Container[Term]) -> Measures:

@@ -55,7 +55,7 @@ class Classic(FromFigures[ClassicSheet, ClassicFigures]):
         return sheet.hp
 
     def summary(self, victim: Victim[ClassicSheet]) -> str:
-        return f"AC {self.figures.armors[victim.sheet.armor].ballistic - victim.sheet.dex_to_ac}"
+        return f"AC {self.figures.armors[victim.sheet.armor].ballistic - victim.sheet.dex_to_ac} to bullets"
 
     def initiative(self, combatant: Combatant[ClassicSheet]) -> tuple[AnyDice, Modifiers]:
         return self.figures.turns.initiative, ()

@@ -6,7 +6,15 @@ from gunfight.data.names import coordinates, counted, spoken
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.best_shot import best_shot
-from gunfight.engine.queries.fighters import combatant_of, fighter_at, health_left, is_pinned, nearest_first, victim_of
+from gunfight.engine.queries.fighters import (
+    combatant_of,
+    fighter_at,
+    health_left,
+    is_pinned,
+    nearest_first,
+    opening_now,
+    victim_of,
+)
 from gunfight.engine.queries.first_aid import rounds_to_live
 from gunfight.engine.queries.melee import is_only_a_step, threatening
 from gunfight.engine.queries.smoke import smoke_left
@@ -206,6 +214,8 @@ def _prospects(card: Card, view: View, tokens: Tokens, actor: Id) -> None:
     """The best shot from where the fighter is in `view`, and what could be fired back."""
     world, here = view.world, view.world.get(actor, Position).cell
     enemies = nearest_first(world, here, view.enemies)
+    if opening_now(world) is Opening.DUEL:
+        return  # The draw has rules of its own, so an ordinary turn's odds would be false.
     if not enemies:
         card.say("No enemy is in sight." if view is tokens.view else "No enemy would be in sight.", "quiet")
         return
