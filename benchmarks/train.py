@@ -54,6 +54,7 @@ GUESSES = {
     Term.READY_GUN: 0.6, Term.RETURN_FIRE: -0.2, Term.HELD_AIM: -0.85, Term.FIRST_CHOICE: -0.1,
     Term.FINISHED_OFF: -0.1, Term.IN_SIGHT: -0.02, Term.PINNABLE: -0.04, Term.COVER: 0.02, Term.BETTER_RANGE: 0.12,
     Term.SCOUTING: 0.03, Term.SUPPORT: 0.04, Term.SCORING: 0.2, Term.CONTESTING: 0.25, Term.ALONE: -0.02,
+    Term.ADVANCE: 0.045, Term.TO_THE_PLACE: 0.12,
 }  # fmt: skip
 """Training starts from `veteran`'s judgment, with these in place of some weights, and for the terms that it lacks."""
 
