@@ -44,7 +44,7 @@ def test_every_value_can_be_typed_as_it_is_shown_and_a_gun_can_be_copied(rules):
     draft = RulesDraft.start("My Guns", rules)
     draft.copy_row("weapons.pistol", "Peace Maker")
     (copy,), (original,) = (as_json(f"odds {gun} --rules my-guns") for gun in ("peace-maker", "pistol"))
-    assert copy == original
+    assert copy == original | {"weapon": "peace-maker"}
 
 
 def test_new_rules_never_take_the_name_of_others():

@@ -201,7 +201,7 @@ def test_on_a_shot_clock_the_card_gives_the_time_that_a_mode_really_takes(mode):
     client = Client(match, None)
     client.selection.next_target()
     client.selection.set_mode(mode)
-    card = side_card(client.selection, client.scenery, "", {"aim": "a"}, 26).rows(18)
+    card = side_card(client.selection, client.scenery, "", {"aim": "a", "split": "V"}, 26).rows(18)
     text = "\n".join("".join(span.text for span in row) for row in card)
     before = match.view(0).world.get(A, Initiative).totals[0]
     match.play(client.selection.preview.command)
