@@ -47,10 +47,10 @@ def save_for_half(number: int, harm: Harm, modifiers: Modifiers = ()) -> Roll:
     return save(harm.rule, number, harm, replace(harm, halved=harm.halved + 1), modifiers)
 
 
-def when_at_least(rule: str, kept: Kept, number: int, then: Step) -> Roll:
+def when_at_least(rule: str, kept: Kept, number: int, then: Step, otherwise: Step | None = None) -> Roll:
     """Build a step that rolls no dice, and leads to `then` if a total kept from earlier is at least `number`."""
-    outcomes = Outcome(f"{number} or more", then, margin=at_least(0), success=True), Outcome(f"under {number}")
-    return Roll(rule, RollKind.TABLE, kept, outcomes, against=number)
+    reached = Outcome(f"{number} or more", then, margin=at_least(0), success=True)
+    return Roll(rule, RollKind.TABLE, kept, (reached, Outcome(f"under {number}", otherwise)), against=number)
 
 
 def morale_check(score: int, breaks: Step) -> Roll:

@@ -88,18 +88,28 @@ def _reduction(sheet: D20Sheet, shot: Round) -> int:
 
 
 def _once_hurt(figures: D20Figures, shot: Round, sheet: D20Sheet, harm: Harm, *, critical: bool) -> Step | None:
-    """Build the saves that follow the damage: against a snipe or a coup de grace, massive damage, shock and poison."""
-    fort = modifiers(("fortitude", sheet.fort))
-    fighter, rounds = figures.fighter, figures.rounds
-    steps: list[Step] = []
-    if shot.rule == SNIPE:
-        steps.append(save(SNIPE, Kept(DAMAGE), Drop("dead"), modifiers=fort))
-    if shot.rule == COUP:
-        steps.append(save(COUP, Kept(DAMAGE, less=-figures.coup_de_grace.dc), Drop("dead"), modifiers=fort))
+    """Build the saves that follow the damage: against a snipe or a coup de grace, massive damage, shock and poison.
+
+    Each comes only to someone who has lived through those before it, so they are built from the last to the first.
+    """
+    fort, fighter = modifiers(("fortitude", sheet.fort)), figures.fighter
+    saves = _if_they_live(figures, shot, sheet, critical=critical)
     # A sheet has attributes only under written rules, which may raise the damage past what the dice can do.
     if sheet.attributes or distribution(*harm.dice).results[-1] + total(harm.modifiers) >= fighter.massive_damage:
-        massive = save("massive damage", fighter.massive_dc, Drop("dead"), modifiers=fort)
-        steps.append(when_at_least("massive damage", Kept(DAMAGE), fighter.massive_damage, massive))
+        massive = save("massive damage", fighter.massive_dc, Drop("dead"), saves, fort)
+        saves = when_at_least("massive damage", Kept(DAMAGE), fighter.massive_damage, massive, saves)
+    if shot.rule == SNIPE:
+        saves = save(SNIPE, Kept(DAMAGE), Drop("dead"), saves, fort)
+    elif shot.rule == COUP:
+        saves = save(COUP, Kept(DAMAGE, less=-figures.coup_de_grace.dc), Drop("dead"), saves, fort)
+    if saves and (harm.soak or harm.halved):
+        return when_at_least("damage reduction", Kept(DAMAGE), 1, saves)
+    return saves
+
+
+def _if_they_live(figures: D20Figures, shot: Round, sheet: D20Sheet, *, critical: bool) -> Step | None:
+    fort, rounds = modifiers(("fortitude", sheet.fort)), figures.rounds
+    steps: list[Step] = []
     if critical and figures.shock.enabled and sheet.anatomy == "ordinary" and shot.row.kind == "gun":
         steps.append(
             save("shock", Kept(DAMAGE), Inflict(STUNNED, Kept(DAMAGE)), Inflict(DAZED, figures.shock.dazed), fort)
@@ -110,8 +120,4 @@ def _once_hurt(figures: D20Figures, shot: Round, sheet: D20Sheet, harm: Harm, *,
         )
     elif shot.ammo == "mercury":
         steps.append(save("mercury", rounds.mercury_dc, Inflict("poisoned by mercury"), modifiers=fort))
-    if not steps:
-        return None
-    if harm.soak or harm.halved:
-        return when_at_least("damage reduction", Kept(DAMAGE), 1, each(*steps))
-    return each(*steps)
+    return each(*steps) if steps else None
