@@ -94,10 +94,13 @@ def reloads(combatant: Combatant[Any], capacity: int, *, turns: int = 1, most: i
         yield Action(name, ActionKind.RELOAD, deed, combatant.holding(after), refusal)
 
 
-def second_move(combatant: Combatant[Any], inches: int, refusal: str = "") -> Action:
+def second_move(figures: Figures, combatant: Combatant[Any], inches: int, refusal: str = "") -> Action:
     turn = combatant.turn
     after = replace(combatant, turn=replace(turn, inches=turn.inches + inches, actions=max(0, turn.actions - 1)), aim=0)
     moved = "A move is never split round an attack." if turn.attacks and turn.walked else ""
+    is_a_step = 0 < turn.walked <= 12 * figures.opportunity.step_feet < inches
+    if figures.opportunity.enabled and is_a_step and not turn.inches:
+        moved = moved or "A careful step is the whole of the turn's move."
     return Action("run", ActionKind.RUN, "runs", after, busy(turn) or refusal or moved)
 
 

@@ -114,6 +114,12 @@ class TestReadyAction:
         arena.move("Z", (3, 0), dice=[10, 2, 2])
         assert (arena.wounds("Z"), arena.cell("Z"), arena.gun("A").loaded) == (4, (4, 0), 14)
 
+    def test_it_is_told_as_one_shot_whatever_mode_was_showing(self):
+        arena = d20(self.DOOR, A=armed("assault-rifle"))
+        arena.watch("A", "auto")
+        arena.move("Z", (3, 0), dice=[10, 2, 2])
+        assert "A, on overwatch, fires at Z and hits for 4." in arena.text()
+
     def test_none_once_the_action_is_spent(self):
         arena = d20(self.DOOR)
         arena.attack("A", (2, 0))
@@ -160,7 +166,15 @@ class TestAttacksOfOpportunity:
         arena.move("A", (2, 0))
         with pytest.raises(Illegal, match="No movement"):
             arena.move("A", (1, 0))
+        with pytest.raises(Illegal, match="careful step"):
+            arena.act("A", "run")
         arena.attack("A", "Z", "burst", dice=[1, 1, 1])
+
+    def test_a_step_with_no_enemy_near_can_be_the_start_of_a_run(self):
+        arena = in_round_two("A....Z", Z=SWORD)
+        arena.move("A", (1, 0))
+        arena.act("A", "run")
+        assert arena.get("A", Turn).inches == 12 * 55
 
     @pytest.mark.parametrize("level", ["veteran", "elite"])
     def test_the_ai_steps_back_before_it_fires(self, level):
@@ -339,7 +353,7 @@ class TestTheHelplessAndTheFallen:
         arena.pass_to("A")
         return arena
 
-    @pytest.mark.parametrize(("dice", "out"), [([12, 20, 1], "dead"), ([13, 20, 1], None)])
+    @pytest.mark.parametrize(("dice", "out"), [([12], "dead"), ([13, 20, 1], None)])
     def test_a_coup_de_grace_is_a_critical_and_a_save_against_ten_more(self, dice, out):
         arena = self.stunned()
         assert arena.forecast("A", "Z", "coup-de-grace").odds.hit == 1
@@ -374,6 +388,7 @@ class TestTheHelplessAndTheFallen:
         arena = self.with_b_dying("AB..Z")
         arena.act("A", "first aid", dice=[face])
         assert (arena.out("B"), f"A gives first aid to B{told}" in arena.text("A")) == (out, True)
+        assert any(die.startswith("A, heal check") for die in dice_behind(arena))
 
     def test_none_from_a_distance(self):
         with pytest.raises(Illegal, match="first aid"):
@@ -383,6 +398,24 @@ class TestTheHelplessAndTheFallen:
     def test_the_ai_gives_it_only_with_no_enemy_in_sight(self, grid, tends):
         arena = self.with_b_dying(grid)
         assert (Act(arena.ids["A"], "first aid") in turn_of_the_ai(arena)) == tends
+
+
+class TestTheDeadSaveNoMore:
+    @pytest.mark.parametrize(
+        ("gun", "scenario", "dice", "saves"),
+        [
+            ("pistol", {"opening": "surprise"}, [15, *[1] * 6, 2], ["snipe"]),
+            ("pistol", {"opening": "surprise"}, [15, *[1] * 6, 3, 20, 1, 20], ["snipe", "shock", "poison"]),
+            ("heavy-rifle", {}, [20, 15, *[9] * 6, 11], ["massive damage"]),
+            ("heavy-rifle", {}, [20, 15, *[9] * 6, 12, 1, 20], ["massive damage", "shock", "poison"]),
+            ("heavy-rifle", {}, [20, 15, *[8] * 6, 1, 20], ["shock", "poison"]),
+        ],
+    )
+    def test_shock_and_poison_are_for_those_who_live(self, gun, scenario, dice, saves):
+        arena = d20("A..Z.Y", scenario=scenario, A=armed({"name": gun, "ammo": "poison"}), Z=TOUGH)
+        rolls = only(e.Rolled, arena.attack("A", "Z", dice=dice))
+        assert [roll.rule for roll in rolls if roll.kind is e.RollKind.SAVE] == saves
+        assert arena.out("Z") == (None if "poison" in saves else "dead")
 
 
 class TestPowderSmoke:
@@ -412,6 +445,14 @@ class TestWords:
         arena = self.lane(Z={"d20": {"dr": 5}})
         arena.attack("A", "Z", dice=[15, 4, 4])
         assert "damage to Z: (2d4) rolls 4+4, less 5 for damage reduction = 3" in dice_behind(arena)
+
+    def test_nor_is_it_when_a_written_rule_changes_the_damage(self, tmp_path):
+        (mine := tmp_path / "mine.toml").write_text(
+            'extends = "d20"\n[rule.heavy]\nwhen = "hit"\ndamage = "damage + 1"\n'
+        )
+        arena = Arena("A..Z", str(mine), (QUIET,), Z={"d20": {"dr": 5}})
+        arena.attack("A", "Z", dice=[15, 4, 4])
+        assert any("damage reduction -5" in die for die in dice_behind(arena))
 
     def test_a_shot_at_a_drum_is_no_throw_and_a_cook_off_comes_after_its_blast(self):
         arena = d20("A......!Z")

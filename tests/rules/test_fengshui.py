@@ -369,3 +369,9 @@ class TestFastDraw:
         arena.pass_to("A", dice=[6, 9, 1, 1])
         with pytest.raises(Illegal, match="Fast Draw"):
             arena.act("A", "aim", "Z")
+
+
+def test_the_log_calls_toughness_by_its_name():
+    arena = Arena("A..Z", "fengshui", initiative=[6, 500, 1, 500])
+    arena.attack("A", "Z", dice=[5, 1])
+    assert any("for toughness" in die for line in arena.log() for die in line.dice)

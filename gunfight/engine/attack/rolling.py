@@ -46,7 +46,7 @@ from gunfight.engine.attack.tree import (
     recall,
     repeats,
 )
-from gunfight.engine.state.events import Afflicted, Applied, Harmed, Rolled, RollKind
+from gunfight.engine.state.events import SOAKED, Afflicted, Applied, Harmed, Rolled, RollKind
 
 Result = Shot | Rolled | Harmed | Afflicted | Applied | Effect
 """In an effect that comes out, every formula has become a `Number`."""
@@ -270,7 +270,7 @@ class _Roller:
 def _damage_roll(harmed: Harmed, result: int) -> Rolled:
     """Damage as a roll whose modifiers add up to the amount. `result` is what its dice came to."""
     rest = harmed.amount - result - total(harmed.modifiers)
-    name = "halved" if harmed.halved else "armor" if harmed.soak else "the least that a hit does"
+    name = "halved" if harmed.halved else SOAKED if harmed.soak else "the least that a hit does"
     dice = Expression(
         "+".join(written(dice.formula) if isinstance(dice, Dice) else dice.text for dice in harmed.dice) or "0"
     )

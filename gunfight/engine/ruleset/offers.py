@@ -233,7 +233,7 @@ class Action(Record):
     takes: Loot | None = None
     pace: float = 1
     patient: Id | None = None
-    """A fallen friend, who is the subject of its step instead."""
+    """The fallen friend whom it is done for."""
     straight: bool = False
     """The move that it buys may neither turn back nor go round anything."""
     shots: int = 0

@@ -17,6 +17,8 @@ from gunfight.grid.terrain import Cell
 
 REFEREE = -1
 """The audience that is told everything, as it truly was."""
+SOAKED = "armor"
+"""What is taken off the damage of a hit, unless the ruleset's book has another word for it."""
 ONE_OF_THEM = "one of them"
 """The outcome of a die that only picks somebody."""
 

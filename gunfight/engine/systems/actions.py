@@ -31,7 +31,7 @@ def act(fight: Fight, view: View, command: Act) -> None:
         world.put(actor, Heading(world.get(actor, Position).cell))
     fight.emit(Acted(actor, action.patient if target is None else target, action.kind, action.deed))
     if action.step:
-        resolve(fight, action.step, actor, actor if action.patient is None else action.patient)
+        resolve(fight, action.step, actor, actor)
 
 
 def let_aim_lapse(fight: Fight, fighter: Id) -> None:

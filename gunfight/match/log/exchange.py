@@ -127,7 +127,8 @@ class Exchange(Narrator):
                 first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
                 named = [m.name for r in rolls for m in (*getattr(r, "modifiers", ()), *getattr(r, "defenses", ()))]
                 rules = (*attack.rules, "suppression") if attack.shape is Shape.CONE else attack.rules
-                text = self._attack(attack, rolls)
+                is_one_bullet = attack.mode in ("burst", "auto") and attack.shots == spent == 1
+                text = self._attack(replace(attack, mode="single") if is_one_bullet else attack, rolls)
                 if attack.shape is Shape.SHOT and any(roll.rule == "throw" for roll in rolls):
                     # A shot at a drum is rolled as a throw is, but it is none.
                     rolls = [replace(roll, rule="fuel drum") if roll.rule == "throw" else roll for roll in rolls]

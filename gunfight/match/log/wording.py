@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from gunfight.data.record import replace
 from gunfight.dice.expression import AnyDice, Dice, Expression
 from gunfight.dice.formula import ZERO, Formula, Variable, has_dice, variables_in, written
 from gunfight.dice.modifiers import Modifiers
 from gunfight.dice.modifiers import total as sum_of
 from gunfight.engine.attack.odds import Odds
 from gunfight.engine.attack.tree import Harm, If, Let, Roll, Step, children
-from gunfight.engine.state.events import Applied, Harmed, Rolled, RollKind
+from gunfight.engine.state.events import SOAKED, Applied, Harmed, Rolled, RollKind
 
 _SPAN = re.compile(r"[-<>=\d][-+=.\d]*")
 """The label of a row in a written rule's table, such as `4-5`."""
@@ -59,10 +60,13 @@ def has_words(event: Rolled | Harmed | Applied) -> bool:
 def in_full(event: Rolled | Harmed | Applied, name: str, soak: str = "") -> str:
     """One line of the dice behind a sentence of the log. `name` is that of the fighter whom it is about."""
     match event:
+        case Rolled(kind=RollKind.DAMAGE) if soak:
+            parts = tuple(replace(part, name=soak) if part.name == SOAKED else part for part in event.modifiers)
+            return _roll_in_full(replace(event, modifiers=parts), name)
         case Rolled():
             return _roll_in_full(event, name)
         case Harmed():
-            return _harm_in_full(event, name, soak or "armor")
+            return _harm_in_full(event, name, soak or SOAKED)
     return f"{event.rule}, {name}: {event.says or 'it applies'}"
 
 

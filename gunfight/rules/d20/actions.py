@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gunfight.data.record import replace
 from gunfight.dice.modifiers import modifiers
-from gunfight.engine.attack.tree import SHOOTER, Drop, On, SetFault, each
+from gunfight.engine.attack.tree import Drop, On, SetFault, each
 from gunfight.engine.ruleset.offers import Action, Combatant
 from gunfight.engine.state.commands import ActionKind
 from gunfight.rules.d20.figures import D20Figures
@@ -39,7 +39,7 @@ def actions_for(figures: D20Figures, combatant: Combatant[D20Sheet], inches: int
             yield replace(action, after=after, refusal=action.refusal or refusal)
         yield from _splits(figures, combatant)
     yield from draws(figures, combatant)
-    yield second_move(combatant, inches, "There is time for one move only." if is_partial(combatant) else "")
+    yield second_move(figures, combatant, inches, "There is time for one move only." if is_partial(combatant) else "")
     if figures.sprint.enabled:
         yield _sprint(figures, combatant)
     if figures.heal.enabled and combatant.patients:
@@ -66,12 +66,12 @@ def _sprint(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Action:
 
 
 def _first_aid(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Action:
-    check = save("heal check", figures.heal.dc, None, Drop("stable"), modifiers(("heal", combatant.sheet.heal)))
-    toll = strain(figures, combatant.as_victim)
-    step = each(check, On(SHOOTER, toll) if toll else None)
+    patient, skill = combatant.patients[0], modifiers(("heal", combatant.sheet.heal))
+    check = save("heal check", figures.heal.dc, None, On(patient, Drop("stable")), skill)
+    step = each(check, strain(figures, combatant.as_victim))
     after = replace(combatant, turn=turn_after(figures, combatant, full_round=False), aim=0)
     refusal = no_standard_action(figures, combatant)
-    return Action("first aid", ActionKind.OTHER, "gives first aid", after, refusal, step, patient=combatant.patients[0])
+    return Action("first aid", ActionKind.OTHER, "gives first aid", after, refusal, step, patient=patient)
 
 
 def _clear(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Action]:

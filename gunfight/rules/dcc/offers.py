@@ -80,7 +80,7 @@ def actions_for(figures: DccFigures, combatant: Combatant[DccSheet], capacity: i
         mended = SetFault(fault, any_weapon=True)
         yield Action("clear", ActionKind.CLEAR, deed.format(gun.name), replace(combatant, turn=spent), refusal, mended)
     yield from draws(figures, combatant)
-    yield second_move(combatant.holding(replace(gun, loading=0)), inches)
+    yield second_move(figures, combatant.holding(replace(gun, loading=0)), inches)
 
 
 def after_an_action(turn: Turn) -> Turn:
