@@ -11,9 +11,12 @@ from gunfight.files.content.maps import Map
 from gunfight.files.content.scenarios import scenario_from
 from gunfight.files.content.skirmish import eras, skirmish, squad
 from gunfight.grid.board import board_of
-from gunfight.grid.generate import KINDS, generate
+from gunfight.grid.generate import generate
 from gunfight.grid.terrain import OBJECTIVE
 from gunfight.rules.registry import RulesSpec
+
+ROTATION = "town", "compound", "open ground", "indoors"
+"""The kinds of map that are measured on. The list is fixed, so that a seed keeps its map."""
 
 EVEN_GOALS = "objective", "objective", "last standing"
 """Neither side is favored by these."""
@@ -29,7 +32,7 @@ _ROUNDS_TO_LAST = 10
 def generated(seed: int, rules: str = "standard", goal: str = "", kind: str = "") -> Deployment:
     """Unless they are given, the goal is one of the even ones, and the kinds of map come in turn."""
     chance = random.Random(seed)
-    kind = kind or list(KINDS)[seed % len(KINDS)]
+    kind = kind or ROTATION[seed % len(ROTATION)]
     board = generate(kind, seed, *chance.choice(_SIZES))
     kits = chance.choices(_KITS, k=chance.choice(_SQUADS))
     goal = goal or chance.choice(EVEN_GOALS)

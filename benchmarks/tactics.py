@@ -11,6 +11,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from statistics import median
 
+from population import ROTATION
+
 from gunfight.data.garbage import collect_seldom
 from gunfight.data.record import Record, replace
 from gunfight.engine import loop
@@ -44,7 +46,7 @@ class Outcome(Record):
 def deployment(ground: str, seed: int) -> Deployment:
     if ground in ("crossroads", "duel"):
         return _fixed(ground)
-    kind = ground if ground in KINDS else list(KINDS)[seed // 2 % len(KINDS)]
+    kind = ground if ground in KINDS else ROTATION[seed // 2 % len(ROTATION)]
     usual = _fixed("crossroads")
     deployed = deploy(skirmish(Map(kind, generate(kind, seed // 2))), usual.spec)
     # Odds are remembered by ruleset, so every map is played under the same one.

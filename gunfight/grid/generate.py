@@ -38,7 +38,7 @@ class _Quarter:
 
     def building(self, left: int, top: int, right: int, bottom: int, wall: str, openings: str) -> None:
         """Draw four walls, and put each of `openings` in one. Walls beyond the quarter are left to the mirroring."""
-        xs, ys = range(left, min(right + 1, self.width)), range(top, min(bottom + 1, self.height))
+        xs, ys = range(left, min(right + 1, self.width)), range(max(0, top), min(bottom + 1, self.height))
         edge = [(x, y) for y in ys for x in xs if x in (left, right) or y in (top, bottom)]
         for x, y in edge:
             self.cells[y][x] = wall
@@ -46,6 +46,19 @@ class _Quarter:
         for opening in openings[: len(faces)]:
             x, y = faces.pop(self.between(0, len(faces) - 1))
             self.cells[y][x] = opening
+
+    def fill(self, left: int, top: int, right: int, bottom: int, glyph: str) -> None:
+        for y in range(max(0, top), min(bottom + 1, self.height)):
+            for x in range(max(0, left), min(right + 1, self.width)):
+                self.cells[y][x] = glyph
+
+    def patches(self, tries: int, width: int, height: int, glyph: str) -> None:
+        """Lay rectangles of about this size wherever there is room."""
+        for _ in range(tries):
+            left, top = self.between(0, self.width - width), self.between(0, self.height - height)
+            right, bottom = left + width - self.between(1, 2), top + height - 1
+            if self.is_clear(left, top, right, bottom):
+                self.fill(left, top, right, bottom, glyph)
 
     def scatter(self, tries: int, glyphs: str) -> None:
         for _ in range(tries):
@@ -117,11 +130,59 @@ def _partition(quarter: _Quarter, left: int, top: int, right: int, bottom: int) 
         _partition(quarter, left, line + 1, right, bottom)
 
 
+def _farm(quarter: _Quarter) -> None:
+    """A wooden barn, which bullets go through, in a yard with low walls. Round it are sheds and standing crops."""
+    width, height = quarter.width, quarter.height
+    left, top = width - quarter.between(3, 4), height - 3
+    quarter.building(left, top, width, height, "=", quarter.one_of("/+") + '_"')
+    quarter.cells[top + 1][quarter.between(left + 2, width - 1)] = quarter.one_of("o.")
+    fence = left - quarter.between(3, 4)
+    quarter.fill(fence, top + quarter.between(-1, 0), fence, height - 2, "x")
+    shed = quarter.between(5, width - 4)
+    if top >= 6 and quarter.between(0, 2):
+        quarter.building(shed, -1, shed + 3, 3, quarter.one_of("=%"), '_"')
+    quarter.patches(width * height // 10, 4, 2, "&")
+    quarter.scatter(width * height // 2, "ooxxc")
+
+
+def _station(quarter: _Quarter) -> None:
+    """Two tracks, with steel wagons that cut the long view down them, and a brick hall on each platform."""
+    width, height = quarter.width, quarter.height
+    track = height - 3
+    quarter.fill(0, track, width, track, "~")
+    wagon = quarter.between(2, width - 7)
+    quarter.fill(wagon, track, wagon + quarter.between(2, 3), track, "[")
+    quarter.fill(width - quarter.between(1, 2), track, width, track, quarter.one_of("[c"))
+    hall = quarter.between(5, max(5, width - 6))
+    is_one_hall = quarter.between(0, 1)
+    quarter.building(hall, -1, width if is_one_hall else hall + 4, max(2, track - 3), "%", '_/""')
+    quarter.cells[height - 1][quarter.between(2, width - 7)] = quarter.one_of("o!")
+    quarter.cells[height - 1][width - quarter.between(3, 4)] = "o"
+    quarter.cells[track - 1][quarter.between(width - 6, width - 3)] = quarter.one_of("ox")
+    quarter.scatter(width * height, "oootx")
+
+
+def _keep(quarter: _Quarter) -> None:
+    """A stone hall, in which bullets bounce, inside a curtain wall with slits, gates and breaches."""
+    width, height = quarter.width, quarter.height
+    left, top = max(4, width - quarter.between(7, 8)), max(2, height - 6)
+    quarter.building(left, top, width, height, "#", "::_x")
+    quarter.fill(left - 1, top - 1, left, top, "#")
+    gate_x, gate_y = (left, height - 1) if quarter.between(0, 1) else (width - 1, top)
+    quarter.cells[gate_y][gate_x] = "_"
+    quarter.building(width - 3, height - 3 + (height < 9), width, height, "#", '_"')
+    quarter.cells[quarter.between(top + 2, height - 2)][left + 2] = "o"
+    quarter.scatter(width * height, "ooxx&~")
+
+
 KINDS: dict[str, Callable[[_Quarter], None]] = {
     "town": _town,
     "compound": _compound,
     "open ground": _open_ground,
     "indoors": _indoors,
+    "farm": _farm,
+    "station": _station,
+    "keep": _keep,
 }
 
 
