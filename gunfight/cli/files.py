@@ -70,12 +70,16 @@ def list_names(as_json: AsJson = False) -> None:
 
 
 def check(paths: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
-    """Check maps, scenarios, bestiaries, house rules and saves for mistakes."""
+    """Check maps, scenarios, bestiaries, house rules, campaigns and saves for mistakes."""
+    from gunfight.campaign.checking import check_campaign, is_a_campaign
     from gunfight.files.checking import check_file, warnings_about
 
     mistakes = []
     for path in paths:
         try:
+            if is_a_campaign(path):
+                typer.echo(f"{path}: ok, {check_campaign(path)}")
+                continue
             typer.echo(f"{path}: ok, {check_file(path)}")
             for place, problem in warnings_about(path):
                 typer.echo(f"{path}: warning: {place}: {problem}")

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from gunfight.cli import dice, files, making, odds, play, rules, sim
+from gunfight.cli import campaign, dice, files, making, odds, play, rules, sim
 from gunfight.data.errors import Mistake, harmless
 from gunfight.data.garbage import collect_seldom
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in (
     play.play,
+    campaign.campaign,
     play.resume,
     play.replay,
     odds.odds,

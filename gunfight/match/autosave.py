@@ -6,6 +6,7 @@ from gunfight.data.errors import Mistake
 from gunfight.files.disk.naming import dated_path, newest_first
 from gunfight.files.saves.format import read_save, write_save
 from gunfight.match.match import Match
+from gunfight.match.results import record_result
 
 
 class Autosave:
@@ -34,6 +35,7 @@ class Autosave:
                 if old and old != target:
                     old.unlink(missing_ok=True)
             self._replaces, self.trouble = None, ""
+            record_result(match)
         except OSError as error:
             self.trouble = f"The fight could not be saved in {target.parent}: {error.strerror}."
 

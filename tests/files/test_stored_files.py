@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections import Counter
+from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from zlib import crc32
@@ -198,6 +199,7 @@ def test_old_settings_maps_scenarios_and_house_rules_open(home):
 def test_the_save_format_has_not_changed_unnoticed():
     for name in rules_names():
         load_rules(name).build()
+    import_module("gunfight.campaign.run")
     ours = {name: keys for name, keys in schema().items() if not name.startswith(("tiny", "test"))}
     lines = [f"{name}: {' '.join(keys)}".strip() for name, keys in ours.items()]
     if os.environ.get("GUNFIGHT_RECORD"):

@@ -3,11 +3,16 @@
 import asyncio
 import random
 
+from campaigning import begun, first_with, road
 from playing import deployed, watched
 from screens import playing
 from textual.command import CommandPalette
 from textual.events import Key, MouseScrollDown, MouseScrollUp, Paste
 
+from gunfight.campaign.jobs import offers
+from gunfight.campaign.run import Gun
+from gunfight.campaign.saving import SavedRun
+from gunfight.data.record import replace
 from gunfight.files.content.house_rules import builtin_rules, load_rules
 from gunfight.files.content.skirmish import squad
 from gunfight.files.disk.folders import named_files
@@ -18,6 +23,9 @@ from gunfight.match.match import HUMAN, Match
 from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
+from gunfight.tui.campaign.flow import screen_for
+from gunfight.tui.campaign.market import MarketScreen
+from gunfight.tui.campaign.runs import RunsForm
 from gunfight.tui.editor.goals_form import GoalsForm
 from gunfight.tui.editor.screen import Editor
 from gunfight.tui.lab.batch_form import BatchForm
@@ -89,6 +97,30 @@ def shelf(chance):
     return SavedFights()
 
 
+def on_the_road(chance, stops=7):
+    """A run with a little of everything to see to."""
+    rules, stop = chance.choice(builtin_rules()), chance.randrange(stops)
+    saved = SavedRun.begin(road(rules), 0, "idle")
+    run = begun(rules, chance.randrange(1000), stop, money=900, spares=(Gun("rifle"),), enemy="rookie")
+    saved.change(first_with(replace(run, promotions=stop % 3), wounds=2, traits=("tough",)))
+    return saved
+
+
+def campaign(chance):
+    """The list of runs, a stop or an ending, the market, or a job."""
+    match chance.randrange(4):
+        case 0:
+            on_the_road(chance, stops=8)
+            return RunsForm()
+        case 1:
+            return screen_for(on_the_road(chance, stops=8))
+        case 2:
+            return MarketScreen(on_the_road(chance))
+    saved = on_the_road(chance)
+    saved.take(chance.choice(offers(saved.campaign, saved.run)))
+    return screen_for(saved)
+
+
 STARTS = {
     "menu": lambda chance: Menu(),
     "solo": lambda chance: BattleScreen(Match.start(any_fight(chance), chance.randrange(1000))),
@@ -107,6 +139,7 @@ STARTS = {
     "kit": kits,
     "goals": lambda chance: GoalsForm(Draft.named(chance.choice(["the-witness", "bunker", "teahouse"]))),
     "shelf": shelf,
+    "campaign": campaign,
 }
 
 

@@ -8,6 +8,7 @@ from gunfight.grid.lines import steps_apart
 
 LAST_STANDING, QUIET_ROUNDS, ROUND_LIMIT = "last standing", "quiet rounds", "round limit"
 HELD, SURVIVED, WARD_LOST, DISGRACED = "held", "survived", "ward lost", "civilians hurt"
+RETREATED = "retreated"
 """With `ESCAPED`, these are the causes of an `Ending`."""
 
 _NO_GOAL = Goal()

@@ -8,6 +8,7 @@ from gunfight.engine.queries.goals import (
     HELD,
     LAST_STANDING,
     QUIET_ROUNDS,
+    RETREATED,
     ROUND_LIMIT,
     SURVIVED,
     failure,
@@ -55,6 +56,11 @@ def end_if_stalled(fight: Fight) -> bool:
     elif world.clock.round >= world.setup.round_limit:
         _end(fight, None, ROUND_LIMIT)
     return world.clock.ending is not None
+
+
+def retreat(fight: Fight, side: Id) -> None:
+    """End a fight between two sides, with everyone where they are, in favor of the other."""
+    _end(fight, next(other for other in fighting_sides(fight.world) if other != side), RETREATED)
 
 
 def leave_if_at_an_exit(fight: Fight, fighter: Id) -> bool:

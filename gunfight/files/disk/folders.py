@@ -32,7 +32,7 @@ def bundled_files(kind: Kind) -> dict[str, Path]:
     return {path.stem: path for path in paths if kind != "rules" or path.stem not in _NOT_HOUSE_RULES}
 
 
-def own_files(kind: Kind | Literal["bestiary"]) -> dict[str, Path]:
+def own_files(kind: Kind | Literal["bestiary", "campaigns"]) -> dict[str, Path]:
     """Return the files of this kind in the user's folder, by name."""
     found: dict[str, Path] = {}
     for path in sorted((user_folder() / kind).glob("*")):

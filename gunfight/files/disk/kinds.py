@@ -6,6 +6,8 @@ from gunfight.data.errors import FileMistake
 from gunfight.data.tables import Table
 
 _TELLTALES = {
+    "stop": "campaign",
+    "jobs": "campaign",
     "side": "scenario",
     "map": "scenario",
     "grid": "map",

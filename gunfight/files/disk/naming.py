@@ -11,7 +11,7 @@ from typing import Literal
 from gunfight.data.errors import Mistake
 from gunfight.files.disk.folders import user_folder
 
-Shelf = Literal["autosaves", "saves", "replays", "exports"]
+Shelf = Literal["autosaves", "saves", "replays", "exports", "runs"]
 
 _MOST_LETTERS = 48
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)")

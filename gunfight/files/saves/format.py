@@ -72,11 +72,16 @@ class SavedFight:
 
 
 def write_save(path: Path, saved: SavedFight) -> None:
+    text = as_json(packed_fight(saved))
+    write_atomically(path, f'{{"format":{FORMAT},"checksum":{crc32(text.encode())},"fight":{text}}}')
+
+
+def packed_fight(saved: SavedFight) -> Table:
     fight = saved.fight
-    body = {
+    return {
         "scenario": saved.scenario.table,
-        "own_rules": _packed_rules(saved.scenario.rules),
-        "rules": _packed_rules(saved.spec),
+        "own_rules": packed_rules(saved.scenario.rules),
+        "rules": packed_rules(saved.spec),
         "briefing": saved.briefing,
         # As text, since many JSON readers would round a 64-bit number.
         "seed": str(saved.seed),
@@ -90,8 +95,6 @@ def write_save(path: Path, saved: SavedFight) -> None:
         "series": saved.series,
         "refereed": saved.refereed,
     }
-    text = _as_json(body)
-    write_atomically(path, f'{{"format":{FORMAT},"checksum":{crc32(text.encode())},"fight":{text}}}')
 
 
 def read_save(path: Path) -> SavedFight:
@@ -106,9 +109,9 @@ def read_save(path: Path) -> SavedFight:
             raise refused("was saved by a newer gunfight; upgrade to open it")
         expect_keys("the file", document, ("format", "checksum", "fight"))
         # Damage that leaves valid JSON would otherwise show only later, in the middle of the fight.
-        if document["checksum"] != crc32(_as_json(document["fight"]).encode()):
+        if document["checksum"] != crc32(as_json(document["fight"]).encode()):
             raise ValueError("its checksum is wrong")
-        return _unpacked_fight(migrated(document["fight"], document["format"]), path)
+        return unpacked_fight(migrated(document["fight"], document["format"]), path)
     except OSError as error:
         raise refused(f"cannot be read: {error.strerror}") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -116,16 +119,16 @@ def read_save(path: Path) -> SavedFight:
         raise refused(f"is damaged, or is not a saved fight{cause}. It has been left as it is") from error
 
 
-def _as_json(body: object) -> str:
+def as_json(body: object) -> str:
     return json.dumps(body, separators=(",", ":"), default=pack, check_circular=False)
 
 
-def _unpacked_fight(body: Table, path: Path) -> SavedFight:
+def unpacked_fight(body: Table, path: Path) -> SavedFight:
     expect_keys("fight", body, _FIGHT_KEYS)
-    spec = _unpacked_rules(body["rules"])
+    spec = unpacked_rules(body["rules"])
     # The rules are built first: that imports their sheet, which the world holds.
     rules = spec.build(str(path))
-    scenario = scenario_from(body["scenario"], path, _unpacked_rules(body["own_rules"]))
+    scenario = scenario_from(body["scenario"], path, unpacked_rules(body["own_rules"]))
     world = World(scenario.map.board, _unpacked(Setup, body["setup"]))
     _unpacked_changes(body["world"]).apply_to(world)
     seed = int(body["seed"])
@@ -179,11 +182,11 @@ def _unpacked_changes(packed: Table) -> Changes:
     return Changes(_unpacked(Clock, packed["clock"]), components, tuple(packed["rows"]))
 
 
-def _packed_rules(spec: RulesSpec) -> Table:
+def packed_rules(spec: RulesSpec) -> Table:
     return {"lineage": spec.lineage, "figures": spec.table, "source": spec.source, "settings": spec.settings}
 
 
-def _unpacked_rules(packed: Table) -> RulesSpec:
+def unpacked_rules(packed: Table) -> RulesSpec:
     """Just as they were saved. A figure that has been added since is given its value by a migration."""
     expect_keys("rules", packed, ("lineage", "figures", "source", "settings"))
     return RulesSpec(tuple(packed["lineage"]), packed["figures"], packed["source"], tuple(packed["settings"]))

@@ -20,6 +20,7 @@ _VICTORIES = {
     goals.HELD: "who held their ground",
     ESCAPED: "who got away",
     goals.SURVIVED: "who lasted out",
+    goals.RETREATED: "whose enemies retreated",
     goals.WARD_LOST: "whose enemies lost the one they had to protect",
     goals.DISGRACED: "whose enemies hurt too many civilians",
 }

@@ -55,6 +55,9 @@ class BattleScreen(FieldScreen):
         self.turns.unfold([])
 
     def on_unmount(self) -> None:
+        self.leave_a_farewell()
+
+    def leave_a_farewell(self) -> None:
         if self.client.farewell or self.client.match.ending:
             shell_of(self).farewell = self.client.farewell
 
@@ -150,7 +153,8 @@ class BattleScreen(FieldScreen):
     def turn_opened(self) -> None:
         """The fight is at rest: a human has a choice to make, or it is over."""
         if self.client.match.ending and not self.coach:
-            self._show_report()
+            self._switch_off_the_hints()
+            self.show_report()
         elif self.selection.is_duel:
             self.orders.ask_for_the_draw()
 
@@ -160,10 +164,12 @@ class BattleScreen(FieldScreen):
         else:
             self.dismiss()
 
-    def _show_report(self) -> None:
-        match = self.client.match
-        if shell_of(self).preferences.hints and match.humans and not self.tools:
+    def _switch_off_the_hints(self) -> None:
+        if shell_of(self).preferences.hints and self.client.match.humans and not self.tools:
             self.pages.prefer(hints=False)
+
+    def show_report(self) -> None:
+        match = self.client.match
         viewer = self.client.player if len(match.humans) == 1 else REFEREE
         Debrief(self.app, match, viewer, self.action_use, self._fight_again).open()
 

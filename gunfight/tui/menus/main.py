@@ -26,6 +26,7 @@ class Menu(DoorsScreen):
             Door("Continue", "Go on with the last unfinished fight.", _last_fight),
             Door("Scenarios", "Set pieces, each built round one idea.", _scenarios),
             Door("Tutorial", "New here? Five short drills, and then a real fight.", _tutorial),
+            Door("Campaign", "One squad, seven jobs, and the dead stay dead.", _campaign),
             Door("Quick skirmish", "Up to four sides, on any map or a new one.", _skirmish),
             Door("Duel", "Face a friend or the AI, for the best of three or five.", _duel),
             Door("Lab", "Change a rule, and see what it does.", _lab),
@@ -78,6 +79,12 @@ def _tutorial() -> Screen[None]:
 
     coach = Coach()
     return BattleScreen(coach.lesson.start(), coach=coach)
+
+
+def _campaign() -> Screen[None]:
+    from gunfight.tui.campaign.runs import RunsForm
+
+    return RunsForm()
 
 
 def _skirmish() -> Screen[None]:

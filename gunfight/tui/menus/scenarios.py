@@ -5,6 +5,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
+from gunfight.ai.levels import DIFFICULTIES
 from gunfight.data.errors import Mistake
 from gunfight.data.names import spoken
 from gunfight.data.tables import read_table
@@ -14,9 +15,10 @@ from gunfight.files.content.house_rules import DEFAULT_RULES, name_of, rules_nam
 from gunfight.files.content.scenarios import Scenario
 from gunfight.files.disk.folders import named_files
 from gunfight.match.match import HUMAN, Match, briefed_side
+from gunfight.match.results import best_results
 from gunfight.tui.menus.fight_form import FightForm, Seats
 from gunfight.tui.parts.search_list import Entry, SearchList
-from gunfight.tui.parts.widgets import Button
+from gunfight.tui.parts.widgets import Button, Label
 
 _FIRST = "crossroads"
 
@@ -70,13 +72,16 @@ def _rules_named_in(path: Path) -> str:
 class ScenariosForm(ScenarioChooser):
     def __init__(self) -> None:
         super().__init__("Scenarios")
-        self.seats = Seats()
+        self.seats, self._best = Seats(), Label(id="best")
 
     def more_fields(self) -> ComposeResult:
-        return self.seats.fields()
+        yield from (self._best, *self.seats.fields())
 
     def deployment(self) -> Deployment:
         deployment = super().deployment()
+        best = best_results(deployment.scenario)
+        self._best.update("\n".join(f"{level:8}{best[level]}" for level in DIFFICULTIES if level in best))
+        self._best.display = any(level in best for level in DIFFICULTIES)
         self.seats.name([squad.side.name for squad in deployment.lineup.squads if squad.side.fights])
         return deployment
 
