@@ -84,7 +84,8 @@ def _contents(table: Table, path: Path) -> str:
                 bestiary()  # No other file may have the same names.
             return f"a bestiary of {counted(len(written.fighter), 'fighter')}, under {spec.name}"
     expected = (
-        "'grid' for a map, 'map' and 'side' for a scenario, 'extends' for house rules, or 'fighter' for a bestiary"
+        "'grid' for a map, 'map' and 'side' for a scenario, 'extends' for house rules, 'stop' for a campaign, "
+        "or 'fighter' for a bestiary"
     )
     found = ", ".join(map(repr, table)) or "nothing"
     raise FileMistake(str(path), [("", f"expected {expected}; found {found}")])

@@ -125,4 +125,5 @@ def test_a_run_that_was_stored_in_format_1_opens_whole_and_plays_on(name, tmp_pa
         begin(match := saved.match)
         win(match)
         saved.keep(match)
-        assert SavedRun.read(saved.file).run.stop == run.stop + 1
+        after = SavedRun.read(saved.file).run
+        assert (after.chapters[-1].title, after.money) == ("Stand at Low Cross", run.money + 170)

@@ -75,7 +75,11 @@ class ScenariosForm(ScenarioChooser):
         self.seats, self._best = Seats(), Label(id="best")
 
     def more_fields(self) -> ComposeResult:
-        yield from (self._best, *self.seats.fields())
+        return self.seats.fields()
+
+    def fields(self) -> ComposeResult:
+        scenarios, *others = super().fields()
+        yield from (scenarios, self._best, *others)
 
     def deployment(self) -> Deployment:
         deployment = super().deployment()
