@@ -32,6 +32,8 @@ _FAIR_LEAD = 0.5
 """How far ahead of the squad, in moves, a fighter may get at no cost, since someone has to go first."""
 _UNDER_COVERING_FIRE = 1.5
 """A friend's ammunition is being spent so that it can move, so it makes as much haste as if it were this bold."""
+_CLOSING_IN = 2.5
+"""How much more ground is worth to someone who has no gun."""
 _WAY_OUT_MOVES = 2
 """Leaving by an exit counts as this much more ground gained."""
 _KEEPING_DOWN, _KEEPING_AIM = 4, 12
@@ -70,7 +72,7 @@ def _progress(ground: Ground, intent: Intent, route: int) -> Measures:
     gained = moves[0] - moves[spots]
     if intent.errand is Term.TO_THE_EXIT:
         gained += _WAY_OUT_MOVES * (moves[spots] == 0)
-    yield intent.errand, intent.haste * gained
+    yield intent.errand, intent.haste * (_CLOSING_IN if intent.must_close else 1) * gained
     if intent.holds:
         yield Term.HOLDING, intent.haste * (moves[spots] == 0) * _if_standing(ground)
     # Under a friend's covering fire, nobody is too far ahead.
