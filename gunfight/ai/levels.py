@@ -6,6 +6,7 @@ from functools import partial
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import Tactic, skills
 from gunfight.ai.tactics import tactician
+from gunfight.ai.terms import Term
 from gunfight.ai.yardsticks import greedy, random_play, styles
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, unknown
@@ -48,7 +49,10 @@ def choose(view: View, mind: Mind) -> Command:
 def advice(view: View, fighter: Id) -> tuple[str, ...]:
     """What the best level makes of a player's position, knowing only what the player does."""
     mind = Mind(Memory(DIFFICULTIES[-1]), 0, view.side)
-    tactician.choose(skills()[mind.memory.level], view, mind, fighter)
+    skill = skills()[mind.memory.level]
+    # Its own route is chosen at random, which is no advice.
+    judgment = {term: weight for term, weight in skill.judgment.items() if term is not Term.ROUTE}
+    tactician.choose(replace(skill, judgment=judgment), view, mind, fighter)
     return mind.take_reasons()
 
 
