@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
+from gunfight.ai.levels import DIFFICULTIES
 from gunfight.data.garbage import collect_seldom
 from gunfight.lab.batch import all_cores
 from soak import fights, inputs
@@ -18,8 +19,8 @@ INPUTS_A_RUN = 200
 
 def one_fight(seed):
     match, commands = fights.fight(seed, *fights.setting(seed))
-    players = "with" if "random" in match.players else "without"
-    return Counter({"fights": 1, "commands": commands, f"{players} random: {match.ending.cause}": 1})
+    players = "both sides trying to win" if set(match.players) <= {*DIFFICULTIES, "greedy"} else "others"
+    return Counter({"fights": 1, "commands": commands, f"{players}: {match.ending.cause}": 1})
 
 
 def one_run(seed):
