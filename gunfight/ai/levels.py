@@ -51,7 +51,8 @@ def advice(view: View, fighter: Id) -> tuple[str, ...]:
     mind = Mind(Memory(DIFFICULTIES[-1]), 0, view.side)
     skill = skills()[mind.memory.level]
     # Its own route is chosen at random, which is no advice.
-    judgment = {term: weight for term, weight in skill.judgment.items() if term is not Term.ROUTE}
+    judgment = skill.judgment.copy()
+    del judgment[Term.ROUTE]
     tactician.choose(replace(skill, judgment=judgment), view, mind, fighter)
     return mind.take_reasons()
 
