@@ -89,7 +89,7 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
     # An enemy with no gun must close in, so there is no need to go to them.
     if not boldness and beliefs.in_contact and not _has_a_gun(view, quarry):
         return Intent(None, (), boldness)
-    return Intent(Term.ADVANCE, (world.get(quarry, Position).cell,), boldness, must_close=not _has_a_gun(view, actor))
+    return Intent(Term.ADVANCE, (world.get(quarry, Position).cell,), boldness, must_close=_must_close(view, actor))
 
 
 def their_goals(view: View) -> list[Goal]:
@@ -136,6 +136,14 @@ def _has_a_gun(view: View, fighter: Id) -> bool:
         return True
     actions = rules.actions(combatant_of(rules, view.world, fighter)) if guns else ()
     return any(action.kind is ActionKind.CLEAR for action in actions)
+
+
+def _must_close(view: View, fighter: Id) -> bool:
+    """Someone who has dropped their blade has to take it up first."""
+    if _has_a_gun(view, fighter):
+        return False
+    actions = view.rules.actions(combatant_of(view.rules, view.world, fighter))
+    return not any(action.kind is ActionKind.CLEAR for action in actions)
 
 
 def _nearest_to(view: View, cells: tuple[Cell, ...]) -> Id:
