@@ -1,7 +1,8 @@
 """The base rulesets, and how a table of figures becomes one that can be played."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from dataclasses import dataclass, field
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from typing import Any, cast, get_args
 
@@ -34,24 +35,40 @@ class RulesSpec(Record):
 
     def build(self, source: str = "") -> Rules:
         """Raises a `FileMistake` that blames `source`."""
-        base, source = self.lineage[0], source or self.name
-        model = _module(base).FIGURES
-        row_keys = {
-            title: get_args(model.model_fields[title].annotation)[1].model_fields for title in ROWS_WITH_OWN_FIGURES
-        }
-        figures, written = split_off_written(self.table, row_keys)
-        also_known: dict[tuple[str, ...], Iterable[str]] = {(): WRITTEN_TABLES}
-        also_known |= {
-            (title,): ("tags", *written.get(declaring, ())) for title, declaring in ROWS_WITH_OWN_FIGURES.items()
-        }
-        rules = _module(base).RULESET(
-            self.name, check(model, figures, source, also_known=also_known), partial(_base_figures, base)
-        )
-        if not written and not any(map(names_in, rules.open_formulas().values())) and base != BLANK:
-            return cast(Rules, rules)
-        from gunfight.rules.written.ruleset import with_written  # Only a few files need it, and it is slow to import.
+        return _built(_Recipe(self.lineage[0], self.name, source or self.name, repr(self.table), self.table))
 
-        return with_written(rules, written, source)
+
+@dataclass(frozen=True)
+class _Recipe:
+    base: str
+    name: str
+    source: str
+    text: str
+    """The table is compared as text, in which `1` is not `true` and the order of the rules counts."""
+    table: Table = field(compare=False)
+
+
+@lru_cache(maxsize=32)
+def _built(recipe: _Recipe) -> Rules:
+    """Opening a file, and each edit of one, asks for the same rules several times."""
+    base, source = recipe.base, recipe.source
+    model = _module(base).FIGURES
+    row_keys = {
+        title: get_args(model.model_fields[title].annotation)[1].model_fields for title in ROWS_WITH_OWN_FIGURES
+    }
+    figures, written = split_off_written(recipe.table, row_keys)
+    also_known: dict[tuple[str, ...], Iterable[str]] = {(): WRITTEN_TABLES}
+    also_known |= {
+        (title,): ("tags", *written.get(declaring, ())) for title, declaring in ROWS_WITH_OWN_FIGURES.items()
+    }
+    rules = _module(base).RULESET(
+        recipe.name, check(model, figures, source, also_known=also_known), partial(_base_figures, base)
+    )
+    if not written and not any(map(names_in, rules.open_formulas().values())) and base != BLANK:
+        return cast(Rules, rules)
+    from gunfight.rules.written.ruleset import with_written  # Only a few files need it, and it is slow to import.
+
+    return with_written(rules, written, source)
 
 
 @cache

@@ -18,7 +18,7 @@ from gunfight.lab.result import result_of
 from gunfight.match.match import HUMAN, Match
 from gunfight.match.replay import Replay
 from gunfight.match.tally import tallies
-from gunfight.rules import book
+from gunfight.rules import book, registry
 from gunfight.rules.rolls import save
 
 
@@ -51,7 +51,9 @@ def added(monkeypatch):
 
     monkeypatch.setattr(loop, "TURN_BEGINS", [*loop.TURN_BEGINS, bleed])
     monkeypatch.setattr(book, "packaged_table", with_the_rule)
-    monkeypatch.setattr(book, "_read", book._read.__wrapped__)  # Its cache must not keep the rule for other tests.
+    # These caches must neither hide the rule, nor keep it for other tests.
+    monkeypatch.setattr(book, "_read", book._read.__wrapped__)
+    monkeypatch.setattr(registry, "_built", registry._built.__wrapped__)
 
 
 FAILS, SAVES = 14, 15
