@@ -12,7 +12,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 TOOLS = ROOT / ".venv" / ("Scripts" if sys.platform == "win32" else "bin")
-CHECKS = ["ruff check", "ruff format --check", "mypy", "lint-imports", "pytest -q -n 4 --dist worksteal"]
+CHECKS = [
+    "ruff check",
+    "ruff format --check",
+    "mypy",
+    "lint-imports",
+    "python -m compileall -q gunfight",  # The tests start many processes, which may be set to keep no bytecode.
+    "pytest -q -n 4 --dist worksteal",
+]
 
 
 def install(extras: str) -> None:

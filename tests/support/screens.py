@@ -1,6 +1,7 @@
 """Driving the real screens through Pilot."""
 
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 from rich.cells import cell_len
 from textual.events import Paste
@@ -105,6 +106,8 @@ class Player:
         y, line = found[0]
         await self.click(cell_len(line[: line.index(words)]), y)
 
+    # Textual sleeps 20 ms several times for each key. This looks at the screen before every key, so it can do without.
+    @patch.multiple("textual._wait", SLEEP_GRANULARITY=0.002, SLEEP_IDLE=0.0005)
     async def play_to_the_end(self):
         """By the keys that the screen offers: fire if there is a shot, and otherwise close on the middle."""
         for _ in range(600):
