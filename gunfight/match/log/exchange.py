@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import TypeAlias
 
 from gunfight.data.names import coordinates, counted, spoken
 from gunfight.data.record import replace
 from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.book import Tag
 from gunfight.engine.ruleset.offers import PINNED, UNARMED
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
-from gunfight.engine.state.components import BLEEDING
+from gunfight.engine.state.components import BLEEDING, Weapon
 from gunfight.engine.state.events import RollKind
 from gunfight.engine.state.world import Id
 from gunfight.match.log.lines import Line, Narrator, Tone
@@ -124,7 +125,11 @@ class Exchange(Narrator):
         match self.opening:
             case e.Attacked() as attack:
                 spent = sum(result.bullets for result in self.results if isinstance(result, e.Spent))
-                first = [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent else []
+                first = (
+                    [f"{spoken(attack.weapon)}: {counted(spent, 'round')}"] if spent and self._is_a_gun(attack) else []
+                )
+                if attack.target is not None and self._fell(attack.target) and self._goes_on_after_a_hit(rolls):
+                    first.append(f"the whole attack is rolled before {self.name(attack.target)} falls")
                 named = [m.name for r in rolls for m in (*getattr(r, "modifiers", ()), *getattr(r, "defenses", ()))]
                 rules = (*attack.rules, "suppression") if attack.shape is Shape.CONE else attack.rules
                 is_one_bullet = attack.mode in ("burst", "auto") and attack.shots == spent == 1
@@ -151,6 +156,16 @@ class Exchange(Narrator):
                 yield self._line(f"Gunfire from near {x},{y}{hits}.", rolls)
             case None if hurt:
                 yield self._line(f"A shot from nowhere hits {hurt}{self._for(rolls)}.", rolls)
+
+    def _is_a_gun(self, attack: e.Attacked) -> bool:
+        rules = self.view.rules
+        return attack.weapon in rules.stand_ins and rules.capacity(Weapon(attack.weapon)) > 0
+
+    def _goes_on_after_a_hit(self, rolls: list[_Roll]) -> bool:
+        later = (
+            roll for roll in dropwhile(lambda roll: not isinstance(roll, e.Harmed), rolls) if isinstance(roll, e.Rolled)
+        )
+        return any(roll.kind is RollKind.ATTACK and not self.book.has(roll.rule, Tag.CONFIRMS) for roll in later)
 
     def _attack(self, attack: e.Attacked, rolls: list[_Roll]) -> str:
         who = self.subject(attack.fighter) + "".join(_REACTIONS.get(rule, "") for rule in attack.rules)
