@@ -103,6 +103,7 @@ class Station(Record, eq=False):
     feet: int
     ways: tuple[Way, ...]
     """The quickest in each mode that can reach the target. Suppressing fire is not for that, and is left out."""
+    can_jam: frozenset[Way]
 
     @property
     def quickest(self) -> Way | None:
@@ -169,7 +170,7 @@ class Surveyed:
 
     def _station(self, variant: Variant, rules: Rules, question: Question) -> None:
         try:
-            station = Station(variant, rules, question.weapon, question.feet, _ways(rules, question))
+            station = Station(variant, rules, question.weapon, question.feet, *_ways(rules, question))
         except NotInTheseRules as why:
             self._leave_out(variant, why)
             return
@@ -202,13 +203,17 @@ def is_as_quick(turns: float | None, fewest: float | None) -> bool:
     return turns is not None and fewest is not None and turns <= fewest + _A_TIE
 
 
-def _ways(rules: Rules, question: Question) -> tuple[Way, ...]:
+def _ways(rules: Rules, question: Question) -> tuple[tuple[Way, ...], frozenset[Way]]:
+    """The quickest in each mode, and all that can jam."""
     by_mode: dict[str, list[Way]] = {}
+    can_jam = set()
     for mode, attack in every_attack(rules, question):
         if mode.shape is not Shape.CONE and question.feet <= mode.reach:
             way = Way(mode.name, attack.shots, turns_to_drop(rules, question, mode.name, attack.shots))
             by_mode.setdefault(mode.name, []).append(way)
-    return tuple(min(ways, key=_slowness) for ways in by_mode.values())
+            if way.turns_to_drop and attack.odds.jam:
+                can_jam.add(way)
+    return tuple(min(ways, key=_slowness) for ways in by_mode.values()), frozenset(can_jam)
 
 
 def _slowness(way: Way) -> float:

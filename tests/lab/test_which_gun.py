@@ -103,3 +103,16 @@ def test_it_is_the_mean_of_rolled_fights(rules, weapon, mode, shots):
 def test_a_bow_never_runs_out_of_arrows():
     (bow,) = as_json("odds longbow --rules dcc --target hp=1")
     assert bow["turns_to_drop"] == pytest.approx(1 / bow["drop"])
+
+
+def test_it_names_the_weapons_whose_turns_leave_out_jams():
+    said = " ".join(gunfight("odds musket pistol --rules d20 --rules osr --range 30").out.split())
+    assert said.count("can jam") == 1
+    assert "Under d20, the musket can jam. The turns leave out the time that this costs." in said
+
+
+def test_a_jam_in_the_quickest_mode_is_named_though_another_mode_was_asked_about():
+    rule = "--set rule.stuck.when=hit --set 'rule.stuck.if=shot == 2' --set rule.stuck.jam=true"
+    line = f"odds pistol --rules osr --range 10,20 {rule}"
+    assert [(one["jam"], one["quickest"]["shots"]) for one in as_json(line)] == [(0, 2)] * 2
+    assert "the pistol can jam" in " ".join(gunfight(line).out.split())

@@ -34,6 +34,7 @@ def odds_report(surveyed: Surveyed, *, to_publish: bool = False) -> Report:
     notes = [f"Left out, {reason}" for reason in surveyed.left_out]
     if any(attack.turns_to_drop is None for attack in surveyed.attacks) or not all(s.turns for s in surveyed.stations):
         notes.append(_NO_FIGURE)
+    notes += _jams_left_out(surveyed)
     if notes:
         sections.append(Section("What is missing", notes=tuple(notes)))
     if to_publish:
@@ -45,6 +46,19 @@ def odds_report(surveyed: Surveyed, *, to_publish: bool = False) -> Report:
         tuple(sections),
         survey.command(surveyed.ground),
     )
+
+
+def _jams_left_out(surveyed: Surveyed) -> Iterator[str]:
+    """Names each weapon that can jam in an attack whose turns are given."""
+    jamming = {attack.station for attack in surveyed.attacks if attack.turns_to_drop and attack.answer.odds.jam}
+    for variant in surveyed.variants:
+        own = (
+            one
+            for one in surveyed.stations
+            if one.variant is variant and (one in jamming or one.quickest in one.can_jam)
+        )
+        if weapons := [*dict.fromkeys(spoken(station.weapon) for station in own)]:
+            yield f"Under {variant.label}, the {listed(weapons)} can jam. The turns leave out the time that this costs."
 
 
 def _title(surveyed: Surveyed) -> str:
