@@ -145,6 +145,21 @@ def test_each_written_rule_is_switched_off_in_turn():
     assert page.texts.count(("li", "These never came into play, since every fight went alike without them: moot.")) == 1
 
 
+@pytest.mark.parametrize(
+    ("condition", "verdict"),
+    [
+        ("feet > 0", "Without feeble there are fewer rounds"),
+        ("target.level > 15", "No written rule came into play: every fight went alike without each of them."),
+    ],
+)
+def test_the_verdict_on_a_rules_worth_comes_from_real_fights(condition, verdict):
+    Path("duel.toml").write_text('map = { grid = "1..2" }\n' + "[[side]]\nfighter = [{}]\n" * 2)
+    Path("weak.toml").write_text(f'extends = "osr"\nrule.feeble = {{ when = "hit", if = "{condition}", damage = "1" }}')
+    assert verdict in " ".join(
+        gunfight("sim duel.toml --rules weak.toml --worth rules -n 30 --jobs 1 --ai greedy").out.split()
+    )
+
+
 def test_each_tactic_is_forbidden_to_the_first_side_in_turn():
     records = as_json("sim 'my yard.toml' --jobs 1 -n 1 --worth tactics --ai rookie,greedy")
     assert [(one["without"], one["ai"]) for one in records[:2]] == [

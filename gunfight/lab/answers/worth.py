@@ -12,6 +12,8 @@ def worth_finding(findings: Findings) -> str:
     what, others = _what(findings), compared(findings)
     if findings.fights < FEWEST_TO_TELL:
         return f"It takes {FEWEST_TO_TELL} fights to tell the worth of a {what} from chance."
+    if not any(one.differing for one in others):
+        return f"No {what} came into play: every fight went alike without each of them."
     said = [
         f"Without {one.variant.without} there are {listed([*real.values()])}."
         for one in others

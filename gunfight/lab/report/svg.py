@@ -3,6 +3,7 @@
 import re
 import warnings
 from io import StringIO
+from math import ceil
 from textwrap import fill
 
 import numpy as np
@@ -97,7 +98,7 @@ def _curves(figure: Figure, chart: Curves) -> None:
 
 def _heat_map(figure: Figure, heat: HeatMap) -> None:
     board = heat.board
-    axes = _axes(figure, min(6, 4 * board.height / board.width) + 1.3 + 0.1 * len(heat.starts))
+    axes = figure.add_subplot()
     picture = np.array([[to_rgb(_GROUND[_ground(glyph)]) for glyph in row] for row in board.rows])
     for (x, y), level in heat.levels.items():
         picture[y, x] = to_rgb(_HEAT[level - 1])
@@ -113,7 +114,10 @@ def _heat_map(figure: Figure, heat: HeatMap) -> None:
         look = {"marker": _MARKERS[number % len(_MARKERS)], "markersize": size, "fillstyle": "none", "color": _INK}
         key.append((axes.plot(across, down, linestyle="", **look)[0], fill(f"start of {side}", _LONGEST_LINE)))  # type: ignore[arg-type]
     marks, names = zip(*key, strict=True)
-    figure.legend(marks, names, loc="outside lower center", ncols=_columns_for(list(names)))
+    columns = _columns_for(list(names))
+    rows = ceil(sum(name.count("\n") + 1 for name in names) / columns)
+    figure.set_size_inches(_INCHES_ACROSS, min(6, 4 * board.height / board.width) + 0.9 + 0.22 * rows)
+    figure.legend(marks, names, loc="outside lower center", ncols=columns)
 
 
 def _ground(glyph: str) -> str:
