@@ -3,7 +3,7 @@
 python benchmarks/campaign.py [RUNS [FIRST_SEED [FAVORITE...]]]
 
 With no favorites, it tries every trait and every kind of job, and `greedy` too. Each plays the same seeds as the
-plain choices do, so a difference is taken run by run. A run takes about four seconds of one core.
+plain choices do, so a difference is taken run by run. Each seed's wins go to standard error as they come.
 """
 
 import sys
@@ -12,12 +12,15 @@ from functools import cache, partial
 from statistics import mean, stdev
 
 from gunfight.ai.levels import DEFAULT_LEVEL
-from gunfight.campaign.auto import play_run
+from gunfight.campaign.auto import fight_it, play_run
 from gunfight.campaign.content import DEFAULT_CAMPAIGN, Campaign, campaign_path, read_campaign
+from gunfight.campaign.jobs import Offer
+from gunfight.campaign.run import Run
 from gunfight.campaign.squad import is_won
 from gunfight.data.garbage import collect_seldom
 from gunfight.lab.batch import all_cores
 from gunfight.lab.estimates import share
+from gunfight.match.match import Match
 
 UNTUNED = 7_000_000
 YARDSTICK = "greedy"
@@ -28,16 +31,27 @@ def campaign() -> Campaign:
     return read_campaign(campaign_path(DEFAULT_CAMPAIGN))
 
 
-def is_finished(choice: str, seed: int) -> bool:
-    """`choice` is a favorite, the yardstick, or nothing for plain choices."""
-    level, favorite = (YARDSTICK, "") if choice == YARDSTICK else (DEFAULT_LEVEL, choice)
-    return is_won(campaign(), play_run(campaign(), seed, level, DEFAULT_LEVEL, favorite))
+def finished(choices: list[str], seed: int) -> list[bool]:
+    """Each choice is a favorite, the yardstick, or nothing for plain choices.
+
+    Runs of one seed are the same until they choose differently, so a fight that they share is played only once.
+    """
+    fought: dict[tuple[Run, int, str], Match] = {}
+
+    def fight(campaign: Campaign, run: Run, offer: Offer, level: str) -> Match:
+        if (key := (run, offer.number, level)) not in fought:
+            fought[key] = fight_it(campaign, run, offer, level)
+        return fought[key]
+
+    players = ((YARDSTICK, "") if choice == YARDSTICK else (DEFAULT_LEVEL, choice) for choice in choices)
+    runs = (play_run(campaign(), seed, level, DEFAULT_LEVEL, favorite, fight) for level, favorite in players)
+    return [is_won(campaign(), run) for run in runs]
 
 
 def row(choice: str, won: list[bool], plain: list[bool]) -> str:
-    finished, gains = share(sum(won), len(won)), [one - other for one, other in zip(won, plain, strict=False)]
+    rate, gains = share(sum(won), len(won)), [one - other for one, other in zip(won, plain, strict=False)]
     added = f"{100 * mean(gains):+.0f} ± {196 * stdev(gains) / len(gains) ** 0.5:.0f}" if choice else ""
-    interval = f"{finished.low:.0%} to {finished.high:.0%}"
+    interval = f"{rate.low:.0%} to {rate.high:.0%}"
     return f"| {choice or 'plain choices'} | {sum(won)} of {len(won)} | {interval} | {added} |"
 
 
@@ -46,12 +60,15 @@ def main(runs: str = "200", first: str = str(UNTUNED), *favorites: str) -> None:
     known = [YARDSTICK, *written.traits, *(kind for kind in written.jobs if kind not in written.stop[-1].jobs)]
     if strays := [name for name in favorites if name not in known]:
         sys.exit(f"{strays[0]} should be one of: {', '.join(known)}")
-    print("| Player | Finished | 95% interval | Points added |\n|---|---|---|---|")
+    choices, results = ["", *(favorites or known)], []
     with ProcessPoolExecutor(all_cores(), initializer=collect_seldom) as pool:
-        plain = list(pool.map(partial(is_finished, ""), seeds))
-        print(row("", plain, plain), flush=True)
-        for choice in favorites or known:
-            print(row(choice, list(pool.map(partial(is_finished, choice), seeds)), plain), flush=True)
+        for seed, won in zip(seeds, pool.map(partial(finished, choices), seeds), strict=True):
+            print(seed, "".join("W" if one else "." for one in won), file=sys.stderr, flush=True)
+            results.append(won)
+    columns = [list(column) for column in zip(*results, strict=True)]
+    print("| Player | Finished | 95% interval | Points added |\n|---|---|---|---|")
+    for choice, won in zip(choices, columns, strict=True):
+        print(row(choice, won, columns[0]))
 
 
 if __name__ == "__main__":

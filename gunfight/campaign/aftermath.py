@@ -5,7 +5,7 @@ from functools import partial
 from gunfight.campaign.content import Campaign
 from gunfight.campaign.jobs import FOES, SQUAD, Offer
 from gunfight.campaign.run import LOST, MOST_WOUNDS, RETREATED, WON, Chapter, Death, Gun, Member, Run
-from gunfight.campaign.squad import shares
+from gunfight.campaign.squad import can_afford_to_lose, shares
 from gunfight.data.names import spoken
 from gunfight.data.record import replace
 from gunfight.engine.queries import goals
@@ -25,8 +25,7 @@ def retreat(match: Match) -> None:
 def price_of_retreat(campaign: Campaign, run: Run, match: Match) -> list[str]:
     """In sentences. Sight is the same both ways, so the squad's own view tells who is under fire."""
     world = match.view(SQUAD).world
-    is_the_end = run.stop + 1 >= len(campaign.written.stop) or run.goodwill <= 1
-    lines = ["The run ends here." if is_the_end else "You get no pay, and lose 1 goodwill."]
+    lines = ["You get no pay, and lose 1 goodwill." if can_afford_to_lose(campaign, run) else "The run ends here."]
     for member, fighter in _fighters(run, world):
         if _is_down(world, fighter) and world.get(fighter, Out).how != DEAD:
             lines.append(f"{member.name} is left behind, and dies.")

@@ -10,7 +10,7 @@ from gunfight.campaign.lots import Lots
 from gunfight.campaign.market import Deal, can_pay, deals, make_deal
 from gunfight.campaign.promotion import promote, promotions
 from gunfight.campaign.run import Run
-from gunfight.campaign.squad import full_load, is_over, new_run
+from gunfight.campaign.squad import can_afford_to_lose, full_load, is_over, new_run
 from gunfight.engine import loop
 from gunfight.engine.queries.fighters import standing
 from gunfight.engine.queries.goals import escaped
@@ -23,7 +23,7 @@ _ROUNDS_A_GUN = 20
 def fight_it(campaign: Campaign, run: Run, offer: Offer, level: str) -> Match:
     """It retreats once three have become one, unless that would end the run."""
     match = start_job(campaign, run, offer, level)
-    may_retreat = len(run.squad) > 2 and run.goodwill > 1 and run.stop + 1 < len(campaign.written.stop)
+    may_retreat = len(run.squad) > 2 and can_afford_to_lose(campaign, run)
     fight = match.saved.fight
     while not match.ending:
         if may_retreat and match.acting == SQUAD and _is_a_rout(match):

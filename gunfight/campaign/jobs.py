@@ -8,7 +8,7 @@ import numpy as np
 from gunfight.campaign.content import MARKS, Campaign, Job, Risk
 from gunfight.campaign.lots import Lots
 from gunfight.campaign.run import MOST_WOUNDS, Death, Run
-from gunfight.campaign.squad import can_take, fighter_entry, marks_on, newcomer, rules_for, shares
+from gunfight.campaign.squad import can_afford_to_lose, can_take, fighter_entry, marks_on, newcomer, rules_for, shares
 from gunfight.data.errors import Mistake
 from gunfight.data.names import counted
 from gunfight.data.record import Record, replace
@@ -18,7 +18,7 @@ from gunfight.engine.ruleset.protocol import Rules
 from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.maps import Map, map_from
 from gunfight.files.content.scenarios import scenario_from
-from gunfight.grid.board import Board
+from gunfight.grid.board import Board, board_of
 from gunfight.grid.generate import generate
 from gunfight.grid.paths import UNREACHABLE, walking_inches
 from gunfight.grid.terrain import OBJECTIVE, Cell
@@ -29,6 +29,7 @@ SQUAD, FOES = 0, 1
 _ROUNDS_TO_HOLD = 2
 _ROUND_LIMIT = 20
 _MOST_CIVILIANS_SPARED = 2
+_LAST_CHANCE = "If you lose or retreat, the run ends."
 
 
 class Offer(Record):
@@ -53,12 +54,14 @@ class Offer(Record):
 
 
 def offers(campaign: Campaign, run: Run) -> list[Offer]:
-    """One for each of the stop's risks. They depend on the seed and the stop alone."""
+    """One for each of the stop's risks. The kind of job that was just done is offered only for want of others."""
     written = campaign.written
     stop, lots = written.stop[run.stop], Lots(run.seed, run.stop, "offers")
     places = Lots(run.seed, 0, "places").shuffled(written.names.places)
     found: list[Offer] = []
-    for number, (risk_name, kind) in enumerate(zip(stop.risks, cycle(lots.shuffled(stop.jobs)))):
+    last = run.chapters[-1].title if run.chapters else ""
+    kinds = sorted(lots.shuffled(stop.jobs), key=lambda kind: last.startswith(f"{written.jobs[kind].name} at "))
+    for number, (risk_name, kind) in enumerate(zip(stop.risks, cycle(kinds))):
         job, risk = written.jobs[kind], written.risks[risk_name]
         fresh = [ground for ground in job.grounds if ground not in (offer.ground for offer in found)]
         ground = lots.one_of(fresh or job.grounds)
@@ -88,10 +91,10 @@ def briefing(offer: Offer) -> str:
 def goal_in_words(offer: Offer, run: Run) -> str:
     rounds = counted(offer.job.rounds, "round")
     return {
-        "showdown": "Beat them, or take the middle",
-        "hold": f"Hold the middle twice in {rounds}",
-        "survive": f"Keep the middle for {rounds}",
-        "escape": f"Get {_must_escape(run)} out in {rounds}",
+        "showdown": "Beat them, or hold the middle",
+        "hold": f"Hold the middle for {_ROUNDS_TO_HOLD} rounds out of {offer.job.rounds}",
+        "survive": f"Keep them from holding the middle for {rounds}",
+        "escape": f"Get {_must_escape(run)} of the squad to the far corner in {rounds}",
         "leader": f"Kill {offer.leader} in {rounds}",
     }[offer.job.goal]
 
@@ -121,12 +124,13 @@ def deployment_of(campaign: Campaign, run: Run, offer: Offer) -> Deployment:
     table = _scenario_table(campaign, run, offer, dealt)
     deployment = deploy(scenario_from(table, Path(f"jobs.{offer.kind}"), rules_for(campaign, run.squad)))
     lineup, (ours, *others) = deployment.lineup, deployment.lineup.squads
+    rules = campaign.rules_in_use.setdefault(tuple(deployment.spec.table.get("stats", ())), lineup.rules)
     armed = [
-        _with_rounds(lineup.rules, recruit, member.gun.name, dealt[member.name])
+        _with_rounds(rules, recruit, member.gun.name, dealt[member.name])
         for member, recruit in zip(run.squad, ours.recruits, strict=False)
     ]
     ours = replace(ours, recruits=(*armed, *ours.recruits[len(armed) :]))
-    return replace(deployment, lineup=replace(lineup, squads=(ours, *others)))
+    return replace(deployment, lineup=replace(lineup, rules=rules, squads=(ours, *others)))
 
 
 def _with_rounds(rules: Rules, recruit: Recruit, gun: str, rounds: int) -> Recruit:
@@ -158,7 +162,11 @@ def _scenario_table(campaign: Campaign, run: Run, offer: Offer, dealt: dict[str,
     if cells := _street_cells(field.board, taken, lots)[: job.civilians]:
         crowd = [{"name": f"Local {number}", "level": 0, "at": list(cell)} for number, cell in enumerate(cells, 1)]
         sides.append({"name": "Townsfolk", "control": "civilian", "fighter": crowd})
-    words = f"{briefing(offer)} {goal_in_words(offer, run)}. If it goes badly, you can retreat (X)."
+    if job.goal == "escape":  # The way out has the same mark as the middle, which would look like another.
+        rows = tuple(row.replace(OBJECTIVE, ".") for row in field.board.rows)
+        field = replace(field, board=board_of(rows, field.board.cell_inches))
+    way_out = "If it goes badly, you can retreat (X)." if can_afford_to_lose(campaign, run) else _LAST_CHANCE
+    words = f"{briefing(offer)} {goal_in_words(offer, run)}. {way_out}"
     limit = max(_ROUND_LIMIT, job.rounds + 1)
     return {"name": offer.title, "briefing": words, "map": field.table, "side": sides, "round_limit": limit}
 

@@ -44,7 +44,7 @@ def can_pay(run: Run, deal: Deal) -> bool:
 
 def make_deal(run: Run, deal: Deal) -> Run:
     if not can_pay(run, deal):
-        short = f"${deal.price - run.money}" if deal.price > run.money else counted(deal.rounds - run.rounds, "round")
+        short = f"${deal.price - run.money}" if deal.price > run.money else counted(deal.rounds - run.rounds, "bullet")
         raise Mistake(f"You are {short} short.")
     after = deal.after
     bought = (*run.bought, f"{deal.kind} {deal.item}")
@@ -60,7 +60,7 @@ def _ammunition(campaign: Campaign, run: Run) -> Iterator[Deal]:
     prices, salvage = campaign.written.prices, campaign.between.salvage
     says = "Every gun draws on the one stock, and takes up to three loads to a job. What is not fired comes back."
     yield Deal(
-        BOX, f"Buy {prices.box_rounds} rounds", says, prices.box, replace(run, rounds=run.rounds + prices.box_rounds)
+        BOX, f"Buy {prices.box_rounds} bullets", says, prices.box, replace(run, rounds=run.rounds + prices.box_rounds)
     )
     if salvage and run.cases:
         count = min(run.cases, prices.box_rounds)
@@ -88,13 +88,15 @@ def _recruit(campaign: Campaign, run: Run) -> Iterator[Deal]:
 
 
 def _guns(campaign: Campaign, run: Run) -> Iterator[Deal]:
-    for name in Lots(run.seed, run.stop, "guns").shuffled(campaign.gun_prices)[:_GUNS_ON_SALE]:
+    """None is cheaper than the cheapest that the stop's foes carry, so the stock gets better along the road."""
+    prices = campaign.gun_prices
+    least = min(prices[name] for name in campaign.written.stop[run.stop].guns)
+    stock = Lots(run.seed, run.stop, "guns").shuffled(name for name in prices if prices[name] >= least)
+    for name in stock[:_GUNS_ON_SALE]:
         if f"{GUN} {name}" not in run.bought:
             title, says = f"Buy the {spoken(name)}", f"{_row(campaign, name)} The old gun becomes a spare."
             for member in run.squad:
-                yield Deal(
-                    GUN, title, says, campaign.gun_prices[name], _rearmed(run, member, Gun(name)), member.name, name
-                )
+                yield Deal(GUN, title, says, prices[name], _rearmed(run, member, Gun(name)), member.name, name)
 
 
 def _armor(campaign: Campaign, run: Run) -> Iterator[Deal]:
@@ -148,6 +150,10 @@ def _served(campaign: Campaign, member: Member, name: str, mark: Mark) -> Member
         return replace(member, marks=_without(member.marks, name)) if name in member.marks else None
     if mark.comes != "bought":
         return replace(member, gun=replace(gun, marks=_without(gun.marks, name))) if name in gun.marks else None
+    if mark.becomes:
+        made = replace(gun, name=mark.becomes.get(gun.name, ""))
+        is_possible = made.name in campaign.gun_prices and can_take(campaign, gun_entry(campaign, made))
+        return replace(member, gun=made) if is_possible else None
     fittings = fittings_of(campaign, gun)
     if name in gun.marks or mark.fitting in fittings or (mark.needs and mark.needs not in fittings):
         return None

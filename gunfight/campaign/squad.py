@@ -40,6 +40,11 @@ def is_over(campaign: Campaign, run: Run) -> bool:
     return not run.squad or run.goodwill <= 0 or run.stop >= len(campaign.written.stop)
 
 
+def can_afford_to_lose(campaign: Campaign, run: Run) -> bool:
+    """Whether the run goes on if the next job is not won."""
+    return run.goodwill > 1 and run.stop + 1 < len(campaign.written.stop)
+
+
 def is_won(campaign: Campaign, run: Run) -> bool:
     return run.stop >= len(campaign.written.stop) and run.chapters[-1].outcome == WON
 
@@ -80,6 +85,10 @@ def can_take(campaign: Campaign, entry: Table) -> bool:
     return "ammo" not in entry or entry["ammo"] in campaign.rules.extras_for(entry["name"])
 
 
+def health_of(campaign: Campaign, member: Member) -> int:
+    return campaign.rules.health(campaign.rules.sheet(Profile(level=member.level), "", ""))
+
+
 def full_load(campaign: Campaign, member: Member) -> int:
     """The most rounds that they take to a job."""
     capacity = campaign.rules.capacity(as_weapon(campaign, {"name": member.gun.name}))
@@ -111,7 +120,7 @@ def fighter_entry(campaign: Campaign, member: Member, *, has_rounds: bool = True
 def rules_for(campaign: Campaign, squad: tuple[Member, ...]) -> RulesSpec:
     """The campaign's rules, with a stat and a written rule for each trait that the squad has, and for its wounds."""
     written = campaign.written
-    rules = {trait: written.traits[trait] for member in squad for trait in member.traits}
+    rules = {name: rule for name, rule in written.traits.items() if any(name in member.traits for member in squad)}
     if any(member.wounds for member in squad):
         rules[WOUNDS] = written.wounds
     added = {"stats": dict.fromkeys(rules, 0), "rule": rules}

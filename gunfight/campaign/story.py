@@ -24,7 +24,7 @@ def news(run: Run) -> list[str]:
     chapter = run.chapters[-1]
     lines = [
         f"Paid ${chapter.pay}." if chapter.outcome == WON else "No pay.",
-        f"{counted(chapter.fired, 'round')} fired.",
+        f"{counted(chapter.fired, 'bullet')} fired.",
     ]
     if chapter.civilians:
         lines.append(f"{counted(chapter.civilians, 'bystander')} hurt.")
@@ -48,7 +48,7 @@ def story(campaign: Campaign, run: Run) -> list[str]:
         fired, paid = sum(one.fired for one in run.chapters), sum(one.pay for one in run.chapters)
         hurt = sum(one.civilians for one in run.chapters)
         bystanders = f"hurt {counted(hurt, 'bystander')}" if hurt else "never hurt a bystander"
-        paragraphs.append(f"They fired {counted(fired, 'round')}, earned ${paid}, and {bystanders}.")
+        paragraphs.append(f"They fired {counted(fired, 'bullet')}, earned ${paid}, and {bystanders}.")
     return list(filter(None, paragraphs))
 
 
@@ -75,17 +75,31 @@ def _chapter(run: Run, stop: int, chapter: Chapter) -> str:
         sentences.append(f"The {title} was lost.")
     elif deaths:
         sentences.append(f"They won the {title}, but {deaths.pop(0)}")
-    elif not chapter.wounded:
-        sentences.append(f"The {title} took {counted(chapter.fired, 'round')}, and left nobody wounded.")
-    elif chapter.best in chapter.wounded:
-        sentences.append(f"{chapter.best} won the {title}, and bled for it.")
-    elif chapter.best and stop % 2:  # Every other stop, so that no two in a row read alike.
-        sentences.append(f"{chapter.best} led the way in the {title}.")
     else:
-        sentences.append(f"The {title} paid ${chapter.pay}, and left {_listed(chapter.wounded)} wounded.")
+        sentences.append(_a_win(run, stop, chapter))
     if chapter.civilians:
         sentences.append(f"They hurt {counted(chapter.civilians, 'bystander')} there.")
     return " ".join(sentences + deaths)
+
+
+def _a_win(run: Run, stop: int, chapter: Chapter) -> str:
+    """Wins that went alike take turns at the ways of telling them."""
+    title, best, bullets = chapter.title, chapter.best or "They", counted(chapter.fired, "bullet")
+    if not chapter.wounded:
+        ways = [
+            f"The {title} took {bullets}, and left nobody wounded.",
+            f"{best} led the way in the {title}.",
+            f"They all walked away from the {title}.",
+        ]
+    else:
+        hurt = _listed(chapter.wounded)
+        ways = [
+            f"{hurt} bled for the {title}.",
+            f"The {title} left {hurt} wounded.",
+            f"{best} won the {title}, with {'a wound' if hurt == best else f'{hurt} hurt'}.",
+        ]
+    alike = sum(one.outcome == WON and bool(one.wounded) == bool(chapter.wounded) for one in run.chapters[:stop])
+    return ways[alike % len(ways)]
 
 
 def _deaths(run: Run, stop: int) -> list[str]:
@@ -94,10 +108,10 @@ def _deaths(run: Run, stop: int) -> list[str]:
 
 def _portrait(run: Run, member: Member) -> str:
     traits = tuple(trait.replace("_", " ") for trait in member.traits)
-    who = f"{member.name} the {member.role}" + (f", {_listed(traits)}," if traits else "")
+    who = f"{member.name} the {member.role}" + (f" ({', '.join(traits)})" if traits else "")
     if not run.chapters:
         return f"{who} carries the {spoken(member.gun.name)}."
-    deeds = f"brought down {member.kills}" if member.kills else "brought down nobody"
+    deeds = f"brought down {counted(member.kills, 'foe')}" if member.kills else "brought down nobody"
     return f"{who} {deeds}" + (f", and carries {counted(member.wounds, 'wound')}." if member.wounds else ".")
 
 

@@ -42,6 +42,8 @@ class Mark(Model):
     fitting: str = ""
     trait: str = ""
     ammo: str = ""
+    becomes: dict[str, str] = Field(default_factory=dict)
+    """The guns that the service turns into others, in place of leaving a mark."""
     disables: bool = False
     stats: Table = Field(default_factory=dict)
     wounds: Count = 0

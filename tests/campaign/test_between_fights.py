@@ -50,6 +50,12 @@ def test_d20_a_gunsmith_is_paid_for_each_try_and_succeeds_as_often_as_the_market
     assert "silencer" in first_recruit(silenced[0], "d20").arms.held.fittings
 
 
+def test_d20_a_gunsmith_converts_only_a_pistol_to_full_auto():
+    runs = (first_with(begun("d20", seed), gun=Gun("pistol")) for seed in range(8))
+    assert {deal(run, "Convert", "d20").squad[0].gun for run in runs} == {Gun("pistol"), Gun("smg")}
+    assert not any(one.item == "converted" for one in deals(road("d20"), begun("d20")))
+
+
 def test_d20_special_rounds_last_one_job_and_fit_no_shotgun():
     run = next(run for seed in range(9) if (run := deal(begun("d20", seed), "Poison", "d20")).squad[0].gun.marks)
     assert first_recruit(run, "d20").arms.held.ammo == "poison"

@@ -42,7 +42,11 @@ def test_check_reads_a_campaign_and_a_run(capsys):
         ('gun = "machine-gun"', 'gun = "cannon"', "jobs.reckoning.leader.gun: unknown gun 'cannon'"),
         ('"Bram"', '"ada"', "names.fighters: has 'ada' twice"),
         ('start = "middle"\nfoes_start = "flanks"', 'start = "far"', "jobs.stand.foes_start: should differ"),
-        ('["citadel"]\nfoes_start = "middle"', '["citadel"]', "maps.citadel.grid: needs a '2' cell"),
+        (
+            '["citadel"]\nfoes_start = "flanks"',
+            '["citadel"]\nfoes_start = "middle"',
+            r"maps.citadel.grid: needs a '\*' cell",
+        ),
     ],
 )
 def test_a_mistake_is_named_by_its_place(tmp_path, old, new, message):

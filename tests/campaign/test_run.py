@@ -28,6 +28,40 @@ def test_a_stop_offers_different_jobs_and_the_riskier_has_more_foes():
     assert [len(offer.guns) - offer.job.foes for offer in jobs] == [2, 3, 4]
 
 
+def test_the_kind_of_job_that_was_just_done_is_not_offered_next():
+    for seed in range(5):
+        job = Job(begun(seed=seed))
+        assert job.offer.kind not in [offer.kind for offer in offers(road(), job.won())]
+
+
+def test_a_dash_marks_no_place_but_its_way_out():
+    world = Job(begun(), kind="dash").world
+    assert world.board.marked("2")
+    assert not world.board.marked("*")
+
+
+def test_the_last_fight_starts_with_the_leader_out_of_sight_and_guards_outside_the_hall():
+    job = Job(begun(stop=6))
+    assert fighter(job.match, job.offer.leader) not in job.match.view(SQUAD).enemies
+    assert [job.world.get(foe, Position).cell for foe in standing(job.world, FOES)][:2] == [(21, 7), (16, 4)]
+
+
+def test_the_briefing_offers_a_retreat_only_if_the_run_would_go_on():
+    runs = begun(), begun(goodwill=1), begun(stop=6)
+    briefings = [deployment_of(road(), run, offers(road(), run)[0]).briefing for run in runs]
+    assert ["you can retreat" in briefing for briefing in briefings] == [True, False, False]
+
+
+def test_late_markets_sell_no_handguns():
+    sold = {one.item for seed in range(20) for one in deals(road(), begun(seed=seed, stop=5)) if one.kind == "gun"}
+    assert sold == {"shotgun", "smg", "rifle", "assault-rifle", "machine-gun"}
+
+
+def test_the_story_tells_three_wins_that_went_alike_in_three_ways():
+    road_so_far = story(road(), begun(stop=3))[1]
+    assert len(set(road_so_far.removesuffix(".").split(". "))) == 3
+
+
 def test_the_stock_is_shared_evenly_as_far_as_the_guns_have_room():
     run = begun(rounds=50)
     guns = "smg", "rifle", "smg", "musket"
@@ -155,7 +189,7 @@ def test_a_promotion_gives_one_of_two_members_a_level_and_a_trait():
 
 def test_the_market_takes_money_and_refuses_what_cannot_be_paid_for():
     run = first_with(begun(money=170, rounds=0), wounds=2)
-    after = deal(deal(run, "Heal"), "Buy 20 rounds")
+    after = deal(deal(run, "Heal"), "Buy 20 bullets")
     assert (after.money, after.rounds, after.squad[0].wounds) == (10, 20, 1)
     with pytest.raises(Mistake, match=r"\$90 short"):
         deal(after, "Heal")
@@ -173,7 +207,7 @@ def test_a_stop_has_one_recruit_and_only_for_an_empty_place():
     run = begun(money=1000)
     assert not any(one.title.startswith("Hire") for one in deals(road(), run))
     after = deal(replace(run, squad=run.squad[:2]), "Hire")
-    assert (len(after.squad), after.money) == (3, 750)
+    assert (len(after.squad), after.money) == (3, 800)
     assert after.squad[2].name not in [member.name for member in run.squad]
     assert not any(one.title.startswith("Hire") for one in deals(road(), after))
 

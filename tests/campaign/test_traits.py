@@ -38,7 +38,7 @@ def test_a_trait_changes_the_roll_as_it_says(trait, who, grid, bonus):
 
 @pytest.mark.parametrize(
     ("trait", "who", "grid", "more"),
-    [("frugal", "A", FAR, 3), ("brutal", "A", NEAR, 3), ("brutal", "A", FAR, 0), ("tough", "Z", NEAR, -1)],
+    [("frugal", "A", FAR, 2), ("brutal", "A", NEAR, 4), ("brutal", "A", FAR, 0), ("tough", "Z", NEAR, -1)],
 )
 def test_a_trait_changes_the_damage_as_it_says(trait, who, grid, more):
     arenas = (arena(grid, trait, who, value) for value in (0, 1))

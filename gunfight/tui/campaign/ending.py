@@ -7,15 +7,13 @@ from textual.binding import BindingType
 
 from gunfight.campaign.saving import SavedRun
 from gunfight.campaign.squad import is_won
-from gunfight.tui.campaign.rows import story_rows
+from gunfight.tui.campaign.rows import STORY_WIDTH, story_rows
 from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.lettering import in_big_letters
 from gunfight.tui.parts.menu_screen import MenuScreen
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row, Span, row
 from gunfight.tui.parts.widgets import Flow, Label, Scroller
-
-_WIDEST = 76
 
 
 class EndingScreen(MenuScreen):
@@ -33,7 +31,7 @@ class EndingScreen(MenuScreen):
         shell_of(self).farewell = self._saved.trouble
 
     def _rows(self, width: int) -> list[Row]:
-        campaign, run, room = self._saved.campaign, self._saved.run, min(width, _WIDEST)
+        campaign, run, room = self._saved.campaign, self._saved.run, min(width, STORY_WIDTH)
         word, ink = ("victory", "good") if is_won(campaign, run) else ("the end", "bad")
         letters = in_big_letters(word, 1, ascii_only=shell_of(self).is_ascii)
         rows = [[], *(row(line.center(room), ink) for line in letters), [], *story_rows(campaign, run, room)]

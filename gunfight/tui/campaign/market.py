@@ -5,19 +5,20 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Container, Vertical
 
 from gunfight.campaign.market import SALE, SERVICE, Deal, can_pay, deals, gun_in_words, make_deal
 from gunfight.campaign.run import Run
 from gunfight.campaign.saving import SavedRun
 from gunfight.data.names import counted
 from gunfight.data.record import Record
-from gunfight.tui.campaign.rows import purse, squad_rows
+from gunfight.tui.campaign.rows import purse, squad_preview
 from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.menu_screen import MenuScreen
+from gunfight.tui.parts.preview import Preview
 from gunfight.tui.parts.questions import Pick
 from gunfight.tui.parts.text import Row, Span, spread
-from gunfight.tui.parts.widgets import Flow, Label, OptionList, Scroller
+from gunfight.tui.parts.widgets import Flow, OptionList
 
 
 class _Line(Record):
@@ -36,11 +37,11 @@ class MarketScreen(MenuScreen):
         self._listed_for: Run | None = None
         self._result_at: int | None = None
         """The line that the result of the last deal is shown on."""
-        self.list, self._squad = OptionList(), Label()
+        self.list, self._squad = OptionList(), Preview()
 
     def body(self) -> ComposeResult:
         yield Vertical(self.list, id="side")
-        yield Scroller(self._squad, id="stage")
+        yield Container(self._squad, id="stage")
 
     @property
     def _line(self) -> _Line | None:
@@ -53,7 +54,7 @@ class MarketScreen(MenuScreen):
         was_on = self._line
         self._listed_for, self._lines = run, self._what_is_offered()
         self.heading.update(f"Market · {purse(run)}")
-        self._squad.update(Flow(partial(squad_rows, campaign, run)))
+        self._squad.depict(partial(squad_preview, campaign, run))
         self.list.set_options(Flow(partial(_line_rows, run, line)) for line in self._lines)
         titles = [line.title for line in self._lines]
         if not was_on:
@@ -128,13 +129,9 @@ def _line_rows(run: Run, line: _Line, width: int) -> list[Row]:
         return [[Span(f" {line.title}", "quiet")]]
     deal = line.deals[0]
     costs = [f"+${-deal.price}" if deal.price < 0 else f"${deal.price}"] * bool(deal.price)
-    costs += [counted(deal.rounds, "round")] * bool(deal.rounds)
+    costs += [counted(deal.rounds, "bullet")] * bool(deal.rounds)
     ink = "good" if deal.price < 0 else "key" if can_pay(run, deal) else "quiet"
-    title = f"{line.title}: {deal.member}" if deal.member and len(line.deals) == 1 else line.title
-    return [
-        spread(
-            [Span(f" {title}", "bright" if can_pay(run, deal) else "quiet")],
-            [Span(f" {', '.join(costs)} ", ink)],
-            width,
-        )
-    ]
+    price, title = f" {', '.join(costs)} ", f" {line.title}"
+    if deal.member and len(line.deals) == 1 and len(f"{title}: {deal.member}{price}") <= width:
+        title += f": {deal.member}"
+    return [spread([Span(title, "bright" if can_pay(run, deal) else "quiet")], [Span(price, ink)], width)]

@@ -18,7 +18,7 @@ from gunfight.files.content.house_rules import rules_names
 from gunfight.files.disk.naming import newest_first
 from gunfight.match.rematch import fresh_seed
 from gunfight.tui.campaign.flow import screen_for
-from gunfight.tui.campaign.rows import story_rows
+from gunfight.tui.campaign.rows import STORY_WIDTH, story_rows
 from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.fields import Choice
 from gunfight.tui.parts.form import Form
@@ -115,8 +115,11 @@ def _line(saved: SavedRun | Mistake, width: int) -> list[Row]:
 
 
 def _preview(chosen: SavedRun | Mistake | None, width: int, height: int) -> list[Row]:
+    room = min(width - 3, STORY_WIDTH)
     if isinstance(chosen, SavedRun):
-        rows = story_rows(chosen.campaign, chosen.run, width - 3)
+        rows = story_rows(chosen.campaign, chosen.run, room)
+        if len(rows) > height:
+            rows = [*rows[: height - 1], [Span("...", "quiet")]]
     else:
-        rows = [spans for paragraph in _ABOUT for spans in [*wrapped(paragraph, width - 3), []]]
+        rows = [spans for paragraph in _ABOUT for spans in [*wrapped(paragraph, room), []]]
     return [[Span("  "), *spans] for spans in rows]

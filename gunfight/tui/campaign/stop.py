@@ -1,5 +1,6 @@
 """A stop on the road: the jobs on offer, the squad, and the way to the market."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
@@ -10,15 +11,18 @@ from textual.containers import Container, Vertical
 from textual.screen import Screen
 
 from gunfight.campaign.content import Campaign
-from gunfight.campaign.jobs import Offer, briefing, deployment_of, goal_in_words, offers, setting_out
+from gunfight.campaign.jobs import SQUAD, Offer, briefing, deployment_of, goal_in_words, offers, setting_out
 from gunfight.campaign.promotion import promote, promotions
-from gunfight.campaign.run import Run
 from gunfight.campaign.saving import SavedRun
+from gunfight.campaign.squad import health_of
 from gunfight.campaign.story import news, opening
 from gunfight.data.names import counted, spoken
+from gunfight.data.record import replace
+from gunfight.engine.lineup import Lineup
+from gunfight.grid.terrain import Cell
 from gunfight.tui.campaign.job import FAREWELL
 from gunfight.tui.campaign.market import MarketScreen
-from gunfight.tui.campaign.rows import in_words, purse, roster, squad_rows
+from gunfight.tui.campaign.rows import in_words, purse, roster, squad_preview
 from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.map_preview import map_preview
 from gunfight.tui.parts.menu_screen import MenuScreen
@@ -69,21 +73,25 @@ class StopScreen(MenuScreen):
         self.trouble = self.trouble or self._saved.trouble
         if offer := self._offer:
             lineup = deployment_of(campaign, run, offer).lineup
-            self._preview.depict(partial(map_preview, lineup.board, marks=starting_marks(lineup)))
+            self._preview.depict(partial(map_preview, lineup.board, marks=_marks(offer, lineup)))
         else:
-            self._preview.depict(partial(_squad_preview, campaign, run))
+            self._preview.depict(partial(squad_preview, campaign, run))
 
     def note(self) -> str:
         campaign, run, offer = self._saved.campaign, self._saved.run, self._offer
         if not offer:
-            return " ".join(news(run)) if run.chapters else f"{opening(campaign, run)} At 0 goodwill, the run ends."
+            return " ".join(news(run)) if run.chapters else f"{opening(campaign, run)} {_what_goodwill_does(campaign)}"
         job = offer.job
-        guns = ", ".join(map(spoken, [job.leader.gun, *offer.guns] if job.leader else offer.guns))
+        carried = Counter([job.leader.gun, *offer.guns] if job.leader else offer.guns)
+        guns = ", ".join(spoken(gun) + f" ×{count}" * (count > 1) for gun, count in carried.items())
         sentences = [f"{goal_in_words(offer, run)}.", briefing(offer), f"They carry: {guns}."]
         if job.civilians:
             sentences.append(f"Each bystander hurt costs ${campaign.written.prices.civilian} and 1 goodwill.")
+        if job.goodwill:
+            sentences.append(_what_goodwill_does(campaign))
         if job.volunteer:
-            sentences.append(f"A volunteer joins at {job.volunteer} goodwill.")
+            joins = run.goodwill >= job.volunteer
+            sentences.append("A volunteer joins you." if joins else f"A volunteer joins at {job.volunteer} goodwill.")
         return " ".join(sentences)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -109,7 +117,7 @@ class StopScreen(MenuScreen):
         run = self._saved.run
         arriving = {member.name: member for member in setting_out(self._saved.campaign, run).squad}
         warnings = [
-            f"{member.name} will be wounded by it."
+            f"{member.name} will reach the job with {counted(arriving[member.name].wounds, 'wound')}."
             if member.name in arriving
             else f"{member.name} will die on the road."
             for member in run.squad
@@ -144,30 +152,38 @@ class StopScreen(MenuScreen):
         for choice in choices:
             member, trait = run.member(choice.member), campaign.written.traits.get(choice.trait, {})
             gain = f"{in_words(choice.trait)}: {trait['says']}" if trait else "who has every trait"
+            more = health_of(campaign, replace(member, level=member.level + 1)) - health_of(campaign, member)
             who = f"Level {member.level + 1} {member.role}, with the {spoken(member.gun.name)}"
+            who += f". +{more} hp" if more > 0 else ""
             options.append((f"{member.name}, {gain}", who))
         title = "A promotion" if run.promotions == 1 else f"The first of {run.promotions} promotions"
         Pick(title, options, " ".join(news(run))).ask(self.app, chosen)
         return True
 
 
-def _squad_preview(campaign: Campaign, run: Run, width: int, height: int) -> list[Row]:
-    """The gaps between the members go first, if there is no room."""
-    rows = squad_rows(campaign, run, width - 3)
-    return [[Span("  "), *spans] for spans in rows if spans or len(rows) <= height + 1]
+def _marks(offer: Offer, lineup: Lineup) -> dict[Cell, Span]:
+    exits = lineup.squads[SQUAD].goal.place if offer.job.goal == "escape" else ()
+    return dict.fromkeys(exits, Span("◆ ", "bold key on lit")) | starting_marks(lineup)
+
+
+def _what_goodwill_does(campaign: Campaign) -> str:
+    written = campaign.written
+    needed = [written.jobs[kind].volunteer for kind in written.stop[-1].jobs]
+    volunteer = f" At {needed[0]}, a volunteer joins the last job." if needed[0] and len(set(needed)) == 1 else ""
+    return f"At 0 goodwill, the run ends.{volunteer}"
 
 
 def _offer_rows(offer: Offer, width: int) -> list[Row]:
     job, risk = offer.job, offer.risk
     foes = counted(len(offer.guns), "foe") + f", level {offer.level}"
-    gains = [counted(risk.promotions, "promotion")] * bool(risk.promotions)
+    gains = [f"and {offer.leader}"] * bool(job.leader)
+    gains += [counted(risk.promotions, "promotion")] if risk.promotions else ["no promotion"] * (not job.leader)
     gains += [f"{job.goodwill:+} goodwill"] * bool(job.goodwill) + ["bystanders"] * bool(job.civilians)
-    gains += [f"and {offer.leader}"] * bool(job.leader)
     ink = "bad" if risk.foes + risk.levels > 0 else "good" if risk.foes + risk.levels < 0 else "warn"
     return [
         spread(
             [Span(f" {job.name}", "bold bright"), Span(f", {in_words(offer.ground)}")],
-            [Span(f"${offer.pay} ", "key")],
+            [Span(f"${offer.pay} ", "key")] * bool(offer.pay),
             width,
         ),
         [Span(f"  {in_words(offer.risk_name)}", ink), Span(f": {foes}", "quiet")],
