@@ -12,6 +12,9 @@ from gunfight.cli import campaign, dice, files, making, odds, play, rules, sim
 from gunfight.data.errors import Mistake, harmless
 from gunfight.data.garbage import collect_seldom
 
+# Starting numpy's threads and searching for pydantic's plugins would each delay the first frame.
+_UNUSED_BY_THE_GAME = {"OPENBLAS_NUM_THREADS": "1", "PYDANTIC_DISABLE_PLUGINS": "1"}
+
 app = typer.Typer(
     help="A turn-based gunfight in the terminal. With no command, it opens the menu.",
     pretty_exceptions_enable=False,
@@ -56,6 +59,8 @@ def _bare(context: typer.Context, ascii_only: play.Ascii = False, version: Versi
 
 def main(arguments: list[str] | None = None) -> None:
     collect_seldom()
+    for variable, value in _UNUSED_BY_THE_GAME.items():
+        os.environ.setdefault(variable, value)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The output's encoding may lack a name's letters.
     try:

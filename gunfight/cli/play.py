@@ -30,24 +30,38 @@ def play(
     settings: Settings = None,
 ) -> None:
     """Play a scenario."""
-    from gunfight.ai.levels import parse_levels
-    from gunfight.files.content.battlefields import open_battlefield
+    from gunfight.files.content.battlefields import deploy_battlefield
     from gunfight.files.content.deployment import deploy
-    from gunfight.files.content.house_rules import load_rules, with_settings
+    from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules, with_settings
     from gunfight.files.content.trials import try_out_deployment
+    from gunfight.files.disk.folders import is_bundled
     from gunfight.match.match import Match, seating
     from gunfight.match.rematch import fresh_seed
     from gunfight.tui.battle.screen import BattleScreen
 
     if hot_seat + watch + referee > 1:
         raise Mistake("choose one of --hot-seat, --watch and --referee")
-    loaded = open_battlefield(scenario)
-    deployment = deploy(loaded, with_settings(load_rules(rules) if rules else loaded.rules, settings or []))
-    try_out_deployment(deployment)
-    players = seating(deployment, parse_levels(ai), watch=watch, hot_seat=hot_seat)
+    deployment = deploy_battlefield(scenario)
+    loaded = deployment.scenario
+    if rules or settings:
+        deployment = deploy(loaded, with_settings(load_rules(rules) if rules else loaded.rules, settings or []))
+    # The tests try the game's own rules on its own scenarios, so a start need not.
+    if settings or deployment.spec.source != DEFAULT_RULES or not is_bundled(loaded.path):
+        try_out_deployment(deployment)
+    players = seating(deployment, _levels(ai), watch=watch, hot_seat=hot_seat)
     seed = fresh_seed() if seed is None else seed
     match = Match.refereed(deployment, seed) if referee else Match.seated(deployment, seed, players, fog=not open_table)
     run_screens(lambda: BattleScreen(match), ascii_only=ascii_only)
+
+
+def _levels(written: str) -> tuple[str, ...]:
+    from gunfight.match.match import USUAL_AI
+
+    if written == USUAL_AI:
+        return (written,)  # Checking any other means importing the whole AI.
+    from gunfight.ai.levels import parse_levels
+
+    return parse_levels(written)
 
 
 def resume(

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from copy import deepcopy
 from itertools import chain, cycle
 
-from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
@@ -30,6 +29,7 @@ from gunfight.match.dice_by_hand import LoadedDice
 from gunfight.match.replay import Replay
 
 HUMAN = "human"
+USUAL_AI = "veteran"
 
 
 def seating(deployment: Deployment, ai: Sequence[str], *, watch: bool = False, hot_seat: bool = False) -> list[str]:
@@ -69,7 +69,7 @@ class Match:
 
     @classmethod
     def start(
-        cls, deployment: Deployment, seed: int, ai: Sequence[str] = (levels.DEFAULT_LEVEL,), *, watch: bool = False
+        cls, deployment: Deployment, seed: int, ai: Sequence[str] = (USUAL_AI,), *, watch: bool = False
     ) -> "Match":
         return cls.seated(deployment, seed, seating(deployment, ai, watch=watch))
 
@@ -230,17 +230,17 @@ class Match:
 
     def think(self) -> Command:
         """The AI's next command, for the side that is to act, even if a human plays it."""
-        mind = self._minds.get(self.acting) or Mind(Memory(levels.DEFAULT_LEVEL), self.saved.seed, self.acting)
-        return levels.choose(self.view(self.acting), mind)
+        mind = self._minds.get(self.acting) or Mind(Memory(USUAL_AI), self.saved.seed, self.acting)
+        return _choose(self.view(self.acting), mind)
 
     def next_thought(self) -> Callable[[], Decision]:
         """Like `think`, but for another thread to call. It works on copies, so it can be abandoned at any point."""
         view = self.view(self.acting)
-        memory = deepcopy(self.saved.memories.get(self.acting)) or Memory(levels.DEFAULT_LEVEL)
+        memory = deepcopy(self.saved.memories.get(self.acting)) or Memory(USUAL_AI)
         mind = Mind(memory, self.saved.seed, self.acting)
 
         def thought() -> Decision:
-            command = levels.choose(view, mind)
+            command = _choose(view, mind)
             return Decision(command, mind.memory, mind.take_reasons())
 
         return thought
@@ -263,6 +263,12 @@ class Match:
         del self._fight.log[self.saved.moments[-1].entries :]
         self.catch_up(side for side, read in self.saved.caught_up.items() if read > len(self._fight.log))
         return actor
+
+
+def _choose(view: View, mind: Mind) -> Command:
+    from gunfight.ai.levels import choose  # The first frame of a fight does not wait for the AI to be imported.
+
+    return choose(view, mind)
 
 
 def _played_by(squad: Squad, player: str) -> Squad:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.tables import read_table
-from gunfight.files.content.deployment import deploy
+from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.maps import map_from
 from gunfight.files.content.scenarios import Scenario, scenario_from
 from gunfight.files.content.skirmish import skirmish
@@ -32,21 +32,31 @@ def locate_battlefield(name: str) -> Path:
 
 
 def open_battlefield(name: str) -> Scenario:
+    return deploy_battlefield(name).scenario
+
+
+def deploy_battlefield(name: str) -> Deployment:
+    """Under its own rules."""
     path = locate_battlefield(name)
     table = read_table(path)
     if kind_of(table) != "map":
-        return checked(scenario_from(expect_kind("scenario", table, path), path))
+        return _checked_deployment(scenario_from(expect_kind("scenario", table, path), path))
     field = map_from(table, path)
     try:
-        return skirmish(field)
+        scenario = skirmish(field)
     except Mistake as cramped:
         raise FileMistake(str(path), [("grid", str(cramped))]) from cramped
+    return deploy(scenario)
 
 
 def checked(scenario: Scenario) -> Scenario:
     """Raises a `FileMistake` if it cannot be deployed, or has a side that no enemy could ever meet."""
-    lineup = deploy(scenario).lineup
-    board = lineup.board
+    return _checked_deployment(scenario).scenario
+
+
+def _checked_deployment(scenario: Scenario) -> Deployment:
+    deployment = deploy(scenario)
+    lineup, board = deployment.lineup, deployment.lineup.board
     squads = [squad for squad in lineup.squads if squad.side.fights]
     grounds = [walking_inches(board, tuple(r.position.cell for r in squad.recruits)) < UNREACHABLE for squad in squads]
     met: set[int] = set()
@@ -56,7 +66,7 @@ def checked(scenario: Scenario) -> Scenario:
     advice = "can never meet an enemy; open a door, a window or a gap in the walls between them"
     if lonely := [squad.side.name for side, squad in enumerate(squads) if side not in met]:
         raise FileMistake(str(scenario.path), [("side", f"{lonely[0]} {advice}")])
-    return scenario
+    return deployment
 
 
 def _can_meet(board: Board, ours: Mask, theirs: Mask) -> bool:

@@ -79,7 +79,8 @@ def rules_from(table: Table, path: Path, through: tuple[Path, ...] = ()) -> Rule
     source = DEFAULT_RULES if path == bundled_files("rules")[DEFAULT_RULES] else str(path.resolve())
     _refuse_slips(parent, changes, str(path))
     spec = RulesSpec((*parent.lineage, slug(path.stem)), laid_over(parent.table, changes, str(path)), source)
-    spec.build(str(path))
+    if source != DEFAULT_RULES:  # The game's own has no mistake to find, and every start would pay for the search.
+        spec.build(str(path))
     return spec
 
 

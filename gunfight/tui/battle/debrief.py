@@ -9,6 +9,7 @@ from gunfight.engine.state.world import Id
 from gunfight.files.content.house_rules import load_rules, rules_names
 from gunfight.match.match import Match
 from gunfight.match.rematch import rematch
+from gunfight.tui.battle.pages.report import ReportPage
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.parts.questions import Pick
 
@@ -29,8 +30,6 @@ class Debrief:
         self._viewer = viewer
 
     def open(self) -> None:
-        from gunfight.tui.battle.pages.report import ReportPage  # Its tables would slow the start of a fight.
-
         self._app.push_screen(ReportPage(self._match, self._viewer), self._go_on)
 
     def _go_on(self, key: str | None) -> None:

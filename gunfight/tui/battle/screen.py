@@ -1,7 +1,11 @@
-"""The battle screen. It joins up the parts of a battle, says which input counts, and draws."""
+"""The battle screen. It joins up the parts of a battle, says which input counts, and draws.
+
+The parts that open pages are imported when they are first used, so that the first frame does not wait for them.
+"""
 
 from collections.abc import Callable
-from typing import ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
 
@@ -12,22 +16,23 @@ from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
 from gunfight.tui.battle import controls, offers
 from gunfight.tui.battle.client import Client
-from gunfight.tui.battle.coach import Coach
 from gunfight.tui.battle.control import Control, bindings_of
-from gunfight.tui.battle.debrief import Debrief
 from gunfight.tui.battle.field import bars
 from gunfight.tui.battle.field.battle_map import BattleMap
 from gunfight.tui.battle.field.layout import Tableau, notice_rows
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field_screen import FieldScreen
 from gunfight.tui.battle.hints import hint, prompt, with_own_keys
-from gunfight.tui.battle.orders import Orders
-from gunfight.tui.battle.referee_tools import RefereeTools
 from gunfight.tui.battle.selection import Selection
-from gunfight.tui.battle.side_pages import SidePages
 from gunfight.tui.battle.turn_taking import TurnTaking
 from gunfight.tui.parts.shell import shell_of
 from gunfight.tui.parts.text import Row
+
+if TYPE_CHECKING:
+    from gunfight.tui.battle.coach import Coach
+    from gunfight.tui.battle.orders import Orders
+    from gunfight.tui.battle.referee_tools import RefereeTools
+    from gunfight.tui.battle.side_pages import SidePages
 
 _NEEDS_A_PAUSE = "save", "commands", "house-rules"
 
@@ -36,16 +41,33 @@ class BattleScreen(FieldScreen):
     CONTROLS, LINKS = controls.CONTROLS, controls.LINKS
     BINDINGS: ClassVar[list[BindingType]] = bindings_of(CONTROLS.values())
 
-    def __init__(self, match: Match, autosave: Autosave | None = None, coach: Coach | None = None) -> None:
+    def __init__(self, match: Match, autosave: Autosave | None = None, coach: "Coach | None" = None) -> None:
         """A lesson is not saved."""
         self.client: Client = Client(match, None if coach else autosave or Autosave())
         self.coach = coach
         super().__init__(self.selection.view.world.board)
         self.turns = TurnTaking(self, self.client, self.turn_opened)
-        self.orders = Orders(self, self.turns)
-        self.tools = RefereeTools(self, self.turns, self.orders) if match.saved.refereed else None
-        self.pages: SidePages = SidePages(self, self.turns, self.orders)
         self._footer: tuple[object, Row] = None, []
+
+    @cached_property
+    def orders(self) -> "Orders":
+        from gunfight.tui.battle.orders import Orders
+
+        return Orders(self, self.turns)
+
+    @cached_property
+    def pages(self) -> "SidePages":
+        from gunfight.tui.battle.side_pages import SidePages
+
+        return SidePages(self, self.turns, self.orders)
+
+    @cached_property
+    def tools(self) -> "RefereeTools | None":
+        if not self.client.match.saved.refereed:
+            return None
+        from gunfight.tui.battle.referee_tools import RefereeTools
+
+        return RefereeTools(self, self.turns, self.orders)
 
     @property
     def selection(self) -> Selection:
@@ -158,7 +180,7 @@ class BattleScreen(FieldScreen):
         elif self.selection.is_duel:
             self.orders.ask_for_the_draw()
 
-    def next_lesson(self, after: Coach) -> None:
+    def next_lesson(self, after: "Coach") -> None:
         if coach := after.next():
             self.app.switch_screen(BattleScreen(coach.lesson.start(), coach=coach))
         else:
@@ -169,6 +191,8 @@ class BattleScreen(FieldScreen):
             self.pages.prefer(hints=False)
 
     def show_report(self) -> None:
+        from gunfight.tui.battle.debrief import Debrief
+
         match = self.client.match
         viewer = self.client.player if len(match.humans) == 1 else REFEREE
         Debrief(self.app, match, viewer, self.action_use, self._fight_again).open()

@@ -1,4 +1,7 @@
-"""The battle between the player's commands: animations, the AI's turns, and handing over the keyboard."""
+"""The battle between the player's commands: animations, the AI's turns, and handing over the keyboard.
+
+Its two pages are imported when they open, so that the first frame does not wait for them.
+"""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping
@@ -14,12 +17,11 @@ from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.state.commands import Command, Illegal
 from gunfight.engine.state.components import Side
 from gunfight.engine.state.events import Drew, Event, RoundBegan
-from gunfight.match.log.lines import Tone
+from gunfight.match.log.lines import Line, Tone
 from gunfight.match.log.story import story
 from gunfight.match.rule_reload import reload_rules
 from gunfight.tui.battle.client import Client
 from gunfight.tui.battle.field_screen import FieldScreen
-from gunfight.tui.battle.pages.hand_over import Curtain, Recap
 
 T = TypeVar("T")
 # Just the one, so that a thought that was called off never runs beside the next.
@@ -152,27 +154,42 @@ class TurnTaking:
 
     async def _hand_over(self) -> None:
         client, match = self.client, self.client.match
-        client.is_seated, lifted, curtain = False, asyncio.Event(), Curtain()
+        client.is_seated = False
         if hidden := match.has_secrets:
-            await self._screen.app.push_screen(curtain, lambda _: lifted.set())
-            self._screen.redraw()
-            while not match.ending and not match.awaits_human:
-                await self._let_the_ai_play_unseen()
-        name = match.view(match.acting).world.get(match.acting, Side).name
-        if hidden:
-            if match.ending:
-                curtain.dismiss()
-            else:
-                curtain.hand_to(name)
-            await lifted.wait()
+            await self._play_on_behind_a_curtain()
         client.sit(match.acting, alone=hidden)
         selection, news = client.selection, story(client.selection.view, match.news(match.acting))
         # After a curtain, it is worth saying even that nothing was seen.
         has_news = any(line.tone is not Tone.HEADING for line in news) or (hidden and match.round > 1)
         is_opening = selection.is_duel or selection.is_placing
         if has_news and selection.view.world.setup.fog and not match.ending and not is_opening:
-            self._screen.redraw()
-            await self._screen.app.push_screen_wait(Recap(f"{name}: since your last turn", news))
+            await self._recap(f"{self._acting_side}: since your last turn", news)
+
+    async def _play_on_behind_a_curtain(self) -> None:
+        """Until the next player lifts it, or the fight is over."""
+        from gunfight.tui.battle.pages.hand_over import Curtain
+
+        match, lifted, curtain = self.client.match, asyncio.Event(), Curtain()
+        await self._screen.app.push_screen(curtain, lambda _: lifted.set())
+        self._screen.redraw()
+        while not match.ending and not match.awaits_human:
+            await self._let_the_ai_play_unseen()
+        if match.ending:
+            curtain.dismiss()
+        else:
+            curtain.hand_to(self._acting_side)
+        await lifted.wait()
+
+    async def _recap(self, title: str, lines: list[Line]) -> None:
+        from gunfight.tui.battle.pages.hand_over import Recap
+
+        self._screen.redraw()
+        await self._screen.app.push_screen_wait(Recap(title, lines))
+
+    @property
+    def _acting_side(self) -> str:
+        match = self.client.match
+        return match.view(match.acting).world.get(match.acting, Side).name
 
     async def _show(self, seen: list[Event]) -> None:
         client = self.client
@@ -183,9 +200,8 @@ class TurnTaking:
         if client.match.humans and any(isinstance(event, Drew) for event in seen):
             # The log is too short to hold a whole draw.
             client.look()
-            self._screen.redraw()
             shots: list[Event] = [event for event in seen if not isinstance(event, RoundBegan)]
-            await self._screen.app.push_screen_wait(Recap("Draw!", story(client.selection.view, shots)))
+            await self._recap("Draw!", story(client.selection.view, shots))
 
     def _settle(self) -> None:
         self._pace.finish()

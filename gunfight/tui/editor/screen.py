@@ -30,6 +30,7 @@ from gunfight.tui.editor.saving import Saver
 from gunfight.tui.editor.toolbox import GLYPHS, Toolbox
 from gunfight.tui.lab.batch_page import BatchPage
 from gunfight.tui.menus.kit import KitScreen
+from gunfight.tui.parts.menu_screen import MenuScreen
 from gunfight.tui.parts.questions import Ask
 from gunfight.tui.parts.shell import Workbench, shell_of
 from gunfight.tui.parts.sprites import CURSOR, POINTED_AT, Tile, lettered
@@ -38,7 +39,7 @@ from gunfight.tui.parts.widgets import OptionList, inked
 _BATCH_FIGHTS = 100
 
 
-class Editor(Workbench):
+class Editor(MenuScreen, Workbench):
     AUTO_FOCUS = ""
     BINDINGS = EDITOR_KEYS
 

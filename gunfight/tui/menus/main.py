@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-from textual import events
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
@@ -37,19 +35,6 @@ class Menu(DoorsScreen):
             Door("Quit", "", None),
         ]
         return doors if newest_first("autosaves") else doors[1:]
-
-    def compose(self) -> ComposeResult:
-        """Under a fight that was started from the command line, it is not built until it is come back to."""
-        if self.app.screen is self:
-            yield from super().compose()
-
-    async def on_screen_resume(self, event: events.ScreenResume) -> None:  # type: ignore[override]
-        if self.is_on_top and not self.children:
-            await self.recompose()
-
-    def draw(self) -> None:
-        if self.children:
-            super().draw()
 
     def action_back(self) -> None:
         self.list.action_last()

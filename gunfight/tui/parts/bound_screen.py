@@ -9,7 +9,7 @@ from textual.await_complete import AwaitComplete
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import Screen
 
-from gunfight.tui.parts.drawn_screen import LiveScreen
+from gunfight.tui.parts.drawn_screen import STYLESHEET, LiveScreen
 
 Answer = TypeVar("Answer")
 
@@ -18,6 +18,7 @@ _LAST = "menu.commands", "menu.back", "menu.quit"
 
 
 class BoundScreen(LiveScreen[Answer], Generic[Answer]):
+    CSS_PATH = STYLESHEET
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "app.quit", "quit", id="menu.quit", show=False)]
 
     def on_compose(self) -> None:
@@ -25,9 +26,6 @@ class BoundScreen(LiveScreen[Answer], Generic[Answer]):
 
     def on_resize(self) -> None:
         self._class_by_size()
-
-    def on_screen_resume(self, event: events.ScreenResume) -> None:
-        event.refresh_styles = False  # They cannot have changed, and a form has hundreds of widgets.
 
     @property
     def is_on_top(self) -> bool:

@@ -1,11 +1,14 @@
 """What every screen is built on: it draws, and takes input, only while it is open."""
 
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from textual import events
 from textual.screen import Screen
 
 Answer = TypeVar("Answer")
+STYLESHEET = Path(__file__).parents[1] / "gunfight.tcss"
+"""For the `CSS_PATH` of a screen of widgets. A battle has no need of it, and starts sooner without."""
 
 
 class LiveScreen(Screen[Answer], Generic[Answer]):
@@ -27,6 +30,9 @@ class LiveScreen(Screen[Answer], Generic[Answer]):
         if self.is_open:
             self.draw()
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # They cannot have changed, and a form has hundreds of widgets.
+
     async def on_event(self, event: events.Event) -> None:
         # A second Esc, queued behind the one that closed this screen, would close the screen below it too.
         if self.is_open or not isinstance(event, events.InputEvent):
@@ -38,6 +44,10 @@ class DrawnScreen(LiveScreen[Answer], Generic[Answer]):
 
     def fit(self) -> None:
         """Size the widgets for the terminal."""
+
+    def redraw(self) -> None:
+        if self.outer_size:  # Until it has been laid out, there is no room to draw in.
+            super().redraw()
 
     def on_resize(self) -> None:
         if self.is_open:

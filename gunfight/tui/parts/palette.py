@@ -5,8 +5,14 @@ from collections.abc import Callable
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
+from gunfight.tui.parts.drawn_screen import STYLESHEET
+
 Entry = tuple[str, str, Callable[[], None]]
 """Its key, if it has one; what it does; and how to do it."""
+
+
+class Palette(CommandPalette):
+    CSS_PATH = STYLESHEET
 
 
 def palette_of(entries: list[Entry]) -> CommandPalette:
@@ -24,4 +30,4 @@ def palette_of(entries: list[Entry]) -> CommandPalette:
                 if score := matcher.match(title):
                     yield Hit(score, shown(key, title), run, text=title)
 
-    return CommandPalette([Entries], placeholder="Type a command")
+    return Palette([Entries], placeholder="Type a command")

@@ -13,15 +13,14 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from gunfight.data.errors import Mistake
 from gunfight.files.preferences import Preferences, save_preferences, settings_path
 from gunfight.tui.parts.ascii_filter import AsciiFilter
+from gunfight.tui.parts.drawn_screen import LiveScreen
 from gunfight.tui.parts.keymap import keymap_from
 from gunfight.tui.parts.keys import key_in_words
-from gunfight.tui.parts.menu_screen import MenuScreen
-from gunfight.tui.parts.questions import Confirm
 from gunfight.tui.parts.signals import ending_on_signals
 from gunfight.tui.parts.theme import THEMES
 
 
-class Workbench(MenuScreen):
+class Workbench(LiveScreen[None]):
     """A screen that holds work which is not saved as it goes."""
 
     @property
@@ -80,6 +79,8 @@ class Shell(App[None]):
         [self.screen_stack[1], *self._workbenches][-1].pop_until_active()
 
     def unless_work_is_lost(self, leave: Callable[[], object]) -> None:
+        from gunfight.tui.parts.questions import Confirm  # The first frame of a fight needs none of the widgets.
+
         def answered(yes: bool | None) -> None:
             if yes:
                 self.call_later(leave)

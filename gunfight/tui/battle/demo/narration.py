@@ -7,7 +7,7 @@ from gunfight.engine.state.events import Applied, Harmed, Rolled
 from gunfight.match.demos.staging import Slide
 from gunfight.match.log.lines import Line, Narrator, Tone
 from gunfight.match.log.story import story
-from gunfight.tui.battle.pages.log import INKS
+from gunfight.tui.battle.field.log_tail import INKS
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, wrapped
 

@@ -17,12 +17,12 @@ from gunfight.match.log.lines import Line, Tone
 from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.field import bars
 from gunfight.tui.battle.field.battle_map import BattleMap
+from gunfight.tui.battle.field.log_tail import log_tail
 from gunfight.tui.battle.field.marks import layers_for
 from gunfight.tui.battle.field.overlays import Overlay
 from gunfight.tui.battle.field.roster import roster
 from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.side_card import side_card
-from gunfight.tui.battle.pages.log import log_tail
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.card import Need
 from gunfight.tui.parts.map_view import zoom_to_fit

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from gunfight.match.log.lines import Line
-from gunfight.tui.battle.pages.log import INKS
+from gunfight.tui.battle.field.log_tail import INKS
 from gunfight.tui.parts.dialog import Dialog
 from gunfight.tui.parts.text import Row, wrapped
 from gunfight.tui.parts.widgets import Flow, Label, Scroller

@@ -7,38 +7,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from gunfight.data.record import replace
 from gunfight.engine.ruleset.book import ORIGINS
 from gunfight.engine.ruleset.protocol import Rules
-from gunfight.match.log.lines import Line, Tone
+from gunfight.match.log.lines import Line
+from gunfight.tui.battle.field.log_tail import INKS
 from gunfight.tui.parts.book_page import BookPage
 from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.dialog import Dialog
 from gunfight.tui.parts.search_list import Entry, SearchList
 from gunfight.tui.parts.text import Row, wrapped
 from gunfight.tui.parts.widgets import Flow, Label, Scroller
-
-INKS = {
-    Tone.PLAIN: "",
-    Tone.QUIET: "quiet",
-    Tone.NOTICE: "warn",
-    Tone.GOOD: "good",
-    Tone.BAD: "bad",
-    Tone.HEADING: "bold bright",
-}
-
-
-def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
-    """The newest lines. Where there is little room, moves give way to what matters more."""
-    numbered = list(enumerate(lines))
-    if height < 6:
-        numbered = [(index, line) for index, line in numbered[-40:] if line.tone is not Tone.QUIET]
-    rows = [
-        [replace(spans[0], click=f"line:{index}")]
-        for index, line in numbered[-height:]
-        for spans in wrapped(line.text, width, INKS[line.tone], indent=" ", hang="  ")
-    ]
-    return rows[-height:] if height > 0 else []
 
 
 class LogPage(Dialog[None]):
