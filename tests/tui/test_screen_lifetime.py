@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import subprocess
+import sys
 import weakref
 
 import pytest
@@ -9,10 +11,11 @@ from arena import deployment
 from screens import playing
 from textual import events
 
+from gunfight.ai.levels import DEFAULT_LEVEL
 from gunfight.files.content.house_rules import load_rules
 from gunfight.files.editing.draft import Draft
 from gunfight.files.editing.kit import Kit
-from gunfight.match.match import Match
+from gunfight.match.match import USUAL_AI, Match
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
 from gunfight.tui.editor.screen import Editor
@@ -106,3 +109,11 @@ async def test_closed_screens_do_not_stay_in_memory(name):
         await player.settle()
         gc.collect()
         assert not list(opened)
+
+
+def test_a_fight_starts_without_the_ai_the_menu_or_any_page():
+    program = "import sys, gunfight.tui.app, gunfight.tui.battle.screen; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    later = "ai.levels", "tui.menus", "tui.battle.pages", "tui.parts.widgets"
+    assert [name for name in later if f"gunfight.{name}" in imported] == []
+    assert USUAL_AI == DEFAULT_LEVEL

@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from textual import events
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 
 Answer = TypeVar("Answer")
 STYLESHEET = Path(__file__).parents[1] / "gunfight.tcss"
@@ -40,7 +42,11 @@ class LiveScreen(Screen[Answer], Generic[Answer]):
 
 
 class DrawnScreen(LiveScreen[Answer], Generic[Answer]):
-    """One whose panels are drawn to the size of the terminal."""
+    """One that is made of panels alone, which are drawn to the size of the terminal."""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The panels cover every cell, so painting the screen under them would only slow the cursor."""
+        return []
 
     def fit(self) -> None:
         """Size the widgets for the terminal."""

@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from gunfight.tui.parts.drawn_screen import DrawnScreen
 from gunfight.tui.parts.text import Row, Span
 from gunfight.tui.parts.theme import style_of
 
@@ -33,7 +34,10 @@ class Panel(Widget):
         super().__init__(id=name)
         self.rows: list[Row] = []
         self._paper, self._rule = paper, [_RULE] if ruled else []
-        self._drawn_for, self._strips = ("", 0), dict[int, Strip]()
+        self._drawn_for = "", 0
+        self._strips: dict[int, Strip] = {}
+        self._by_content: dict[tuple[Span, ...], Strip] = {}
+        """Most rows that change have only moved, as in a scroll, or are like the one beside them."""
 
     @property
     def room(self) -> tuple[int, int]:
@@ -48,16 +52,24 @@ class Panel(Widget):
             self._strips.pop(y, None)
         runs = ([y for _, y in run] for _, run in groupby(enumerate(changed), lambda pair: pair[1] - pair[0]))
         if changed:
-            self.refresh(*(Region(0, run[0], width, len(run)) for run in runs))
+            self._repaint([Region(0, run[0], width, len(run)) for run in runs])
+
+    def _repaint(self, regions: list[Region]) -> None:
+        """A screen that holds only panels is told directly, which spares each of them a round of messages."""
+        if self.is_attached and isinstance(screen := self.screen, DrawnScreen):
+            corner = self.region.offset
+            screen.refresh(*(region.translate(corner) for region in regions))
+        else:
+            self.refresh(*regions)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Spans hold their own colors. Textual's styling of each line would take a fifth of a cursor move."""
         theme, width = self.app.theme, self.outer_size.width
         if self._drawn_for != (theme, width):
-            self._drawn_for, self._strips = (theme, width), {}
+            self._drawn_for, self._strips, self._by_content = (theme, width), {}, {}
         for y in crop.line_range:
             if y not in self._strips:
-                self._strips[y] = _strip(self._spans(y), width, self._paper, theme)
+                self._strips[y] = self._strip_of(tuple(self._spans(y)))
         strips = [self._strips[y] for y in crop.line_range]
         if crop.width < width:
             strips = [strip.crop(crop.x, crop.right) for strip in strips]
@@ -77,17 +89,27 @@ class Panel(Widget):
                     self.post_message(self.Chosen(span.click))
                 return
 
+    def _strip_of(self, spans: tuple[Span, ...]) -> Strip:
+        """Those of about the last two frames are kept."""
+        theme, width = self._drawn_for
+        strip = self._by_content.pop(spans, None) or _strip(spans, width, self._paper, theme)
+        self._by_content[spans] = strip
+        if len(self._by_content) > 2 * self.outer_size.height:
+            del self._by_content[next(iter(self._by_content))]
+        return strip
+
     def _spans(self, y: int) -> Row:
         return self._rule + self.rows[y] if y < len(self.rows) else self._rule
 
 
-def _strip(spans: Row, width: int, paper: str, theme: str) -> Strip:
+def _strip(spans: tuple[Span, ...], width: int, paper: str, theme: str) -> Strip:
     """Padded or cut to `width`."""
     measured = [_segment(span, paper, theme) for span in spans]
     filled = sum([columns for _, columns in measured])
     if filled < width:
         measured.append(_segment(Span(" " * (width - filled)), paper, theme))
-    return Strip([segment for segment, _ in measured], max(filled, width)).crop(0, width)
+    strip = Strip([segment for segment, _ in measured], max(filled, width))
+    return strip.crop(0, width) if filled > width else strip
 
 
 @lru_cache(maxsize=4096)

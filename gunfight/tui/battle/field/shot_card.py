@@ -291,18 +291,18 @@ def _histogram(odds: Odds, endurance: int, width: int) -> Row:
 
 
 def _others(card: Card, forecast: Forecast, tokens: Tokens) -> None:
-    friends = forecast.friends_at_risk
-    slight = [fighter for fighter, odds in friends.items() if 0 < 100 * odds.harmed <= _SLIGHT_RISK]
+    friends, harmed = forecast.friends_at_risk, {fighter: odds.harmed for fighter, odds in forecast.affected.items()}
+    slight = [fighter for fighter in friends if 0 < 100 * harmed[fighter] <= _SLIGHT_RISK]
     slight = slight if slight[1:] else []
     for fighter, odds in sorted(forecast.affected.items(), key=lambda pair: (pair[0] not in friends, -pair[1].hit)):
-        if not odds.harmed and not odds.hit:
+        if not harmed[fighter] and not odds.hit:
             continue  # They are only pinned, which has its own line.
         if fighter in friends and fighter not in slight:
             card.add(_at_risk(card, f"! {tokens.name(fighter)}", odds, "bold bad"))
-        elif fighter != forecast.mark and fighter not in friends and 100 * odds.harmed > _SLIGHT_RISK:
+        elif fighter != forecast.mark and fighter not in friends and 100 * harmed[fighter] > _SLIGHT_RISK:
             card.add(_at_risk(card, f"+ {tokens.name(fighter)}", odds, "quiet"), Need.USEFUL)
     if slight:
-        card.say(f"! {len(slight)} friends, up to {percent(max(friends[friend].harmed for friend in slight))}", "bad")
+        card.say(f"! {len(slight)} friends, up to {percent(max(harmed[friend] for friend in slight))}", "bad")
 
 
 def _at_risk(card: Card, who: str, odds: Odds, ink: str) -> Row:
