@@ -95,7 +95,8 @@ def test_a_wall_has_a_face_only_where_it_ends():
 async def test_the_largest_zoom_that_fits_is_chosen_until_the_player_chooses_another():
     async with playing(Match.start(deployed("crossroads"), 1, ["idle"])) as player:
         field = player.battle.field
-        for size, zoom in ((80, 24), (2, 1)), ((120, 36), (3, 1)), ((200, 62), (6, 3)), ((180, 50), (4, 2)):
+        zooms = {(80, 24): (2, 1), (120, 30): (3, 1), (120, 36): (3, 2), (200, 62): (6, 3), (180, 50): (4, 2)}
+        for size, zoom in zooms.items():
             await player.pilot.resize_terminal(*size)
             await player.settle()
             assert field.map.zoom == zoom

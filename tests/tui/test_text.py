@@ -95,7 +95,8 @@ async def test_no_screen_reads_a_name_as_markup_or_loses_a_wide_character(town):
             await player.settle()
             await player.press(*keys)
             text = await player.text()
-            assert [word for word in words if word not in text] == [], text
+            unbroken = text.replace(" \n ", "")  # Where a path wraps depends on the temporary folder's name.
+            assert [word for word in words if word not in text and word not in unbroken] == [], text
             if isinstance(screen, ScenariosForm | Notice):
                 assert BRIEFING in "".join(filter(set(BRIEFING).__contains__, text))
             while player.app.screen_stack[2:]:

@@ -12,6 +12,7 @@ from gunfight.match.rematch import rematch
 from gunfight.tui.battle.pages.report import ReportPage
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.parts.questions import Pick
+from gunfight.tui.parts.rules_choice import described
 
 _CONTROLS = {"m": "menu", "L": "log"}
 
@@ -51,4 +52,4 @@ class Debrief:
             else:
                 self._fight(lambda: rematch(self._match, spec=load_rules(names[index])))
 
-        self._app.push_screen(Pick("The same fight, under", [(name, "") for name in names]), chosen)
+        self._app.push_screen(Pick("The same fight, under", described(names)), chosen)

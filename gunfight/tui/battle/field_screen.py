@@ -46,7 +46,7 @@ class FieldScreen(DrawnScreen[None], inherit_bindings=False):
         yield self.field
 
     def fit(self) -> None:
-        self.field.arrange_for(*self.size)
+        self.field.arrange_for(*self.app.size)
 
     def zoom(self, step: int) -> None:
         self.field.zoom_by(step)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from gunfight.data.names import counted
-from gunfight.engine.queries.fighters import is_pinned, sees
+from gunfight.engine.queries.fighters import fighter_at, is_pinned, sees
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.melee import provoked_by_walking
 from gunfight.engine.ruleset.protocol import can_fire
 from gunfight.engine.state.commands import REAL_RISK, ActionKind, Shape
-from gunfight.engine.state.components import Identity, Position, Turn
+from gunfight.engine.state.components import Identity, Placing, Position, Turn
 from gunfight.tui.battle import offers
 from gunfight.tui.battle.control import Control, KeyNames
 from gunfight.tui.battle.field.traces import Traces
@@ -19,6 +19,7 @@ from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.threats import aiming_at, threats_on
 
 _ARROWS = "←", "↑", "↓", "→"
+_PLACE_IT = "Move the cursor to where it should go. {back} goes back."
 
 
 def worded(template: str, keys: KeyNames) -> str:
@@ -47,6 +48,8 @@ def prompt(selection: Selection, keys: KeyNames) -> str:
         return ""
     world, preview, go = selection.view.world, selection.preview, keys["go"]
     if selection.is_placing:
+        if all(fighter_at(world, cell) is not None for cell in world.get(selection.view.side, Placing).zone):
+            return f"There is no other ground to start on: {go} swaps two fighters. Press {keys['end']} to begin."
         return f"Choose where to start: {go} places on blue ground. Press {keys['end']} to begin."
     if is_pinned(world, selection.fighter):
         choices = f"{go} stays down." if isinstance(preview, Finish) else f"{go} crawls, and {keys['end']} stays down."
@@ -74,6 +77,8 @@ def _about_the_preview(selection: Selection) -> str:
     match preview := selection.preview:
         case Try() if has_an_action:
             return _about_the_shot(selection, preview)
+        case Smoke() if not preview.cloud:
+            return _PLACE_IT
         case Smoke():
             return "Put the cloud between you and them. {go} throws, and {back} goes back."
         case Aid() if preview.refusal and preview.walk:
@@ -127,6 +132,8 @@ def _options(**usable: bool) -> str:
 
 
 def _about_the_shot(selection: Selection, shot: Try) -> str:
+    if selection.armed and selection.cursor == selection.here.cell:
+        return _PLACE_IT
     if not shot.forecast:
         return "That attack cannot be made. {back} goes back, and {target} tries another target."
     if shot.forecast.endangers(REAL_RISK):

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from gunfight.engine.queries.fighters import combatant_of, fighter_at, is_pinned, sees, victim_of, within_reach
-from gunfight.engine.queries.first_aid import bleeding
+from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.legality import check
 from gunfight.engine.queries.routes import route
 from gunfight.engine.queries.view import View
@@ -219,8 +219,10 @@ class Selection:
 
     @property
     def _bleeding(self) -> dict[Cell, Id]:
+        """The one with the least time left is last, and so is the first that going backward finds."""
         world = self.view.world
-        return {world.get(friend, Out).cell: friend for friend in bleeding(world, self.view.side)}
+        friends = sorted(bleeding(world, self.view.side), key=lambda friend: rounds_to_live(world, friend))
+        return {world.get(friend, Out).cell: friend for friend in reversed(friends)}
 
     def _finish(self) -> Finish | None:
         """What Enter does on the fighter's own cell: the pinned all stay down, or a march's turn ends."""

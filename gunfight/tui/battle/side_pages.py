@@ -48,7 +48,7 @@ class SidePages:
         screen.app.push_screen(page)
 
     def save(self) -> None:
-        question = Ask("Save this fight as", about=f"With no name, {self._client.match.saved.title}.")
+        question = Ask("Save this fight as", about=f"Leave it empty to call it {self._client.match.saved.title}.")
         question.ask(self._screen.app, self._save_as)
 
     def palette(self) -> None:

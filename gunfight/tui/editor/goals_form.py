@@ -18,6 +18,7 @@ from gunfight.tui.parts.fields import Choice, FormField, Toggle, Typed
 from gunfight.tui.parts.form import Form
 from gunfight.tui.parts.map_preview import map_preview
 from gunfight.tui.parts.prose_field import Prose
+from gunfight.tui.parts.rules_choice import RulesChoice
 from gunfight.tui.parts.widgets import Label
 
 _NONE = "none"
@@ -48,7 +49,7 @@ class GoalsForm(Form):
             return
         yield self._for("briefing", Prose("Briefing", table.get("briefing", ""), "The player reads it first."), _words)
         rules = table.get("rules", DEFAULT_RULES)
-        yield self._for("rules", Choice("Rules", [rules, *rules_names()], rules, "It plays under any others too."))
+        yield self._for("rules", RulesChoice("Rules", [rules, *rules_names()], rules, "It plays under any others too."))
         yield self._for("opening", Choice("Opening", OPENINGS, slug(table.get("opening", ""))))
         placing = Toggle("Placing", table.get("placing", True), "Whether a human's side first chooses where to start.")
         yield self._for("placing", placing)

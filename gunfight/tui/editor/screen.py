@@ -150,7 +150,7 @@ class Editor(MenuScreen, Workbench):
 
     def action_resize(self) -> None:
         board = self.draft.map.board
-        page = Ask("New size", about=f"It is {board.width}x{board.height}.")
+        page = Ask("New size", about=f"Type the width and the height in cells. It is now {board.width}x{board.height}.")
         page.ask(self.app, lambda written: self.attempt(partial(self._resize, written)) if written else None)
 
     def action_sight(self) -> None:

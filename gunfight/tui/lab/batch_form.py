@@ -23,6 +23,7 @@ from gunfight.match.log.wording import those_that_hold
 from gunfight.tui.lab.batch_page import BatchPage
 from gunfight.tui.menus.scenarios import ScenarioChooser
 from gunfight.tui.parts.fields import Choice, Typed
+from gunfight.tui.parts.rules_choice import RulesChoice
 
 _NOTHING = "nothing"
 _FIGHTS = 30, 100, 200, 500, 1000, 5000
@@ -70,7 +71,9 @@ class BatchForm(ScenarioChooser):
 class CompareForm(BatchForm):
     def __init__(self) -> None:
         super().__init__("Is it the rule, or the AI?")
-        self.against = Choice("Against", [_NOTHING, *rules_names()], about="Other rules, played on the same seeds.")
+        self.against = RulesChoice(
+            "Against", [_NOTHING, *rules_names()], about="Other rules, played on the same seeds."
+        )
         self.change = Typed("Change", about=_CHANGE, placeholder="key=value")
         self.also = Choice(
             "Then by", ["nobody", *LEVELS], about="Another AI to repeat it, to see if the finding holds."

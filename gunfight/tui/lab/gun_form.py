@@ -14,8 +14,9 @@ from gunfight.lab.survey import Ground, Survey, Surveyed, names_in, numbers_in
 from gunfight.tui.lab.answer_page import EXPORT, AnswerPage
 from gunfight.tui.lab.range_fields import RangeFields
 from gunfight.tui.parts.bound_screen import BACK
-from gunfight.tui.parts.fields import Choice, Typed
+from gunfight.tui.parts.fields import Typed
 from gunfight.tui.parts.form import Form
+from gunfight.tui.parts.rules_choice import RulesChoice
 from gunfight.tui.parts.text import Row, Span, clipped, fitted, wrapped
 from gunfight.tui.parts.widgets import Button
 
@@ -28,7 +29,7 @@ class GunForm(Form):
         self.summary = "Finds how many turns each weapon takes to drop the target, in its quickest mode."
         about = "Names from the list, with commas between them. Leave it empty for every common gun."
         self.weapons = Typed("Weapons", about=about, placeholder="common guns")
-        self.rules = Choice("Rules", rules_names(), DEFAULT_RULES)
+        self.rules = RulesChoice("Rules", rules_names(), DEFAULT_RULES)
         self.feet = Typed("Feet", "10,20,40,80,160", "The ranges to try, with commas between them.")
         self.change = Typed(
             "Change", about="A house rule, or several values: cover.half=-2,-6", placeholder="key=value"

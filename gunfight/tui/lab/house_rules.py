@@ -15,6 +15,7 @@ from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.fields import Choice, Fields, Typed
 from gunfight.tui.parts.form import Form
 from gunfight.tui.parts.questions import Ask
+from gunfight.tui.parts.rules_choice import RulesChoice
 from gunfight.tui.parts.search_list import Entry, SearchList
 from gunfight.tui.parts.text import Row, clipped, row, wrapped
 from gunfight.tui.parts.widgets import Button, Flow, Label, Scroller
@@ -42,7 +43,7 @@ class HouseRulesForm(_RulesForm):
         super().__init__("House rules")
         self.file = Choice("File", [*own_files("rules"), _NEW], about=f"They are kept in {user_folder() / 'rules'}")
         self.called = Typed("Name", "my-rules", "It will be the name of the file, and of the ruleset.")
-        self.extends = Choice("Extends", rules_names(), about="The rules to start from.")
+        self.extends = RulesChoice("Extends", rules_names(), about="The rules to start from.")
 
     def fields(self) -> ComposeResult:
         yield from (self.file, self.called, self.extends, Button("Edit", "edit", classes="main"))

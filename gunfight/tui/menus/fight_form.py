@@ -19,6 +19,7 @@ from gunfight.tui.parts.fields import Choice
 from gunfight.tui.parts.form import Form
 from gunfight.tui.parts.map_preview import map_preview
 from gunfight.tui.parts.picture import starting_marks
+from gunfight.tui.parts.rules_choice import RulesChoice
 
 OPENINGS = {
     "normal": "Everyone is ready, and initiative decides who goes first.",
@@ -65,7 +66,7 @@ class FightForm(Form):
 
     def __init__(self, title: str) -> None:
         super().__init__(title)
-        self.rules = Choice("Rules", rules_names(), DEFAULT_RULES, "Any fight plays under any ruleset.")
+        self.rules = RulesChoice("Rules", rules_names(), DEFAULT_RULES, "Any fight plays under any ruleset.")
 
     def scenario(self) -> Scenario:
         raise NotImplementedError

@@ -24,7 +24,7 @@ from gunfight.tui.parts.map_preview import map_preview
 from gunfight.tui.parts.questions import Ask, Confirm
 from gunfight.tui.parts.search_list import Entry, SearchList
 
-_KINDS = {"autosaves": "Unfinished", "saves": "Saved", "replays": "Played"}
+_KINDS = {"autosaves": "Last played on", "saves": "Saved on", "replays": "Played on"}
 
 
 class ShelfForm(Form):
@@ -59,9 +59,9 @@ class ShelfForm(Form):
         if path := self._path:
             saved = read_save(path)
             view, clock = saved.fight.view(REFEREE), saved.fight.world.clock
-            ending, going = clock.ending, f"It is {round_title(view, clock.round)}."
+            ending, going = clock.ending, f"It has come to {round_title(view, clock.round)}."
             state = verdict(view, ending.winner, ending.cause) if ending else going
-            when = f"{_KINDS[path.parent.name]} {_changed(path):%Y-%m-%d %H:%M}."
+            when = f"{_KINDS[path.parent.name]} {_changed(path):%Y-%m-%d at %H:%M}."
             self.summary = f"{saved.title}, under {saved.spec.name}. {state} {when}"
             self.preview.depict(partial(map_preview, saved.fight.world.board))
 
@@ -77,7 +77,7 @@ class ShelfForm(Form):
 
     def action_rename(self) -> None:
         if path := self._path:
-            about = "It will be a named save, which playing on leaves as it is." * (path.parent.name == "autosaves")
+            about = "It becomes a named save, which later play leaves as it is." * (path.parent.name == "autosaves")
             page = Ask("Rename it", _name(path), about)
             page.ask(self.app, lambda name: self.attempt(lambda: self._list(rename(path, name))))
 

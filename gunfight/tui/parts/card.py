@@ -1,13 +1,15 @@
 """A card: rows that give way, least important first, when there is no room for them all."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 
-from gunfight.data.record import replace
 from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
 
 _LONG_PASSAGE = 4
 """Lines. Anything shorter is shown whole or not at all."""
+_SHORT_LAST_WORD, _TIE = re.compile(r" (?=\S{1,3}\.$)"), "\N{NO-BREAK SPACE}"
+"""Such a word is tied to the one before, so as not to have a line to itself."""
 
 
 class Need(IntEnum):
@@ -57,4 +59,5 @@ class Card:
 
 @lru_cache(maxsize=64)
 def _said(text: str, width: int, ink: str, hang: str, click: str) -> list[Row]:
-    return [[replace(span, click=click) for span in spans] for spans in wrapped(text, width, ink, hang=hang)]
+    rows = wrapped(_SHORT_LAST_WORD.sub(_TIE, text), width, ink, hang=hang)
+    return [[Span(span.text.replace(_TIE, " "), span.ink, click) for span in spans] for spans in rows]

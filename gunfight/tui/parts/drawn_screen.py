@@ -55,7 +55,16 @@ class DrawnScreen(LiveScreen[Answer], Generic[Answer]):
         if self.outer_size:  # Until it has been laid out, there is no room to draw in.
             super().redraw()
 
+    def on_compose(self) -> None:
+        self.fit()
+        self.screen_layout_refresh_signal.subscribe(self, self._redraw_under_a_page)
+
     def on_resize(self) -> None:
         if self.is_open:
             self.fit()
             self.call_after_refresh(self.redraw)
+
+    def _redraw_under_a_page(self, screen: Screen[Answer]) -> None:
+        """There, `call_after_refresh` waits for the page's layout and not for this screen's."""
+        if not self.is_active:
+            self.redraw()

@@ -138,10 +138,14 @@ class Choice(FormField[str]):
     def action_open(self) -> None:
         self._select.action_show_overlay()
 
+    def listed(self) -> list[tuple[str, str]]:
+        """For its page: each choice, and what it is."""
+        return list(self.choices.items())
+
     def on__select_opened(self) -> None:
         if self.app.screen is self.screen:
             names = list(self.choices)
-            page = Pick(self.label.strip(), list(self.choices.items()), self.about, names.index(self.value))
+            page = Pick(self.label.strip(), self.listed(), self.about, names.index(self.value))
             page.ask(self.app, lambda index: self.choose(names[index]))
 
     def on_select_changed(self, message: Select.Changed) -> None:

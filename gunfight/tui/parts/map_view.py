@@ -1,4 +1,4 @@
-"""The map widget: a window on the board that follows a cell, at the largest zoom that shows the whole board."""
+"""The map widget: a window on the board that follows a cell, at a zoom that suits the board and the room."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -35,10 +35,11 @@ class MapView(Panel):
     class Scrolled(Message):
         step: Cell
 
-    def __init__(self) -> None:
+    def __init__(self, usual_zoom: Callable[[tuple[int, int], int, int], Zoom] = zoom_to_fit) -> None:
         super().__init__("map")
+        self.usual_zoom = usual_zoom
         self.chosen_zoom: Zoom | None = None
-        """Without one, the largest that fits is used."""
+        """Without one, the usual one for the board and the room is used."""
         self._corner = 0, 0
         """The board's cell at the top left."""
         self._board_size = 0, 0
@@ -48,7 +49,7 @@ class MapView(Panel):
 
     @property
     def zoom(self) -> Zoom:
-        return self.chosen_zoom or zoom_to_fit(self._board_size, *self.room)
+        return self.chosen_zoom or self.usual_zoom(self._board_size, *self.room)
 
     def follow(self, board: Board, focus: Cell | None) -> None:
         """Scroll so that `focus` is clear of the edges. Without one, stay put as far as the board allows."""

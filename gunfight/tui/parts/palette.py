@@ -16,8 +16,10 @@ class Palette(CommandPalette):
 
 
 def palette_of(entries: list[Entry]) -> CommandPalette:
+    room = max((len(key) for key, _, _ in entries), default=0)
+
     def shown(key: str, title: str) -> Content:
-        return Content.assemble((f"{key:>5}  ", "bold $accent"), title)
+        return Content.assemble((f"{key:>{room}}  ", "bold $accent"), title)
 
     class Entries(Provider):
         async def discover(self) -> Hits:

@@ -22,6 +22,10 @@ class Table(DataTable[Text], can_focus=False):
             parts = ((span.text, style_of(span.ink, self.app.theme)) for span in spans)
             return Text.assemble(*parts, justify="right" if heading in figures else "left")
 
+        lines = [[cell(*both) for both in zip(cells, headings, strict=True)] for cells in rows]
         self.clear(columns=True)
-        self.add_columns(*(Text(name, justify="right" if name in figures else "left") for name in headings))
-        self.add_rows([cell(*both) for both in zip(cells, headings, strict=True)] for cells in rows)
+        for place, name in enumerate(headings):
+            # Textual measures a column late, and keeps whatever it has drawn by then at the wrong width.
+            heading = Text(name, justify="right" if name in figures else "left")
+            self.add_column(heading, width=max(text.cell_len for text in (heading, *(line[place] for line in lines))))
+        self.add_rows(lines)

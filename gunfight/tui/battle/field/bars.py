@@ -24,12 +24,13 @@ def header(view: View, title: str, keys: KeyNames, width: int) -> Row:
     clock = view.world.clock
     when, verb = ("before the fight", "place") if view.world.all(Placing) else (round_title(view, clock.round), "move")
     turn = "the fight is over" if clock.ending else f"{clipped(view.world.get(clock.side, Side).name, 20)} to {verb}"
-    left = [
-        Span(f" {clipped(title, max(8, width - 62))}", "bold bright"),
+    state = [
         Span(f" · {clipped(view.rules.name, 14)} · {when} · ", "quiet"),
         Span(turn, "bold friend" if clock.side == view.side else "bold enemy"),
     ]
-    return spread(left, button("help", keys, "help"), width)
+    right = button("help", keys, "help")
+    name = Span(f" {clipped(title, max(8, width - width_of(state + right) - 2))}", "bold bright")
+    return spread([name, *state], right, width)
 
 
 def turn_order(view: View, tokens: Tokens, width: int) -> Row:

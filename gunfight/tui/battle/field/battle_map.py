@@ -10,12 +10,19 @@ from textual.message import Message
 
 from gunfight.grid.terrain import Cell
 from gunfight.tui.battle.field.scenery import Scenery
-from gunfight.tui.parts.map_view import MapView, Marks
-from gunfight.tui.parts.sprites import lettered
+from gunfight.tui.parts.map_view import MapView, Marks, zoom_to_fit
+from gunfight.tui.parts.sprites import Zoom, lettered
 from gunfight.tui.parts.text import Span
 
 _BANNER_RISE = 3
 """Lines above the cell that it is about."""
+_SQUAT, _UPRIGHT = Zoom(3, 1), Zoom(3, 2)
+
+
+def zoom_for_a_fight(board_size: tuple[int, int], columns: int, lines: int) -> Zoom:
+    """The largest that fits. Squat cells have no pictures, so up to a sixth of the rows may scroll to avoid them."""
+    zoom = zoom_to_fit(board_size, columns, lines)
+    return _UPRIGHT if zoom == _SQUAT and 6 * (lines // _UPRIGHT.lines) >= 5 * board_size[1] else zoom
 
 
 class BattleMap(MapView):
@@ -25,7 +32,7 @@ class BattleMap(MapView):
         """None once the mouse has left the board."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(zoom_for_a_fight)
         self._hovered: Cell | None = None
 
     def draw(self, scenery: Scenery, layers: Sequence[Marks], focus: Cell, banner: str = "") -> None:

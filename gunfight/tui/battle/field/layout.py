@@ -16,7 +16,7 @@ from gunfight.engine.state.commands import Illegal
 from gunfight.match.log.lines import Line, Tone
 from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.field import bars
-from gunfight.tui.battle.field.battle_map import BattleMap
+from gunfight.tui.battle.field.battle_map import BattleMap, zoom_for_a_fight
 from gunfight.tui.battle.field.log_tail import log_tail
 from gunfight.tui.battle.field.marks import layers_for
 from gunfight.tui.battle.field.overlays import Overlay
@@ -25,7 +25,6 @@ from gunfight.tui.battle.field.scenery import Scenery
 from gunfight.tui.battle.field.side_card import side_card
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.parts.card import Need
-from gunfight.tui.parts.map_view import zoom_to_fit
 from gunfight.tui.parts.panel import Panel
 from gunfight.tui.parts.sprites import ZOOMS, in_small
 from gunfight.tui.parts.text import Row, Span, fitted, wrapped
@@ -72,7 +71,7 @@ class Field(Widget):
     def arrange_for(self, width: int, height: int) -> None:
         """The map is served first, then the card and the roster. The log has what is left, up to a sixth."""
         most_lines = height - _BARS - _LEAST_LOG
-        zoom = self.map.chosen_zoom or zoom_to_fit(self._board_size, width - _NARROW_CARD, most_lines)
+        zoom = self.map.chosen_zoom or zoom_for_a_fight(self._board_size, width - _NARROW_CARD, most_lines)
         columns, lines = self._board_size[0] * zoom.columns, self._board_size[1] * zoom.lines
         self._body.styles.height = max(1, min(most_lines, max(lines, _FULL_CARD, height - _BARS - height // 6)))
         spare = width - columns
@@ -131,9 +130,10 @@ class Field(Widget):
         width, height = self.tail.outer_size
         if self._logged == (logged := (tableau.lines, tableau.alarms, tableau.notice, width, height)):
             return
-        self._logged, below = logged, _alarm_rows(tableau.alarms, width) + tableau.notice
+        alarms = _those_that_fit(tableau.alarms, width)
+        self._logged, below = logged, _alarm_rows(alarms, width) + tableau.notice
         height -= len(below)
-        tail = log_tail(_untold(tableau.lines, tableau.alarms, width), width, height)
+        tail = log_tail(_untold(tableau.lines, alarms), width, height)
         self.tail.show([*tail, *[[]] * (height - len(tail)), *below[max(0, -height) :]])
 
 
@@ -143,12 +143,18 @@ def text_width(panel: Panel) -> int:
     return max(_LEAST_CARD, columns - 1 if columns > _NARROW_CARD else columns)
 
 
-def _untold(lines: list[Line], alarms: tuple[Line, ...], width: int) -> list[Line]:
-    """With a blank for each fall that the alarm tells in full. The rest keep their places, which a click goes by."""
-    lines, ends = list(lines), accumulate(cell_len(alarm.text) + 2 for alarm in alarms)
-    for alarm, end in zip(alarms, ends, strict=True):
+def _those_that_fit(alarms: tuple[Line, ...], width: int) -> tuple[Line, ...]:
+    """The first, and as many more as the row holds whole. The log tells the rest."""
+    ends = accumulate(cell_len(alarm.text) + 2 for alarm in alarms)
+    return alarms[: max(1, sum(end <= width + 1 for end in ends))]
+
+
+def _untold(lines: list[Line], alarms: tuple[Line, ...]) -> list[Line]:
+    """With a blank for each fall that the alarm tells. The rest keep their places, which a click goes by."""
+    lines = list(lines)
+    for alarm in alarms:
         same = [index for index, line in enumerate(lines) if line.text[:-1] == alarm.text[:-1].removeprefix("Rout: ")]
-        if same and end <= width:
+        if same:
             lines[same[-1]] = Line("", Tone.QUIET)
     return lines
 

@@ -16,7 +16,7 @@ INKS = {
 
 def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
     """The newest lines. Where there is little room, moves give way to what matters more."""
-    numbered = list(enumerate(lines))
+    numbered = [(index, line) for index, line in enumerate(lines) if line.text]
     if height < 6:
         numbered = [(index, line) for index, line in numbered[-40:] if line.tone is not Tone.QUIET]
     rows = [
@@ -24,4 +24,7 @@ def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
         for index, line in numbered[-height:]
         for spans in wrapped(line.text, width, INKS[line.tone], indent=" ", hang="  ")
     ]
-    return rows[-height:] if height > 0 else []
+    rows = rows[-height:] if height > 0 else []
+    if rows and (first := rows[0][0]).text.startswith("   "):  # The start of its sentence has no room.
+        rows[0] = [replace(first, text=f" … {first.text[3:]}")]
+    return rows

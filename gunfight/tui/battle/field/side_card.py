@@ -127,8 +127,9 @@ def _fighter(tokens: Tokens, fighter: Id, width: int, in_full: bool) -> Card:
     """`in_full` adds what their role, a pin or an enemy's aim means for them."""
     card, view = Card(width), tokens.view
     name, role, bar = [tokens.named(fighter)], role_of(view, fighter), health(view, fighter)
-    if role:
+    if role or width_of(name + bar) > card.width:
         bar = health(view, fighter, 4)
+    if role:
         name += row(f" {spoken(role)}", "quiet") if width_of(name + bar) + len(role) < card.width else []
     card.add(spread(name, bar, card.width))
     card.add(gun(view, fighter, card.width))

@@ -8,7 +8,7 @@ from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from gunfight.match.log.lines import Line
+from gunfight.match.log.lines import Line, Tone
 from gunfight.tui.battle.field.log_tail import INKS
 from gunfight.tui.parts.dialog import Dialog
 from gunfight.tui.parts.text import Row, wrapped
@@ -65,4 +65,5 @@ class Recap(Dialog[None]):
 
     def _rows(self, width: int) -> list[Row]:
         rows = [spans for line in self.lines for spans in wrapped(line.text, width, INKS[line.tone], hang="  ")]
-        return rows or wrapped("You have seen and heard nothing.", width, "quiet")
+        has_news = any(line.tone is not Tone.HEADING for line in self.lines)
+        return rows if has_news else rows + wrapped("You have seen and heard nothing.", width, "quiet")
