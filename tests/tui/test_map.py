@@ -23,6 +23,7 @@ from gunfight.tui.parts.ascii_filter import in_ascii
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.sprites import ZOOMS, drawn
 from gunfight.tui.parts.terrain import terrain_tile, tile_named
+from gunfight.tui.parts.text import width_of
 
 PINS = [f"suppression.{key}=true" for key in ("enabled", "lingers", "pins", "takes_action", "spares_cover")]
 TOUGH = {"osr": {"hp": 60}}
@@ -249,3 +250,46 @@ async def test_where_the_last_player_had_scrolled_to_does_not_show_after_the_cur
             screens.append(await player.text())
     assert "Them to move" in screens[0]
     assert screens[0] == screens[1]
+
+
+async def test_falls_that_the_bright_line_has_no_room_for_are_left_to_the_log():
+    names = {letter: {"name": f"{letter} of the long, long name", "osr": {"hp": 1}} for letter in "XYZ"}
+    match = scene("A..Z.W B..Y.. C..X..", ["single.bonus=60", "morale.enabled=false", "collateral.enabled=false"], **names)
+    async with playing(match, size=(80, 40)) as player:
+        player.battle.turns.play(*(Attack(A + y, "single", (3, y)) for y in range(3)))
+        await player.settle()
+        foot = "\n".join((await player.text()).splitlines()[-8:])
+        assert [foot.count(f"{letter} of the long, long name is out of the fight") for letter in "XYZ"] == [1, 1, 1]
+        assert "…" not in foot
+
+
+def test_a_card_leaves_no_short_word_or_enemys_number_stranded():
+    def lines(text, width):
+        (card := Card(width)).say(text)
+        return [spans[0].text for spans in card.rows(9)]
+
+    assert lines("Patches a friend up to 14 hp, not 7.", 33) == ["Patches a friend up to 14 hp,", "not 7."]
+    assert lines("hides Ruth from 1 Vesper", 18) == ["hides Ruth from", "1 Vesper"]
+
+
+async def test_the_field_follows_a_resize_while_a_page_is_over_it():
+    async with playing(scene("A...Z")) as player:
+        await player.press("K")
+        await player.pilot.resize_terminal(120, 36)
+        await player.pilot.pause(0.1)
+        await player.settle()
+        assert width_of(player.battle.field.head.rows[0]) == 120
+
+
+async def test_the_report_keeps_its_names_when_the_terminal_grows():
+    async with playing(scene("A...Z", ["single.bonus=60"], Z={"name": "Zebediah", "osr": {"hp": 1}})) as player:
+        await player.press("tab", "enter")
+        await player.pilot.resize_terminal(120, 36)
+        await player.pilot.pause(0.1)
+        assert "Zebediah" in await player.words(player.app.screen.query("Table").first())
+
+
+async def test_in_ascii_the_down_arrow_is_not_called_v():
+    async with playing(scene("A...Z"), ascii_only=True) as player:
+        await player.press("?")
+        assert "Down j move the cursor down" in await player.text()

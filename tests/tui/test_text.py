@@ -29,6 +29,7 @@ from gunfight.tui.menus.scenarios import ScenariosForm
 from gunfight.tui.menus.shelf import Replays
 from gunfight.tui.parts.book_page import BookPage
 from gunfight.tui.parts.questions import Ask, Confirm, Notice, Pick
+from gunfight.tui.parts.rules_choice import described
 from gunfight.tui.parts.text import wrapped
 
 ODD = "[b][/"
@@ -152,3 +153,10 @@ async def test_keys_that_come_all_at_once_are_searched_for_before_enter_chooses(
             player.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await player.settle()
         assert (answers, len(player.app.screen_stack)) == ([17], 2)
+
+
+def test_a_ruleset_is_described_by_its_credit_or_by_the_comment_that_opens_its_file(town):
+    about = dict(described(["d20", "gritty", "[b]", "nothing"]))
+    assert about["d20"].startswith('After "Firearms for 3rd Ed D&D"')
+    assert about["gritty"].startswith("The default game, but short")
+    assert about["[b]"] == about["nothing"] == ""

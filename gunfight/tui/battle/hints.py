@@ -18,14 +18,14 @@ from gunfight.tui.battle.previews import Aid, Finish, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
 from gunfight.tui.battle.threats import aiming_at, threats_on
 
-_ARROWS = "←", "↑", "↓", "→"
+_ARROWS = ("←", "↑", "↓", "→"), ("Left", "Up", "Down", "Right")
 _PLACE_IT = "Move the cursor to where it should go. {back} goes back."
 
 
 def worded(template: str, keys: KeyNames) -> str:
     """With a key in place of each control that is named in braces, and the cursor's four for `{arrows}`."""
     arrows = tuple(keys[name] for name in ("left", "up", "down", "right"))
-    return template.format(**keys, arrows="the arrows" if arrows == _ARROWS else " ".join(arrows))
+    return template.format(**keys, arrows="the arrows" if arrows in _ARROWS else " ".join(arrows))
 
 
 def with_own_keys(briefing: str, controls: Iterable[Control[Any]], keys: KeyNames) -> str:
@@ -49,7 +49,7 @@ def prompt(selection: Selection, keys: KeyNames) -> str:
     world, preview, go = selection.view.world, selection.preview, keys["go"]
     if selection.is_placing:
         if all(fighter_at(world, cell) is not None for cell in world.get(selection.view.side, Placing).zone):
-            return f"There is no other ground to start on: {go} swaps two fighters. Press {keys['end']} to begin."
+            return f"There is no other ground to start on: {go} swaps two. Press {keys['end']} to begin."
         return f"Choose where to start: {go} places on blue ground. Press {keys['end']} to begin."
     if is_pinned(world, selection.fighter):
         choices = f"{go} stays down." if isinstance(preview, Finish) else f"{go} crawls, and {keys['end']} stays down."

@@ -8,8 +8,8 @@ from gunfight.tui.parts.text import Row, Span, fitted, row, wrapped
 
 _LONG_PASSAGE = 4
 """Lines. Anything shorter is shown whole or not at all."""
-_SHORT_LAST_WORD, _TIE = re.compile(r" (?=\S{1,3}\.$)"), "\N{NO-BREAK SPACE}"
-"""Such a word is tied to the one before, so as not to have a line to itself."""
+_BAD_BREAK, _TIE = re.compile(r" (?=\S{1,3}\.?$)|(?<=\b\d) (?=[A-Z])"), "\N{NO-BREAK SPACE}"
+"""Before a short last word, and between an enemy's number and their name."""
 
 
 class Need(IntEnum):
@@ -59,5 +59,5 @@ class Card:
 
 @lru_cache(maxsize=64)
 def _said(text: str, width: int, ink: str, hang: str, click: str) -> list[Row]:
-    rows = wrapped(_SHORT_LAST_WORD.sub(_TIE, text), width, ink, hang=hang)
+    rows = wrapped(_BAD_BREAK.sub(_TIE, text), width, ink, hang=hang)
     return [[Span(span.text.replace(_TIE, " "), span.ink, click) for span in spans] for spans in rows]

@@ -9,6 +9,7 @@ from textual.keys import Keys, format_key
 from gunfight.data.errors import Mistake
 from gunfight.data.names import unknown
 
+_ARROWS = "left", "up", "down", "right"
 _SHOWN = {"escape": "Esc", "enter": "Enter", "delete": "Del", "backspace": "Backspace"}
 _HELD = "alt", "ctrl", "shift"
 _SPECIAL = [key.value for key in Keys if key.value.isalnum() and len(key.value) > 1 and key is not Keys.Return]
@@ -43,10 +44,10 @@ def is_a_chord(event: events.Key) -> bool:
     return event.key.startswith(tuple(f"{held}+" for held in ("alt", "ctrl", "super", "hyper", "meta")))
 
 
-def key_in_words(key: str) -> str:
-    """As the screen shows it: "?", "Esc" or "Shift+Tab"."""
+def key_in_words(key: str, *, ascii_only: bool = False) -> str:
+    """As the screen shows it: "?", "Esc" or "Shift+Tab". In ASCII an arrow is named, since `v` is another key."""
     *held, base = key.split("+")
-    name = _SHOWN.get(base, format_key(base))
+    name = base if ascii_only and base in _ARROWS else _SHOWN.get(base, format_key(base))
     return "+".join([*map(str.capitalize, held), name.capitalize() if name[1:] else name])
 
 

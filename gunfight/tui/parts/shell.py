@@ -58,7 +58,7 @@ class Shell(App[None]):
         event.prevent_default()
 
     def get_key_display(self, binding: Binding) -> str:
-        return binding.key_display or key_in_words(binding.key)
+        return binding.key_display or key_in_words(binding.key, ascii_only=self.is_ascii)
 
     async def run_async(self, **options: Any) -> None:
         # Textual's own `exit`, since nobody may be there to say whether unsaved work can be lost.

@@ -26,5 +26,5 @@ def log_tail(lines: list[Line], width: int, height: int) -> list[Row]:
     ]
     rows = rows[-height:] if height > 0 else []
     if rows and (first := rows[0][0]).text.startswith("   "):  # The start of its sentence has no room.
-        rows[0] = [replace(first, text=f" … {first.text[3:]}")]
+        rows[0] = [replace(first, text=f"...{first.text[3:]}")]
     return rows
