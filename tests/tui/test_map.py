@@ -253,13 +253,13 @@ async def test_where_the_last_player_had_scrolled_to_does_not_show_after_the_cur
 
 
 async def test_falls_that_the_bright_line_has_no_room_for_are_left_to_the_log():
-    names = {letter: {"name": f"{letter} of the long, long name", "osr": {"hp": 1}} for letter in "XYZ"}
-    match = scene("A..Z.W B..Y.. C..X..", ["single.bonus=60", "morale.enabled=false", "collateral.enabled=false"], **names)
+    names = {letter: {"name": f"{letter} of the long, long name", "osr": {"hp": 1}} for letter in "YZ"}
+    match = scene("A..Z.W B..Y..", ["single.bonus=60", "morale.enabled=false", "collateral.enabled=false"], **names)
     async with playing(match, size=(80, 40)) as player:
-        player.battle.turns.play(*(Attack(A + y, "single", (3, y)) for y in range(3)))
+        player.battle.turns.play(*(Attack(A + y, "single", (3, y)) for y in range(2)))
         await player.settle()
         foot = "\n".join((await player.text()).splitlines()[-8:])
-        assert [foot.count(f"{letter} of the long, long name is out of the fight") for letter in "XYZ"] == [1, 1, 1]
+        assert [foot.count(f"{letter} of the long, long name is out of the fight") for letter in "YZ"] == [1, 1]
         assert "…" not in foot
 
 

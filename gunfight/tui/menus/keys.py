@@ -47,7 +47,7 @@ class KeysScreen(Dialog[None]):
 
     def on_search_list_highlighted(self) -> None:
         if self.is_open and (chosen := self._chosen):
-            self._note.update(f"{chosen.id}, usually {_in_words(chosen.usual)}: {chosen.does}")
+            self._note.update(f"{chosen.id}, usually {self._in_words(chosen.usual)}: {chosen.does}")
 
     def on_search_list_chosen(self) -> None:
         self.action_change()
@@ -75,8 +75,8 @@ class KeysScreen(Dialog[None]):
 
     def _entry(self, bindable: Bindable) -> Entry:
         keys = self._keys_of(bindable)
-        mark = " " if keys == bindable.usual else "*"
-        name = f"{fitted(_group(bindable), _GROUP_WIDTH)}{mark}{fitted(_in_words(keys), _KEYS_WIDTH)} {bindable.does}"
+        mark, shown = " " if keys == bindable.usual else "*", fitted(self._in_words(keys), _KEYS_WIDTH)
+        name = f"{fitted(_group(bindable), _GROUP_WIDTH)}{mark}{shown} {bindable.does}"
         return Entry(name, more=bindable.id)
 
     def _ask_for_a_key(self, keeping: tuple[str, ...]) -> None:
@@ -92,12 +92,12 @@ class KeysScreen(Dialog[None]):
         key, other = found[0].key, found[0].changed if found[0].other.id == chosen.id else found[0].other
         others_keys = tuple(own for own in self._keys_of(other) if own != key)
         others_keys = others_keys or tuple(own for own in self._keys_of(chosen) if own not in keys)[:1]
-        traded, taken = wanted | {other.id: others_keys}, f'{key_in_words(key)} is the key for "{other.does}".'
+        traded, taken = wanted | {other.id: others_keys}, f'{self._in_words((key,))} is the key for "{other.does}".'
         if not other.id or not others_keys or clashes(traded):
             self._note.update(inked(f"{taken} Nothing has been changed.", "bad"))
             return
         question = Confirm(
-            "Take that key?", [f"{taken} That would have {_in_words(others_keys)}."], "take it", "leave it"
+            "Take that key?", [f"{taken} That would have {self._in_words(others_keys)}."], "take it", "leave it"
         )
         question.ask(self.app, partial(self._keep_if, traded))
 
@@ -111,6 +111,9 @@ class KeysScreen(Dialog[None]):
         self._list.fill([self._entry(bindable) for bindable in self._bindables], self._list.index)
         if trouble:
             self.call_after_refresh(self._note.update, inked(trouble, "bad"))
+
+    def _in_words(self, keys: tuple[str, ...]) -> str:
+        return " ".join(key_in_words(key, ascii_only=shell_of(self).is_ascii) for key in keys)
 
 
 class _NewKey(Dialog[str]):
@@ -144,7 +147,3 @@ def _group(bindable: Bindable) -> str:
 def _group_order(bindable: Bindable) -> tuple[int, str]:
     group = _group(bindable)
     return _FIRST.index(group) if group in _FIRST else len(_FIRST), group
-
-
-def _in_words(keys: tuple[str, ...]) -> str:
-    return " ".join(map(key_in_words, keys))

@@ -112,10 +112,10 @@ def _modes(card: Card, selection: Selection, shot: Try) -> None:
         figures, risky, shots = "-    -    -", False, ""
         if forecast := other.forecast:
             odds, count = forecast.odds, forecast.plan.declared.shots
-            chances = f"{percent(odds.hit):>4} {percent(odds.drop):>4}" if odds else "   -    -"
+            chances = f"{percent(odds.hit):>4} {percent(odds.drop):>4} " if odds else "   -    - "
             if odds and odds.pin and not odds.hit:
-                chances = "only pins"
-            figures, risky = f"{chances} {forecast.plan.bullets:>4}", forecast.endangers(_SLIGHT_RISK)
+                chances = " only pins"
+            figures, risky = f"{chances}{forecast.plan.bullets:>4}", forecast.endangers(_SLIGHT_RISK)
             shots = f"×{count}" if mode.most > 1 else ""
         ink = "bold bright on bar" if chosen else "" if other.forecast else "faint"
         turn = forecast.plan.turn if forecast else rules.after_attack(selection.combatant, mode, mode.usual)
