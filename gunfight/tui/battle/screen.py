@@ -129,7 +129,7 @@ class BattleScreen(FieldScreen):
             self.field.show(self._tableau_without_odds(mistake))
 
     def _tableau(self) -> Tableau:
-        client, width = self.client, self.size.width
+        client, width = self.client, self.outer_size.width
         trouble, advice = self.message or client.trouble, self._advice()
         notice = notice_rows(trouble, client.scenery.overlay, advice, width)
         if trouble and self.coach:
@@ -140,13 +140,13 @@ class BattleScreen(FieldScreen):
 
     def _kept_footer(self) -> Row:
         """Asking every control for its offer would take a tenth of a cursor move."""
-        situation = self.client.scenery, offers.gist(self.selection), self.pace.paused, self.size.width
+        situation = self.client.scenery, offers.gist(self.selection), self.pace.paused, self.outer_size.width
         if self._footer[0] != situation:
             self._footer = situation, self.footer()
         return self._footer[1]
 
     def _tableau_without_odds(self, mistake: RuleMistake) -> Tableau:
-        client, width = self.client, self.size.width
+        client, width = self.client, self.outer_size.width
         looking = Selection(self.selection.view, passive=True)
         looking.point_at(self.selection.cursor)
         buttons = (bars.button(name, self.keys, name) for name in ("log", "overlay", "menu", "quit"))

@@ -71,7 +71,7 @@ def title_picture(title: str, width: int, height: int, *, dark: bool, ascii_only
     dots = _sundown(width, 2 * height, scale, dark)
     if not (ascii_only and scale % 2):  # Without half blocks, every other row of dots would be lost.
         _build_the_street(dots, width, scale, _INKS[dark])
-    first = max(min(1, height - len(name)), (height - len(name) - _STREET_LINES * scale + 1) // 2, 0)
+    first = max(0, (height - len(name) - _STREET_LINES * scale + 1) // 2)
     rows = []
     for line in range(height):
         letters = name[line - first].center(width) if 0 <= line - first < len(name) else " " * width

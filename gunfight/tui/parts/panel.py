@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, zip_longest
+from itertools import filterfalse, groupby, zip_longest
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -46,19 +46,21 @@ class Panel(Widget):
         return width - (len(_RULE.text) if self._rule else 0), height
 
     def show(self, rows: list[Row]) -> None:
+        if rows == self.rows:
+            return
         changed = [y for y, (old, new) in enumerate(zip_longest(self.rows, rows)) if old != new]
         self.rows, width = rows, self.outer_size.width
         for y in changed:
             self._strips.pop(y, None)
         runs = ([y for _, y in run] for _, run in groupby(enumerate(changed), lambda pair: pair[1] - pair[0]))
-        if changed:
-            self._repaint([Region(0, run[0], width, len(run)) for run in runs])
+        self._repaint([Region(0, run[0], width, len(run)) for run in runs])
 
     def _repaint(self, regions: list[Region]) -> None:
         """A screen that holds only panels is told directly, which spares each of them a round of messages."""
         if self.is_attached and isinstance(screen := self.screen, DrawnScreen):
-            corner = self.region.offset
-            screen.refresh(*(region.translate(corner) for region in regions))
+            # On to the right edge. Textual would otherwise cut an empty strip from the next panel on each line.
+            (left, top), right = self.region.offset, screen.outer_size.width
+            screen.refresh(*(Region(left, top + y, right - left, lines) for _, y, _, lines in regions))
         else:
             self.refresh(*regions)
 
@@ -67,10 +69,9 @@ class Panel(Widget):
         theme, width = self.app.theme, self.outer_size.width
         if self._drawn_for != (theme, width):
             self._drawn_for, self._strips, self._by_content = (theme, width), {}, {}
-        for y in crop.line_range:
-            if y not in self._strips:
-                self._strips[y] = self._strip_of(tuple(self._spans(y)))
-        strips = [self._strips[y] for y in crop.line_range]
+        for y in filterfalse(self._strips.__contains__, crop.line_range):
+            self._strips[y] = self._strip_of(tuple(self._spans(y)))
+        strips = list(map(self._strips.__getitem__, crop.line_range))
         if crop.width < width:
             strips = [strip.crop(crop.x, crop.right) for strip in strips]
         for line_filter in self.app.get_line_filters():
@@ -94,7 +95,7 @@ class Panel(Widget):
         theme, width = self._drawn_for
         strip = self._by_content.pop(spans, None) or _strip(spans, width, self._paper, theme)
         self._by_content[spans] = strip
-        if len(self._by_content) > 2 * self.outer_size.height:
+        if len(self._by_content) > 2 * len(self.rows):
             del self._by_content[next(iter(self._by_content))]
         return strip
 
