@@ -160,3 +160,13 @@ def test_a_ruleset_is_described_by_its_credit_or_by_the_comment_that_opens_its_f
     assert about["d20"].startswith('After "Firearms for 3rd Ed D&D"')
     assert about["gritty"].startswith("The default game, but short")
     assert about["[b]"] == about["nothing"] == ""
+
+
+async def test_the_line_that_says_nothing_matches_is_no_entry_even_when_it_is_clicked():
+    async with playing() as player:
+        await player.app.push_screen(ScenariosForm())
+        await player.settle()
+        await player.search("zzz")
+        await player.click_on("Nothing matches.")
+        assert player.app.screen.list.index is None
+        assert "No scenario has that in its name." in await player.text()

@@ -147,7 +147,9 @@ class SearchList(Vertical):
 
     @property
     def _under_the_cursor(self) -> int | None:
-        return None if self.options.highlighted is None else self._found[self.options.highlighted]
+        """With nothing found, the cursor can still get onto the line that says so."""
+        at = self.options.highlighted
+        return self._found[at] if self._found and at is not None else None
 
 
 def _line(entry: Entry, names: int, details: int, width: int) -> list[Row]:
