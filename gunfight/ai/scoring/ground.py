@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gunfight.ai.beliefs.enemies import Beliefs
+from gunfight.ai.scoring.gunnery import at_a_glance, roughly
 from gunfight.ai.scoring.reach import Reach, evenly_spaced
 from gunfight.ai.scoring.rooms import hard_rooms_at
 from gunfight.data.record import Record, replace
@@ -61,7 +62,7 @@ class Ground:
     def __init__(self, beliefs: Beliefs, reach: Reach, vantages: int) -> None:
         self.beliefs, self.reach, self.actor = beliefs, reach, reach.actor
         self.rules, self.world = rules, world = beliefs.view.rules, beliefs.view.world
-        self.victim = victim_of(rules, world, self.actor)
+        self.victim = roughly(rules, victim_of(rules, world, self.actor))
         self.speed = max(1, rules.speed(self.victim))
         self.friends = [friend for friend in standing(world, beliefs.view.side) if friend != self.actor]
         self.squad = [world.get(friend, Position) for friend in self.friends]
@@ -69,7 +70,7 @@ class Ground:
         self.columns = np.concatenate([reach.indexes, indexes_of(world.board, (at.cell for at in self.squad))])
 
         enemies = beliefs.nearest_first(self.actor)[:_MOST_ENEMIES]
-        victims = [victim_of(rules, world, enemy) for enemy in enemies]
+        victims = [roughly(rules, victim_of(rules, world, enemy)) for enemy in enemies]
         moves = [rules.speed(victim) // (2 if victim.down else 1) for victim in victims]
         self.origins = np.array(
             [
@@ -122,7 +123,7 @@ class Ground:
         return Foe(
             enemy,
             position,
-            combatant_of(self.rules, self.world, enemy, self.actor),
+            at_a_glance(self.rules, combatant_of(self.rules, self.world, enemy, self.actor)),
             victim,
             inches,
             slice(row, row + len(beliefs.enemies[enemy])),

@@ -30,6 +30,7 @@ _A_HINDRANCE = 0.2
 _STATES_OF_HEALTH = 0.12, 0.25, 0.4, 0.6, 0.8, 1
 """The shares of their endurance that a victim is taken to have left. Few of them means few odds to work out."""
 _USUAL_ENDURANCE = 25
+_PLENTY = 10
 _COVERS = UNSEEN + 1
 
 
@@ -157,9 +158,7 @@ def gunnery(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], use: U
         if mode.is_for(victim)
     )
     endurance = rules.endurance(victim.sheet)
-    healths = (ceil(share * endurance) for share in _STATES_OF_HEALTH)
-    left = next((health for health in healths if health >= endurance - victim.wounds), endurance)
-    return _shared_gunnery(choices, endurance, left)
+    return _shared_gunnery(choices, endurance, _roughly_left(endurance, victim.wounds))
 
 
 _shared_gunnery = lru_cache(maxsize=16384)(Gunnery)
@@ -208,6 +207,31 @@ def _bullets(choice: FiringChoice) -> int:
 
 
 @lru_cache(maxsize=8192)
+def roughly(rules: Rules, victim: Victim[Any]) -> Victim[Any]:
+    """The victim with their wounds rounded down to one of a few states of health, unless a written rule reads them."""
+    if rules.written and "hp" in rules.written.reads:
+        return victim
+    endurance = rules.endurance(victim.sheet)
+    return replace(victim, wounds=endurance - _roughly_left(endurance, victim.wounds))
+
+
+def _roughly_left(endurance: int, wounds: int) -> int:
+    healths = (ceil(share * endurance) for share in _STATES_OF_HEALTH)
+    return next((health for health in healths if health >= endurance - wounds), endurance)
+
+
+@lru_cache(maxsize=8192)
+def at_a_glance(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
+    """The fighter as far as next turn's attacks go: a gun that is not running low is taken to be full."""
+    plain = typical(rules, combatant)
+    weapons = tuple(
+        full if gun.loaded >= min(_PLENTY, full.loaded) and not gun.fault and not gun.loading else gun
+        for gun, full in zip(combatant.arms.weapons, plain.arms.weapons, strict=True)
+    )
+    return replace(combatant, arms=replace(plain.arms, weapons=weapons), wounds=plain.wounds, loot=(), patients=())
+
+
+@lru_cache(maxsize=8192)
 def typical(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     """The fighter without what changes every turn, so that the same choices are met again and their odds reused.
 
@@ -244,6 +268,7 @@ def after_walking(combatant: Combatant[Any], inches: int) -> Combatant[Any]:
     return replace(combatant, turn=turn, aim=0, tracking=False)
 
 
+@lru_cache(maxsize=8192)
 def next_turn(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     """The fighter on their feet, with a whole turn before them."""
-    return replace(combatant, turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0, loot=(), patients=())
+    return replace(at_a_glance(rules, combatant), turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0)

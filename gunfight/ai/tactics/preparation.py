@@ -3,7 +3,7 @@
 from typing import Any
 
 from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.scoring.gunnery import Gunnery, Use, gunnery, next_turn
+from gunfight.ai.scoring.gunnery import Gunnery, Use, at_a_glance, gunnery, next_turn, roughly
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.fighters import combatant_of, sees, victim_of
 from gunfight.engine.ruleset.offers import Combatant, Victim
@@ -73,11 +73,12 @@ def _defense(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Preparat
     order = next((action for action in rules.actions(combatant) if action.kind is ActionKind.DEFEND), None)
     if not order or not beliefs.in_sight:
         return None
-    enemies = [(feet, combatant_of(rules, world, enemy)) for feet, enemy in _by_range(beliefs, actor)[:_MOST_ENEMIES]]
+    nearest = _by_range(beliefs, actor)[:_MOST_ENEMIES]
+    enemies = [(feet, at_a_glance(rules, combatant_of(rules, world, enemy))) for feet, enemy in nearest]
 
     def suffered(victim: Victim[Any]) -> float:
         return max(
-            _in_the_open(gunnery(rules, enemy, replace(victim, down=False, waiting=True)), feet)
+            _in_the_open(gunnery(rules, enemy, replace(roughly(rules, victim), down=False, waiting=True)), feet)
             for feet, enemy in enemies
         )
 
