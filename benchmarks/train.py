@@ -1,4 +1,4 @@
-"""Learn `elite`'s judgment by self-play, and write it to gunfight/ai/learned.toml.
+"""Improve `elite`'s judgment by self-play. It starts from gunfight/ai/learned.toml, and writes that file again.
 
     python benchmarks/train.py [ROUNDS [FIGHTS_A_ROUND [FIRST_SEED]]]
 
@@ -47,16 +47,14 @@ NOT_LEARNED = Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.ADVANCE, Term.TO_T
 learns to wait, which makes dull fights and loses against the clock. Jams are too rare here to learn from.
 """
 
-GUESSES = {
-    Term.FOCUS: 0.2, Term.THREAT_HURT: 0.3, Term.THREAT_DROPPED: 0.6, Term.GROUND_DENIED: 0.04,
-    Term.SHOTS_SPOILED: -0.3, Term.SHOTS_SET_UP: 0.6, Term.AIMED_SHOT: 0.15, Term.AIM_DUCKED: -0.17,
-    Term.AIM_UNDER_FIRE: -0.1, Term.AIM_IN_THE_OPEN: -0.2, Term.RESCUE: 0.8, Term.RESCUE_UNDER_FIRE: -0.3,
-    Term.READY_GUN: 0.6, Term.RETURN_FIRE: -0.2, Term.HELD_AIM: -0.85, Term.FIRST_CHOICE: -0.1,
-    Term.FINISHED_OFF: -0.1, Term.IN_SIGHT: -0.02, Term.PINNABLE: -0.04, Term.COVER: 0.02, Term.BETTER_RANGE: 0.12,
-    Term.SCOUTING: 0.03, Term.SUPPORT: 0.04, Term.SCORING: 0.2, Term.CONTESTING: 0.25, Term.ALONE: -0.02,
-    Term.ADVANCE: 0.045, Term.TO_THE_PLACE: 0.12,
+SCALES = {
+    Term.FOCUS: 0.4, Term.WEAKENED: 0.6, Term.ROUT: 0.7, Term.THREAT_HURT: 0.6, Term.THREAT_DROPPED: 0.8,
+    Term.GROUND_DENIED: 0.08, Term.SHOTS_SPOILED: 0.6, Term.SHOTS_SET_UP: 1, Term.AIMED_SHOT: 0.2,
+    Term.AIM_DUCKED: 0.25, Term.AIM_UNDER_FIRE: 0.2, Term.HELD_AIM: 1, Term.FIRST_CHOICE: 0.2, Term.FINISHED_OFF: 0.2,
+    Term.PANIC: 0.12, Term.IN_SIGHT: 0.04, Term.PINNABLE: 0.08, Term.COVER: 0.04, Term.BETTER_RANGE: 0.2,
+    Term.SCOUTING: 0.06, Term.SUPPORT: 0.08, Term.SCORING: 0.4, Term.CONTESTING: 0.5,
 }  # fmt: skip
-"""Training starts from `veteran`'s judgment, with these in place of some weights, and for the terms that it lacks."""
+"""How large each weight might be, where `veteran`'s own weight is no guide or it has none."""
 
 OPPONENTS = ["itself"] * 6 + ["veteran"] * 2 + ["greedy"] * 2
 SHARE_UNDER_OTHER_RULES, SHARE_WITH_ANY_GOAL = 0.3, 0.25
@@ -68,7 +66,7 @@ FADES_A_ROUND = 0.7
 DECIDED = 0.97
 WIN_CHANCE_A_POINT = 0.14
 """About how much a score of 1 moves the chance to win an even fight."""
-DOUBT, DOUBT_BY_CIRCUMSTANCE = 0.6, 0.4
+DOUBT, DOUBT_BY_CIRCUMSTANCE = 0.45, 0.3
 """How wrong a starting weight may be, as a share of its size."""
 KEPT_A_ROUND = 0.9
 """Older experiments count for less, since they were made by a weaker player."""
@@ -83,14 +81,13 @@ def judgment_of(table: Numbers) -> Judgment:
     return {term: dict(zip(CIRCUMSTANCES, row, strict=True)) for term, row in zip(TERMS, table.tolist(), strict=True)}
 
 
-START = table_of(skills()["veteran"].judgment | {term: {Circumstance.ALWAYS: guess} for term, guess in GUESSES.items()})
+START = table_of(skills()["elite"].judgment)
 SIZES = np.array(
     [
-        abs(START[row, 0]) * (1 + (term not in skills()["veteran"].judgment)) * (term not in NOT_LEARNED)
-        for row, term in enumerate(TERMS)
+        0 if term in NOT_LEARNED else SCALES.get(term) or abs(skills()["veteran"].judgment[term][Circumstance.ALWAYS])
+        for term in TERMS
     ]
 )
-"""How large each weight might be. A guess may well be out by more than itself."""
 
 
 class Lessons(Record, eq=False):

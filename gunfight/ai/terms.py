@@ -12,6 +12,10 @@ class Term(StrEnum):
     """The chance to take an enemy out of the fight."""
     FOCUS = auto()
     """Damage to someone whom friends who have yet to act can finish off."""
+    WEAKENED = auto()
+    """Damage, times the share of their endurance that its victim has lost already."""
+    ROUT = auto()
+    """How many more enemies would break, if the one who is attacked were dropped."""
     THREAT_HURT = auto()
     """Damage, times the harm that its victim could do next turn."""
     COVER_SHOT_AWAY = auto()
@@ -70,6 +74,8 @@ class Term(StrEnum):
     """How much better a target it would be than any of its friends."""
     FINISHED_OFF = auto()
     """The square of all the fire that could come, which is large where it could be dropped."""
+    PANIC = auto()
+    """All the fire that could come, times how many of its friends would break if it fell."""
     IN_SIGHT = auto()
     """How many enemies could aim at it."""
     PINNABLE = auto()
@@ -104,8 +110,6 @@ class Term(StrEnum):
     """The share of a win that it keeps from an enemy who is at the objective."""
 
     AHEAD_OF_THE_SQUAD = auto()
-    ALONE = auto()
-    """How far it is from the nearest friend."""
     ROUTE = auto()
     """Ground gained to the side that it has chosen to come in by."""
     STAYING = auto()
@@ -123,7 +127,8 @@ def weighed(terms: Terms, weights: Terms) -> float:
 
 
 HEADINGS: dict[str, tuple[Term, ...]] = {
-    "harm done": (Term.DAMAGE, Term.DROP, Term.FOCUS, Term.THREAT_HURT),
+    "harm done": (Term.DAMAGE, Term.DROP, Term.FOCUS, Term.WEAKENED, Term.THREAT_HURT),
+    "breaking their nerve": (Term.ROUT,),
     "cover shot away": (Term.COVER_SHOT_AWAY,),
     "harm prevented": (
         Term.THREAT_DROPPED, Term.PIN, Term.TURN_DENIED, Term.AIM_BROKEN, Term.WATCH_BROKEN, Term.COUNT_BROKEN,
@@ -140,7 +145,7 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "a friend back in the fight": (Term.RESCUE, Term.RESCUE_UNDER_FIRE),
     "harm expected back": (
         Term.RETURN_FIRE, Term.FLANKED, Term.HELD_AIM, Term.RICOCHETS, Term.LURKERS, Term.FIRST_CHOICE,
-        Term.FINISHED_OFF, Term.IN_SIGHT, Term.PINNABLE,
+        Term.FINISHED_OFF, Term.PANIC, Term.IN_SIGHT, Term.PINNABLE,
     ),
     "cover": (Term.COVER,),
     "fire on the way": (Term.UNDER_WATCH, Term.INTO_A_CONE),
@@ -149,7 +154,7 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "scouting": (Term.SCOUTING,),
     "progress": (Term.ADVANCE, Term.TO_THE_PLACE, Term.TO_THE_EXIT, Term.TO_A_FRIEND, Term.SUPPORT),
     "the objective": (Term.HOLDING, Term.SCORING, Term.CONTESTING),
-    "leaving the squad": (Term.AHEAD_OF_THE_SQUAD, Term.ALONE),
+    "leaving the squad": (Term.AHEAD_OF_THE_SQUAD,),
     "its route": (Term.ROUTE,),
     "staying put": (Term.STAYING,),
     "giving up the action": (Term.RUNNING,),

@@ -57,7 +57,7 @@ def measure_places(
         *_progress(ground, intent, route),
         *_the_objective(ground, intent, wanted),
         *_fire_on_the_way(ground, intent),
-        *_company(ground, wanted),
+        *_company(ground),
         *_prospects(ground, wanted),
         *_posture(ground, intent, wanted),
     )
@@ -124,14 +124,12 @@ def _fire_on_the_way(ground: Ground, intent: Intent) -> Measures:
         yield Term.UNDER_WATCH, reach.passes_through(watched) * (intent.caution if intent.must_close else 1)
 
 
-def _company(ground: Ground, wanted: Container[Term]) -> Measures:
+def _company(ground: Ground) -> Measures:
     if not ground.squad:
         return
     rules, feet = ground.rules, ground.feet_to_friends
     worse = _ONE_CONE if rules.shared.suppression.takes_action else 1
     yield Term.CROWDING, worse * (feet <= _CROWD_FEET).sum(axis=0)
-    if Term.ALONE in wanted:
-        yield Term.ALONE, np.minimum(feet.min(axis=0) * (12 / ground.speed), 2)
     if not any(hard_rooms_at(rules, ground.world.board, ground.columns[ground.spots.stop :])):
         return
     pierces, sharing = rules.bullet(ground.reach.combatant.arms.held).pierces, np.zeros(ground.spots.stop)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gunfight.ai.scoring.ground import Foe, Ground
 from gunfight.ai.scoring.gunnery import A_DROP, Scores, Use, after_walking, gunnery
+from gunfight.ai.scoring.nerve import would_break
 from gunfight.ai.scoring.rooms import hard_rooms_among, overlooking, ricochets
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
@@ -82,6 +83,8 @@ class Reply:
             yield Term.FIRST_CHOICE, self._summed(np.maximum(self.likely - self._on_friends[:, None], 0), known)
         if Term.FINISHED_OFF in wanted:
             yield Term.FINISHED_OFF, np.minimum(self._summed(self.likely, known) / 2, 1) ** 2
+        if Term.PANIC in wanted and (friends := would_break(ground.beliefs, ground.actor)):
+            yield Term.PANIC, friends * self._summed(self.likely, ground.chances)
         if Term.IN_SIGHT in wanted:
             yield Term.IN_SIGHT, self._summed(ground.shelter[:, :, 0] < UNSEEN, known)
         if Term.PINNABLE in wanted:

@@ -7,13 +7,14 @@ import numpy as np
 
 from gunfight.ai.scoring.ground import Foe, Ground, vantages_of
 from gunfight.ai.scoring.gunnery import A_DROP, Scores, gunnery, next_turn
+from gunfight.ai.scoring.nerve import would_break
 from gunfight.ai.scoring.reply import BRAVES_A_CONE, Reply
 from gunfight.ai.terms import Term, Terms
 from gunfight.data.record import Record, replace
-from gunfight.engine.queries.fighters import combatant_of, is_pinned, side_of
+from gunfight.engine.queries.fighters import combatant_of, is_pinned, side_of, victim_of
 from gunfight.engine.queries.goals import goal_of, holds
 from gunfight.engine.ruleset.offers import PINNED
-from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
+from gunfight.engine.state.components import Aim, Overwatch, Position, Turn, Waiting
 from gunfight.engine.state.world import Id
 from gunfight.grid.sightlines import Sightlines, sightlines
 
@@ -64,7 +65,11 @@ class Stakes:
     def _in_full(self, foe: Foe, plain: Stake) -> Stake:
         ground, world, shared = self.ground, self.ground.world, self.ground.rules.shared
         turn = foe.sure * self.reply.turn_worth[foe.id]
-        damage = plain.damage | {Term.THREAT_HURT: turn}
+        lost = foe.victim.wounds / ground.rules.endurance(foe.victim.sheet)
+        damage = plain.damage | {Term.THREAT_HURT: turn, Term.WEAKENED: foe.sure * lost}
+        drop = plain.drop | {Term.THREAT_DROPPED: turn}
+        if Term.ROUT in self._wanted:
+            drop[Term.ROUT] = foe.sure * would_break(ground.beliefs, foe.id)
         pin = {Term.PIN: foe.sure * (not foe.position.down)}
         if shared.suppression.takes_action and not is_pinned(world, foe.id):
             pin[Term.TURN_DENIED] = turn
@@ -81,20 +86,26 @@ class Stakes:
             changes = [after - before for before, after in zip(shots, once_pinned, strict=True)]
             pin[Term.SHOTS_SPOILED] = -sum(min(0, change) for change in changes)
             pin[Term.SHOTS_SET_UP] = sum(max(0, change) for change in changes)
-        return Stake(damage, plain.drop | {Term.THREAT_DROPPED: turn}, pin)
+        return Stake(damage, drop, pin)
 
     @cached_property
-    def _yet_to_act(self) -> list[Id]:
-        world = self.ground.world
-        return [friend for friend in self.ground.friends if (turn := world.find(friend, Turn)) and turn.actions]
+    def _yet_to_act(self) -> dict[Id, int]:
+        """The friends who still have an action in this round, each with how far they could move first."""
+        rules, world, inches = self.ground.rules, self.ground.world, {}
+        for friend in self.ground.friends:
+            if (turn := world.find(friend, Turn)) and turn.actions:
+                inches[friend] = turn.inches
+            elif not turn and world.find(friend, Waiting):
+                inches[friend] = rules.speed(victim_of(rules, world, friend))
+        return inches
 
     @cached_property
     def _lines_from_friends(self) -> Sightlines:
         """Indexed [friend who has yet to act, a cell that they could fire from, guess]."""
         ground, world = self.ground, self.ground.world
         origins = []
-        for friend in self._yet_to_act:
-            there, inches = world.get(friend, Position), world.get(friend, Turn).inches
+        for friend, inches in self._yet_to_act.items():
+            there = world.get(friend, Position)
             origins.append(
                 vantages_of(world.board, there.cell, inches // (1 + there.down), ground.origins.shape[1] - 1)
             )
