@@ -15,7 +15,7 @@ from gunfight.engine.queries.forecast import SOMEONE
 from gunfight.engine.ruleset.offers import Combatant, Victim
 from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
-from gunfight.grid.board import Board, Field, per_ground
+from gunfight.grid.board import Board, Field, Mask, per_ground
 from gunfight.grid.paths import routes
 from gunfight.grid.rooms import Room
 from gunfight.grid.sight import Indexes
@@ -46,6 +46,8 @@ class Foe(Record, eq=False):
     """Whether any spot has a shot at them."""
     cover_by_stance: Field
     """The same, if the fighter were up: first if they were up too, and then if they were down."""
+    is_in_line: Mask
+    """Whether each spot would have a shot at them, if they were up."""
 
     @property
     def is_known(self) -> bool:
@@ -117,9 +119,10 @@ class Ground:
         beliefs, position, lying = self.beliefs, self.world.get(enemy, Position), self.reach.lying
         by_stance = self.their_cover[:, row, self.spots]
         cover = by_stance[int(position.down)]
+        is_in_line = by_stance[0] < UNSEEN
         if lying:
-            cover = cover.copy()
-            cover[:lying][self.shelter[1, row, 0, :lying] == UNSEEN] = UNSEEN
+            is_in_line[:lying] &= self.shelter[1, row, 0, :lying] < UNSEEN
+            cover = np.where(is_in_line, cover, UNSEEN)
         return Foe(
             enemy,
             position,
@@ -133,6 +136,7 @@ class Ground:
             cover,
             bool(np.count_nonzero(cover < UNSEEN)),
             by_stance,
+            is_in_line,
         )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.scoring.appraisal import Appraiser
+from gunfight.ai.scoring.crossfire import Crossfire
 from gunfight.ai.scoring.ground import Foe
 from gunfight.ai.scoring.gunnery import Scores, bullet_cost
 from gunfight.ai.scoring.reach import Gait
@@ -60,6 +61,7 @@ class Thinker:
         self.beliefs: Beliefs = appraiser.beliefs
         self.reach, self.rules, self.actor = self.ground.reach, self.ground.rules, self.ground.actor
         self.skill, self.weights = skill, weights
+        self.crossfire = Crossfire(self.ground, appraiser.risk_limit)
         self.danger = danger
         """The return fire at each spot, indexed [down, spot]."""
         self.blows = blows

@@ -38,10 +38,13 @@ def grenades(thinker: Thinker) -> Iterator[Deeds]:
             weapon = gait.combatant.arms.weapons[mode.weapon].name
             for foe in _likely(thinker):
                 feet, is_clear = foe.feet[gait.spots], foe.cover_by_stance[0, gait.spots] < UNSEEN
-                if feet.min() <= mode.reach + _SHORT_FEET:
+                blast_feet = thinker.rules.blast_feet(weapon)
+                if feet.min() <= mode.reach + _SHORT_FEET and not thinker.crossfire.spoils_a_blast(foe, blast_feet):
                     share = np.where(is_clear & (feet <= mode.reach), _ON_THE_MARK, _ROUND_A_CORNER)
                     gains = share * _blast_worth(thinker, weapon, foe.position.cell) + thinker.weight(Term.GRENADE)
-                    estimates = only_where((feet <= mode.reach + _SHORT_FEET) & (gains > 0), gains / mode.pace)
+                    is_caught = (feet <= blast_feet) & foe.is_in_line[gait.spots]
+                    in_reach = (feet <= mode.reach + _SHORT_FEET) & ~is_caught
+                    estimates = only_where(in_reach & (gains > 0), gains / mode.pace)
                     yield Deeds(gait.spots, estimates, partial(_throw, thinker, foe, mode, weapon))
 
 
@@ -70,13 +73,13 @@ def through_cover(thinker: Thinker) -> Iterator[Deeds]:
             guns = gunnery(rules, gait.combatant, foe.victim)
             if not guns.choices:
                 continue
-            unseen = foe.cover[gait.spots] == UNSEEN
+            unseen = (foe.cover[gait.spots] == UNSEEN) & (foe.is_in_line[gait.spots] | (not gait.combatant.down))
             if settings.enabled:
                 blind = guns.effects(foe.feet[gait.spots], np.array(Cover.SLIT)) * (1 - settings.miss_percent / 100)
                 gains = thinker.worth(foe, blind) + thinker.cost(guns.bullets)
-                yield Deeds(
-                    gait.spots, only_where(unseen & (gains > 0), gains), partial(_blind, thinker, foe, guns.choices)
-                )
+                is_safe = ~thinker.crossfire.spoils_shots(foe, gait.spots, guns.bullets)
+                estimates = only_where(unseen & is_safe & (gains > 0), gains)
+                yield Deeds(gait.spots, estimates, partial(_blind, thinker, foe, guns.choices))
             if foe.position.down and _has_weak_cover(rules, thinker.ground.world.board, foe.position.cell):
                 row = int(guns.bullets.argmax())
                 gains = thinker.weight(Term.COVER_SHOT_AWAY) + thinker.cost(guns.bullets[row])

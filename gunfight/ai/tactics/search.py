@@ -132,7 +132,8 @@ class Search:
                 ends_down = spot < lying or (deeds.may_hide and bool(hides[spot]))
                 option = self._option(deeds, deed, spot, weights, ends_down=ends_down)
                 heappush(leads, (-option.score, _FOUND, next(arrivals), option))
-            if (best := lead.next_best()) > -np.inf:
+            # Whatever else the estimate left out, it would be the same from the next best spot.
+            if (not deed or deed.gains.get(Term.BYSTANDERS)) and (best := lead.next_best()) > -np.inf:
                 heappush(leads, (-best, _GUESSED, next(arrivals), lead))
 
     def _option(self, deeds: Deeds, deed: Deed, spot: int, weights: Terms, *, ends_down: bool) -> Option:

@@ -45,7 +45,8 @@ def shots(thinker: Thinker) -> Iterator[Deeds]:
             gains = worth * _crowds(thinker, foe, guns.choices) + bounces_from(thinker, gait, foe, guns.bullets)
             if thinker.blows is not None or any(choice.mode.flanks for choice in guns.choices):
                 gains += _at_arms_length(thinker, gait, foe, guns.choices, worth)
-            estimates = only_where(worth > 0, gains + thinker.cost(guns.bullets))
+            spoiled = thinker.crossfire.spoils_shots(foe, gait.spots, guns.bullets) & (guns.bullets > 0)
+            estimates = only_where((worth > 0) & ~spoiled, gains + thinker.cost(guns.bullets))
             yield Deeds(gait.spots, estimates, partial(_fire, thinker, foe.position.cell, guns.choices))
             if gait is thinker.reach.gaits[0] and thinker.skill.falls_back:
                 yield from _and_then_moving(thinker, foe, guns.choices, estimates[:, 0].tolist())
@@ -62,12 +63,13 @@ def cones(thinker: Thinker) -> Iterator[Deeds]:
         if not foes:
             continue
         worths = np.array([_caught(thinker, gait, foe) for foe in foes])
-        cells = [foe.position.cell for foe in foes] + [friend.cell for friend in ground.squad if not friend.down]
+        cells = [foe.position.cell for foe in foes]
         for row, choice in enumerate(guns.choices):
             inside = _in_the_cone(thinker, gait, choice.mode, cells, aimed_at=min(len(foes), _MOST_CONES))
             for foe, caught in zip(foes, inside, strict=False):
-                worth = (worths[:, row] * caught[: len(foes)]).sum(axis=0)
-                is_clear = (foe.cover_by_stance[0, gait.spots] < UNSEEN) & ~caught[len(foes) :].any(axis=0)
+                worth, mode = (worths[:, row] * caught).sum(axis=0), choice.mode
+                spoiled = thinker.crossfire.spoils_a_cone(foe, gait.spots, guns.bullets[row], mode.degrees, mode.reach)
+                is_clear = foe.is_in_line[gait.spots] & ~spoiled
                 gains = worth + bounces_from(thinker, gait, foe, guns.bullets[row]) + thinker.cost(guns.bullets[row])
                 gains += thinker.weight(Term.GROUND_DENIED) * thinker.rules.shared.suppression.lingers
                 estimates = only_where(is_clear & (worth > 0), gains)
@@ -154,7 +156,7 @@ def _and_then_moving(
 
 def _could_be_swept(gait: Gait, foe: Foe, choices: tuple[FiringChoice, ...]) -> bool:
     in_range = foe.feet[gait.spots] <= max(choice.mode.reach for choice in choices)
-    return foe.sure >= SURE_ENOUGH and bool(np.count_nonzero(in_range & (foe.cover_by_stance[0, gait.spots] < UNSEEN)))
+    return foe.sure >= SURE_ENOUGH and bool(np.count_nonzero(in_range & foe.is_in_line[gait.spots]))
 
 
 def _caught(thinker: Thinker, gait: Gait, foe: Foe) -> Scores:

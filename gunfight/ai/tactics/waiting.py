@@ -79,7 +79,8 @@ def _aiming(thinker: Thinker, gait: Gait, foe: Foe, action: Action) -> Iterator[
         measures[Term.AIM_DUCKED] = scale * aimed * (foe.cover_by_stance[1, spots] == UNSEEN)
         measures[Term.AIM_UNDER_FIRE] = scale * aimed * np.minimum(thinker.danger[int(now.down), spots], 1)
     worth = sum((thinker.weight(term) * measure for term, measure in measures.items()), np.zeros(len(feet)))
-    estimates = only_where((aimed > plain) & (worth > 0), worth)
+    is_safe = ~thinker.crossfire.spoils_shots(foe, spots, np.ones(1))
+    estimates = only_where((aimed > plain) & (worth > 0) & is_safe, worth)
     yield Deeds(spots, estimates, partial(_aim, thinker, gait, foe, action, measures))
 
 
