@@ -42,6 +42,7 @@ def packaged_table(package: str, name: str) -> Table:
 def parse_table(text: str, source: str) -> Table:
     try:
         table: Table = _fold_keys(tomllib.loads(text), source)
+        repr(table)  # This fails on a number too long to print, which hexadecimal would let through.
     except ValueError as error:
         raise FileMistake(source, [("", _not_toml(text, error))]) from error
     except RecursionError as error:
@@ -50,6 +51,8 @@ def parse_table(text: str, source: str) -> Table:
 
 
 def _not_toml(text: str, error: ValueError) -> str:
+    if not isinstance(error, tomllib.TOMLDecodeError):
+        return "has a number that is too long"
     at = re.search(r"line (\d+)", str(error))
     if not at:
         return f"is not valid TOML: {error}"

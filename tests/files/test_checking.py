@@ -24,6 +24,7 @@ def test_every_bundled_file_passes_its_check(kind):
         (MAP + "cell_feet = 0", "cell_feet: should be at least 1"),
         ("grid = '" + "." * 251 + "'", "over the limit of 250x250"),
         ("grid = '''\n...", "is not valid TOML"),
+        pytest.param("cell_feet = 0x" + "f" * 5000, "has a number that is too long", id="a huge number"),
         ("grid = '.'\n#" + "x" * 1_000_000, "over the limit of 1 MB"),
         (b"\ngrid = '\xe9'", "line 2: is not UTF-8"),
         (MAP.replace("name = ", "name =\u00a0"), "has a no-break space"),

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from gunfight.ai.scoring.gunnery import Scores, after_walking, at_a_glance, typical
+from gunfight.ai.scoring.intent import Intent, inches_to
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.fighters import combatant_of, is_pinned
@@ -50,17 +51,18 @@ class Gait(Record, eq=False):
 class Reach:
     """A *spot* is a cell as it is reached by one gait. Spot 0 is where the fighter is, and each list is by spot."""
 
-    def __init__(self, view: View, actor: Id, most: int, *, may_run: bool, may_sprint: bool = False) -> None:
+    def __init__(self, view: View, actor: Id, most: int, intent: Intent, *, may_run: bool) -> None:
         self.actor, self.combatant = actor, combatant_of(view.rules, view.world, actor)
         self.cells: list[Cell] = []
         self.inches: list[int] = []
         self.gaits: list[Gait] = []
         self._most, here = most, view.world.get(actor, Position)
+        self._inches_left = inches_to(view.world.board, intent.toward) if intent.errand else None
         if not here.down:
             walks = reachable(view.world, actor)
             self._add((), view, self.combatant, walks)
             if may_run:
-                self._add_running(view, set(walks), may_sprint=may_sprint)
+                self._add_running(view, set(walks), may_sprint=intent.is_pressing and self._is_far(view, here.cell))
         else:
             crawls = reachable(view.world, actor) if _must_crawl(view, actor) else {here.cell: 0}
             self._add((), view, self.combatant, crawls)
@@ -100,6 +102,19 @@ class Reach:
             counts += [entered[cell].bit_count() for cell in self.cells[gait.spots]]
         return np.array(counts, np.float64)
 
+    def _is_far(self, view: View, here: Cell) -> bool:
+        """Whether two moves would not take it where it is going."""
+        speed = view.rules.speed(self.combatant.as_victim)
+        return self._inches_left is not None and self._inches_left.item(here[::-1]) > 2 * speed
+
+    def _some_of(self, cells: list[Cell]) -> list[Cell]:
+        """However few it weighs, the one that gains most ground is among them, so that it never sticks at a door."""
+        some, left = evenly_spaced(cells, self._most), self._inches_left
+        if left is None or len(some) == len(cells):
+            return some
+        foremost = min(cells, key=lambda cell: left.item(cell[::-1]))
+        return some if foremost in some else [*some, foremost]
+
     def _add_rising(self, view: View) -> None:
         risen = view.copy()
         try:
@@ -122,7 +137,7 @@ class Reach:
 
     def _add(self, first: tuple[Order, ...], view: View, combatant: Combatant[Any], reach: dict[Cell, int]) -> None:
         """Standing still, or nearly, may allow more than a walk does. Where it does not, they make one gait."""
-        cells = sorted(evenly_spaced(list(reach), self._most), key=reach.__getitem__)
+        cells = sorted(self._some_of(list(reach)), key=reach.__getitem__)
         inches, start = [reach[cell] for cell in cells], len(self.cells)
         ends = {bisect_right(inches, 0), bisect_right(inches, _A_STEP_INCHES), len(cells)} - {0}
         is_aiming = view.world.find(self.actor, Aim) is not None

@@ -10,7 +10,7 @@ from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.scoring.appraisal import Appraiser
 from gunfight.ai.scoring.ground import Ground
 from gunfight.ai.scoring.gunnery import Scores
-from gunfight.ai.scoring.intent import Intent, inches_to
+from gunfight.ai.scoring.intent import Intent
 from gunfight.ai.scoring.places import measure_places
 from gunfight.ai.scoring.provoking import Provocation
 from gunfight.ai.scoring.reach import Reach
@@ -21,11 +21,9 @@ from gunfight.ai.tactics import chores, indirect, ricochets, run_ups, shooting, 
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker
 from gunfight.ai.terms import Term, Terms, weighed
 from gunfight.data.record import Record
-from gunfight.engine.queries.fighters import victim_of
 from gunfight.engine.queries.melee import provokes
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import EndTurn, Move, Order, SetStance
-from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
 
 _Tactics = list[Callable[[Thinker], Iterator[Deeds]]]
@@ -77,9 +75,7 @@ class Search:
     def __init__(self, view: View, beliefs: Beliefs, brief: Brief) -> None:
         self.brief, skill, wanted = brief, brief.skill, brief.skill.judgment
         may_run = not beliefs.in_sight or brief.intent.is_pressing
-        self.reach = reach = Reach(
-            view, brief.actor, skill.cells, may_run=may_run, may_sprint=may_run and _has_far_to_go(view, brief)
-        )
+        self.reach = reach = Reach(view, brief.actor, skill.cells, brief.intent, may_run=may_run)
         ground = Ground(beliefs, reach, skill.vantages)
         reply = Reply(ground)
         self.places = measure_places(ground, reply, brief.intent, wanted, brief.route)
@@ -174,15 +170,6 @@ class _Row:
 
 _Lead = tuple[float, int, int, _Row | Option | _Tactics]
 """It sorts by score, then with what is known before what is guessed, and then in the order of arrival."""
-
-
-def _has_far_to_go(view: View, brief: Brief) -> bool:
-    """Whether it is in a hurry to get somewhere that two moves would not take it."""
-    intent, world = brief.intent, view.world
-    if not intent.errand or not intent.is_pressing:
-        return False
-    speed = view.rules.speed(victim_of(view.rules, world, brief.actor))
-    return bool(inches_to(world.board, intent.toward)[world.get(brief.actor, Position).cell[::-1]] > 2 * speed)
 
 
 def _at(measure: Scores, down: bool, spot: int) -> float:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache, reduce
+from functools import reduce
 from itertools import chain, islice
 from pathlib import Path
 
@@ -303,9 +303,4 @@ def usual_roles() -> Table:
 
 
 def _built(name: str) -> Rules:
-    return _built_base(name) if name in BASES else load_rules(name).build()
-
-
-@cache
-def _built_base(name: str) -> Rules:
-    return base_spec(name).build()
+    return (base_spec(name) if name in BASES else load_rules(name)).build()
