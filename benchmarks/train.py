@@ -37,12 +37,11 @@ from gunfight.engine import loop
 from gunfight.engine.fight import Fight
 from gunfight.engine.state.commands import Command
 from gunfight.engine.state.components import Control
-from gunfight.files.content.house_rules import builtin_rules
 from gunfight.lab.batch import all_cores
 
 LEARNED = Path(gunfight.ai.__file__).with_name("learned.toml")
 TERMS, CIRCUMSTANCES = list(Term), list(Circumstance)
-NOT_LEARNED = Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.ADVANCE, Term.TO_THE_PLACE, Term.JAM
+NOT_LEARNED = Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.ADVANCE, Term.TO_THE_PLACE, Term.HOLDING, Term.JAM
 """Sparing bystanders, varying its route and not dithering are not done to win. Nor is pressing on: left to itself, it
 learns to wait, which makes dull fights and loses against the clock. Jams are too rare here to learn from.
 """
@@ -56,8 +55,10 @@ SCALES = {
 }  # fmt: skip
 """How large each weight might be, where `veteran`'s own weight is no guide or it has none."""
 
-OPPONENTS = ["itself"] * 6 + ["veteran"] * 2 + ["greedy"] * 2
-SHARE_UNDER_OTHER_RULES, SHARE_WITH_ANY_GOAL = 0.3, 0.25
+OPPONENTS = {"itself": 5, "veteran": 2, "greedy": 3}
+RULES = {"standard": 6, "osr": 2, "d20": 2, "dcc": 5, "classic": 4, "fengshui": 0.5, "2d6": 1}
+"""How often each is drawn. Short fights come more often, since each of them teaches less."""
+SHARE_WITH_ANY_GOAL = 0.25
 SHAKE, MOST_GIVEN_UP = 0.8, 0.4
 """How far weights are shaken, as a share of their size, and the most score that an experiment may give up."""
 COPIES = 5
@@ -66,8 +67,8 @@ FADES_A_ROUND = 0.7
 DECIDED = 0.97
 WIN_CHANCE_A_POINT = 0.14
 """About how much a score of 1 moves the chance to win an even fight."""
-DOUBT, DOUBT_BY_CIRCUMSTANCE = 0.45, 0.3
-"""How wrong a starting weight may be, as a share of its size."""
+DOUBTS = dict.fromkeys(Circumstance, 0.2) | {Circumstance.ALWAYS: 0.3, Circumstance.WEAK_PINS: 0.7}
+"""How wrong each starting figure may be, as a share of its term's size."""
 KEPT_A_ROUND = 0.9
 """Older experiments count for less, since they were made by a weaker player."""
 
@@ -130,9 +131,9 @@ class Learner:
 
 def play(table: Numbers, values: Numbers, seed: int) -> Lessons:
     chance = Random(-seed)
-    rules = chance.choice(builtin_rules()[1:]) if chance.random() < SHARE_UNDER_OTHER_RULES else "standard"
+    [rules], [opponent] = (chance.choices(list(kinds), list(kinds.values())) for kinds in (RULES, OPPONENTS))
     goal = chance.choice(GOALS) if chance.random() < SHARE_WITH_ANY_GOAL else ""
-    opponent, their_side = chance.choice(OPPONENTS), chance.randrange(2)
+    their_side = chance.randrange(2)
     lineup = generated(seed, rules, goal).lineup
     squads = tuple(replace(squad, side=replace(squad.side, control=Control.AI)) for squad in lineup.squads)
     fight = loop.open_fight(replace(lineup, squads=squads), SeededDice(seed))
@@ -186,8 +187,9 @@ def learned(rounds: list[list[Lessons]]) -> Numbers:
     )
     differences = differences * WIN_CHANCE_A_POINT / 2
     unexplained = gains - ((differences @ START) * when).sum(axis=1)
-    means = np.append(0, when[:, 1:].mean(axis=0))
-    doubt = SIZES[:, None] * np.append(DOUBT, np.full(len(means) - 1, DOUBT_BY_CIRCUMSTANCE))
+    # What is learned under other rules should hardly change how it plays the default game.
+    means = when.mean(axis=0) * [one not in (Circumstance.ALWAYS, Circumstance.WEAK_PINS) for one in CIRCUMSTANCES]
+    doubt = np.outer(SIZES, list(DOUBTS.values()))
     rows = (differences[:, :, None] * (when - means)[:, None, :] * doubt).reshape(len(gains), -1)
     weighted = rows.T * (counts / unexplained.var())
     change = np.linalg.solve(weighted @ rows + np.eye(doubt.size), weighted @ unexplained).reshape(doubt.shape) * doubt

@@ -56,7 +56,7 @@ def test_with_fast_draw_and_an_empty_gun_it_waits_and_then_reloads():
     assert "reload" in [deed.action for deed in deeds(arena) if isinstance(deed, Act)]
 
 
-@pytest.mark.parametrize(("gun", "action"), [("shotgun", "load one round"), ("pistol", "reload")])
-def test_under_fire_it_loads_one_round_only_where_filling_the_gun_is_slow(gun, action):
-    arena = with_the_weapon(Arena("A..........Z", "fengshui", A=armed(gun)), loaded=0)
-    assert next(deed.action for deed in deeds(arena) if deed.action != "dodge") == action
+@pytest.mark.parametrize(("level", "action"), [(0, "load one round"), (5, "reload")])
+def test_it_loads_one_round_for_a_lone_mook_and_fills_the_gun_for_anyone_tougher(level, action):
+    arena = with_the_weapon(Arena("A.......Z", "fengshui", A=armed("shotgun", level=5), Z={"level": level}), loaded=0)
+    assert next(deed.action for deed in deeds(arena) if isinstance(deed, Act) and deed.action != "dodge") == action

@@ -18,7 +18,7 @@ from gunfight.engine import loop
 from gunfight.engine.queries.fighters import eyes_of
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, Attack, Move, SetStance, Shape, Watch
-from gunfight.engine.state.components import Aim, Arms, Goal, Position
+from gunfight.engine.state.components import Aim, Arms, Control, Goal, Position, Side
 from gunfight.grid.rooms import rooms_at
 from gunfight.match.match import Match
 
@@ -214,3 +214,19 @@ def test_training_raises_the_weight_of_a_term_that_pays_more_than_it_was_given()
     assert lessons.differences[:, row].any()
     paid = replace(lessons, gains=lessons.differences[:, row])
     assert train.learned([[paid]])[row].sum() > train.START[row].sum()
+
+
+def test_with_a_friend_in_the_line_it_steps_aside_and_fires():
+    grid = "............. ............. A.K.........Z ............. ............."
+    arena = Arena(grid, "standard", A=armed("rifle"), Z={"osr": {"hp": 1}})
+    move, attack = side_turn(arena, "veteran:no-aim")[:2]
+    assert move.to[1] != 2
+    assert attack.at == (12, 2)
+
+
+@pytest.mark.parametrize(("settings", "counts"), [([], True), (["morale.enabled=false"], False)])
+def test_elite_counts_the_enemies_who_would_break_only_where_morale_is_checked(settings, counts):
+    arena = Arena("A....Z .....Y .....X", "dcc", A=RIFLE, settings=settings)
+    arena.world.put(1, replace(arena.world.get(1, Side), control=Control.AI))
+    advice = "\n".join(levels.advice(arena.view("A"), arena.ids["A"]))
+    assert ("breaking their nerve" in advice) is counts

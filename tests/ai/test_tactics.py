@@ -180,7 +180,8 @@ def test_it_shoots_through_a_thin_wall_at_someone_a_friend_can_see(wall, fires):
 @pytest.mark.parametrize(("character", "fires"), [("reckless", True), ("cautious", False)])
 def test_personality_decides_how_much_risk_to_bystanders_it_takes(character, fires):
     arena = piece("A.....Z ....... ......K", settings=["fighter.feet=5"], A=armed("smg"))
-    assert (turn_of(arena, "A", character=character)[-1].mode == "auto") is fires
+    attacks = [command for command in turn_of(arena, "A", character=character) if isinstance(command, Attack)]
+    assert any(attack.mode == "auto" for attack in attacks) is fires
 
 
 def test_the_machine_gunner_goes_first_when_an_enemy_is_on_overwatch_and_not_otherwise():

@@ -95,7 +95,7 @@ def _the_objective(ground: Ground, intent: Intent, wanted: Container[Term]) -> M
     moves = inches_to(board, around(board, place)).take(ground.reach.indexes) / ground.speed
     if not intent.holds:
         beyond_a_move = np.maximum(moves, 1)
-        yield Term.SUPPORT, intent.haste * (beyond_a_move[0] - beyond_a_move)
+        yield Term.SUPPORT, beyond_a_move[0] - beyond_a_move  # With haste too, it would hold back those who search.
     ours, theirs = goal_of(ground.world, view.side), max(their_goals(view), key=lambda goal: (goal.held, goal.hold))
     zone = replace(ours, place=place)
     if any(holds(ground.rules, friend, zone) for friend in ground.squad):

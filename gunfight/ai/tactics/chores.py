@@ -27,7 +27,7 @@ _A_TURN = 0.3
 _TURNS_TO_COME = 2
 _WORTH_A_RELOAD, _WORTH_A_LONG_RELOAD = 0.3, 0.7
 """How empty a gun that can still fire must be. A long reload takes several turns, during which it cannot."""
-_ENOUGH_FOR_NOW = 3
+_A_FEEBLE_TURN = 0.01
 _A_QUIET_GUN = 0.1
 _A_LIFE_FOR_LATER = 0.25
 _SEEING_TO_THE_GUN = ActionKind.RELOAD, ActionKind.CLEAR, ActionKind.OTHER
@@ -86,7 +86,7 @@ def _need(thinker: Thinker, combatant: Combatant[Any], action: Action) -> float:
         return _A_TURN
     empty = 1 - gun.loaded / rules.capacity(gun)
     if not can_fire(rules, combatant) and (gun.fault or gun.loading or not gun.loaded):
-        need = _A_TURN / max(1, _turns_to_load_enough(thinker, action))
+        need = _A_TURN / _turns_to_load_enough(thinker, action)
     else:
         need = _A_TURN * empty**2 / 2 * (empty >= (_WORTH_A_LONG_RELOAD if after.loading else _WORTH_A_RELOAD))
     if gun.other_ammo:
@@ -98,10 +98,11 @@ def _need(thinker: Thinker, combatant: Combatant[Any], action: Action) -> float:
 
 def _turns_to_load_enough(thinker: Thinker, reload: Action) -> float:
     """With an enemy in sight, loading a round at a time may be quicker than filling the gun."""
-    gun = reload.after.arms.held
-    if not thinker.beliefs.in_sight or not gun.loaded:
+    gun, in_sight = reload.after.arms.held, thinker.beliefs.in_sight
+    if not in_sight or not gun.loaded or not 0 < reload.pace < 1:
         return 1
-    return reload.pace * ceil(min(_ENOUGH_FOR_NOW, thinker.rules.capacity(gun), gun.rounds) / gun.loaded)
+    turns_of_fire = len(in_sight) / max(punch(thinker.beliefs, thinker.actor, reload.after), _A_FEEBLE_TURN)
+    return reload.pace * ceil(min(round(turns_of_fire, 6), thinker.rules.capacity(gun)) / gun.loaded)
 
 
 def _another_gun(thinker: Thinker, gait: Gait, draw: Action) -> Iterator[Deeds]:
