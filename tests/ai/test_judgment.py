@@ -216,12 +216,12 @@ def test_training_raises_the_weight_of_a_term_that_pays_more_than_it_was_given()
     assert train.learned([[paid]])[row].sum() > train.START[row].sum()
 
 
-def test_with_a_friend_in_the_line_it_steps_aside_and_fires():
-    grid = "............. ............. A.K.........Z ............. ............."
+def test_with_a_bystander_in_the_line_it_goes_wide_and_fires():
+    grid = " ".join(["." * 10] * 5 + ["A......K.Z"] + ["." * 10] * 5)
     arena = Arena(grid, "standard", A=armed("rifle"), Z={"osr": {"hp": 1}})
     move, attack = side_turn(arena, "veteran:no-aim")[:2]
-    assert move.to[1] != 2
-    assert attack.at == (12, 2)
+    assert abs(move.to[1] - 5) >= 2
+    assert attack.at == (9, 5)
 
 
 @pytest.mark.parametrize(("settings", "counts"), [([], True), (["morale.enabled=false"], False)])

@@ -60,5 +60,5 @@ def goal_in_words(view: View, side: int) -> list[str]:
         (goal.hold, f"hold ◆ {goal.held}/{goal.hold}"),
         (goal.escape, f"out at ◆ {goals.escaped(view.world, side)}/{goal.escape}"),
         (goal.survive, f"last {counted(goal.survive, 'round')}"),
-        (goal.ward is not None, f"keep {ward.name if ward else 'their ward'} alive"),
+        (goal.ward is not None, f"keep {ward.name if ward else 'one of their own'} alive"),
     )
