@@ -9,7 +9,8 @@ from functools import partial
 
 from strength import UNTUNED, ending_of, scenario
 
-from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES
+from gunfight.ai.levels import DIFFICULTIES
+from gunfight.ai.player import DEFAULT_LEVEL
 from gunfight.data.garbage import collect_seldom
 from gunfight.files.disk.folders import bundled_files
 from gunfight.lab.batch import all_cores

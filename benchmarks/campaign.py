@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from statistics import mean, stdev
 
-from gunfight.ai.levels import DEFAULT_LEVEL
+from gunfight.ai.player import DEFAULT_LEVEL
 from gunfight.campaign.auto import fight_it, play_run
 from gunfight.campaign.content import DEFAULT_CAMPAIGN, Campaign, campaign_path, read_campaign
 from gunfight.campaign.jobs import Offer

@@ -17,7 +17,6 @@ from gunfight.engine.state.commands import Command, Draw, EndTurn
 from gunfight.engine.state.components import Turn
 from gunfight.engine.state.world import Id, Opening
 
-DEFAULT_LEVEL = "veteran"
 DIFFICULTIES = tuple(skills())
 IDLE = "idle"
 HANDICAPS = {f"no-{tactic}": tactic for tactic in Tactic}

@@ -11,6 +11,8 @@ from gunfight.engine.state.commands import Order
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
 
+DEFAULT_LEVEL = "veteran"
+
 
 @saved_as("plan", "orders turn cell in_sight alarms")
 class Plan(Record):

@@ -28,7 +28,7 @@ def campaign(
     ascii_only: Ascii = False,
 ) -> None:
     """Start a campaign, or go on with one."""
-    from gunfight.ai.levels import DEFAULT_LEVEL
+    from gunfight.ai.player import DEFAULT_LEVEL
     from gunfight.campaign.checking import open_campaign
     from gunfight.campaign.content import DEFAULT_CAMPAIGN
     from gunfight.campaign.saving import SavedRun

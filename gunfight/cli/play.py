@@ -55,9 +55,9 @@ def play(
 
 
 def _levels(written: str) -> tuple[str, ...]:
-    from gunfight.match.match import USUAL_AI
+    from gunfight.ai.player import DEFAULT_LEVEL
 
-    if written == USUAL_AI:
+    if written == DEFAULT_LEVEL:
         return (written,)  # Checking any other means importing the whole AI.
     from gunfight.ai.levels import parse_levels
 

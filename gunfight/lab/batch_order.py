@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from gunfight.ai.levels import DEFAULT_LEVEL, HANDICAPS, parse_levels
+from gunfight.ai.levels import HANDICAPS, parse_levels
+from gunfight.ai.player import DEFAULT_LEVEL
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, spoken, unknown
 from gunfight.data.record import Record, replace

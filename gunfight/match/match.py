@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from itertools import chain, cycle
 
-from gunfight.ai.player import Memory, Mind
+from gunfight.ai.player import DEFAULT_LEVEL, Memory, Mind
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
 from gunfight.dice.source import SeededDice
@@ -29,7 +29,6 @@ from gunfight.match.dice_by_hand import LoadedDice
 from gunfight.match.replay import Replay
 
 HUMAN = "human"
-USUAL_AI = "veteran"
 
 
 def seating(deployment: Deployment, ai: Sequence[str], *, watch: bool = False, hot_seat: bool = False) -> list[str]:
@@ -69,7 +68,7 @@ class Match:
 
     @classmethod
     def start(
-        cls, deployment: Deployment, seed: int, ai: Sequence[str] = (USUAL_AI,), *, watch: bool = False
+        cls, deployment: Deployment, seed: int, ai: Sequence[str] = (DEFAULT_LEVEL,), *, watch: bool = False
     ) -> "Match":
         return cls.seated(deployment, seed, seating(deployment, ai, watch=watch))
 
@@ -230,13 +229,13 @@ class Match:
 
     def think(self) -> Command:
         """The AI's next command, for the side that is to act, even if a human plays it."""
-        mind = self._minds.get(self.acting) or Mind(Memory(USUAL_AI), self.saved.seed, self.acting)
+        mind = self._minds.get(self.acting) or Mind(Memory(DEFAULT_LEVEL), self.saved.seed, self.acting)
         return _choose(self.view(self.acting), mind)
 
     def next_thought(self) -> Callable[[], Decision]:
         """Like `think`, but for another thread to call. It works on copies, so it can be abandoned at any point."""
         view = self.view(self.acting)
-        memory = deepcopy(self.saved.memories.get(self.acting)) or Memory(USUAL_AI)
+        memory = deepcopy(self.saved.memories.get(self.acting)) or Memory(DEFAULT_LEVEL)
         mind = Mind(memory, self.saved.seed, self.acting)
 
         def thought() -> Decision:

@@ -11,11 +11,10 @@ from arena import deployment
 from screens import playing
 from textual import events
 
-from gunfight.ai.levels import DEFAULT_LEVEL
 from gunfight.files.content.house_rules import load_rules
 from gunfight.files.editing.draft import Draft
 from gunfight.files.editing.kit import Kit
-from gunfight.match.match import USUAL_AI, Match
+from gunfight.match.match import Match
 from gunfight.tui.battle.replay_screen import ReplayScreen
 from gunfight.tui.battle.screen import BattleScreen
 from gunfight.tui.editor.screen import Editor
@@ -116,4 +115,3 @@ def test_a_fight_starts_without_the_ai_the_menu_or_any_page():
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     later = "ai.levels", "tui.menus", "tui.battle.pages", "tui.parts.widgets"
     assert [name for name in later if f"gunfight.{name}" in imported] == []
-    assert USUAL_AI == DEFAULT_LEVEL

@@ -186,7 +186,7 @@ async def test_typed_dice_step_through_a_rule(house):
 @OVER_BOTH
 def test_the_book_prints_the_designers_words_and_the_procedure(house, base):
     book = " ".join(gunfight("rules", house(base=base)).out.split())
-    assert "Close is [b]easy[/b] {x}. Before the roll of an aimed shot, if feet <= 30: add 2 to hit." in book
+    assert "Close is [b]easy[/b] {x}. Before the roll of a direct shot, if feet <= 30: add 2 to hit." in book
     assert "Rounds a shot: 2 or 4." in book
 
 

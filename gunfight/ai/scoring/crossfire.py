@@ -35,7 +35,7 @@ class Crossfire:
             for fighter, position in ground.world.all(Position)
             if fighter != ground.actor and fighter not in ground.beliefs.enemies
         ]
-        self._by_enemy: dict[Foe, tuple[Mask, Mask, Mask]] = {}
+        self._by_enemy: dict[Foe, Mask] = {}
 
     def spoils_shots(self, foe: Foe, spots: slice, bullets: Scores) -> Mask:
         """Whether firing so many bullets at the enemy would be too dangerous, indexed [choice, spot]."""
@@ -74,20 +74,22 @@ class Crossfire:
             shared = near_enough(ground.rules, ground.world.board, room).take(ground.reach.indexes[spots])
         else:
             shared = np.array([other is room for other in self._rooms[spots]])
-        percent: Scores = shared * (bullets >= self._settings.ricochet.bullets_each) * float(_A_RICOCHET_PERCENT)
-        return percent
+        return np.where(shared & (bullets >= self._settings.ricochet.bullets_each), _A_RICOCHET_PERCENT, 0.0)
 
-    def _in_the_way(self, foe: Foe) -> tuple[Mask, Mask, Mask]:
-        """For each spot, whether a bystander is on the line to the enemy, near that line, and in the gun's arc."""
+    def _in_the_way(self, foe: Foe) -> Mask:
+        """Three rows, by spot: a bystander is on the line to the enemy, near that line, and in the gun's arc."""
         ground, (along, across, lengths) = self._ground, self._bearings(foe)
         ahead, aside = self._exposed & (along > 0), across * across
         near_cells = 12 * self._settings.collateral.near_feet / ground.world.board.cell_inches
         degrees = ground.rules.bullet(ground.reach.combatant.arms.held).arc
-        return (
-            (ahead & (aside <= _A_CELL_IS_CROSSED * lengths)).any(axis=0),
-            (ahead & (aside <= near_cells**2 * lengths)).any(axis=0),
-            (ahead & _in_an_arc(along, lengths * self._squared, degrees)).any(axis=0),
+        ways = np.array(
+            [
+                aside <= _A_CELL_IS_CROSSED * lengths,
+                aside <= near_cells**2 * lengths,
+                _in_an_arc(along, lengths * self._squared, degrees),
+            ]
         )
+        return np.asarray((ways & ahead).any(axis=1))
 
     def _bearings(self, foe: Foe) -> tuple[Field, Field, Field]:
         """The dot and cross products of the ways to each bystander and to the enemy, and the square of the latter."""
@@ -111,7 +113,8 @@ class Crossfire:
         board = self._ground.world.board
         cells = indexes_of(board, (position.cell for position in self._bystanders))
         up, down = sightlines(board, self._ground.reach.indexes, cells[:, None]).cover
-        return np.where([[position.down] for position in self._bystanders], down, up) < UNSEEN
+        exposed: Mask = np.where([[position.down] for position in self._bystanders], down, up) < UNSEEN
+        return exposed
 
     @cached_property
     def _rooms(self) -> list[Room | None]:

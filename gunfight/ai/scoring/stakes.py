@@ -95,7 +95,7 @@ class Stakes:
         for friend in self.ground.friends:
             if (turn := world.find(friend, Turn)) and turn.actions:
                 inches[friend] = turn.inches
-            elif not turn and world.find(friend, Waiting):
+            elif turn is None and world.find(friend, Waiting) is not None:
                 inches[friend] = rules.speed(victim_of(rules, world, friend))
         return inches
 

@@ -21,7 +21,7 @@ _WHEN = {
     Moment.FIRED: "After a string of shots",
     Moment.TURN: "As a fighter's turn starts",
 }
-_KINDS = {"shot": "an aimed shot", "strike": "a blow", "throw": "a throw", "unaimed": "an unaimed bullet"}
+_KINDS = {"shot": "a direct shot", "strike": "a blow", "throw": "a throw", "unaimed": "an unaimed bullet"}
 _WHO = {
     "target": "the target",
     "shooter": "the shooter",
@@ -38,7 +38,7 @@ def amended_book(facts: Facts, rules: Sequence[Placed]) -> Book:
     ]
     if program.roles:
         lines = (f"{spoken(name).capitalize()}: {_as_a_sentence(says)}" for name, says in program.roles.items())
-        entries.append(BookEntry("roles", " ".join(lines), "house"))
+        entries.insert(0, BookEntry("roles", " ".join(lines), "house"))
     if program.stats:
         starts = "; ".join(f"{name} is {source.text}" for name, source in program.stats.items())
         entries.append(BookEntry("stats", f"Unless a fighter is given other figures: {starts}.", "house"))

@@ -8,7 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES
+from gunfight.ai.levels import DIFFICULTIES
+from gunfight.ai.player import DEFAULT_LEVEL
 from gunfight.campaign.checking import open_campaign
 from gunfight.campaign.content import DEFAULT_CAMPAIGN, campaign_files
 from gunfight.campaign.saving import SavedRun
@@ -22,6 +23,7 @@ from gunfight.tui.campaign.rows import STORY_WIDTH, story_rows
 from gunfight.tui.parts.bound_screen import BACK
 from gunfight.tui.parts.fields import Choice
 from gunfight.tui.parts.form import Form
+from gunfight.tui.parts.rules_choice import RulesChoice
 from gunfight.tui.parts.text import Row, Span, spread, wrapped
 from gunfight.tui.parts.widgets import Flow, OptionList
 
@@ -42,7 +44,7 @@ class RunsForm(Form):
         self.list = OptionList(id="runs")
         self.file = Choice("Story", list(campaign_files()), DEFAULT_CAMPAIGN, "The campaign of a new run.")
         self.file.display = len(self.file.choices) > 1
-        self.rules = Choice("Rules", [_ITS_OWN, *rules_names()], _ITS_OWN, "A new run plays under any ruleset.")
+        self.rules = RulesChoice("Rules", [_ITS_OWN, *rules_names()], _ITS_OWN, "A new run plays under any ruleset.")
         self.enemy = Choice("Enemy", DIFFICULTIES, DEFAULT_LEVEL, "How well the foes of a new run fight.")
         self._runs: list[SavedRun | Mistake] = []
         self._is_stale = True

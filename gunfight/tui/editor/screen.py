@@ -7,7 +7,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.content import Content
 
-from gunfight.ai.levels import DEFAULT_LEVEL
+from gunfight.ai.player import DEFAULT_LEVEL
 from gunfight.data.errors import Mistake
 from gunfight.data.names import coordinates
 from gunfight.engine.ruleset.offers import Loadout, Profile

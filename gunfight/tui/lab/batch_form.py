@@ -5,7 +5,8 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES, LEVELS
+from gunfight.ai.levels import DIFFICULTIES, LEVELS
+from gunfight.ai.player import DEFAULT_LEVEL
 from gunfight.data.errors import Mistake
 from gunfight.data.names import slug, spoken
 from gunfight.data.record import replace

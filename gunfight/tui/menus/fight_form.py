@@ -6,7 +6,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from gunfight.ai.levels import DEFAULT_LEVEL, DIFFICULTIES
+from gunfight.ai.levels import DIFFICULTIES
+from gunfight.ai.player import DEFAULT_LEVEL
 from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.house_rules import DEFAULT_RULES, load_rules, name_of, rules_names
 from gunfight.files.content.scenarios import MOST_SIDES, Scenario
