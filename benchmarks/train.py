@@ -8,6 +8,9 @@ rounds that followed. Regressing that on how the two options differed gives what
 
 The dice would drown the signal, so each command that rolls any is played again on copies of the fight, and the
 difference between what happened and what happens on average is taken out.
+
+It sees a hit sooner than the cost of standing in the open, so each run leaves it bolder. Keep a run's result only if
+strength.py finds it better.
 """
 
 import sys
@@ -37,6 +40,7 @@ from gunfight.engine import loop
 from gunfight.engine.fight import Fight
 from gunfight.engine.state.commands import Command
 from gunfight.engine.state.components import Control
+from gunfight.files.content.house_rules import builtin_rules
 from gunfight.lab.batch import all_cores
 
 LEARNED = Path(gunfight.ai.__file__).with_name("learned.toml")
@@ -55,10 +59,8 @@ SCALES = {
 }  # fmt: skip
 """How large each weight might be, where `veteran`'s own weight is no guide or it has none."""
 
-OPPONENTS = {"itself": 5, "veteran": 2, "greedy": 3}
-RULES = {"standard": 6, "osr": 2, "d20": 2, "dcc": 5, "classic": 4, "fengshui": 0.5, "2d6": 1}
-"""How often each is drawn. Short fights come more often, since each of them teaches less."""
-SHARE_WITH_ANY_GOAL = 0.25
+OPPONENTS = ["itself"] * 6 + ["veteran"] * 2 + ["greedy"] * 2
+SHARE_UNDER_OTHER_RULES, SHARE_WITH_ANY_GOAL = 0.3, 0.25
 SHAKE, MOST_GIVEN_UP = 0.8, 0.4
 """How far weights are shaken, as a share of their size, and the most score that an experiment may give up."""
 COPIES = 5
@@ -67,8 +69,8 @@ FADES_A_ROUND = 0.7
 DECIDED = 0.97
 WIN_CHANCE_A_POINT = 0.14
 """About how much a score of 1 moves the chance to win an even fight."""
-DOUBTS = dict.fromkeys(Circumstance, 0.2) | {Circumstance.ALWAYS: 0.3, Circumstance.WEAK_PINS: 0.7}
-"""How wrong each starting figure may be, as a share of its term's size."""
+DOUBT, DOUBT_BY_CIRCUMSTANCE = 0.45, 0.3
+"""How wrong a starting weight may be, as a share of its size."""
 KEPT_A_ROUND = 0.9
 """Older experiments count for less, since they were made by a weaker player."""
 
@@ -131,9 +133,9 @@ class Learner:
 
 def play(table: Numbers, values: Numbers, seed: int) -> Lessons:
     chance = Random(-seed)
-    [rules], [opponent] = (chance.choices(list(kinds), list(kinds.values())) for kinds in (RULES, OPPONENTS))
+    rules = chance.choice(builtin_rules()[1:]) if chance.random() < SHARE_UNDER_OTHER_RULES else "standard"
     goal = chance.choice(GOALS) if chance.random() < SHARE_WITH_ANY_GOAL else ""
-    their_side = chance.randrange(2)
+    opponent, their_side = chance.choice(OPPONENTS), chance.randrange(2)
     lineup = generated(seed, rules, goal).lineup
     squads = tuple(replace(squad, side=replace(squad.side, control=Control.AI)) for squad in lineup.squads)
     fight = loop.open_fight(replace(lineup, squads=squads), SeededDice(seed))
@@ -187,9 +189,8 @@ def learned(rounds: list[list[Lessons]]) -> Numbers:
     )
     differences = differences * WIN_CHANCE_A_POINT / 2
     unexplained = gains - ((differences @ START) * when).sum(axis=1)
-    # What is learned under other rules should hardly change how it plays the default game.
-    means = when.mean(axis=0) * [one not in (Circumstance.ALWAYS, Circumstance.WEAK_PINS) for one in CIRCUMSTANCES]
-    doubt = np.outer(SIZES, list(DOUBTS.values()))
+    means = np.append(0, when[:, 1:].mean(axis=0))
+    doubt = SIZES[:, None] * np.append(DOUBT, np.full(len(means) - 1, DOUBT_BY_CIRCUMSTANCE))
     rows = (differences[:, :, None] * (when - means)[:, None, :] * doubt).reshape(len(gains), -1)
     weighted = rows.T * (counts / unexplained.var())
     change = np.linalg.solve(weighted @ rows + np.eye(doubt.size), weighted @ unexplained).reshape(doubt.shape) * doubt
@@ -204,7 +205,7 @@ def write(table: Numbers) -> None:
     LEARNED.write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def main(rounds: int = 10, fights: int = 300, first: int = 0) -> None:
+def main(rounds: int = 6, fights: int = 300, first: int = 0) -> None:
     table, values, history = START, np.array(list(critic.FIRST_GUESS.values())), []
     with ProcessPoolExecutor(all_cores(), initializer=collect_seldom) as pool:
         for start in range(first, first + rounds * fights, fights):

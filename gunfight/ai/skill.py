@@ -38,8 +38,6 @@ class Circumstance(StrEnum):
     """What a turn of its fire would do to an enemy in the open."""
     FOLLOWED = auto()
     """The share of its friends who have yet to act in this turn."""
-    WEAK_PINS = auto()
-    """Under these rules a pin takes no turn away, so a fight is more a matter of trading shots."""
 
 
 Judgment = dict[Term, dict[Circumstance, float]]

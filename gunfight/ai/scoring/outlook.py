@@ -25,7 +25,6 @@ def outlook(beliefs: Beliefs, actor: Id, punch: float) -> dict[Circumstance, flo
         Circumstance.BLIND: not beliefs.in_sight,
         Circumstance.DEADLY: min(1, punch),
         Circumstance.FOLLOWED: sum(world.find(friend, Turn) is not None for friend in friends) / max(1, len(friends)),
-        Circumstance.WEAK_PINS: not view.rules.shared.suppression.takes_action,
     }
 
 
