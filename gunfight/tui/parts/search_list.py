@@ -75,7 +75,9 @@ class SearchList(Vertical):
     class Chosen(Message):
         """The entry under the cursor was clicked."""
 
-    def __init__(self, entries: Sequence[Entry] = (), at: int = 0, search: str = "", *, browsed: bool = False) -> None:
+    def __init__(
+        self, entries: Sequence[Entry] = (), at: int | None = None, search: str = "", *, browsed: bool = False
+    ) -> None:
         """In one that is `browsed`, the list itself takes the focus, and it takes a second click to choose."""
         super().__init__()
         self.box, self.options = Input(search, "/ to search" if browsed else "Search"), _Options()
