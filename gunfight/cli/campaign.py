@@ -8,6 +8,7 @@ import typer
 from gunfight.cli.common import MOST_SEED, AsJson, print_json
 from gunfight.cli.play import Ascii, run_screens
 from gunfight.data.errors import Mistake
+from gunfight.data.names import counted
 
 if TYPE_CHECKING:
     from gunfight.campaign.content import Campaign
@@ -103,4 +104,4 @@ def _play_runs(chosen: "Campaign", seeds: range, level: str, enemy: str, as_json
         about = {"campaign": chosen.name, "rules": chosen.spec.name, "as": level, "ai": enemy, "seed": seeds[0]}
         print_json({"runs": len(runs), "won": won, "fights": fights, "dead": dead} | about)
     else:
-        typer.echo(f"{level} won {won} of {len(runs)} runs against {enemy}. Fights: {fights}. Dead: {dead}.")
+        typer.echo(f"{level} won {won} of {counted(len(runs), 'run')} against {enemy}. Fights: {fights}. Dead: {dead}.")

@@ -50,12 +50,14 @@ def sight(
 
 
 def list_names(as_json: AsJson = False) -> None:
-    """List the rulesets, scenarios, maps and fighters of the bestiary that can be named."""
+    """List the rulesets, scenarios, maps, campaigns and fighters of the bestiary that can be named."""
+    from gunfight.campaign.content import campaign_files
     from gunfight.files.content.bestiary import bestiary
     from gunfight.files.content.house_rules import rules_names
     from gunfight.files.disk.folders import named_files, user_folder
 
     names = {"rules": rules_names(), "scenarios": list(named_files("scenarios")), "maps": list(named_files("maps"))}
+    names["campaigns"] = list(campaign_files())
     try:
         names["bestiary"] = list(bestiary())
     except Mistake as mistake:
@@ -66,7 +68,7 @@ def list_names(as_json: AsJson = False) -> None:
         return
     for kind, found in names.items():
         typer.echo(f"{kind:10} {', '.join(found) or 'none yet'}")
-    typer.echo(f"\nYour own go in the folders rules, scenarios, maps and bestiary under {user_folder()}")
+    typer.echo(f"\nYour own go in the folders rules, scenarios, maps, campaigns and bestiary under {user_folder()}")
 
 
 def check(paths: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:

@@ -72,6 +72,8 @@ def test_auto_prints_runs_and_won(capsys, tmp_path):
     (path := tmp_path / "short.toml").write_text(text.replace(stops, only).replace(jobs[0], "").replace(jobs[1], ""))
     _, out = printed(capsys, "campaign", path, "--auto", 1, "--as", "idle", "--ai", "idle", "--json")
     assert {"runs": 1, "won": 1, "fights": 1, "as": "idle"}.items() <= json.loads(out).items()
+    _, out = printed(capsys, "campaign", path, "--auto", 1, "--as", "idle", "--ai", "idle")
+    assert out.startswith("idle won 1 of 1 run against idle.")
     assert printed(capsys, "campaign", "--json") == (2, "--as and --json go with --auto\n")
 
 

@@ -92,6 +92,13 @@ def test_list_as_json():
     assert "crossroads" in names["maps"]
 
 
+def test_list_names_the_campaigns_and_the_folder_for_them(home):
+    (home / "campaigns").mkdir(parents=True)
+    shutil.copy(ROOT / "gunfight/campaign/long-road.toml", home / "campaigns/My Road.toml")
+    assert as_json("list")["campaigns"] == ["long-road", "my-road"]
+    assert "campaigns" in gunfight("list").out.splitlines()[-1]
+
+
 @pytest.mark.parametrize(
     ("line", "said"),
     [
