@@ -57,7 +57,7 @@ def measure_places(
         *_progress(ground, intent, route),
         *_the_objective(ground, intent, wanted),
         *_fire_on_the_way(ground, intent),
-        *_company(ground),
+        *(() if intent.must_close else _company(ground)),
         *_prospects(ground, wanted),
         *_posture(ground, intent, wanted),
     )

@@ -21,6 +21,8 @@ from gunfight.grid.terrain import Cover
 
 _A_USEFUL_TURN = 0.25
 """Where a pin takes a turn away, there is nearly always something better to do than a poor shot."""
+_KEPT_UNDER_FIRE = 0.6
+"""Aim that is built up over several quick turns is often spoiled before it is fired."""
 _MOST_AWAITED = 2
 _AFTER_A_FRIEND = 0.6
 """The second to aim at an enemy may find them fallen, or gone to ground, by the time that it fires."""
@@ -69,8 +71,10 @@ def _aiming(thinker: Thinker, gait: Gait, foe: Foe, action: Action) -> Iterator[
     aimed = gunnery(rules, replace(rested, aim=action.after.aim), foe.victim).best(feet, cover)
     plain = gunnery(rules, replace(rested, aim=now.aim), foe.victim).best(feet, cover)
     rivals = sum(aim.target == foe.id and other != thinker.actor for other, aim in ground.world.all(Aim))
-    scale = foe.prize * _AFTER_A_FRIEND**rivals / action.pace
-    gain = scale * (aimed - np.maximum(plain, _A_USEFUL_TURN * rules.shared.suppression.takes_action))
+    scale = foe.prize * _AFTER_A_FRIEND**rivals
+    gain = scale / action.pace * (aimed - np.maximum(plain, _A_USEFUL_TURN * rules.shared.suppression.takes_action))
+    if action.pace < 1:
+        gain *= np.where(thinker.danger[int(now.down), spots] > 0, _KEPT_UNDER_FIRE, 1)
     measures = {Term.AIM: gain}
     if rules.shared.suppression.spares_aim:
         measures[Term.AIM_IN_THE_OPEN] = gain * (ground.shelter[0, foe.guesses.start, 0, spots] < Cover.HALF)
