@@ -230,3 +230,10 @@ def test_elite_counts_the_enemies_who_would_break_only_where_morale_is_checked(s
     arena.world.put(1, replace(arena.world.get(1, Side), control=Control.AI))
     advice = "\n".join(levels.advice(arena.view("A"), arena.ids["A"]))
     assert ("breaking their nerve" in advice) is counts
+
+
+@pytest.mark.parametrize(("hp", "unmet"), [(10, 2), (30, 0)])
+def test_it_expects_fewer_enemies_when_the_one_it_has_met_is_tough(hp, unmet):
+    ours = {name: {"osr": {"hp": 10}} for name in "ABD"}
+    arena = Arena("A....Z B..... D.....", "standard", **ours, Z={"osr": {"hp": hp}})
+    assert beliefs_of(arena.view("A"), arena.ids["A"], skills()["elite"], Memory("elite")).unmet == unmet

@@ -1,6 +1,8 @@
 """Where unseen enemies may be. Each is spread over a few cells, and placed on the likeliest in a copy of the view."""
 
+from collections import defaultdict
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
@@ -86,10 +88,17 @@ def beliefs_of(view: View, actor: Id, skill: Skill, memory: Memory) -> Beliefs:
 
 
 def _unmet(view: View) -> int:
-    """It takes each other side to have started with as many as its own did."""
-    sides = [identity.side for _, identity in view.world.all(Identity)]
-    others = (side for side in fighting_sides(view.world) if side != view.side)
-    return sum(max(0, sides.count(view.side) - sides.count(side)) for side in others)
+    """It takes each other side to have started with as much endurance in all as its own did."""
+    rules, world = view.rules, view.world
+    endurances = defaultdict[Id, list[int]](list)
+    for fighter, identity in world.all(Identity):
+        endurances[identity.side].append(rules.endurance(world.get(fighter, rules.sheet_type)))
+    ours, unmet = endurances[view.side], 0
+    for side in fighting_sides(world):
+        if side != view.side:
+            usual = fmean(endurances[side] or ours)
+            unmet += max(0, round((sum(ours) - sum(endurances[side])) / usual))
+    return min(unmet, len(ours) * (len(fighting_sides(world)) - 1))
 
 
 class _Guesser:
