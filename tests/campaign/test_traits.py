@@ -49,3 +49,10 @@ def test_a_trait_changes_the_damage_as_it_says(trait, who, grid, more):
 def test_the_fleet_move_ten_feet_farther():
     plain, fleet = (arena(FAR, "fleet", "A", value) for value in (0, 1))
     assert [one.world.get(one.ids["A"], Turn).inches // 12 for one in (plain, fleet)] == [30, 40]
+
+
+@pytest.mark.parametrize(("trait", "who"), [("frugal", "A"), ("tough", "Z")])
+def test_the_log_of_a_damage_trait_names_who_hit_whom(trait, who):
+    made = arena(NEAR, trait, who, 1)
+    made.attack("A", "Z", shots=1, dice=[15, 3])
+    assert made.text()[-1].startswith(f"{trait.title()} (A hits Z): ")

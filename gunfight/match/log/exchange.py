@@ -102,10 +102,17 @@ class Exchange(Narrator):
     def _applied(self, applied: e.Applied, count: int = 1) -> Line:
         rule, name = f"{applied.rule[0].upper()}{applied.rule[1:]}", self.name(applied.fighter)
         if applied.says:
+            if applied.counted and applied.by not in (None, applied.fighter) and self._changed_the_damage(applied):
+                # The rule may be the shooter's or the target's, so both are named.
+                name = f"{self.name(applied.by)} hits {name}"
             text = f"{rule} ({name}{_times(count).replace(' ', ', ', 1)}): {applied.says}"
         else:
             text = f"{rule} applies to {name}{_times(count)}"
         return Line(text if text[-1] in ".!?" else f"{text}.", Tone.NOTICE, rules=self.rules(applied.rule))
+
+    def _changed_the_damage(self, applied: e.Applied) -> bool:
+        harms = (result for result in self.results if isinstance(result, e.Harmed))
+        return any(modifier.name == applied.rule for harm in harms for modifier in harm.modifiers)
 
     def _side_effects(self, rolls: list[_Roll]) -> dict[tuple[Id, str], list[_Roll]]:
         """Those that came to something. A chance that came to nothing stays with the attack's own dice."""
