@@ -85,9 +85,13 @@ class StopScreen(MenuScreen):
         carried = Counter([job.leader.gun, *offer.guns] if job.leader else offer.guns)
         guns = ", ".join(spoken(gun) + f" ×{count}" * (count > 1) for gun, count in carried.items())
         sentences = [f"{goal_in_words(offer, run)}.", briefing(offer), f"They carry: {guns}."]
-        if job.civilians:
+        is_last_chance = run.goodwill == 1 and run.stop + 1 < len(campaign.written.stop)
+        if job.civilians and not (is_last_chance and job.goodwill <= 0):
             sentences.append(f"Each bystander hurt costs ${campaign.written.prices.civilian} and 1 goodwill.")
-        if job.goodwill:
+        if is_last_chance:
+            bystander = ", or hurting a bystander," * (bool(job.civilians) and job.goodwill <= 0)
+            sentences.append(f"With 1 goodwill, losing{bystander} ends the run.")
+        elif job.goodwill:
             sentences.append(_what_goodwill_does(campaign))
         if job.volunteer:
             joins = run.goodwill >= job.volunteer
