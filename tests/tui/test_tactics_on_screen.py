@@ -6,7 +6,7 @@ from playing import deployed
 from screens import playing
 
 from gunfight.engine.state import events as e
-from gunfight.engine.state.commands import Act, Attack, EndTurn, Watch
+from gunfight.engine.state.commands import Act, Attack, EndTurn, SetStance, Watch
 from gunfight.engine.state.components import Aim, Cloud, Overwatch, Position
 from gunfight.files.content.house_rules import load_rules
 from gunfight.files.editing.kit import Kit
@@ -316,3 +316,39 @@ def test_a_rule_that_lames_is_not_told_of_someone_whom_the_same_hit_takes_out(tm
     arena = Arena("A...ZY", house_rule(tmp_path, rules), scenario={"placing": False})
     arena.attack("A", "Z", shots=1, dice=[15, 3])
     assert ("Leg (Z): Ouch." in arena.text()) == is_told
+
+
+async def test_the_top_line_gives_the_cursors_cell_whatever_is_there():
+    async with playing(scene("A..Z")) as player:
+        for key, cell in ("escape", "0,0"), ("l", "1,0"), ("tab", "3,0"):
+            await player.press(key)
+            assert f"{cell} ? help" in (await player.text()).splitlines()[0]
+
+
+async def test_smoke_warns_of_an_aim_that_it_would_not_block():
+    smoke = ["smoke.enabled=true", "smoke.each=1", "smoke.rounds=3", "smoke.feet=10"]
+    match = scene("......A.........Z", [*HELD_AIM, *smoke])
+    they_do(match, Act(3, "aim", 2))
+    async with playing(match) as player:
+        await player.press("t", "shift+left")
+        assert "! 1 Z would still aim at A" in await card(player)
+        await player.press("shift+right", "shift+right")
+        assert "hides A from 1 Z" in await card(player)
+        assert "still aim" not in await card(player)
+
+
+async def test_the_card_warns_a_fighter_who_would_get_up_into_a_cone():
+    match = scene("Ao.......Z", [*PINS, "suppression.lingers=true"], Z=SMG)
+    match.play(SetStance(2, down=True))
+    they_do(match, Attack(3, "suppress", (0, 0)))
+    async with playing(match) as player:
+        assert "! Getting up draws the suppressing fire." in await card(player)
+        await player.press("d")
+        assert "A is exposed in a cone of fire." in await player.text()
+        assert "Getting up draws" not in await card(player)
+
+
+async def test_the_run_key_says_that_the_rules_have_no_run():
+    async with playing(scene("A..Z", rules="standard")) as player:
+        await player.press("R")
+        assert "These rules offer no run." in await player.text()

@@ -57,6 +57,9 @@ _NOTHING_TO = {
     ActionKind.CLEAR: "There is no fault that can be cleared.",
     ActionKind.SPLIT: "There is no volley to declare.",
     ActionKind.AIM: "There is no aiming this, under these rules.",
+    ActionKind.RUN: "These rules offer no run.",
+    ActionKind.DEFEND: "These rules offer no way to defend.",
+    ActionKind.OTHER: "These rules offer no special action here.",
 }
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from itertools import accumulate, groupby
 from typing import TypeAlias
 
-from gunfight.data.names import counted
+from gunfight.data.names import coordinates, counted
 from gunfight.engine.queries.fighters import fighting_sides
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.goals import quiet_rounds_left
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.shared_figures import TurnOrder
 from gunfight.engine.state.components import Identity, Initiative, Out, Placing, Position, Side, Turn
+from gunfight.grid.terrain import Cell
 from gunfight.match.log.status import goal_in_words, lead_in_words, round_title
 from gunfight.tui.battle.control import KeyNames
 from gunfight.tui.battle.field.tokens import Tokens
@@ -20,7 +21,7 @@ Buttons: TypeAlias = Iterable[Row]
 _NARROWEST_BUTTON = len(" d up ")
 
 
-def header(view: View, title: str, keys: KeyNames, width: int) -> Row:
+def header(view: View, title: str, cursor: Cell, keys: KeyNames, width: int) -> Row:
     clock = view.world.clock
     when, verb = ("before the fight", "place") if view.world.all(Placing) else (round_title(view, clock.round), "move")
     turn = "the fight is over" if clock.ending else f"{clipped(view.world.get(clock.side, Side).name, 20)} to {verb}"
@@ -28,7 +29,7 @@ def header(view: View, title: str, keys: KeyNames, width: int) -> Row:
         Span(f" · {clipped(view.rules.name, 14)} · {when} · ", "quiet"),
         Span(turn, "bold friend" if clock.side == view.side else "bold enemy"),
     ]
-    right = button("help", keys, "help")
+    right = [Span(f"{coordinates(cursor):>5}", "quiet"), *button("help", keys, "help")]
     name = Span(f" {clipped(title, max(8, width - width_of(state + right) - 2))}", "bold bright")
     return spread([name, *state], right, width)
 

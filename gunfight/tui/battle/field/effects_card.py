@@ -9,12 +9,14 @@ from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Shape
 from gunfight.engine.state.components import Position
+from gunfight.engine.state.world import World
 from gunfight.engine.systems.smoke import lay
 from gunfight.grid.board import cells_of
 from gunfight.grid.rooms import rooms_at
 from gunfight.match.log.wording import listed
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Smoke
+from gunfight.tui.battle.threats import aiming_at
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import row, spread
 
@@ -97,17 +99,29 @@ def add_smoke(card: Card, view: View, tokens: Tokens, smoke: Smoke) -> None:
     card.say("stops sight, not bullets", "quiet", Need.USEFUL)
     card.say(f"{smoke_left(rules, world, command.actor)} left; you can still move", "quiet", Need.USEFUL)
     card.gap()
-    blinded = _blinded(view, tokens, smoke)
+    after = view.copy().world
+    lay(rules, after, command)
+    for sentence in _still_aiming(view, tokens, after):
+        card.say(sentence, "bold bad", hang="  ")
+    blinded = _blinded(view, tokens, after)
     for sentence in blinded:
         card.say(sentence, "good", hang="  ")
     if not blinded:
         card.say("It hides none of you from a known enemy, where you are now.", "warn")
 
 
-def _blinded(view: View, tokens: Tokens, smoke: Smoke) -> list[str]:
+def _still_aiming(view: View, tokens: Tokens, after: World) -> list[str]:
+    return [
+        f"! {tokens.name(enemy)} would still aim at {tokens.name(friend)}"
+        for friend in standing(after, view.side)
+        for enemy in aiming_at(view, friend)
+        if enemy in view.enemies and sees(after, after.get(enemy, Position), after.get(friend, Position))
+    ]
+
+
+def _blinded(view: View, tokens: Tokens, after: World) -> list[str]:
     """A sentence for each enemy, seen or remembered, who would lose sight of someone."""
-    world, after = view.world, view.copy().world
-    lay(view.rules, after, smoke.command)
+    world = view.world
     eyes = {enemy: world.get(enemy, Position) for enemy in view.enemies}
     eyes |= {c.fighter: c.position for c in view.knowledge.contacts if view.is_enemy(c.fighter) and not c.cold}
     friends = {friend: world.get(friend, Position) for friend in standing(world, view.side)}

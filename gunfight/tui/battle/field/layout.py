@@ -94,6 +94,7 @@ class Field(Widget):
         if self._listed != (listed := (scenery, self.head.room, self.card.room, self.roster.room)):
             self._listed = listed
             self._show_what_stays(tableau)
+        self.head.show([bars.header(selection.view, tableau.title, selection.cursor, tableau.keys, self.head.room[0])])
         self._show_card(tableau)
         self._show_log(tableau)
         self.foot.show([tableau.footer])
@@ -107,7 +108,6 @@ class Field(Widget):
     def _show_what_stays(self, tableau: Tableau) -> None:
         """These do not follow the cursor."""
         view, tokens, width = tableau.selection.view, tableau.scenery.tokens, self.head.room[0]
-        self.head.show([bars.header(view, tableau.title, tableau.keys, width)])
         self.order.show([bars.turn_order(view, tokens, width)])
         panel = self.roster if self.roster.display else self.card
         everyone = roster(view, tokens, tableau.selection.fighter, text_width(panel))

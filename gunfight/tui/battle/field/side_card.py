@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from gunfight.data.names import coordinates, counted, spoken
+from gunfight.data.record import replace
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
-from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.queries.attacks.suppression import caught_in, cone_cells
 from gunfight.engine.queries.best_shot import best_shot
 from gunfight.engine.queries.fighters import (
     combatant_of,
@@ -155,11 +156,22 @@ def _explain(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     if aimers := [tokens.name(aimer) for aimer in aiming_at(view, fighter) if view.is_enemy(aimer)]:
         held = " Moving draws the shot." if view.rules.shared.overwatch.follows_aim else ""
         card.say(f"! Aimed at by {listed(aimers)}.{held}", "bold bad", hang="  ")
+    if view.world.find(fighter, Turn) and _would_rise_into_a_cone(view, fighter):
+        card.say("! Getting up draws the suppressing fire.", "bold bad", hang="  ", click="book:lingering fire")
     if view.world.find(fighter, Turn) and (armed := threatening(view.rules, view.world, fighter)):
         warning = f"! Firing, reloading or walking off gives {listed([*map(tokens.name, armed)])} a free blow."
         card.say(warning, "bold bad", hang="  ", click="book:attack of opportunity")
     if role := role_of(view, fighter):
         card.say(view.rules.roles[role], "quiet", Need.USEFUL)
+
+
+def _would_rise_into_a_cone(view: View, fighter: Id) -> bool:
+    world, position = view.world, view.world.get(fighter, Position)
+    if not position.down or not world.all(Cone):
+        return False
+    risen = view.copy().world
+    risen.put(fighter, replace(position, down=False))
+    return any(fighter in caught_in(risen, cone) for _, cone in world.all(Cone))
 
 
 def _walk(card: Card, scenery: Scenery, walk: Walk, keys: KeyNames) -> None:
