@@ -10,8 +10,8 @@ from textual.containers import HorizontalGroup, VerticalGroup
 
 from gunfight.data.names import counted, spoken
 from gunfight.engine.queries.fighters import conditions_of, fighting_sides, health_left
-from gunfight.engine.queries.goals import civilians_hurt
-from gunfight.engine.state.components import Arms, Identity, Out, Position, Side
+from gunfight.engine.queries.goals import civilians_hurt, escaped
+from gunfight.engine.state.components import ESCAPED, Arms, Identity, Out, Position, Side
 from gunfight.engine.state.events import REFEREE
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cell
@@ -118,7 +118,7 @@ class ReportPage(Dialog[str]):
         world, room = self._view.world, 20 if is_wide else 12
         members = [(fighter, who.name) for fighter, who in world.all(Identity) if who.side == side]
         role = Tokens(self._view).role(members[0][0]) if members else "quiet"
-        standing = sum(not world.find(fighter, Out) for fighter, _ in members)
+        standing = sum(not world.find(fighter, Out) for fighter, _ in members) + escaped(world, side)
         total = total_of([self._counts[fighter] for fighter, _ in members])
         name = row(fitted(world.get(side, Side).name, room), f"bold {role}")
         rows = [
@@ -136,8 +136,8 @@ class ReportPage(Dialog[str]):
     def _state(self, fighter: Id, is_wide: bool) -> Row:
         rules, world = self._view.rules, self._view.world
         out = world.find(fighter, Out)
-        left = 0 if out else max(0, health_left(rules, world, fighter))
-        ink = "bad" if out and out.how != "escaped" else "good"
+        is_lost = out is not None and out.how != ESCAPED
+        left, ink = (0, "bad") if is_lost else (max(0, health_left(rules, world, fighter)), "good")
         bar = [*gauge(left, max(left, rules.health(world.get(fighter, rules.sheet_type))), 12), Span(" ")]
         return [*(bar if is_wide else []), Span(clipped(out.how, 12) if out else f"{left} hp", ink)]
 
