@@ -55,7 +55,7 @@ class Crossfire:
         if self._bystanders:
             along, _, lengths = self._bearings(foe)
             in_range = self._squared * self._ground.world.board.cell_inches**2 <= (12 * feet) ** 2
-            caught = self._exposed & in_range & _in_an_arc(along, lengths * self._squared, degrees)
+            caught = self._exposed & in_range & in_an_arc(along, lengths * self._squared, degrees)
             spoiled = spoiled | caught[:, spots].any(axis=0)
         return spoiled
 
@@ -86,7 +86,7 @@ class Crossfire:
             [
                 aside <= _A_CELL_IS_CROSSED * lengths,
                 aside <= near_cells**2 * lengths,
-                _in_an_arc(along, lengths * self._squared, degrees),
+                in_an_arc(along, lengths * self._squared, degrees),
             ]
         )
         return np.asarray((ways & ahead).any(axis=1))
@@ -124,7 +124,8 @@ class Crossfire:
         return hard_rooms_at(ground.rules, board, np.concatenate([ground.reach.indexes, cells]))
 
 
-def _in_an_arc(along: Field, squared_lengths: Field, degrees: int) -> Mask:
+def in_an_arc(along: Field, squared_lengths: Field, degrees: int) -> Mask:
+    """Each pair of ways is given by its dot product, and the product of its two lengths squared."""
     # The cosine is rounded, so that every machine agrees on the edge.
     inside: Mask = (along > 0) & (along * along >= round(cos(radians(degrees / 2)) ** 2, 6) * squared_lengths)
     return inside

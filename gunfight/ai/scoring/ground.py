@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.scoring.gunnery import at_a_glance, roughly
+from gunfight.ai.scoring.gunnery import roughly, roughly_armed
 from gunfight.ai.scoring.reach import Reach, evenly_spaced
 from gunfight.ai.scoring.rooms import hard_rooms_at
 from gunfight.data.record import Record, replace
@@ -126,7 +126,7 @@ class Ground:
         return Foe(
             enemy,
             position,
-            at_a_glance(self.rules, combatant_of(self.rules, self.world, enemy, self.actor)),
+            roughly_armed(self.rules, combatant_of(self.rules, self.world, enemy, self.actor)),
             victim,
             inches,
             slice(row, row + len(beliefs.enemies[enemy])),

@@ -221,7 +221,7 @@ def _roughly_left(endurance: int, wounds: int) -> int:
 
 
 @lru_cache(maxsize=8192)
-def at_a_glance(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
+def roughly_armed(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     """The fighter as far as next turn's attacks go: a gun that is not running low is taken to be full."""
     plain = typical(rules, combatant)
     weapons = tuple(
@@ -271,4 +271,4 @@ def after_walking(combatant: Combatant[Any], inches: int) -> Combatant[Any]:
 @lru_cache(maxsize=8192)
 def next_turn(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     """The fighter on their feet, with a whole turn before them."""
-    return replace(at_a_glance(rules, combatant), turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0)
+    return replace(roughly_armed(rules, combatant), turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0)

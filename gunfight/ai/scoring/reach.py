@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gunfight.ai.scoring.gunnery import Scores, after_walking, at_a_glance, typical
+from gunfight.ai.scoring.gunnery import Scores, after_walking, roughly_armed, typical
 from gunfight.ai.scoring.intent import Intent, inches_to
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.attacks.suppression import cone_cells
@@ -146,7 +146,7 @@ class Reach:
             # Every long walk is taken to be the longest, so that what is worked out for one serves for the next.
             farthest = inches[end - 1]
             walker = after_walking(combatant, combatant.turn.inches if farthest > _A_STEP_INCHES else farthest)
-            offers = _offers(view.rules, at_a_glance(view.rules, walker)), is_aiming and not inches[end - 1]
+            offers = _offers(view.rules, roughly_armed(view.rules, walker)), is_aiming and not inches[end - 1]
             if offers == before:
                 begin = self.gaits.pop().spots.start
             self.gaits.append(Gait(first, view, walker, slice(begin, start + end)))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.scoring.gunnery import Gunnery, Use, at_a_glance, gunnery, next_turn, roughly
+from gunfight.ai.scoring.gunnery import Gunnery, Use, gunnery, next_turn, roughly, roughly_armed
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.fighters import combatant_of, sees, victim_of
 from gunfight.engine.ruleset.offers import Combatant, Victim
@@ -74,7 +74,7 @@ def _defense(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Preparat
     if not order or not beliefs.in_sight:
         return None
     nearest = _by_range(beliefs, actor)[:_MOST_ENEMIES]
-    enemies = [(feet, at_a_glance(rules, combatant_of(rules, world, enemy))) for feet, enemy in nearest]
+    enemies = [(feet, roughly_armed(rules, combatant_of(rules, world, enemy))) for feet, enemy in nearest]
 
     def suffered(victim: Victim[Any]) -> float:
         return max(

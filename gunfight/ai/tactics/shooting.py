@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from math import cos, radians
 
 import numpy as np
 
+from gunfight.ai.scoring.crossfire import in_an_arc
 from gunfight.ai.scoring.ground import Foe
 from gunfight.ai.scoring.gunnery import FiringChoice, Scores, Use, gunnery
 from gunfight.ai.scoring.reach import Gait
@@ -178,9 +178,8 @@ def _in_the_cone(thinker: Thinker, gait: Gait, mode: Mode, cells: list[Cell], ai
     dx, dy = to_x - xs, to_y - ys
     squared = dx * dx + dy * dy
     along = dx[:aimed_at, None] * dx + dy[:aimed_at, None] * dy
-    cosine_squared = round(cos(radians(mode.degrees / 2)) ** 2, 6)
     in_range = squared * board.cell_inches**2 <= (12 * mode.reach) ** 2
-    inside: Mask = (along > 0) & (along * along >= cosine_squared * squared[:aimed_at, None] * squared) & in_range
+    inside: Mask = in_an_arc(along, squared[:aimed_at, None] * squared, mode.degrees) & in_range
     if mode.width:
         across = (dx[:aimed_at, None] * dy - dy[:aimed_at, None] * dx) * board.cell_inches
         inside &= (2 * across) ** 2 <= (12 * mode.width) ** 2 * squared[:aimed_at, None]
