@@ -170,3 +170,17 @@ async def test_the_line_that_says_nothing_matches_is_no_entry_even_when_it_is_cl
         await player.click_on("Nothing matches.")
         assert player.app.screen.list.index is None
         assert "No scenario has that in its name." in await player.text()
+
+
+@pytest.mark.parametrize("key", ["pagedown", "pageup"])
+async def test_paging_a_list_that_has_been_squeezed_to_nothing_leaves_it_as_it_is(key):
+    async with playing() as player:
+        await player.app.push_screen(ScenariosForm())
+        await player.settle()
+        await player.press("down")
+        scenarios = player.app.screen.list
+        scenarios.options.styles.width = scenarios.options.styles.max_width = 0
+        await player.pilot.pause()
+        scenarios.fill(scenarios.entries, 1)
+        await player.press(key)
+        assert scenarios.index == 1

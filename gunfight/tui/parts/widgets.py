@@ -6,7 +6,7 @@ Enter is left to the screen, so that its footer can say what Enter does.
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from textual import events, widgets
 from textual.app import ComposeResult
@@ -90,6 +90,11 @@ class OptionList(widgets.OptionList):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not action.startswith(("select", "scroll_"))
+
+    def _move_page(self, direction: Literal[-1, 1]) -> None:
+        """Textual's raises in a terminal that has no room for the list."""
+        if self._lines:
+            super()._move_page(direction)
 
 
 class Footer(widgets.Footer):
