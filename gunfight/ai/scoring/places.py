@@ -129,7 +129,7 @@ def _company(ground: Ground) -> Measures:
         return
     rules, feet = ground.rules, ground.feet_to_friends
     worse = _ONE_CONE if rules.shared.suppression.takes_action else 1
-    yield Term.CROWDING, worse * (feet <= _CROWD_FEET).sum(axis=0)
+    yield Term.CROWDING, worse * (feet <= _CROWD_FEET).sum(axis=0, dtype=np.float64)
     if not any(hard_rooms_at(rules, ground.world.board, ground.columns[ground.spots.stop :])):
         return
     pierces, sharing = rules.bullet(ground.reach.combatant.arms.held).pierces, np.zeros(ground.spots.stop)

@@ -121,8 +121,8 @@ class Stakes:
             feet, cover = lines.feet[row, :, foe.guesses.start], lines.cover[:, row, :, foe.guesses.start]
             if combatant.aim:
                 feet, cover = feet[:1], cover[:, :1]
-            shots.append(gunnery(rules, combatant, foe.victim).best(feet, cover[int(foe.position.down)]).max())
-            once_pinned.append(gunnery(rules, combatant, pinned).best(feet, cover[1]).max())
+            shots.append(gunnery(rules, combatant, foe.victim).best(feet, cover[int(foe.position.down)]).max().item())
+            once_pinned.append(gunnery(rules, combatant, pinned).best(feet, cover[1]).max().item())
         return shots, once_pinned
 
     def _aim_gain(self, foe: Foe, aim: Aim) -> float:
