@@ -434,7 +434,7 @@ class TestPowderSmoke:
 
 
 class TestWords:
-    lane = partial(d20, "A..Z")
+    lane = staticmethod(partial(d20, "A..Z"))
 
     def test_a_jam_is_the_shooters(self):
         arena = self.lane(A=armed({"name": "pistol", "traits": ["1900s"]}))
