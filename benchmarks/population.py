@@ -3,8 +3,6 @@
 import random
 from functools import cache
 
-from gunfight.data.record import replace
-from gunfight.engine.ruleset.protocol import Rules
 from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.house_rules import load_rules
 from gunfight.files.content.maps import Map
@@ -13,7 +11,6 @@ from gunfight.files.content.skirmish import eras, skirmish, squad
 from gunfight.grid.board import board_of
 from gunfight.grid.generate import generate
 from gunfight.grid.terrain import OBJECTIVE
-from gunfight.rules.registry import RulesSpec
 
 ROTATION = "town", "compound", "open ground", "indoors"
 """The kinds of map that are measured on. The list is fixed, so that a seed keeps its map."""
@@ -52,17 +49,11 @@ def generated(seed: int, rules: str = "standard", goal: str = "", kind: str = ""
         "survive": {"survive": _ROUNDS_TO_LAST},
         "protect": {"protect": squads[0][-1]["name"], "survive": _ROUNDS_TO_LAST},
     }
-    spec, built = _rules(rules)
     if goal in goals:
         first, second = scenario.table["side"]
         table = scenario.table | {"side": [first | {"goal": goals[goal]}, second]}
         scenario = scenario_from(table, scenario.path, scenario.rules)
-    deployed = deploy(scenario, spec)
-    # Odds are remembered by ruleset, so every map is played under the same one.
-    return replace(deployed, lineup=replace(deployed.lineup, rules=built))
+    return deploy(scenario, _rules(rules))
 
 
-@cache
-def _rules(name: str) -> tuple[RulesSpec, Rules]:
-    spec = load_rules(name)
-    return spec, spec.build()
+_rules = cache(load_rules)

@@ -14,7 +14,7 @@ from statistics import median
 from population import ROTATION
 
 from gunfight.data.garbage import collect_seldom
-from gunfight.data.record import Record, replace
+from gunfight.data.record import Record
 from gunfight.engine import loop
 from gunfight.engine.queries.fighters import side_of
 from gunfight.engine.state import events as e
@@ -47,10 +47,7 @@ def deployment(ground: str, seed: int) -> Deployment:
     if ground in ("crossroads", "duel"):
         return _fixed(ground)
     kind = ground if ground in KINDS else ROTATION[seed // 2 % len(ROTATION)]
-    usual = _fixed("crossroads")
-    deployed = deploy(skirmish(Map(kind, generate(kind, seed // 2))), usual.spec)
-    # Odds are remembered by ruleset, so every map is played under the same one.
-    return replace(deployed, lineup=replace(deployed.lineup, rules=usual.lineup.rules))
+    return deploy(skirmish(Map(kind, generate(kind, seed // 2))), _fixed("crossroads").spec)
 
 
 @cache

@@ -153,11 +153,6 @@ class Campaign:
     def rules(self) -> Rules:
         return self.spec.build()
 
-    @cached_property
-    def rules_in_use(self) -> dict[tuple[str, ...], Rules]:
-        """By the stats that they declare. Odds are cached by their rules, so fights that share these share the work."""
-        return {}
-
     @property
     def name(self) -> str:
         return str(self.table["name"])

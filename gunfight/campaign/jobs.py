@@ -124,13 +124,12 @@ def deployment_of(campaign: Campaign, run: Run, offer: Offer) -> Deployment:
     table = _scenario_table(campaign, run, offer, dealt)
     deployment = deploy(scenario_from(table, Path(f"jobs.{offer.kind}"), rules_for(campaign, run.squad)))
     lineup, (ours, *others) = deployment.lineup, deployment.lineup.squads
-    rules = campaign.rules_in_use.setdefault(tuple(deployment.spec.table.get("stats", ())), lineup.rules)
     armed = [
-        _with_rounds(rules, recruit, member.gun.name, dealt[member.name])
+        _with_rounds(lineup.rules, recruit, member.gun.name, dealt[member.name])
         for member, recruit in zip(run.squad, ours.recruits, strict=False)
     ]
     ours = replace(ours, recruits=(*armed, *ours.recruits[len(armed) :]))
-    return replace(deployment, lineup=replace(lineup, rules=rules, squads=(ours, *others)))
+    return replace(deployment, lineup=replace(lineup, squads=(ours, *others)))
 
 
 def _with_rounds(rules: Rules, recruit: Recruit, gun: str, rounds: int) -> Recruit:
