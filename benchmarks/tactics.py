@@ -15,7 +15,6 @@ from population import ROTATION
 
 from gunfight.data.garbage import collect_seldom
 from gunfight.data.record import Record
-from gunfight.engine import loop
 from gunfight.engine.queries.fighters import side_of
 from gunfight.engine.state import events as e
 from gunfight.engine.state.components import Out, Position, Wounds
@@ -62,7 +61,7 @@ def play(ground: str, seed: int, levels: tuple[str, str]) -> Outcome:
     fight, falls, sudden = match.saved.fight, 0, 0
     while not match.ending:
         wounds = {fighter: fight.world.get(fighter, Wounds).taken for fighter, _ in fight.world.all(Position)}
-        loop.play(fight, match.think())
+        match.step()
         fallen = [fighter for fighter, out in fight.world.all(Out) if fighter in wounds and out.is_a_casualty]
         falls, sudden = falls + len(fallen), sudden + sum(not wounds[fighter] for fighter in fallen)
     beaten = [side_of(fight.world, drew.fighter) for drew in match.events() if isinstance(drew, e.Drew) and drew.beaten]

@@ -1,7 +1,7 @@
 """The AI levels by name."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import Tactic, skills
@@ -35,13 +35,14 @@ LEVELS = (*DIFFICULTIES, *_YARDSTICKS)
 
 
 def choose(view: View, mind: Mind) -> Command:
-    match view.world.get(view.ready[0], Turn).opening:
+    first = view.ready[0]
+    match view.world.get(first, Turn).opening:
         case Opening.PLACING:
-            return EndTurn(view.ready[0])
+            return EndTurn(first)
         case Opening.DUEL:
             # The picks beat each other in a ring, so any habit could be exploited.
             picks = duel_picks(view.rules)
-            return Draw(view.ready[0], picks[mind.pick(len(picks))]) if picks[1:] else Draw(view.ready[0])
+            return Draw(first, picks[mind.pick(len(picks))]) if picks[1:] else Draw(first)
     return _chooser(mind.memory.level)(view, mind)
 
 
@@ -64,6 +65,7 @@ def parse_levels(written: str) -> tuple[str, ...]:
     return levels
 
 
+@cache
 def _chooser(level: str) -> Chooser:
     name, *handicaps = level.split(":")
     if name not in skills() | _YARDSTICKS:

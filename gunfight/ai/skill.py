@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, cached_property
 
 from msgspec import convert
 
@@ -44,7 +44,7 @@ Judgment = dict[Term, dict[Circumstance, float]]
 """A term's weight is the sum of these figures, each times its circumstance. A term that is left out is not measured."""
 
 
-class Skill(Record, forbid_unknown_fields=True):
+class Skill(Record, forbid_unknown_fields=True, dict=True, gc=True):
     """One level's figures, each of which is explained in skills.toml."""
 
     remembers: int
@@ -61,14 +61,22 @@ class Skill(Record, forbid_unknown_fields=True):
     forgoes: frozenset[Tactic] = frozenset()
     """What a handicap has taken from it."""
 
+    @cached_property
+    def heeds(self) -> list[Circumstance]:
+        return [one for one in Circumstance if any(one in figures for figures in self.judgment.values())]
+
     def weights(self, character: Personality, now: Mapping[Circumstance, float]) -> Terms:
-        weights = {}
-        for term, figures in self.judgment.items():
-            weight = 0.0
-            for circumstance, figure in figures.items():
-                weight += figure * now[circumstance]
-            weights[term] = weight * character.times.get(term, 1)
-        return weights
+        weights = dict.fromkeys(self.judgment, 0.0) | self._by_circumstance[Circumstance.ALWAYS]
+        for circumstance in self.heeds[1:]:
+            for term, figure in self._by_circumstance[circumstance].items():
+                weights[term] += figure * now[circumstance]
+        return weights | {term: weights[term] * times for term, times in character.times.items() if term in weights}
+
+    @cached_property
+    def _by_circumstance(self) -> dict[Circumstance, Terms]:
+        return {
+            one: {term: figures[one] for term, figures in self.judgment.items() if one in figures} for one in self.heeds
+        }
 
 
 @cache

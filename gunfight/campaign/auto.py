@@ -11,7 +11,6 @@ from gunfight.campaign.market import Deal, can_pay, deals, make_deal
 from gunfight.campaign.promotion import promote, promotions
 from gunfight.campaign.run import Run
 from gunfight.campaign.squad import can_afford_to_lose, full_load, is_over, new_run
-from gunfight.engine import loop
 from gunfight.engine.queries.fighters import standing
 from gunfight.engine.queries.goals import escaped
 from gunfight.match.match import Match
@@ -24,12 +23,11 @@ def fight_it(campaign: Campaign, run: Run, offer: Offer, level: str) -> Match:
     """It retreats once three have become one, unless that would end the run."""
     match = start_job(campaign, run, offer, level)
     may_retreat = len(run.squad) > 2 and can_afford_to_lose(campaign, run)
-    fight = match.saved.fight
     while not match.ending:
         if may_retreat and match.acting == SQUAD and _is_a_rout(match):
             retreat(match)
         else:
-            loop.play(fight, match.think())  # Nothing is recorded, since nobody will see a replay.
+            match.step()
     return match
 
 

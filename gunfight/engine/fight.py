@@ -29,7 +29,7 @@ class Fight:
     def in_sight(self, side: Id, fighter: Id | None) -> bool:
         if fighter is None:
             return False
-        return side_of(self.world, fighter) == side or fighter in dict(self.world.get(side, Knowledge).in_sight)
+        return side_of(self.world, fighter) == side or fighter in self.world.get(side, Knowledge).cells_in_sight
 
     def emit(self, event: e.Event) -> None:
         whole = [e.REFEREE]

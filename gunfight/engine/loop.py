@@ -90,9 +90,12 @@ def open_fight(lineup: Lineup, dice: DiceSource) -> Fight:
     return fight
 
 
-def play(fight: Fight, command: Command) -> list[LogEntry]:
-    """Carry out one command of the side that is to act. An `Illegal` one changes nothing."""
-    already, view = len(fight.log), fight.view(fight.world.clock.side)
+def play(fight: Fight, command: Command, view: View | None = None) -> list[LogEntry]:
+    """Carry out one command of the side that is to act. An `Illegal` one changes nothing.
+
+    A caller who has just taken that side's `view` may pass it, to save making it again.
+    """
+    already, view = len(fight.log), view or fight.view(fight.world.clock.side)
     check(view, command)
     if fight.world.all(Placing):
         _obey_while_placing(fight, command)

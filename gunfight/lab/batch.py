@@ -6,7 +6,6 @@ from functools import cached_property
 from threading import Event
 
 from gunfight.data.record import Record, replace
-from gunfight.engine import loop
 from gunfight.files.content.deployment import Deployment, deploy
 from gunfight.files.content.scenarios import Scenario
 from gunfight.lab.result import Result, result_of
@@ -90,7 +89,7 @@ class _Fights:
             while not match.ending:
                 if stop and stop.is_set():
                     return ()
-                loop.play(match.saved.fight, match.think())
+                match.step()
         logs = [match.events() for match in matches]
         return tuple(
             replace(result_of(seed, match.saved.fight), differs=log != logs[baseline])

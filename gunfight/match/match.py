@@ -229,8 +229,15 @@ class Match:
 
     def think(self) -> Command:
         """The AI's next command, for the side that is to act, even if a human plays it."""
-        mind = self._minds.get(self.acting) or Mind(Memory(DEFAULT_LEVEL), self.saved.seed, self.acting)
-        return _choose(self.view(self.acting), mind)
+        return _choose(self.view(self.acting), self._acting_mind())
+
+    def step(self) -> None:
+        """Play the AI's next command without recording it, which is quicker and leaves no replay."""
+        view = self.view(self.acting)
+        loop.play(self._fight, _choose(view, self._acting_mind()), view)
+
+    def _acting_mind(self) -> Mind:
+        return self._minds.get(self.acting) or Mind(Memory(DEFAULT_LEVEL), self.saved.seed, self.acting)
 
     def next_thought(self) -> Callable[[], Decision]:
         """Like `think`, but for another thread to call. It works on copies, so it can be abandoned at any point."""
@@ -247,11 +254,10 @@ class Match:
     def play_out(self, *, recorded: bool = True) -> None:
         """Let the AI play until a human is to act, or the fight is over. Unrecorded, it leaves no replay."""
         while not self.ending and not self.awaits_human:
-            command = self.think()
             if recorded:
-                self.play(command)
+                self.play(self.think())
             else:
-                loop.play(self._fight, command)
+                self.step()
 
     def undo(self) -> Id:
         """Take back the last command, and say whose it was."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import cached_property
-from statistics import fmean
 
 import numpy as np
 
@@ -96,7 +95,8 @@ def _unmet(view: View) -> int:
     ours, unmet = endurances[view.side], 0
     for side in fighting_sides(world):
         if side != view.side:
-            usual = fmean(endurances[side] or ours)
+            known = endurances[side] or ours
+            usual = sum(known) / len(known)
             unmet += max(0, round((sum(ours) - sum(endurances[side])) / usual))
     return min(unmet, len(ours) * (len(fighting_sides(world)) - 1))
 

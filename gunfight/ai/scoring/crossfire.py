@@ -13,8 +13,10 @@ from gunfight.ai.scoring.gunnery import Scores
 from gunfight.ai.scoring.rooms import hard_rooms_at
 from gunfight.engine.queries.attacks.ricochet import near_enough
 from gunfight.engine.queries.fighters import sees
+from gunfight.engine.ruleset.offers import Mode
 from gunfight.engine.state.components import Position
 from gunfight.grid.board import Field, Mask
+from gunfight.grid.lines import steps_apart
 from gunfight.grid.rooms import Room
 from gunfight.grid.sightlines import UNSEEN, indexes_of, sightlines
 
@@ -41,21 +43,25 @@ class Crossfire:
         """Whether firing so many bullets at the enemy would be too dangerous, indexed [choice, spot]."""
         percent, collateral = self._ricochet_percent(foe, spots, bullets), self._settings.collateral
         if collateral.enabled and self._bystanders:
-            if foe not in self._by_enemy:
-                self._by_enemy[foe] = self._in_the_way(foe)
-            on_the_line, near_it, in_the_arc = self._by_enemy[foe]
+            on_the_line, near_it, in_the_arc = self._in_the_way(foe)
             swept = near_it[spots] | (in_the_arc[spots] & (bullets > collateral.automatic_over))
             percent = percent + swept * (bullets * (collateral.percent_per_bullet * _WILD_FIRE_HITS))
             percent += on_the_line[spots] * (collateral.misses_fly_on * _A_STRAY_PERCENT)
-        return percent > self._risk_limit
+        return (percent > self._risk_limit) & (bullets > 0)
 
-    def spoils_a_cone(self, foe: Foe, spots: slice, bullets: Scores, degrees: int, feet: int) -> Mask:
+    def is_clear(self, foe: Foe, spot: int) -> bool:
+        """Whether every bystander is well away from the enemy, and from the line to them."""
+        if any(steps_apart(position.cell, foe.position.cell) <= 1 for position in self._bystanders):
+            return False
+        return not self._bystanders or not self._settings.collateral.enabled or not self._in_the_way(foe)[1, spot]
+
+    def spoils_a_cone(self, foe: Foe, spots: slice, bullets: Scores, mode: Mode) -> Mask:
         """Nobody lays a cone on a friend, even one whom it could only pin. It is indexed by spot."""
         spoiled: Mask = self._ricochet_percent(foe, spots, bullets) > self._risk_limit
         if self._bystanders:
             along, _, lengths = self._bearings(foe)
-            in_range = self._squared * self._ground.world.board.cell_inches**2 <= (12 * feet) ** 2
-            caught = self._exposed & in_range & in_an_arc(along, lengths * self._squared, degrees)
+            in_range = self._squared * self._ground.world.board.cell_inches**2 <= (12 * mode.reach) ** 2
+            caught = self._exposed & in_range & in_an_arc(along, lengths * self._squared, mode.degrees)
             spoiled = spoiled | caught[:, spots].any(axis=0)
         return spoiled
 
@@ -78,6 +84,8 @@ class Crossfire:
 
     def _in_the_way(self, foe: Foe) -> Mask:
         """Three rows, by spot: a bystander is on the line to the enemy, near that line, and in the gun's arc."""
+        if foe in self._by_enemy:
+            return self._by_enemy[foe]
         ground, (along, across, lengths) = self._ground, self._bearings(foe)
         ahead, aside = self._exposed & (along > 0), across * across
         near_cells = 12 * self._settings.collateral.near_feet / ground.world.board.cell_inches
@@ -89,7 +97,8 @@ class Crossfire:
                 in_an_arc(along, lengths * self._squared, degrees),
             ]
         )
-        return np.asarray((ways & ahead).any(axis=1))
+        self._by_enemy[foe] = np.asarray((ways & ahead).any(axis=1))
+        return self._by_enemy[foe]
 
     def _bearings(self, foe: Foe) -> tuple[Field, Field, Field]:
         """The dot and cross products of the ways to each bystander and to the enemy, and the square of the latter."""

@@ -57,6 +57,10 @@ class Foe(Record, eq=False):
     def risen(self) -> Victim[Any]:
         return replace(self.victim, down=False)
 
+    @property
+    def unhurt(self) -> Victim[Any]:
+        return replace(self.victim, wounds=0, down=False)
+
 
 class Ground:
     """Its arrays have a column for each spot of the reach, and after those one for each friend, where they stand."""
@@ -97,7 +101,7 @@ class Ground:
         # Someone who is only supposed to be there would lure it out, for a shot at nothing.
         self.targets = [foe for foe in self.foes if foe.is_known]
 
-    @cached_property
+    @property
     def toughness(self) -> int:
         """The nearest enemy's endurance."""
         return self.rules.endurance(self.foes[0].victim.sheet)

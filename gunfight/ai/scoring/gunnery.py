@@ -1,7 +1,7 @@
 """What one fighter's attacks would do to another, by range and cover, from the ruleset's own odds."""
 
 from bisect import bisect_left
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from math import ceil, isnan
 from typing import Any
@@ -34,7 +34,7 @@ _PLENTY = 10
 _COVERS = UNSEEN + 1
 
 
-class Use(Enum):
+class Use(IntEnum):
     """Which of a fighter's attacks are wanted."""
 
     DIRECT = auto()

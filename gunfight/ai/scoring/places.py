@@ -152,7 +152,7 @@ def _prospects(ground: Ground, wanted: Container[Term]) -> Measures:
         edge, in_the_open = np.zeros(ground.spots.stop), np.array(Cover.NONE)
         fresh = replace(ground.victim, wounds=0, down=False)
         for foe in ground.targets[:3]:
-            ours = gunnery(rules, rested, replace(foe.risen, wounds=0)).best(foe.feet, in_the_open)
+            ours = gunnery(rules, rested, foe.unhurt).best(foe.feet, in_the_open)
             edge += foe.sure * (
                 ours - gunnery(rules, next_turn(rules, foe.combatant), fresh).best(foe.feet, in_the_open)
             )

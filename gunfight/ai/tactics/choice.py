@@ -12,11 +12,10 @@ from gunfight.ai.scoring.intent import intent_of, their_goals
 from gunfight.ai.scoring.outlook import outlook
 from gunfight.ai.skill import Skill
 from gunfight.ai.tactics import plans
-from gunfight.ai.tactics.preparation import preparation, punch
+from gunfight.ai.tactics.preparation import preparation
 from gunfight.ai.tactics.screening import behind_smoke
 from gunfight.ai.tactics.search import Brief, Option, Search
 from gunfight.ai.terms import Terms
-from gunfight.engine.queries.fighters import combatant_of
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.world import Id
 
@@ -35,7 +34,7 @@ class Choice:
         self._brief = Brief(
             actor, skill, character.risk_limit, intent_of(beliefs, actor), _route(view, mind), has_risen
         )
-        self.circumstances = outlook(beliefs, actor, punch(beliefs, actor, combatant_of(view.rules, view.world, actor)))
+        self.circumstances = outlook(beliefs, actor, skill.heeds)
         self.weights = skill.weights(character, self.circumstances)
 
     @cached_property

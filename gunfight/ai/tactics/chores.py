@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gunfight.ai.scoring.punch import punch
 from gunfight.ai.scoring.reach import Gait
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, as_it_is, only_where
-from gunfight.ai.tactics.preparation import punch
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution

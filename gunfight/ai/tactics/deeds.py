@@ -1,6 +1,7 @@
 """What the tactics hand to the search: rough scores for many deeds at once, and a way to work out any one of them."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from gunfight.data.record import Record, replace
 from gunfight.engine.ruleset.offers import Combatant
 from gunfight.engine.state.commands import Attack, Order
 from gunfight.engine.state.components import Aim
+from gunfight.engine.state.world import Id
 from gunfight.grid.board import Mask
 
 
@@ -40,6 +42,8 @@ class Deeds(Record, gc=True, eq=False):
     """Whether the fighter could go down afterwards."""
     before_moving: bool = False
     """The deed is done on spot 0, and the spot is where the fighter goes afterwards."""
+    too_risky: Callable[[], Mask] | None = None
+    """Where bystanders are in the way, indexed like `estimates`. It is asked only if one of these looks the best."""
 
 
 def as_it_is(deed: Deed, row: int, spot: int) -> Deed:
@@ -61,7 +65,6 @@ class Thinker:
         self.beliefs: Beliefs = appraiser.beliefs
         self.reach, self.rules, self.actor = self.ground.reach, self.ground.rules, self.ground.actor
         self.skill, self.weights = skill, weights
-        self.crossfire = Crossfire(self.ground, appraiser.risk_limit)
         self.danger = danger
         """The return fire at each spot, indexed [down, spot]."""
         self.blows = blows
@@ -69,6 +72,13 @@ class Thinker:
         self.aim = self.ground.world.find(self.actor, Aim)
         self.gaits = [gait for gait in self.reach.gaits if gait.combatant.turn.actions]
         """Those that leave it something to do."""
+        gun = self.reach.combatant.arms.held
+        self._a_bullet = self.weight(Term.AMMUNITION) * bullet_cost(self.rules, gun, self.ground.toughness)
+        self._worths: dict[Id, list[float]] = {}
+
+    @cached_property
+    def crossfire(self) -> Crossfire:
+        return Crossfire(self.ground, self.appraiser.risk_limit)
 
     def may(self, tactic: Tactic) -> bool:
         return tactic not in self.skill.forgoes
@@ -83,15 +93,15 @@ class Thinker:
 
     def worth(self, foe: Foe, effects: Scores) -> Scores:
         """`effects` holds the damage, the drop and the pin, as `Gunnery.effects` gives them."""
-        stake, weights = self.stakes.on(foe.id), self.weights
-        worth: Scores = weighed(stake.damage, weights) * effects[0] + weighed(stake.drop, weights) * effects[1]
-        if pin := weighed(stake.pin, weights):
-            worth += pin * effects[2]
-        return worth
+        if foe.id not in self._worths:
+            stake = self.stakes.on(foe.id)
+            self._worths[foe.id] = [weighed(terms, self.weights) for terms in (stake.damage, stake.drop, stake.pin)]
+        damage, drop, pin = self._worths[foe.id]
+        worth: Scores = damage * effects[0] + drop * effects[1]
+        return worth + pin * effects[2] if pin else worth
 
     def cost(self, bullets: Scores) -> Scores:
-        gun = self.reach.combatant.arms.held
-        return bullets * (self.weight(Term.AMMUNITION) * bullet_cost(self.rules, gun, self.ground.toughness))
+        return bullets * self._a_bullet
 
     def attack(self, spot: int, *attacks: Attack) -> Deed | None:
         """The best of these from that spot, if any gains something."""

@@ -7,25 +7,29 @@ from typing import Any
 import numpy as np
 
 from gunfight.ai.scoring.ground import Foe
-from gunfight.ai.scoring.gunnery import FiringChoice, Scores, effects_of, gunnery
+from gunfight.ai.scoring.gunnery import FiringChoice, Scores, effects_of, gunnery, harm, typical
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
 from gunfight.ai.tactics.shooting import SURE_ENOUGH
 from gunfight.ai.terms import Term
 from gunfight.engine.attack.odds import odds
+from gunfight.engine.attack.tree import Step
+from gunfight.engine.queries.attacks.blasts import thrown
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
-from gunfight.engine.ruleset.offers import BlastVictim, Mode, Victim
+from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Mode, Situation, Victim
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Attack, Shape
-from gunfight.grid.board import Board, cells_of, per_ground
-from gunfight.grid.field_of_view import field_of_view
+from gunfight.grid.board import Board, cells_of, per_board, per_ground
+from gunfight.grid.field_of_view import feet_from, field_of_view
 from gunfight.grid.lines import fly, low_screen
 from gunfight.grid.sightlines import UNSEEN, indexes_of, sightlines
 from gunfight.grid.templates import blast
 from gunfight.grid.terrain import NEIGHBORS, Cell, Cover
 
 _MOST_TARGETS = 3
-_ON_THE_MARK, _ROUND_A_CORNER = 0.8, 0.4
-"""About how much of a blast's worth is had, with a clear line to the enemy and without one."""
+_HITS_A_DRUM = 0.8
+_ROUND_A_CORNER = 0.5
+"""About how much of a grenade's worth is had when it cannot land on the enemy's own cell."""
+_BEHIND_IT_FEET, _ANY_INCHES = 15, 1_000
 _SHORT_FEET = 10
 """A grenade may land this far short of someone, and still catch them."""
 
@@ -40,7 +44,8 @@ def grenades(thinker: Thinker) -> Iterator[Deeds]:
                 feet, is_clear = foe.feet[gait.spots], foe.cover_by_stance[0, gait.spots] < UNSEEN
                 blast_feet = thinker.rules.blast_feet(weapon)
                 if feet.min() <= mode.reach + _SHORT_FEET and not thinker.crossfire.spoils_a_blast(foe, blast_feet):
-                    share = np.where(is_clear & (feet <= mode.reach), _ON_THE_MARK, _ROUND_A_CORNER)
+                    share = _share_thrown(thinker.rules, typical(thinker.rules, gait.combatant), mode, foe.unhurt)
+                    share *= np.where(is_clear & (feet <= mode.reach), 1, _ROUND_A_CORNER)
                     gains = share * _blast_worth(thinker, weapon, foe.position.cell) + thinker.weight(Term.GRENADE)
                     is_caught = (feet <= blast_feet) & foe.is_in_line[gait.spots]
                     in_reach = (feet <= mode.reach + _SHORT_FEET) & ~is_caught
@@ -55,7 +60,7 @@ def drums(thinker: Thinker) -> Iterator[Deeds]:
     feet, enemies = thinker.rules.blast_feet(weapon), [foe.position.cell for foe in _likely(thinker)]
     for drum in [drum for drum in _drums(board) if any(board.feet(drum, enemy) <= feet for enemy in enemies)][:2]:
         is_clear = sightlines(board, thinker.reach.indexes, indexes_of(board, [drum])).cover[0] < UNSEEN
-        worth = _ON_THE_MARK * _blast_worth(thinker, weapon, drum)
+        worth = _HITS_A_DRUM * _blast_worth(thinker, weapon, drum)
         for gait in thinker.gaits:
             modes = [
                 mode for mode in thinker.rules.modes(gait.combatant) if mode.shape is Shape.SHOT and not mode.refusal
@@ -68,19 +73,25 @@ def drums(thinker: Thinker) -> Iterator[Deeds]:
 def through_cover(thinker: Thinker) -> Iterator[Deeds]:
     """Fire at someone who is behind something thin, or at the light cover that they are down behind."""
     rules, settings = thinker.rules, thinker.rules.shared.penetration
+    board, pierces = thinker.ground.world.board, rules.bullet(thinker.reach.combatant.arms.held).pierces
     for foe in _likely(thinker):
-        for gait in thinker.gaits if not foe.is_exposed else ():
+        could_pierce = settings.enabled and _thinnest_near(board, foe.position.cell) <= pierces
+        could_break = foe.position.down and _has_weak_cover(board, rules, foe.position.cell)
+        for gait in thinker.gaits if not foe.is_exposed and (could_pierce or could_break) else ():
             guns = gunnery(rules, gait.combatant, foe.victim)
             if not guns.choices:
                 continue
             unseen = (foe.cover[gait.spots] == UNSEEN) & (foe.is_in_line[gait.spots] | (not gait.combatant.down))
-            if settings.enabled:
+            if could_pierce:
                 blind = guns.effects(foe.feet[gait.spots], np.array(Cover.SLIT)) * (1 - settings.miss_percent / 100)
                 gains = thinker.worth(foe, blind) + thinker.cost(guns.bullets)
-                is_safe = ~thinker.crossfire.spoils_shots(foe, gait.spots, guns.bullets)
-                estimates = only_where(unseen & is_safe & (gains > 0), gains)
-                yield Deeds(gait.spots, estimates, partial(_blind, thinker, foe, guns.choices))
-            if foe.position.down and _has_weak_cover(rules, thinker.ground.world.board, foe.position.cell):
+                yield Deeds(
+                    gait.spots,
+                    only_where(unseen & (gains > 0), gains),
+                    partial(_blind, thinker, foe, guns.choices),
+                    too_risky=partial(thinker.crossfire.spoils_shots, foe, gait.spots, guns.bullets),
+                )
+            if could_break:
                 row = int(guns.bullets.argmax())
                 gains = thinker.weight(Term.COVER_SHOT_AWAY) + thinker.cost(guns.bullets[row])
                 estimates = only_where(unseen & (foe.cover_by_stance[0, gait.spots] < UNSEEN), gains)
@@ -109,6 +120,19 @@ def _blast_effects(rules: Rules, weapon: str, victim: Victim[Any], feet: int) ->
     return np.array(
         effects_of(odds(rules.blast(BlastVictim(weapon, victim, feet)), endurance - victim.wounds), endurance)
     )
+
+
+@lru_cache(maxsize=4096)
+def _share_thrown(rules: Rules, thrower: Combatant[Any], mode: Mode, victim: Victim[Any]) -> float:
+    """The harm of a short throw, misses and all, as a share of what the grenade would do at the victim's feet."""
+    weapon, endurance = thrower.arms.weapons[mode.weapon].name, rules.endurance(victim.sheet)
+
+    def landing(direction: Cell, feet: int, near_miss: bool) -> Step | None:
+        return rules.blast(BlastVictim(weapon, victim, feet, near_miss)) if feet <= rules.blast_feet(weapon) else None
+
+    throw = thrown(rules, Situation(thrower, mode, 1, mode.bands[0].feet, None), landing)
+    at_their_feet = harm(odds(rules.blast(BlastVictim(weapon, victim, 0)), endurance), endurance)
+    return harm(odds(throw, endurance), endurance) / at_their_feet if at_their_feet else 0
 
 
 def _throw(thinker: Thinker, foe: Foe, mode: Mode, weapon: str, row: int, spot: int) -> Deed | None:
@@ -148,7 +172,17 @@ def _at_the_cover(thinker: Thinker, foe: Foe, choice: FiringChoice, bullets: flo
     return thinker.attack(spot, Attack(thinker.actor, choice.mode.name, screen, choice.shots))
 
 
-def _has_weak_cover(rules: Rules, board: Board, cell: Cell) -> bool:
+@per_board
+def _thinnest_near(board: Board, cell: Cell) -> float:
+    """The fewest inches of wood that anything is worth which could hide someone in this cell. Smoke is worth none."""
+    near = feet_from(board, cell) <= _BEHIND_IT_FEET
+    if any(near[y, x] for x, y in board.smoke):
+        return 0
+    return float(board.layer("stops")[near & (board.layer("opaque") | board.layer("low"))].min(initial=_ANY_INCHES))
+
+
+@per_ground
+def _has_weak_cover(board: Board, rules: Rules, cell: Cell) -> bool:
     x, y = cell
     beside = (board[near] for dx, dy in NEIGHBORS if (near := (x + dx, y + dy)) in board)
     return any(terrain.low and (is_light(rules, terrain) or rules.toughness(terrain.name)) for terrain in beside)

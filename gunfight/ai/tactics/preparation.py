@@ -1,23 +1,23 @@
 """What the AI settles before it weighs where to go: which gun to hold, and whether to dodge."""
 
+from functools import lru_cache
 from typing import Any
 
 from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.scoring.gunnery import Gunnery, Use, gunnery, next_turn, roughly, roughly_armed
+from gunfight.ai.scoring.gunnery import gunnery, next_turn, roughly, roughly_armed
+from gunfight.ai.scoring.punch import by_range, in_the_open, punch
 from gunfight.data.record import Record, replace
-from gunfight.engine.queries.fighters import combatant_of, sees, victim_of
-from gunfight.engine.ruleset.offers import Combatant, Victim
-from gunfight.engine.ruleset.protocol import can_fire
+from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.ruleset.offers import Action, Combatant, Victim
+from gunfight.engine.ruleset.protocol import Rules, can_fire
 from gunfight.engine.state.commands import Act, ActionKind
 from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
-from gunfight.grid.terrain import Cover
 
 _WORTH_DRAWING = 1.25
 _UNREADY_UNDER_FIRE, _UNREADY = 0.3, 0.9
 """What a gun that must first be reloaded or cleared is worth, with an enemy in sight and with none."""
 _WORTH_A_CHANGE = 0.02
-_NEAREST_FEET = 15
 _MOST_ENEMIES = 4
 
 
@@ -35,25 +35,23 @@ def preparation(beliefs: Beliefs, actor: Id) -> Preparation | None:
     return None
 
 
-def punch(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> float:
-    """What a whole turn with the gun in hand would do to the nearest enemy, in the open."""
-    rules = beliefs.view.rules
-    feet, enemy = _by_range(beliefs, actor)[0]
-    victim = replace(victim_of(rules, beliefs.view.world, enemy), wounds=0, down=False)
-    return _in_the_open(gunnery(rules, next_turn(rules, combatant), victim, Use.WITH_THE_GUN_IN_HAND), feet)
-
-
 def _better_gun(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Preparation | None:
     """Only a gun that is ready is drawn here. Taking up one to reload it is a chore."""
     rules = beliefs.view.rules
-    draws = [action for action in rules.actions(combatant) if action.kind is ActionKind.SWITCH and not action.refusal]
-    ready = [draw for draw in draws if can_fire(rules, next_turn(rules, draw.after))]
     # With nobody to fire at, it cannot tell which gun it will want, and would only change its mind again.
-    if not ready or (not _has_a_target(beliefs, actor) and can_fire(rules, next_turn(rules, combatant))):
+    if can_fire(rules, next_turn(rules, combatant)) and not _has_a_target(beliefs, actor):
+        return None
+    if not (ready := _ready_to_draw(rules, combatant)):
         return None
     gain, best = max(((punch(beliefs, actor, draw.after), draw) for draw in ready), key=lambda pair: round(pair[0], 6))
     given_up = _WORTH_DRAWING * _worth_keeping(beliefs, actor, combatant)
     return Preparation(Act(actor, best.name), {"that gun's punch": gain, "giving up this one": -given_up})
+
+
+@lru_cache(maxsize=4096)
+def _ready_to_draw(rules: Rules, combatant: Combatant[Any]) -> list[Action]:
+    draws = [action for action in rules.actions(combatant) if action.kind is ActionKind.SWITCH and not action.refusal]
+    return [draw for draw in draws if can_fire(rules, next_turn(rules, draw.after))]
 
 
 def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> float:
@@ -73,12 +71,12 @@ def _defense(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Preparat
     order = next((action for action in rules.actions(combatant) if action.kind is ActionKind.DEFEND), None)
     if not order or not beliefs.in_sight:
         return None
-    nearest = _by_range(beliefs, actor)[:_MOST_ENEMIES]
+    nearest = by_range(beliefs, actor)[:_MOST_ENEMIES]
     enemies = [(feet, roughly_armed(rules, combatant_of(rules, world, enemy))) for feet, enemy in nearest]
 
     def suffered(victim: Victim[Any]) -> float:
         return max(
-            _in_the_open(gunnery(rules, enemy, replace(roughly(rules, victim), down=False, waiting=True)), feet)
+            in_the_open(gunnery(rules, enemy, replace(roughly(rules, victim), down=False, waiting=True)), feet)
             for feet, enemy in enemies
         )
 
@@ -87,19 +85,7 @@ def _defense(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Preparat
     return Preparation(Act(actor, order.name), {"harm prevented": saved, "time lost": -lost - _WORTH_A_CHANGE})
 
 
-def _by_range(beliefs: Beliefs, actor: Id) -> list[tuple[int, Id]]:
-    """Those in the side's sight, or if there are none, those whom it guesses at."""
-    world, enemies = beliefs.view.world, beliefs.in_sight or beliefs.enemies
-    here = world.get(actor, Position).cell
-    return sorted([(world.board.feet(here, world.get(enemy, Position).cell), enemy) for enemy in enemies])
-
-
 def _has_a_target(beliefs: Beliefs, actor: Id) -> bool:
     world = beliefs.view.world
     here = Position(world.get(actor, Position).cell)
     return any(sees(world, here, world.get(enemy, Position)) for enemy in beliefs.in_sight)
-
-
-def _in_the_open(guns: Gunnery, feet: int) -> float:
-    """A gun is judged at this range and at close quarters, since the enemy may come to either."""
-    return (2 * guns.best_at(max(feet, _NEAREST_FEET), Cover.NONE) + guns.best_at(_NEAREST_FEET, Cover.NONE)) / 3

@@ -43,9 +43,12 @@ def into_rooms(thinker: Thinker) -> Iterator[Deeds]:
                 if guns.choices:
                     row, worth = int(guns.bullets.argmax()), _into(thinker, gait, room)
                     blind = (worth > 0) & (foe.cover[gait.spots] == UNSEEN)
-                    spoiled = thinker.crossfire.spoils_shots(foe, gait.spots, guns.bullets[row])
-                    estimates = only_where(blind & ~spoiled, worth + thinker.cost(guns.bullets[row]))
-                    yield Deeds(gait.spots, estimates, partial(_at_the_floor, thinker, foe, room, guns.choices[row]))
+                    yield Deeds(
+                        gait.spots,
+                        only_where(blind, worth + thinker.cost(guns.bullets[row])),
+                        partial(_at_the_floor, thinker, foe, room, guns.choices[row]),
+                        too_risky=partial(thinker.crossfire.spoils_shots, foe, gait.spots, guns.bullets[row]),
+                    )
 
 
 def bank_shots(thinker: Thinker) -> Iterator[Deeds]:

@@ -103,15 +103,16 @@ class Search:
 
         danger = self.places.get(Term.RETURN_FIRE, nothing) + self.places.get(Term.FLANKED, nothing)
         thinker = Thinker(self.appraiser, self.brief.skill, weights, danger, self._blows)
-        leads: list[_Lead] = []
+        leads: list[_Entry] = []
         arrivals = count()
+
+        def follow(lead: _Lead) -> None:
+            if (best := lead.best()) > -np.inf:
+                heappush(leads, (-best, _GUESSED, next(arrivals), lead))
 
         def consider(tactics: _Tactics) -> None:
             for deeds in chain.from_iterable(tactic(thinker) for tactic in tactics):
-                scores = deeds.estimates + (resting if deeds.may_hide else exposed)[deeds.spots]
-                for row, best in enumerate(np.maximum.reduce(scores, axis=1).tolist()):
-                    if best > -np.inf:
-                        heappush(leads, (-round(best, 6), _GUESSED, next(arrivals), _Row(deeds, row, scores[row])))
+                follow(_Lead(deeds, deeds.estimates + (resting if deeds.may_hide else exposed)[deeds.spots]))
 
         consider(TACTICS)
         heappush(leads, (-round(resting.max().item() + _A_GOOD_TURN, 6), _GUESSED, next(arrivals), LAST_RESORTS))
@@ -119,18 +120,19 @@ class Search:
             *_, lead = heappop(leads)
             if isinstance(lead, Option):
                 yield lead
-                continue
-            if isinstance(lead, list):
+            elif isinstance(lead, list):
                 consider(lead)
-                continue
-            spot, deeds = lead.take_the_best_spot(), lead.deeds
-            if deed := deeds.work_out(lead.row, 0 if deeds.before_moving else spot):
-                ends_down = spot < lying or (deeds.may_hide and bool(hides[spot]))
-                option = self._option(deeds, deed, spot, weights, ends_down=ends_down)
-                heappush(leads, (-option.score, _FOUND, next(arrivals), option))
-            # Whatever else the estimate left out, it would be the same from the next best spot.
-            if (not deed or deed.gains.get(Term.BYSTANDERS)) and (best := lead.next_best()) > -np.inf:
-                heappush(leads, (-best, _GUESSED, next(arrivals), lead))
+            elif lead.has_to_avoid_bystanders():
+                follow(lead)
+            else:
+                deeds, row, spot = lead.deeds, lead.row, lead.spot
+                if deed := deeds.work_out(row, 0 if deeds.before_moving else spot):
+                    ends_down = spot < lying or (deeds.may_hide and bool(hides[spot]))
+                    option = self._option(deeds, deed, spot, weights, ends_down=ends_down)
+                    heappush(leads, (-option.score, _FOUND, next(arrivals), option))
+                # Whatever else the estimate left out, it would be the same from the next best spot.
+                lead.cross_off(may_try_elsewhere=not deed or bool(deed.gains.get(Term.BYSTANDERS)))
+                follow(lead)
 
     def _option(self, deeds: Deeds, deed: Deed, spot: int, weights: Terms, *, ends_down: bool) -> Option:
         actor, reach = self.brief.actor, self.reach
@@ -152,23 +154,39 @@ class Search:
         return Option(orders, terms, round(weighed(terms, weights), 6))
 
 
-class _Row:
-    """One deed, and its estimated score from each spot that has not been tried."""
+class _Lead:
+    """Some deeds, and the estimated score of each from each spot that has not been ruled out."""
 
-    def __init__(self, deeds: Deeds, row: int, scores: Scores) -> None:
-        self.deeds, self.row, self._scores, self._tries = deeds, row, scores, 0
+    def __init__(self, deeds: Deeds, scores: Scores) -> None:
+        self.deeds, self._scores = deeds, scores.round(6)
+        self._too_risky = deeds.too_risky
+        self._tried: list[int] = []
+        self.row = self.spot = 0
 
-    def take_the_best_spot(self) -> int:
-        best = int(self._scores.round(6).argmax())
-        self._scores[best] = -np.inf
-        self._tries += 1
-        return self.deeds.spots.start + best
+    def best(self) -> float:
+        """Point `row` and `spot` at the best that is left, and return its score."""
+        index = int(self._scores.argmax())
+        self.row, column = divmod(index, self._scores.shape[1])
+        self.spot = self.deeds.spots.start + column
+        return float(self._scores.item(index))
 
-    def next_best(self) -> float:
-        return round(self._scores.max().item(), 6) if self._tries < _TRIES else -np.inf
+    def has_to_avoid_bystanders(self) -> bool:
+        """The first time, it rules out all that is too risky, and says whether the best was among that."""
+        too_risky, self._too_risky = self._too_risky, None
+        if too_risky is None:
+            return False
+        np.copyto(self._scores, -np.inf, where=too_risky())
+        return bool(self._scores.item(self.row, self.spot - self.deeds.spots.start) == -np.inf)
+
+    def cross_off(self, *, may_try_elsewhere: bool) -> None:
+        self._tried.append(self.row)
+        if may_try_elsewhere and self._tried.count(self.row) < _TRIES:
+            self._scores[self.row, self.spot - self.deeds.spots.start] = -np.inf
+        else:
+            self._scores[self.row] = -np.inf
 
 
-_Lead = tuple[float, int, int, _Row | Option | _Tactics]
+_Entry = tuple[float, int, int, _Lead | Option | _Tactics]
 """It sorts by score, then with what is known before what is guessed, and then in the order of arrival."""
 
 

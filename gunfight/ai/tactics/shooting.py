@@ -45,9 +45,10 @@ def shots(thinker: Thinker) -> Iterator[Deeds]:
             gains = worth * _crowds(thinker, foe, guns.choices) + bounces_from(thinker, gait, foe, guns.bullets)
             if thinker.blows is not None or any(choice.mode.flanks for choice in guns.choices):
                 gains += _at_arms_length(thinker, gait, foe, guns.choices, worth)
-            spoiled = thinker.crossfire.spoils_shots(foe, gait.spots, guns.bullets) & (guns.bullets > 0)
-            estimates = only_where((worth > 0) & ~spoiled, gains + thinker.cost(guns.bullets))
-            yield Deeds(gait.spots, estimates, partial(_fire, thinker, foe.position.cell, guns.choices))
+            estimates = only_where(worth > 0, gains + thinker.cost(guns.bullets))
+            fire = partial(_fire, thinker, foe.position.cell, guns.choices)
+            too_risky = partial(thinker.crossfire.spoils_shots, foe, gait.spots, guns.bullets)
+            yield Deeds(gait.spots, estimates, fire, too_risky=too_risky)
             if gait is thinker.reach.gaits[0] and thinker.skill.falls_back:
                 yield from _and_then_moving(thinker, foe, guns.choices, estimates[:, 0].tolist())
 
@@ -68,12 +69,14 @@ def cones(thinker: Thinker) -> Iterator[Deeds]:
             inside = _in_the_cone(thinker, gait, choice.mode, cells, aimed_at=min(len(foes), _MOST_CONES))
             for foe, caught in zip(foes, inside, strict=False):
                 worth, mode = (worths[:, row] * caught).sum(axis=0), choice.mode
-                spoiled = thinker.crossfire.spoils_a_cone(foe, gait.spots, guns.bullets[row], mode.degrees, mode.reach)
-                is_clear = foe.is_in_line[gait.spots] & ~spoiled
                 gains = worth + bounces_from(thinker, gait, foe, guns.bullets[row]) + thinker.cost(guns.bullets[row])
                 gains += thinker.weight(Term.GROUND_DENIED) * thinker.rules.shared.suppression.lingers
-                estimates = only_where(is_clear & (worth > 0), gains)
-                yield Deeds(gait.spots, estimates, partial(_fire, thinker, foe.position.cell, (choice,)))
+                yield Deeds(
+                    gait.spots,
+                    only_where(foe.is_in_line[gait.spots] & (worth > 0), gains),
+                    partial(_fire, thinker, foe.position.cell, (choice,)),
+                    too_risky=partial(thinker.crossfire.spoils_a_cone, foe, gait.spots, guns.bullets[row], mode),
+                )
 
 
 def _fire(

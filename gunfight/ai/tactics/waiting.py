@@ -83,20 +83,24 @@ def _aiming(thinker: Thinker, gait: Gait, foe: Foe, action: Action) -> Iterator[
         measures[Term.AIM_DUCKED] = scale * aimed * (foe.cover_by_stance[1, spots] == UNSEEN)
         measures[Term.AIM_UNDER_FIRE] = scale * aimed * np.minimum(thinker.danger[int(now.down), spots], 1)
     worth = sum((thinker.weight(term) * measure for term, measure in measures.items()), np.zeros(len(feet)))
-    is_safe = ~thinker.crossfire.spoils_shots(foe, spots, np.ones(1))
-    estimates = only_where((aimed > plain) & (worth > 0) & is_safe, worth)
-    yield Deeds(spots, estimates, partial(_aim, thinker, gait, foe, action, measures))
+    yield Deeds(
+        spots,
+        only_where((aimed > plain) & (worth > 0), worth),
+        partial(_aim, thinker, gait, foe, action, measures),
+        too_risky=partial(thinker.crossfire.spoils_shots, foe, spots, np.ones(1)),
+    )
 
 
 def _aim(
     thinker: Thinker, gait: Gait, foe: Foe, action: Action, measures: dict[Term, Scores], row: int, spot: int
 ) -> Deed | None:
     """The shot that it is for must be a safe one, which can be told only where it could be fired without aim."""
-    guns = gunnery(thinker.rules, gait.combatant, foe.victim, Use.ONE_SHOT)
-    if guns.best_at(foe.feet.item(spot), foe.cover.item(spot)):
-        shot = Attack(thinker.actor, guns.choices[0].mode.name, foe.position.cell, 1)
-        if thinker.appraiser.appraise(spot, shot) is None:
-            return None
+    if not thinker.crossfire.is_clear(foe, spot):
+        guns = gunnery(thinker.rules, gait.combatant, foe.victim, Use.ONE_SHOT)
+        if guns.best_at(foe.feet.item(spot), foe.cover.item(spot)):
+            shot = Attack(thinker.actor, guns.choices[0].mode.name, foe.position.cell, 1)
+            if thinker.appraiser.appraise(spot, shot) is None:
+                return None
     gains = {term: measure.item(spot - gait.spots.start) for term, measure in measures.items()}
     return Deed((Act(thinker.actor, action.name, foe.id),), gains, ends_turn=not action.after.turn.actions)
 

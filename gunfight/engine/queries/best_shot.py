@@ -5,9 +5,10 @@ from contextlib import suppress
 from gunfight.data.record import replace
 from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import each
-from gunfight.engine.queries.fighters import combatant_of, sees
+from gunfight.engine.queries.fighters import combatant_of, sees, within_reach
 from gunfight.engine.queries.forecast import Forecast, forecast
 from gunfight.engine.queries.view import View
+from gunfight.engine.ruleset.offers import Mode
 from gunfight.engine.ruleset.protocol import with_written_rules
 from gunfight.engine.state.commands import Attack, Illegal, Shape
 from gunfight.engine.state.components import Position
@@ -20,12 +21,18 @@ def best_shot(view: View, shooter: Id, targets: list[Id]) -> Forecast | None:
     here = world.get(shooter, Position)
     for mode in view.rules.modes(combatant_of(view.rules, world, shooter)):
         for target in targets if mode.shape in (Shape.SHOT, Shape.MELEE) and not mode.refusal else ():
-            if sees(world, here, there := world.get(target, Position)):
+            there = world.get(target, Position)
+            if sees(world, here, there) and not _is_out_of_reach(view, mode, here, there):
                 with suppress(Illegal):
                     usual = forecast(view, Attack(shooter, mode.name, there.cell))
                     count = _best_count(usual, target)
                     shots.append(usual if count == mode.usual else forecast(view, replace(usual.command, shots=count)))
     return max(shots, key=lambda shot: _worth(shot.odds), default=None)
+
+
+def _is_out_of_reach(view: View, mode: Mode, here: Position, there: Position) -> bool:
+    is_a_blow = mode.shape is Shape.MELEE and not mode.run_up
+    return is_a_blow and not within_reach(view.rules, view.world, here.cell, there.cell)
 
 
 def _best_count(shot: Forecast, target: Id) -> int:

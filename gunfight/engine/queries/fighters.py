@@ -112,7 +112,7 @@ def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
     return [
         other
         for other, there in world.all(Position)
-        if other != fighter and abs(there.cell[0] - x) <= steps
+        if abs(there.cell[0] - x) <= steps and abs(there.cell[1] - y) <= steps and other != fighter
         if within_reach(rules, world, (x, y), there.cell) and hostile(world, fighter, other)
     ]
 

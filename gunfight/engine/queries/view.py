@@ -88,7 +88,7 @@ def view_of(rules: Rules, world: World, side: Id) -> View:
         return revealed_view(rules, world, side)
     knowledge = world.get(side, Knowledge)
     own = {fighter for fighter, identity in world.tables[Identity].items() if identity.side == side}
-    in_sight, met, fallen = own.union(dict(knowledge.in_sight)), own.union(knowledge.met), own.union(knowledge.fallen)
+    in_sight, met, fallen = own.union(knowledge.cells_in_sight), own.union(knowledge.met), own.union(knowledge.fallen)
     exceptions: dict[type, set[Id]] = {rules.sheet_type: met, Out: fallen, Arms: in_sight | fallen}
     if rules.shared.turns.order is TurnOrder.SHOT_CLOCK:
         exceptions[Initiative] = in_sight  # A count on the clock would tell what someone out of sight is doing.

@@ -4,6 +4,7 @@ Each ruleset adds one more to every fighter: a sheet of its own stats.
 """
 
 from enum import StrEnum
+from functools import cached_property
 
 from gunfight.data.record import Record, replace
 from gunfight.data.schema import saved_as
@@ -361,7 +362,7 @@ class Noise(Record):
 
 
 @component("knowledge", "met in_sight contacts fallen noises", seen=Seen.NEVER)
-class Knowledge(Record):
+class Knowledge(Record, dict=True, gc=True):
     """All that a side knows of the others. A view has its own side's beside its world."""
 
     met: tuple[Id, ...] = ()
@@ -370,3 +371,7 @@ class Knowledge(Record):
     contacts: tuple[Contact, ...] = ()
     fallen: tuple[Id, ...] = ()
     noises: tuple[Noise, ...] = ()
+
+    @cached_property
+    def cells_in_sight(self) -> dict[Id, Cell]:
+        return dict(self.in_sight)

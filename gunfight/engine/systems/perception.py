@@ -141,10 +141,10 @@ def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Posi
 
 def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
     world = fight.world
-    before = dict(knowledge.in_sight)
-    now = _seen(world, side, eyes)
-    met = knowledge.met
+    before, now, met = knowledge.cells_in_sight, _seen(world, side, eyes), knowledge.met
     contacts = [_searched(world, contact, eyes) for contact in knowledge.contacts if contact.fighter not in now]
+    if now == before and tuple(contacts) == knowledge.contacts:
+        return knowledge
     for fighter, cell in now.items():
         if fighter not in before:
             met = _including(met, fighter)
