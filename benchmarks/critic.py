@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gunfight.ai.scoring.intent import around, nearness
+from gunfight.ai.scoring.intent import nearness
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.fighters import endurance_left, is_pinned, standing
 from gunfight.engine.queries.first_aid import bleeding
-from gunfight.engine.queries.goals import escaped, goal_of
+from gunfight.engine.queries.goals import around, escaped, goal_of
 from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
 from gunfight.engine.state.world import Id
 from gunfight.grid.paths import walking_inches

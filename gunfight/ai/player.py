@@ -28,7 +28,7 @@ class Plan(Record):
     """A sum that changes if the fighter is hurt, anyone falls, or gunfire is heard."""
 
 
-@saved_as("memory", "level personality drawn waypoints risen plan route searched guessed")
+@saved_as("memory", "level personality drawn waypoints risen plan route searched guessed their_count")
 @dataclass
 class Memory:
     """All that carries over from one decision to the next. It is saved with the fight."""
@@ -47,6 +47,8 @@ class Memory:
     """The cells that have been looked into since an enemy was last seen or heard: a bit for each, in hexadecimal."""
     guessed: dict[Id, tuple[Cell, int]] = field(default_factory=dict)
     """Where it now supposes each enemy out of sight to be, and how many of its guesses at them have been wrong."""
+    their_count: tuple[int, int] = (0, 0)
+    """The rounds that its enemies have scored at an objective, and the round in which it last saw that go up."""
 
 
 def _no_reasons() -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Where unseen enemies may be. Each is spread over a few cells, and placed on the likeliest in a copy of the view."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,9 +9,9 @@ from gunfight.ai.beliefs.searching import their_start, unsearched, waypoint
 from gunfight.ai.player import Memory
 from gunfight.ai.skill import Skill
 from gunfight.data.record import Record
-from gunfight.engine.queries.fighters import fighting_sides, is_civilian, nearest_first, standing, victim_of
+from gunfight.engine.queries.fighters import fighting_sides, is_civilian, nearest_first, side_of, standing, victim_of
 from gunfight.engine.queries.forecast import SOMEONE, put_stranger
-from gunfight.engine.queries.goals import goal_of
+from gunfight.engine.queries.goals import around, goal_of, holds
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.components import Arms, Contact, Goal, Identity, Position
 from gunfight.engine.state.world import Id
@@ -27,6 +27,7 @@ _JUST_OUT_OF_SIGHT = 0.55
 """The chance that someone who has left the place where they were seen has stopped at the first hidden cell."""
 _HEARD, _COMING, _DUG_IN = 0.5, 0.5, 0.7
 """The chance that a stranger is where they are supposed to be: at a noise, on their way here, or at their start."""
+_STILL_HOLDING = 0.9
 _MOST_DUG_IN, _DUG_IN_INCHES = 4, 360
 _SAME_SHOOTER_CELLS = 3
 _APART_FEET = 20
@@ -52,6 +53,10 @@ class Beliefs(Record):
         """Whether it knows for sure where some enemy is."""
         return any(enemy < SOMEONE and self.sure(enemy) == 1 for enemy in self.enemies)
 
+    def is_real(self, enemy: Id) -> bool:
+        """Whether it has seen them, or has as good a reason to think that they are there."""
+        return enemy < SOMEONE or self.sure(enemy) >= _STILL_HOLDING
+
     def sure(self, enemy: Id) -> float:
         """The chance that they are where they have been placed."""
         return next(iter(self.enemies[enemy].values()))
@@ -74,6 +79,8 @@ def beliefs_of(view: View, actor: Id, skill: Skill, memory: Memory) -> Beliefs:
     for contact in view.knowledge.contacts:
         guesser.recall(contact, skill.remembers)
     if skill.listens:
+        if scorer := who_has_just_scored(view, memory):
+            guesser.find_the_holder(*scorer)
         guesser.suspect_noises()
     unmet, searching = _unmet(view), None
     if guesser.enemies:
@@ -84,6 +91,15 @@ def beliefs_of(view: View, actor: Id, skill: Skill, memory: Memory) -> Beliefs:
         if not (unmet and guesser.suspect_the_unmet(unmet)):
             guesser.suspect({searching: _HEARD})
     return Beliefs(guesser.view, guesser.enemies, tuple(view.enemies), unmet, searching)
+
+
+def who_has_just_scored(view: View, memory: Memory) -> tuple[Id, Goal] | None:
+    """The enemy side whose count went up as the last round ended. Everyone is told of that."""
+    now = view.world.clock.round
+    rivals = [(side, goal) for side, goal in view.world.all(Goal) if side != view.side and goal.held]
+    if (count := sum(goal.held for _, goal in rivals)) > memory.their_count[0]:
+        memory.their_count = count, now
+    return max(rivals, key=lambda rival: rival[1].held) if rivals and memory.their_count[1] == now else None
 
 
 def _unmet(view: View) -> int:
@@ -145,6 +161,25 @@ class _Guesser:
         if contact.watch and not age:
             world.put(fighter, contact.watch)
 
+    def find_the_holder(self, side: Id, goal: Goal) -> None:
+        """Someone was at the objective to score, and is likely to be there still. It takes the nearest for them."""
+        world, inches = self.view.world, walking_inches(self.board, goal.place)
+        theirs = {one: world.get(one, Position) for one in self.enemies if side_of(world, one) == side}
+        if any(holds(self.view.rules, theirs[one], goal) for one in theirs if one in self.known.enemies):
+            return
+        unseen = [one for one in theirs if one not in self.known.enemies]
+        nearest = min(unseen, key=lambda one: inches.item(theirs[one].cell[::-1]), default=None)
+        taken = [at.cell for one, at in world.all(Position) if one != nearest]
+        cells = [cell for cell in around(self.board, goal.place) if cell not in taken]
+        if not (cells := [cell for cell in cells if not self.known.would_see(Position(cell))]):
+            return
+        if nearest is None:
+            self.suspect({cells[0]: _STILL_HOLDING}, side)
+        else:
+            cell = min(cells, key=partial(self.board.feet, theirs[nearest].cell))
+            self._place(nearest, Position(cell))
+            self.enemies[nearest] = {cell: _STILL_HOLDING}
+
     def suspect_noises(self) -> None:
         """Suppose a stranger at each noise that no known enemy is near enough to have made."""
         for noise in self.view.knowledge.noises:
@@ -169,12 +204,14 @@ class _Guesser:
             self.suspect(dict.fromkeys(cells, _COMING * min(count, 3) / 3 / len(cells)))
         return bool(cells)
 
-    def suspect(self, spread: Spread) -> None:
+    def suspect(self, spread: Spread, side: Id | None = None) -> None:
         """Suppose a stranger, as tough and as well armed as the most usual of the side's own fighters."""
         stranger = SOMEONE + len(self.enemies)
         self._place(stranger, Position(next(iter(spread))))
         put_stranger(self.view, stranger, like=self._most_usual)
         self.view.world.put(stranger, self.view.world.get(self._most_usual, Arms))
+        if side is not None:
+            self.view.world.put(stranger, Identity("someone", side))
         self.enemies[stranger] = spread
 
     def _come_from(self, start: tuple[Cell, ...], turns: int, count: int, apart_from: Cell | None = None) -> list[Cell]:

@@ -11,7 +11,6 @@ from gunfight.ai.scoring.reach import Reach, evenly_spaced
 from gunfight.ai.scoring.rooms import hard_rooms_at
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.fighters import combatant_of, standing, victim_of
-from gunfight.engine.queries.forecast import SOMEONE
 from gunfight.engine.ruleset.offers import Combatant, Victim
 from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
@@ -37,6 +36,8 @@ class Foe(Record, eq=False):
     """How far they could move next turn."""
     guesses: "slice[int, int, None]"
     """Their rows of the arrays in `Ground`. The first is where they have been placed."""
+    is_known: bool
+    """They are more than a supposition."""
     sure: float
     prize: float
     feet: Field
@@ -48,10 +49,6 @@ class Foe(Record, eq=False):
     """The same, if the fighter were up: first if they were up too, and then if they were down."""
     is_in_line: Mask
     """Whether each spot would have a shot at them, if they were up."""
-
-    @property
-    def is_known(self) -> bool:
-        return self.id < SOMEONE
 
     @property
     def risen(self) -> Victim[Any]:
@@ -107,6 +104,14 @@ class Ground:
         return self.rules.endurance(self.foes[0].victim.sheet)
 
     @cached_property
+    def engaged(self) -> Mask | None:
+        """The spots that are at arm's length from an enemy in sight, if any is."""
+        feet = self.world.board.feet((0, 0), (1, 1))
+        rows = [foe.guesses.start for foe in self.foes if foe.id in self.beliefs.in_sight]
+        near: Mask = np.minimum.reduce(self.feet[rows, 0, self.spots], initial=feet + 1) <= feet
+        return near if np.count_nonzero(near) else None
+
+    @cached_property
     def feet_to_friends(self) -> Field:
         """Indexed [friend, spot]."""
         return feet_between(self.world.board, self.columns[self.spots.stop :, None], self.reach.indexes)
@@ -134,6 +139,7 @@ class Ground:
             victim,
             inches,
             slice(row, row + len(beliefs.enemies[enemy])),
+            beliefs.is_real(enemy),
             beliefs.sure(enemy),
             beliefs.prize(enemy),
             self.feet[row, 0, self.spots],

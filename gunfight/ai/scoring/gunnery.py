@@ -38,6 +38,8 @@ class Use(IntEnum):
     """Which of a fighter's attacks are wanted."""
 
     DIRECT = auto()
+    ENGAGED = auto()
+    """The same, with an enemy at arm's length."""
     WITH_THE_GUN_IN_HAND = auto()
     ONE_SHOT = auto()
     """As on overwatch."""
@@ -50,6 +52,7 @@ class Use(IntEnum):
 _OUT_OF_TURN = Use.ONE_SHOT, Use.ONE_BLOW
 _SHAPES = {
     Use.DIRECT: (Shape.SHOT, Shape.MELEE),
+    Use.ENGAGED: (Shape.SHOT, Shape.MELEE),
     Use.WITH_THE_GUN_IN_HAND: (Shape.SHOT, Shape.MELEE),
     Use.ONE_SHOT: (Shape.SHOT,),
     Use.ONE_BLOW: (Shape.MELEE,),
@@ -152,8 +155,9 @@ class Gunnery:
 def gunnery(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], use: Use = Use.DIRECT) -> Gunnery:
     plain = typical(rules, combatant)
     unhurt = victim if rules.written and "hp" in rules.written.reads else replace(victim, wounds=0)
+    is_engaged, at_an_aimer = use is Use.ENGAGED, use is Use.CONE_ON_AN_AIMER
     choices = tuple(
-        FiringChoice(rules, Situation(plain, mode, shots, 0, unhurt), use is Use.CONE_ON_AN_AIMER)
+        FiringChoice(rules, Situation(plain, mode, shots, 0, unhurt, engaged=is_engaged), at_an_aimer)
         for mode, shots in _ways_to_attack(rules, combatant, use)
         if mode.is_for(victim)
     )

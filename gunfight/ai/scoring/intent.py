@@ -8,14 +8,14 @@ from gunfight.data.record import Record
 from gunfight.engine.queries.fighters import combatant_of, fighting_sides, standing, victim_of
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.forecast import SOMEONE
-from gunfight.engine.queries.goals import goal_of, quiet_rounds_left
+from gunfight.engine.queries.goals import around, goal_of, quiet_rounds_left
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import ActionKind
 from gunfight.engine.state.components import Arms, Goal, Out, Position
 from gunfight.engine.state.world import Id
 from gunfight.grid.board import Board, Field, per_ground
 from gunfight.grid.paths import UNREACHABLE, walking_inches
-from gunfight.grid.terrain import NEIGHBORS, OBJECTIVE, Cell
+from gunfight.grid.terrain import OBJECTIVE, Cell
 
 _RACE_ROUNDS = 3
 _BOLDER_A_ROUND = 0.25
@@ -23,6 +23,8 @@ _AGAINST_THE_CLOCK = 0.4
 _LEAST_CAUTION = 0.1
 _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
+_POINT_BLANK_INCHES = 120
+"""Any nearer, and it would spoil its own shots and those of its friends."""
 _WARDS_CAUTION = 2
 _TIRED_OF_WAITING = 1.5
 """At this boldness, all but one of those who guard a place go looking for an enemy who has not come."""
@@ -39,6 +41,8 @@ class Intent(Record):
     """Whether it has been sent to stand where it is heading."""
     must_close: bool = False
     """It has no gun, so it can do nothing without first coming under fire."""
+    near_enough: int = 0
+    """Inches from where it is heading, inside which getting nearer gains nothing."""
 
     @property
     def caution(self) -> float:
@@ -89,7 +93,10 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
     # An enemy with no gun must close in, so there is no need to go to them.
     if not boldness and beliefs.in_contact and not _has_a_gun(view, quarry):
         return Intent(None, (), boldness)
-    return Intent(Term.ADVANCE, (world.get(quarry, Position).cell,), boldness, must_close=_must_close(view, actor))
+    there = (world.get(quarry, Position).cell,)
+    if _must_close(view, actor):
+        return Intent(Term.ADVANCE, there, boldness, must_close=True)
+    return Intent(Term.ADVANCE, there, boldness, near_enough=_POINT_BLANK_INCHES * (quarry in beliefs.in_sight))
 
 
 def their_goals(view: View) -> list[Goal]:
@@ -104,13 +111,6 @@ def place_to_hold(view: View) -> tuple[Cell, ...]:
 def nearness(goal: Goal, now: int) -> float:
     """How near a side is to winning by the clock, from 0 to 1."""
     return max(now / goal.survive if goal.survive else 0, goal.held / goal.hold if goal.hold else 0)
-
-
-@per_ground
-def around(board: Board, place: tuple[Cell, ...]) -> tuple[Cell, ...]:
-    """The cells from which a place is held."""
-    near = ((x + dx, y + dy) for x, y in place for dx, dy in ((0, 0), *NEIGHBORS))
-    return tuple(cell for cell in dict.fromkeys(near) if cell in board and board[cell].standable)
 
 
 @per_ground

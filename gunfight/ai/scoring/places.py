@@ -6,13 +6,13 @@ import numpy as np
 
 from gunfight.ai.scoring.ground import Ground
 from gunfight.ai.scoring.gunnery import Scores, gunnery, next_turn
-from gunfight.ai.scoring.intent import Intent, around, inches_to, place_to_hold, their_goals
+from gunfight.ai.scoring.intent import Intent, inches_to, place_to_hold, their_goals
 from gunfight.ai.scoring.reply import Reply
 from gunfight.ai.scoring.rooms import hard_rooms_among, hard_rooms_at
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
 from gunfight.engine.queries.attacks.suppression import cone_cells
-from gunfight.engine.queries.goals import goal_of, holds
+from gunfight.engine.queries.goals import around, goal_of, holds
 from gunfight.engine.state.commands import Act
 from gunfight.engine.state.components import Aim, Cone, Overwatch
 from gunfight.grid.board import Board, per_ground
@@ -52,10 +52,12 @@ def measure_places(
         caution = np.where(inches_to(ground.world.board, intent.toward).take(ground.reach.indexes), caution, 0)
     if reply.kept_down and intent.errand:
         intent = replace(intent, boldness=max(intent.boldness, _UNDER_COVERING_FIRE))
+    gained = *_progress(ground, intent, route), *_the_objective(ground, intent, wanted)
+    if (arrival := reply.arrival()) is not None:
+        gained = tuple((term, arrival * measure) for term, measure in gained)
     measures = (
         *((term, caution * harm) for term, harm in reply.terms(wanted)),
-        *_progress(ground, intent, route),
-        *_the_objective(ground, intent, wanted),
+        *gained,
         *_fire_on_the_way(ground, intent),
         *(() if intent.must_close else _company(ground)),
         *_prospects(ground, wanted),
@@ -68,7 +70,7 @@ def _progress(ground: Ground, intent: Intent, route: int) -> Measures:
     if not intent.errand:
         return
     board, spots = ground.world.board, ground.spots
-    moves = inches_to(board, intent.toward).take(ground.columns) / ground.speed
+    moves = np.maximum(inches_to(board, intent.toward).take(ground.columns), intent.near_enough) / ground.speed
     gained = moves[0] - moves[spots]
     if intent.errand is Term.TO_THE_EXIT:
         gained += _WAY_OUT_MOVES * (moves[spots] == 0)

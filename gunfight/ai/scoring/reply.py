@@ -24,6 +24,8 @@ _BETWEEN_VANTAGES_FEET = 8
 """Only some of the cells that they could move to are tried, so they may get this much nearer than any of those."""
 BRAVES_A_CONE = 0.4
 """The share of their fire to expect from someone who would have to get up under a cone for it."""
+_A_FREE_TURN = 0.35
+"""What an aimer gains at least, by firing out of turn: they can always aim again."""
 _A_QUIET_TURN = 0.1
 """What an enemy's turn is worth when they have no shot: they could still aim, watch or advance."""
 
@@ -55,6 +57,17 @@ class Reply:
         self.flanking = np.maximum(moving - self.staying, 0)
         """What they could add to that by moving first."""
         self.likely = self.staying + _MOVES_FIRST * self.flanking
+        self._aimed_shots = {
+            foe: self._aimed_shot(foe) for foe in ground.targets if self._aim_is_held and foe.combatant.aim
+        }
+
+    def arrival(self) -> Scores | None:
+        """The chance to reach each spot without being dropped by held aim. It is None if nobody is aiming."""
+        if not self._aimed_shots:
+            return None
+        chances: Scores = self._on_moving(np.prod([1 - drop for _, drop in self._aimed_shots.values()], axis=0))
+        chances[0] = 1
+        return chances
 
     @cached_property
     def turn_worth(self) -> dict[Id, float]:
@@ -120,21 +133,29 @@ class Reply:
         summed: Scores = (harm[:, :, self.ground.spots] * chances[:, None]).sum(axis=1)
         return summed
 
+    def _aimed_shot(self, foe: Foe) -> Scores:
+        """The damage and the chance to drop of their best aimed attack, indexed [effect, the fighter is down]."""
+        guns = gunnery(self.ground.rules, foe.combatant, self._victim)
+        if not guns.choices:
+            return np.zeros((2, 2))
+        return guns.effects(foe.feet[:1], self.ground.shelter[:, foe.guesses.start, 0, 0])[:2].max(axis=1)
+
     def _held_aim(self) -> Iterator[tuple[Term, Scores]]:
         """Aimed shots are fired at its first step, and the aimer has a turn besides. Keeping still saves it that."""
         ground = self.ground
-        aimers = [foe for foe in ground.targets if foe.combatant.aim and self._aim_is_held]
-        if not aimers:
+        if not self._aimed_shots:
             return
         shots = np.zeros((2, ground.spots.stop))
-        for foe in aimers:
-            guns, row = gunnery(ground.rules, foe.combatant, self._victim), foe.guesses.start
-            aimed = np.array([guns.best_at(foe.feet.item(0), cover) for cover in ground.shelter[:, row, 0, 0].tolist()])
-            coming = np.full(shots.shape, aimed[0])
-            coming[:, : ground.reach.lying] = aimed[1]
-            coming[:, 0] = np.maximum(aimed - self.staying[:, row, 0], 0)
+        for foe, (damage, drop) in self._aimed_shots.items():
+            aimed = damage + A_DROP * drop
+            coming = np.tile(self._on_moving(aimed), (2, 1))
+            coming[:, 0] = np.maximum(aimed - np.maximum(self.staying[:, foe.guesses.start, 0], _A_FREE_TURN), 0)
             shots += coming
         yield Term.HELD_AIM, shots
+
+    def _on_moving(self, by_stance: Scores) -> Scores:
+        """For each spot, the figure for how the fighter would be as they set off for it."""
+        return np.where(np.arange(self.ground.spots.stop) < self.ground.reach.lying, by_stance[1], by_stance[0])
 
     def _shared_bursts(self, share: float) -> Iterator[tuple[Term, Scores]]:
         """Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""

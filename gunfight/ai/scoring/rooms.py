@@ -1,6 +1,6 @@
 """Hard rooms: what ricochets would do to whoever is in one, and from where they can be set off."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from gunfight.ai.scoring.gunnery import effects_of, gunnery
 from gunfight.data.record import Record, replace
 from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import each
-from gunfight.engine.queries.attacks.ricochet import near_enough
+from gunfight.engine.queries.attacks.ricochet import in_a_hard_room, near_enough
 from gunfight.engine.ruleset.offers import Combatant, Victim
 from gunfight.engine.ruleset.protocol import Rules, with_written_rules
 from gunfight.grid.board import Board, Field, Mask, per_board, per_ground
@@ -25,6 +25,7 @@ class Ricochets(Record):
 
     damage: float = 0
     drop: float = 0
+    pin: float = 0
 
 
 def hard_rooms_among(rules: Rules, board: Board, cells: Indexes) -> list[tuple[Room, Mask]]:
@@ -53,16 +54,14 @@ def ricochets(rules: Rules, combatant: Combatant[Any], victim: Victim[Any], room
     bullet = rules.bullet(weapon)
     if not bullet.bounces or not room.is_hard(bullet.pierces):
         return Ricochets()
-    count = round(guns.bullets.max() * biggest.mode.pace) // settings.bullets_each
-    unhurt = biggest.situation.target or victim
-    bounced = each(
-        *[rules.unaimed("ricochet", weapon, unhurt, Cover.NONE)] * (count >> (victim.down and settings.down_halves))
-    )
+    bullets, unhurt = round(guns.bullets.max() * biggest.mode.pace), biggest.situation.target or victim
+    one = partial(rules.unaimed, "ricochet", weapon, unhurt, Cover.NONE)
+    bounced = each(*in_a_hard_room(settings, one, 0, bullets, down=victim.down))
     endurance = rules.endurance(victim.sheet)
     chances = odds(
         with_written_rules(rules, bounced, replace(biggest.situation, target=unhurt)), endurance - victim.wounds
     )
-    return Ricochets(*effects_of(chances, endurance)[:2])
+    return Ricochets(*effects_of(chances, endurance))
 
 
 def overlooking(rules: Rules, board: Board, room: Room) -> Mask:

@@ -79,7 +79,7 @@ class Stakes:
             pin[Term.WATCH_BROKEN] = 1 + len(self._yet_to_act)
         goal = goal_of(world, side_of(world, foe.id))
         if goal.hold and shared.objective.must_stand and holds(ground.rules, foe.position, goal):
-            pin[Term.COUNT_BROKEN] = foe.sure / (goal.hold - goal.held)
+            drop[Term.COUNT_BROKEN] = pin[Term.COUNT_BROKEN] = foe.sure / (goal.hold - goal.held)
         if Term.FOCUS in self._wanted:
             shots, once_pinned = self._friends_shots(foe)
             damage[Term.FOCUS] = foe.sure * min(1, sum(shots))

@@ -72,7 +72,7 @@ def _into(thinker: Thinker, gait: Gait, room: Room) -> Scores:
     for foe in ground.targets:
         if ground.room_of(foe) is room:
             bounced = ricochets(thinker.rules, gait.combatant, foe.victim, room)
-            worth += thinker.worth(foe, np.array([bounced.damage, bounced.drop, 0])).item()
+            worth += thinker.worth(foe, np.array([bounced.damage, bounced.drop, bounced.pin])).item()
     cells, board = thinker.reach.indexes[gait.spots], ground.world.board
     in_place = overlooking(thinker.rules, board, room).take(cells)
     for other, inside in hard_rooms_among(thinker.rules, board, cells):

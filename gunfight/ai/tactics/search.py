@@ -79,6 +79,7 @@ class Search:
         ground = Ground(beliefs, reach, skill.vantages)
         reply = Reply(ground)
         self.places = measure_places(ground, reply, brief.intent, wanted, brief.route)
+        self._arrival = reply.arrival()
         provocation = Provocation(ground)
         self._blows = provocation.on_acting
         if provocation.on_the_way is not None and Term.UNDER_WATCH in wanted:
@@ -112,7 +113,10 @@ class Search:
 
         def consider(tactics: _Tactics) -> None:
             for deeds in chain.from_iterable(tactic(thinker) for tactic in tactics):
-                follow(_Lead(deeds, deeds.estimates + (resting if deeds.may_hide else exposed)[deeds.spots]))
+                gains = deeds.estimates
+                if self._arrival is not None and not deeds.before_moving:
+                    gains = np.where(gains > 0, np.maximum(gains, 0) * self._arrival[deeds.spots], gains)
+                follow(_Lead(deeds, gains + (resting if deeds.may_hide else exposed)[deeds.spots]))
 
         consider(TACTICS)
         heappush(leads, (-round(resting.max().item() + _A_GOOD_TURN, 6), _GUESSED, next(arrivals), LAST_RESORTS))
@@ -144,9 +148,10 @@ class Search:
         if deed.ends_turn:
             orders += (SetStance(actor, down=True),) if ends_down and spot >= reach.lying else ()
             orders += (EndTurn(actor),)
-        terms = deed.gains | {
-            term: deed.gains.get(term, 0) + _at(measure, ends_down, spot) for term, measure in self.places.items()
-        }
+        terms = deed.gains
+        if self._arrival is not None and not deeds.before_moving:
+            terms = {term: measure * self._arrival.item(spot) for term, measure in terms.items()}
+        terms = terms | {term: terms.get(term, 0) + _at(one, ends_down, spot) for term, one in self.places.items()}
         view = reach.gaits[0].view
         if self._blows is not None and any(provokes(view.rules, view.world, order) for order in deed.orders):
             drawn = self._blows.item(0 if deeds.before_moving else spot)

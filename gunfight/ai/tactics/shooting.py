@@ -38,7 +38,12 @@ def shots(thinker: Thinker) -> Iterator[Deeds]:
             guns = gunnery(thinker.rules, thinker.facing(gait, foe), foe.victim)
             if not guns.choices:
                 continue
-            worth = thinker.worth(foe, guns.effects(foe.feet[gait.spots], foe.cover[gait.spots]))
+            line = foe.feet[gait.spots], foe.cover[gait.spots]
+            effects = guns.effects(*line)
+            if thinker.ground.engaged is not None:
+                crowded = gunnery(thinker.rules, thinker.facing(gait, foe), foe.victim, Use.ENGAGED)
+                effects = np.where(thinker.ground.engaged[gait.spots], crowded.effects(*line), effects)
+            worth = thinker.worth(foe, effects)
             for row, choice in enumerate(guns.choices):
                 if choice.mode.run_up:
                     worth[row] = 0  # It has a tactic of its own.

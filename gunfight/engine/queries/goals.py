@@ -4,7 +4,9 @@ from gunfight.engine.queries.fighters import eyes_of, fighting_sides, side_of
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.components import BLEEDING, ESCAPED, Blame, Goal, Out, Position
 from gunfight.engine.state.world import Id, World
+from gunfight.grid.board import Board, per_ground
 from gunfight.grid.lines import steps_apart
+from gunfight.grid.terrain import NEIGHBORS, Cell
 
 LAST_STANDING, QUIET_ROUNDS, ROUND_LIMIT = "last standing", "quiet rounds", "round limit"
 HELD, SURVIVED, WARD_LOST, DISGRACED = "held", "survived", "ward lost", "civilians hurt"
@@ -56,6 +58,13 @@ def holds(rules: Rules, position: Position, goal: Goal) -> bool:
     if position.down and rules.shared.objective.must_stand:
         return False
     return any(steps_apart(position.cell, cell) <= 1 for cell in goal.place)
+
+
+@per_ground
+def around(board: Board, place: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """The cells from which a place is held."""
+    near = ((x + dx, y + dy) for x, y in place for dx, dy in ((0, 0), *NEIGHBORS))
+    return tuple(cell for cell in dict.fromkeys(near) if cell in board and board[cell].standable)
 
 
 def quiet_rounds_left(rules: Rules, world: World) -> int | None:

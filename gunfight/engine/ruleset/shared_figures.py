@@ -57,6 +57,7 @@ class Ricochet(Model):
     room_square_feet: Annotated[int, Field(ge=0)]
     within_feet: Count
     down_halves: bool
+    pins_at: Count
 
 
 class Penetration(Model):

@@ -1,14 +1,16 @@
 """Ricochets: bullets fired into a hard room go on bouncing round it."""
 
-from functools import reduce
+from collections.abc import Callable
+from functools import partial, reduce
 
 import numpy as np
 
 from gunfight.data.record import replace
-from gunfight.engine.attack.tree import On, Step, each
+from gunfight.engine.attack.tree import On, Pin, Step, each
 from gunfight.engine.queries.attacks.plan import DeclaredAttack, RoomFire
 from gunfight.engine.ruleset.offers import ANY_RANGE
 from gunfight.engine.ruleset.protocol import Rules
+from gunfight.engine.ruleset.shared_figures import Ricochet
 from gunfight.engine.state.components import Position, Turn
 from gunfight.grid.board import Board, Mask, per_ground
 from gunfight.grid.field_of_view import feet_from
@@ -24,7 +26,8 @@ def room_fire(attack: DeclaredAttack, cell: Cell, bullets: int) -> RoomFire | No
     if soft := _why_not_hard(attack, room):
         return RoomFire(room, False, soft)
     reason = f"{room.hard_walls(attack.bullet.pierces)} of {len(room.walls)} walls bounce it"
-    return RoomFire(room, True, reason, _ricochet_count(attack, room, 0, bullets))
+    count = _ricochet_count(attack.rules.shared.ricochet, _fired_into(attack, room), bullets)
+    return RoomFire(room, True, reason, count)
 
 
 def room_fired_into(attack: DeclaredAttack, cell: Cell) -> Room | None:
@@ -37,15 +40,23 @@ def ricochets(attack: DeclaredAttack, fire: RoomFire | None, earlier: int, bulle
     """Build the ricochets that `bullets` add in a hard room, when this attack has already fired `earlier` into it."""
     if not fire or not fire.hard:
         return None
-    if not _ricochet_count(attack, fire.room, earlier, bullets):
-        return None
+    settings, earlier = attack.rules.shared.ricochet, earlier + _fired_into(attack, fire.room)
     steps = []
     for fighter, position in attack.world.all(Position):
-        if position.cell not in fire.room.cells:
-            continue
-        if count := _ricochet_count(attack, fire.room, earlier, bullets, down=position.down):
-            steps.append(On(fighter, each(*[attack.unaimed("ricochet", fighter)] * count)))
-    return each(*steps)
+        if position.cell in fire.room.cells:
+            one = partial(attack.unaimed, "ricochet", fighter)
+            if effects := in_a_hard_room(settings, one, earlier, bullets, down=position.down):
+                steps.append(On(fighter, each(*effects)))
+    return each(*steps) if steps else None
+
+
+def in_a_hard_room(
+    settings: Ricochet, one: Callable[[], Step], earlier: int, bullets: int, *, down: bool
+) -> list[Step]:
+    """What more bullets do to someone in the room. `one` builds a ricochet's attack on them."""
+    count = _ricochet_count(settings, earlier, bullets, down=down)
+    is_pinned = earlier < settings.pins_at <= earlier + bullets and not down
+    return ([one()] * count if count else []) + [Pin()] * is_pinned
 
 
 def counting_bullets(turn: Turn, fire: RoomFire | None, bullets: int) -> Turn:
@@ -79,8 +90,11 @@ def _within(board: Board, room: Room, feet: int) -> Mask:
     return near
 
 
-def _ricochet_count(attack: DeclaredAttack, room: Room, earlier: int, bullets: int, *, down: bool = False) -> int:
-    settings = attack.rules.shared.ricochet
-    earlier += sum(fired for cell, fired in attack.combatant.turn.into_rooms if cell == room.cells[0])
+def _fired_into(attack: DeclaredAttack, room: Room) -> int:
+    """The bullets of this turn's earlier attacks."""
+    return sum(fired for cell, fired in attack.combatant.turn.into_rooms if cell == room.cells[0])
+
+
+def _ricochet_count(settings: Ricochet, earlier: int, bullets: int, *, down: bool = False) -> int:
     every = settings.bullets_each * (2 if down and settings.down_halves else 1)
     return (earlier + bullets) // every - earlier // every
