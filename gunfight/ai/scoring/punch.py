@@ -11,7 +11,7 @@ from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
 from gunfight.grid.terrain import Cover
 
-_NEAREST_FEET = 15
+_NEAREST_FEET, _A_MOVE_FEET = 15, 25
 
 
 def punch(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> float:
@@ -30,5 +30,5 @@ def by_range(beliefs: Beliefs, actor: Id) -> list[tuple[int, Id]]:
 
 
 def in_the_open(guns: Gunnery, feet: int) -> float:
-    """A gun is judged at this range and at close quarters, since the enemy may come to either."""
-    return (2 * guns.best_at(max(feet, _NEAREST_FEET), Cover.NONE) + guns.best_at(_NEAREST_FEET, Cover.NONE)) / 3
+    """A gun is judged at this range and at one move nearer, since either side may close in."""
+    return sum(guns.best_at(max(away, _NEAREST_FEET), Cover.NONE) for away in (feet, feet - _A_MOVE_FEET)) / 2
