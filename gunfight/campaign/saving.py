@@ -71,7 +71,8 @@ class SavedRun(Autosave):
         expect_keys("campaign", body, _KEYS)
         if not isinstance(run := unpack(body["run"]), Run):
             raise ValueError("it holds no run")
-        saved = cls(Campaign(body["campaign"], unpacked_rules(body["rules"]), body["between"]), run, path)
+        spec = unpacked_rules(migrations.migrated_rules(body["rules"], body["fight_format"]))
+        saved = cls(Campaign(body["campaign"], spec, body["between"]), run, path)
         if body["fight"] and with_fight:
             saved.job = offers(saved.campaign, run)[body["job"]]
             saved.match = Match(unpacked_fight(migrations.migrated(body["fight"], body["fight_format"]), path))

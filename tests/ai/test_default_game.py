@@ -7,6 +7,7 @@ from playing import watched
 from gunfight.ai import levels
 from gunfight.ai.player import Memory, Mind
 from gunfight.data.errors import Mistake
+from gunfight.data.record import replace
 from gunfight.dice.expression import fixed
 from gunfight.dice.source import SeededDice
 from gunfight.engine import loop
@@ -14,7 +15,7 @@ from gunfight.engine.attack.tree import Harm
 from gunfight.engine.queries.fighters import endurance_left, side_of
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, ActionKind, Attack, EndTurn, PatchUp, Shape, ThrowSmoke
-from gunfight.engine.state.components import Aim, Overwatch, Position
+from gunfight.engine.state.components import Aim, Goal, Overwatch, Position
 from gunfight.engine.systems.effects import resolve
 from gunfight.grid.rooms import rooms_at
 
@@ -91,6 +92,17 @@ def test_it_fires_into_a_stone_room_for_the_ricochets_unless_it_may_not():
         return sum(isinstance(entry.event, e.Rolled) and entry.event.rule == "ricochet" for entry in arena.fight.log)
 
     assert ricochets("veteran") > ricochets("veteran:no-ricochet")
+
+
+@pytest.mark.parametrize(
+    ("level", "scored", "fires"), [("veteran", 1, True), ("veteran", 0, False), ("rookie", 1, False)]
+)
+def test_when_the_enemy_scores_from_out_of_sight_it_sprays_the_room(level, scored, fires):
+    arena = Arena("....######### ....#Z*#....# ....#..#....# A...:.......# ....#########", "standard", A=GUNNER)
+    assert not arena.view("A").knowledge.met
+    arena.world.put(1, replace(arena.world.get(1, Goal), held=scored))
+    commands = turn_of(arena, level)
+    assert any(isinstance(one, Attack) and one.at != arena.cell("Z") for one in commands) is fires
 
 
 USES = {

@@ -3,6 +3,7 @@
 import pytest
 from arena import armed, deployment, with_goal
 
+from gunfight.engine.queries.fighters import eyes_of
 from gunfight.engine.state.world import Ending
 from gunfight.match.match import Match
 
@@ -43,3 +44,16 @@ def test_the_ai_shoots_the_ward_first():
     for ward, other in ("Z", "Y"), ("Y", "Z"):
         match = fought("Y....A....Z", {"protect": ward}, of=1, A=armed("rifle"))
         assert match.ending == Ending(0, "ward lost"), other
+
+
+@pytest.mark.parametrize(
+    ("theirs", "guards"),
+    [({"escape": 1, "at": [[0, 0]]}, True), ({"hold": 3, "at": [[0, 0]]}, True), ({"spare": 1}, False)],
+)
+def test_a_side_that_has_only_to_last_goes_back_to_a_place_that_the_enemy_needs(theirs, guards):
+    grid = "..............A.#...Z"
+    first, second = with_goal(grid, theirs, 1)["side"]
+    scenario = {"side": [first | {"goal": {"survive": 3}}, second]}
+    match = Match.seated(deployment(grid, "standard", scenario=scenario), 1, ("veteran", "idle"))
+    match.play_out()
+    assert (eyes_of(match.view(0).world, 0)[0].cell[0] <= 6) is guards

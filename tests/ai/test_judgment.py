@@ -105,6 +105,22 @@ class TestWhatWouldLookFoolish:
             arena.world.put(arena.ids["Z"], Aim(arena.ids["A"], 1))
         assert isinstance(side_turn(arena, "elite:no-smoke:no-suppress")[0], Move) is moves
 
+    @pytest.mark.parametrize("level", ["veteran", "elite"])
+    @pytest.mark.parametrize(("aimed_at", "moves"), [(False, True), (True, False)])
+    def test_it_does_not_make_for_the_objective_under_a_held_aim_that_would_drop_it(self, level, aimed_at, moves):
+        arena = Arena("A..*.......Z", "standard", A=armed("smg", osr={"hp": 6}), Z=armed("rifle"))
+        if aimed_at:
+            arena.world.put(arena.ids["Z"], Aim(arena.ids["A"], 1))
+        assert isinstance(side_turn(arena, f"{level}:no-smoke")[0], Move) is moves
+
+    @pytest.mark.parametrize(("gun", "steps_apart"), [("smg", 2), ("sword", 1)])
+    def test_however_hurried_it_stops_short_of_arms_length_unless_it_has_to_strike(self, gun, steps_apart):
+        grid = "A....Z"
+        scenario = with_goal(grid, {"survive": 2}, 1, A=armed(gun), Z={"osr": {"hp": 200}})
+        arena = Arena(grid, "standard", scenario=scenario)
+        side_turn(arena, "rookie")
+        assert arena.cell("Z")[0] - arena.cell("A")[0] == steps_apart
+
     @pytest.mark.parametrize(("fired", "reloads"), [(1, False), (45, True)])
     def test_it_reloads_a_belt_only_when_much_of_it_is_gone(self, fired, reloads):
         arena = Arena(

@@ -3,7 +3,7 @@
 import pytest
 from arena import Arena, armed, at_risk, only
 
-from gunfight.engine.state.events import Rolled
+from gunfight.engine.state.events import Pinned, Rolled
 
 MISS = 2
 RICOCHET = ["ricochet.enabled=true"]
@@ -69,6 +69,27 @@ def test_those_who_are_down_take_every_second_ricochet_of_the_turn(halves, taken
     for count in taken:
         rolls = only(Rolled, arena.attack("A", (4, 1), "burst", 1, dice=[MISS] * (1 + count)))
         assert [roll.fighter for roll in rolls] == [arena.ids["Z"], *[arena.ids["Y"]] * count]
+
+
+@pytest.mark.parametrize(("pins_at", "pinned"), [(10, "Z"), (11, ""), (0, "")])
+def test_enough_bullets_pin_those_who_are_up_in_the_room(pins_at, pinned):
+    arena = Arena(BUNKER, settings=[*RICOCHET, f"ricochet.pins_at={pins_at}"], A=SMG, Y={"down": True})
+    assert arena.forecast("A", (4, 1), "auto", 1).odds_for(arena.ids["Z"]).pin == len(pinned)
+    events = arena.attack("A", (4, 1), "auto", 1, dice=[MISS] * 4)
+    assert [pin.fighter for pin in only(Pinned, events)] == [arena.ids[who] for who in pinned]
+
+
+def test_the_bullets_that_pin_add_up_over_a_turn():
+    arena = Arena(BUNKER, settings=[*RICOCHET, "ricochet.pins_at=6", "ricochet.bullets_each=50"], A=SMG)
+    pins = [only(Pinned, arena.attack("A", (4, 1), "burst", 1)) for _ in range(2)]
+    assert [len(some) for some in pins] == [0, 2]
+
+
+def test_someone_whom_a_cone_and_its_ricochets_both_catch_is_pinned_once():
+    settings = [*RICOCHET, "ricochet.pins_at=10", "ricochet.bullets_each=50", "suppression.pins=true"]
+    settings += ["suppression.spares_cover=true"]
+    arena = Arena("...##### A..:Z..# ...#####", settings=settings, A=SMG)
+    assert len(only(Pinned, arena.attack("A", "Z", "suppress"))) == 1
 
 
 @pytest.mark.parametrize("at", [(5, 1), (5, 2), (6, 2), (7, 1)], ids=["in sight", "unseen", "far corner", "a wall"])

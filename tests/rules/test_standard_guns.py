@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from arena import Arena, armed
 
 from gunfight.dice.modifiers import total
 from gunfight.dice.source import SeededDice
@@ -59,3 +60,11 @@ def test_the_holdout_wins_the_draw():
         return dice.roll(SeededDice(1))[1] + total(modifiers)
 
     assert initiative("holdout") > max(initiative(gun) for gun in CLAIMS if gun != "holdout")
+
+
+@pytest.mark.parametrize(("cells", "damage"), [(7, 12), (8, 5)])
+def test_buckshot_does_half_damage_beyond_its_far_range(cells, damage):
+    """At 40 ft, osr's own 2 come off first."""
+    arena = Arena("A" + "." * (cells - 1) + "Z", "standard", A=armed("shotgun"))
+    arena.attack("A", "Z", dice=[19, 3, 3, 3])
+    assert arena.wounds("Z") == damage

@@ -117,7 +117,7 @@ class Appraiser:
 
 def _without_ricochets(seen: Forecast) -> Forecast:
     """The same attack, for a player who is handicapped to give ricochets no credit."""
-    if not seen.plan.room or not seen.plan.room.ricochets:
+    if not seen.plan.room or not (seen.plan.room.ricochets or seen.plan.room.pins):
         return seen
     return replace(seen, plan=replace(seen.plan, step=_shots_alone(seen.plan.step)))
 

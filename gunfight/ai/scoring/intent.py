@@ -25,6 +25,7 @@ _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
 _POINT_BLANK_INCHES = 120
 """Any nearer, and it would spoil its own shots and those of its friends."""
+_GUARDING_INCHES = 360
 _WARDS_CAUTION = 2
 _TIRED_OF_WAITING = 1.5
 """At this boldness, all but one of those who guard a place go looking for an enemy who has not come."""
@@ -71,12 +72,14 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
 
     if goal.escape:
         return Intent(Term.TO_THE_EXIT, goal.place, boldness)
-    if actor == goal.ward or (goal.survive and not goal.hold):
-        return Intent(None, (), 0, wary=_WARDS_CAUTION if actor == goal.ward else 1)
+    if actor == goal.ward:
+        return Intent(None, (), 0, wary=_WARDS_CAUTION)
+    if goal.survive and not goal.hold:
+        return _on_guard(view, actor, theirs)
     if (friend := _to_rescue(view, actor)) is not None:
         return Intent(Term.TO_A_FRIEND, (world.get(friend, Out).cell,), boldness)
     if place := place_to_hold(view):
-        nearly_lost = any(0 < other.hold <= other.held + _RACE_ROUNDS - 1 for other in theirs)
+        nearly_lost = any(0 < other.hold - other.held < _RACE_ROUNDS for other in theirs)
         if nearly_lost or actor == _nearest_to(view, place):
             return Intent(Term.TO_THE_PLACE, around(world.board, place), boldness, holds=True)
         if not beliefs.in_contact and (goal.hold or boldness < _TIRED_OF_WAITING):
@@ -119,6 +122,14 @@ def inches_to(board: Board, cells: tuple[Cell, ...]) -> Field:
     inches = walking_inches(board, cells)
     dx, dy = board.offsets(cells[0])
     return np.where(inches < UNREACHABLE, inches, board.cell_inches * np.maximum(abs(dx), abs(dy)))
+
+
+def _on_guard(view: View, actor: Id, theirs: list[Goal]) -> Intent:
+    """A side that has only to last stays by any place that the enemy needs. The nearest stands on one to be held."""
+    rival = max(theirs, key=lambda goal: (goal.held, bool(goal.place)))
+    if rival.hold and (rival.hold - rival.held == 1 or actor == _nearest_to(view, rival.place)):
+        return Intent(Term.TO_THE_PLACE, around(view.world.board, rival.place), 0, holds=True)
+    return Intent(Term.TO_THE_PLACE if rival.place else None, rival.place, 0, near_enough=_GUARDING_INCHES)
 
 
 def _quarry(beliefs: Beliefs, actor: Id, theirs: list[Goal]) -> Id:

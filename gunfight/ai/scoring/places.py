@@ -70,7 +70,7 @@ def _progress(ground: Ground, intent: Intent, route: int) -> Measures:
     if not intent.errand:
         return
     board, spots = ground.world.board, ground.spots
-    moves = np.maximum(inches_to(board, intent.toward).take(ground.columns), intent.near_enough) / ground.speed
+    moves = np.maximum(inches_to(board, intent.toward).take(ground.columns) - intent.near_enough, 0) / ground.speed
     gained = moves[0] - moves[spots]
     if intent.errand is Term.TO_THE_EXIT:
         gained += _WAY_OUT_MOVES * (moves[spots] == 0)

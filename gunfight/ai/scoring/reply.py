@@ -138,7 +138,8 @@ class Reply:
         guns = gunnery(self.ground.rules, foe.combatant, self._victim)
         if not guns.choices:
             return np.zeros((2, 2))
-        return guns.effects(foe.feet[:1], self.ground.shelter[:, foe.guesses.start, 0, 0])[:2].max(axis=1)
+        best: Scores = guns.effects(foe.feet[:1], self.ground.shelter[:, foe.guesses.start, 0, 0]).max(axis=1)
+        return best[:2]
 
     def _held_aim(self) -> Iterator[tuple[Term, Scores]]:
         """Aimed shots are fired at its first step, and the aimer has a turn besides. Keeping still saves it that."""
@@ -155,7 +156,8 @@ class Reply:
 
     def _on_moving(self, by_stance: Scores) -> Scores:
         """For each spot, the figure for how the fighter would be as they set off for it."""
-        return np.where(np.arange(self.ground.spots.stop) < self.ground.reach.lying, by_stance[1], by_stance[0])
+        is_down = np.arange(self.ground.spots.stop) < self.ground.reach.lying
+        return by_stance.take(is_down.astype(np.intp))
 
     def _shared_bursts(self, share: float) -> Iterator[tuple[Term, Scores]]:
         """Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""

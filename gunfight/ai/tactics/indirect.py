@@ -44,8 +44,9 @@ def grenades(thinker: Thinker) -> Iterator[Deeds]:
                 feet, is_clear = foe.feet[gait.spots], foe.cover_by_stance[0, gait.spots] < UNSEEN
                 blast_feet = thinker.rules.blast_feet(weapon)
                 if feet.min() <= mode.reach + _SHORT_FEET and not thinker.crossfire.spoils_a_blast(foe, blast_feet):
-                    share = _share_thrown(thinker.rules, typical(thinker.rules, gait.combatant), mode, foe.unhurt)
-                    share *= np.where(is_clear & (feet <= mode.reach), 1, _ROUND_A_CORNER)
+                    thrower = typical(thinker.rules, gait.combatant)
+                    share = np.where(is_clear & (feet <= mode.reach), 1, _ROUND_A_CORNER)
+                    share *= _share_thrown(thinker.rules, thrower, mode, foe.unhurt)
                     gains = share * _blast_worth(thinker, weapon, foe.position.cell) + thinker.weight(Term.GRENADE)
                     is_caught = (feet <= blast_feet) & foe.is_in_line[gait.spots]
                     in_reach = (feet <= mode.reach + _SHORT_FEET) & ~is_caught

@@ -7,12 +7,11 @@ import numpy as np
 
 from gunfight.ai.player import Mind
 from gunfight.ai.scoring.appraisal import safe_forecast
-from gunfight.ai.scoring.intent import around
 from gunfight.ai.scoring.rooms import hard_rooms_at, overlooking
 from gunfight.ai.yardsticks.greedy import ready_a_gun
 from gunfight.engine.queries.best_shot import best_shot
 from gunfight.engine.queries.fighters import combatant_of, fighting_sides
-from gunfight.engine.queries.goals import goal_of
+from gunfight.engine.queries.goals import around, goal_of
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.queries.routes import reachable
 from gunfight.engine.queries.view import View

@@ -70,6 +70,7 @@ class _Effects:
         self.fight, self.world, self.rules, self.attacker, self.at = fight, fight.world, fight.rules, attacker, at
         self.firing = self.world.get(attacker, Arms).in_hand
         self.spent = self.bullets = 0
+        self.pinned: list[Id] = []
         self.dropping: dict[Id, str] = {}
         self.worn_out: dict[Id, str] = {}
         """Those with no endurance left, and the rule that took the last of it."""
@@ -249,7 +250,11 @@ class _Effects:
             world.put(fighter, replace(turn, actions=actions, inches=inches, settled=turn.settled or fresh.settled))
 
     def _floor(self, fighter: Id, *, pinned: bool) -> None:
+        if pinned and fighter in self.pinned:  # As by a cone, and then by its ricochets.
+            return
         if position := self.world.find(fighter, Position):
+            if pinned:
+                self.pinned.append(fighter)
             self.world.put(fighter, Position(position.cell, down=True))
             self.world.expire(fighter, Until.KNOCKED_DOWN)
             # A civilian takes no turns, so their pin would never lift.

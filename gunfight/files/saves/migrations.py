@@ -155,7 +155,20 @@ def _dice_as_they_were_read(figure: Any, key: str = "") -> Any:
     return "".join(figure.split()) if is_dice and re.fullmatch(r"[-+\sdD\d]*\d\s+\d[-+\sdD\d]*", figure) else figure
 
 
-_MIGRATIONS: dict[int, Callable[[Table], Table]] = {1: _from_format_1}
+def _from_format_2(fight: Table) -> Table:
+    return fight | {
+        "own_rules": migrated_rules(fight["own_rules"], 2),
+        "rules": migrated_rules(fight["rules"], 2),
+        "ai": {side: memory | {"their_count": [0, 0]} for side, memory in fight["ai"].items()},
+    }
+
+
+def migrated_rules(rules: Table, saved_format: int) -> Table:
+    """For rules that were saved outside a fight, as a campaign's are. None were before format 2."""
+    return overlay(rules, {"figures": {"ricochet": {"pins_at": 0}}}) if saved_format < 3 else rules
+
+
+_MIGRATIONS: dict[int, Callable[[Table], Table]] = {1: _from_format_1, 2: _from_format_2}
 """Each takes a fight from its format to the next."""
 
 FORMAT = max(_MIGRATIONS) + 1

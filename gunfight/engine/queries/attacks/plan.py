@@ -94,6 +94,7 @@ class RoomFire(Record):
     hard: bool
     reason: str
     ricochets: int = 0
+    pins: bool = False
 
 
 class Plan(Record, eq=False):

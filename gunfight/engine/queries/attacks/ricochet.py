@@ -26,8 +26,8 @@ def room_fire(attack: DeclaredAttack, cell: Cell, bullets: int) -> RoomFire | No
     if soft := _why_not_hard(attack, room):
         return RoomFire(room, False, soft)
     reason = f"{room.hard_walls(attack.bullet.pierces)} of {len(room.walls)} walls bounce it"
-    count = _ricochet_count(attack.rules.shared.ricochet, _fired_into(attack, room), bullets)
-    return RoomFire(room, True, reason, count)
+    settings, earlier = attack.rules.shared.ricochet, _fired_into(attack, room)
+    return RoomFire(room, True, reason, _ricochet_count(settings, earlier, bullets), _pins(settings, earlier, bullets))
 
 
 def room_fired_into(attack: DeclaredAttack, cell: Cell) -> Room | None:
@@ -55,8 +55,8 @@ def in_a_hard_room(
 ) -> list[Step]:
     """What more bullets do to someone in the room. `one` builds a ricochet's attack on them."""
     count = _ricochet_count(settings, earlier, bullets, down=down)
-    is_pinned = earlier < settings.pins_at <= earlier + bullets and not down
-    return ([one()] * count if count else []) + [Pin()] * is_pinned
+    effects = [one()] * count if count else []
+    return [*effects, Pin()] if _pins(settings, earlier, bullets) and not down else effects
 
 
 def counting_bullets(turn: Turn, fire: RoomFire | None, bullets: int) -> Turn:
@@ -98,3 +98,7 @@ def _fired_into(attack: DeclaredAttack, room: Room) -> int:
 def _ricochet_count(settings: Ricochet, earlier: int, bullets: int, *, down: bool = False) -> int:
     every = settings.bullets_each * (2 if down and settings.down_halves else 1)
     return (earlier + bullets) // every - earlier // every
+
+
+def _pins(settings: Ricochet, earlier: int, bullets: int) -> bool:
+    return earlier < settings.pins_at <= earlier + bullets

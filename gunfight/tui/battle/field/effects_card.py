@@ -59,6 +59,9 @@ def add_ricochets(card: Card, forecast: Forecast) -> None:
     if fire and fire.ricochets:
         card.say(f"hard room: {counted(fire.ricochets, 'ricochet')}", "civilian", click="book:ricochet")
         card.say("at all in it" + ", half if down" * settings.down_halves, "quiet", Need.WORKING)
+        if settings.pins_at:
+            pins = "pins all who are up" if fire.pins else f"{counted(settings.pins_at, 'bullet')} would pin"
+            card.say(pins, "civilian" if fire.pins else "quiet", Need.WORKING, click="book:ricochet")
         card.say(fire.reason, "quiet", Need.EXTRA)
         return
     if fire:
