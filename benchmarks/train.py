@@ -45,7 +45,9 @@ from gunfight.lab.batch import all_cores
 
 LEARNED = Path(gunfight.ai.__file__).with_name("learned.toml")
 TERMS, CIRCUMSTANCES = list(Term), list(Circumstance)
-NOT_LEARNED = Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.ADVANCE, Term.TO_THE_PLACE, Term.HOLDING, Term.JAM
+NOT_LEARNED = (
+    Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.DRAWING, Term.ADVANCE, Term.TO_THE_PLACE, Term.HOLDING, Term.JAM,
+)  # fmt: skip
 """Sparing bystanders, varying its route and not dithering are not done to win. Nor is pressing on: left to itself, it
 learns to wait, which makes dull fights and loses against the clock. Jams are too rare here to learn from.
 """

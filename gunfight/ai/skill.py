@@ -57,6 +57,8 @@ class Skill(Record, forbid_unknown_fields=True, dict=True, gc=True):
     leads: int
     falls_back: bool
     splits: bool
+    aims_between: bool
+    tries_each_gun: bool
     judgment: Judgment
     forgoes: frozenset[Tactic] = frozenset()
     """What a handicap has taken from it."""

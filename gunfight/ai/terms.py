@@ -113,6 +113,7 @@ class Term(StrEnum):
     ROUTE = auto()
     """Ground gained to the side that it has chosen to come in by."""
     STAYING = auto()
+    DRAWING = auto()
     RUNNING = auto()
     DOWN = auto()
     LYING_LOW = auto()
@@ -157,6 +158,7 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "leaving the squad": (Term.AHEAD_OF_THE_SQUAD,),
     "its route": (Term.ROUTE,),
     "staying put": (Term.STAYING,),
+    "changing guns": (Term.DRAWING,),
     "giving up the action": (Term.RUNNING,),
     "getting up again": (Term.DOWN, Term.LYING_LOW),
 }  # fmt: skip

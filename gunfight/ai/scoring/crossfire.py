@@ -19,6 +19,7 @@ from gunfight.grid.board import Field, Mask
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.rooms import Room
 from gunfight.grid.sightlines import UNSEEN, indexes_of, sightlines
+from gunfight.grid.terrain import Cell
 
 _A_STRAY_PERCENT, _A_RICOCHET_PERCENT = 15, 30
 """About how likely each is to hit a bystander whom it can reach."""
@@ -65,9 +66,9 @@ class Crossfire:
             spoiled = spoiled | caught[:, spots].any(axis=0)
         return spoiled
 
-    def spoils_a_blast(self, foe: Foe, feet: int) -> bool:
-        """Whether a grenade that landed on the enemy would catch a bystander."""
-        world, center = self._ground.world, Position(foe.position.cell)
+    def spoils_a_blast(self, cell: Cell, feet: int) -> bool:
+        """Whether a grenade that landed there would catch a bystander."""
+        world, center = self._ground.world, Position(cell)
         near = (position for position in self._bystanders if world.board.feet(center.cell, position.cell) <= feet)
         return any(sees(world, center, position) for position in near)
 

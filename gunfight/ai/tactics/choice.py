@@ -12,6 +12,7 @@ from gunfight.ai.scoring.intent import intent_of, their_goals
 from gunfight.ai.scoring.outlook import outlook
 from gunfight.ai.skill import Skill
 from gunfight.ai.tactics import plans
+from gunfight.ai.tactics.drawing import after_drawing, free_draws
 from gunfight.ai.tactics.preparation import preparation
 from gunfight.ai.tactics.screening import behind_smoke
 from gunfight.ai.tactics.search import Brief, Option, Search
@@ -28,7 +29,8 @@ class Choice:
         memory, character = mind.memory, personality(mind.memory.personality)
         self.view, self.actor = view, actor
         self._beliefs = beliefs = beliefs_of(view, actor, skill, memory)
-        self.preparation = preparation(beliefs, actor)
+        self._draws = free_draws(beliefs, actor) if skill.tries_each_gun else []
+        self.preparation = preparation(beliefs, actor, picks_a_gun=not self._draws)
         """If there is one, it comes before any option."""
         has_risen = plans.has_just_risen(view, memory, actor)
         self._brief = Brief(
@@ -49,7 +51,9 @@ class Choice:
         options = self._search.ranked(weights)
         best = next(options)
         screened = behind_smoke(self.view, self._beliefs, self._brief, weights, best)
-        return merge(chain([best], options), [screened] if screened else [], key=lambda option: -option.score)
+        drawn = (after_drawing(self.view, self._beliefs, self._brief, weights, draw) for draw in self._draws)
+        others = [[option] for option in (screened, *drawn) if option]
+        return merge(chain([best], options), *others, key=lambda option: -option.score)
 
     @cached_property
     def _search(self) -> Search:

@@ -1,6 +1,6 @@
 """What the tactics hand to the search: rough scores for many deeds at once, and a way to work out any one of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ from gunfight.engine.state.commands import Attack, Order
 from gunfight.engine.state.components import Aim
 from gunfight.engine.state.world import Id
 from gunfight.grid.board import Mask
+from gunfight.grid.terrain import Cell
 
 
 class Deed(Record, eq=False):
@@ -85,6 +86,12 @@ class Thinker:
 
     def weight(self, term: Term) -> float:
         return self.weights.get(term, 0)
+
+    def marks_near(self, foe: Foe, others: Iterable[Foe]) -> list[Cell]:
+        """Where to send something that covers an area: at this enemy, or halfway to any of the others."""
+        x, y = foe.position.cell
+        cells = [other.position.cell for other in others] if self.skill.aims_between else []
+        return list(dict.fromkeys([(x, y), *(((x + u) // 2, (y + v) // 2) for u, v in cells)]))
 
     def facing(self, gait: Gait, foe: Foe) -> Combatant[Any]:
         """The fighter after that gait, with any aim that they would still have on this enemy."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from gunfight.ai.scoring.ground import Foe
 from gunfight.ai.scoring.gunnery import FiringChoice, Scores, effects_of, gunnery, harm, typical
+from gunfight.ai.scoring.reach import Gait
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
 from gunfight.ai.tactics.shooting import SURE_ENOUGH
 from gunfight.ai.terms import Term
@@ -39,19 +40,8 @@ def grenades(thinker: Thinker) -> Iterator[Deeds]:
         for mode in thinker.rules.modes(gait.combatant):
             if mode.shape is not Shape.THROW or mode.refusal:
                 continue
-            weapon = gait.combatant.arms.weapons[mode.weapon].name
             for foe in _likely(thinker):
-                feet, is_clear = foe.feet[gait.spots], foe.cover_by_stance[0, gait.spots] < UNSEEN
-                blast_feet = thinker.rules.blast_feet(weapon)
-                if feet.min() <= mode.reach + _SHORT_FEET and not thinker.crossfire.spoils_a_blast(foe, blast_feet):
-                    thrower = typical(thinker.rules, gait.combatant)
-                    share = np.where(is_clear & (feet <= mode.reach), 1, _ROUND_A_CORNER)
-                    share *= _share_thrown(thinker.rules, thrower, mode, foe.unhurt)
-                    gains = share * _blast_worth(thinker, weapon, foe.position.cell) + thinker.weight(Term.GRENADE)
-                    is_caught = (feet <= blast_feet) & foe.is_in_line[gait.spots]
-                    in_reach = (feet <= mode.reach + _SHORT_FEET) & ~is_caught
-                    estimates = only_where(in_reach & (gains > 0), gains / mode.pace)
-                    yield Deeds(gait.spots, estimates, partial(_throw, thinker, foe, mode, weapon))
+                yield from _a_grenade(thinker, gait, mode, foe)
 
 
 def drums(thinker: Thinker) -> Iterator[Deeds]:
@@ -103,6 +93,24 @@ def through_cover(thinker: Thinker) -> Iterator[Deeds]:
                 )
 
 
+def _a_grenade(thinker: Thinker, gait: Gait, mode: Mode, foe: Foe) -> Iterator[Deeds]:
+    rules, weapon = thinker.rules, gait.combatant.arms.weapons[mode.weapon].name
+    feet, blast_feet = foe.feet[gait.spots], rules.blast_feet(weapon)
+    if feet.min() > mode.reach + _SHORT_FEET:
+        return
+    marks = thinker.marks_near(foe, _likely(thinker))
+    if not (marks := [mark for mark in marks if not thinker.crossfire.spoils_a_blast(mark, blast_feet)]):
+        return
+    worths = {mark: _blast_worth(thinker, weapon, mark).item() for mark in marks}
+    mark = max(worths, key=lambda mark: round(worths[mark], 6))
+    has_a_line = (foe.cover_by_stance[0, gait.spots] < UNSEEN) & (feet <= mode.reach)
+    worth = worths[mark] * _share_thrown(rules, typical(rules, gait.combatant), mode, foe.unhurt)
+    gains = np.where(has_a_line, worth, _ROUND_A_CORNER * worth) + thinker.weight(Term.GRENADE)
+    is_caught = (feet <= blast_feet) & foe.is_in_line[gait.spots]
+    estimates = only_where((feet <= mode.reach + _SHORT_FEET) & ~is_caught & (gains > 0), gains / mode.pace)
+    yield Deeds(gait.spots, estimates, partial(_throw, thinker, mark, mode, weapon))
+
+
 def _likely(thinker: Thinker) -> list[Foe]:
     return [foe for foe in thinker.ground.targets if foe.sure >= SURE_ENOUGH][:_MOST_TARGETS]
 
@@ -136,8 +144,8 @@ def _share_thrown(rules: Rules, thrower: Combatant[Any], mode: Mode, victim: Vic
     return harm(odds(throw, endurance), endurance) / at_their_feet if at_their_feet else 0
 
 
-def _throw(thinker: Thinker, foe: Foe, mode: Mode, weapon: str, row: int, spot: int) -> Deed | None:
-    board, there = thinker.ground.world.board, foe.position.cell
+def _throw(thinker: Thinker, there: Cell, mode: Mode, weapon: str, row: int, spot: int) -> Deed | None:
+    board = thinker.ground.world.board
     around = field_of_view(board, thinker.reach.cells[spot])
     near = blast(board, there, thinker.rules.blast_feet(weapon)) & around.clear & board.layer("standable")
     if not (marks := cells_of(near & (around.feet <= mode.reach))):

@@ -27,9 +27,9 @@ class Preparation(Record, eq=False):
     """Why, in words and in endurances."""
 
 
-def preparation(beliefs: Beliefs, actor: Id) -> Preparation | None:
+def preparation(beliefs: Beliefs, actor: Id, *, picks_a_gun: bool) -> Preparation | None:
     combatant = combatant_of(beliefs.view.rules, beliefs.view.world, actor)
-    for weigh in _defense, _better_gun:
+    for weigh in (_defense, _better_gun) if picks_a_gun else (_defense,):
         if (found := weigh(beliefs, actor, combatant)) and round(sum(found.gains.values()), 6) > 0:
             return found
     return None
@@ -41,7 +41,7 @@ def _better_gun(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Prepa
     # With nobody to fire at, it cannot tell which gun it will want, and would only change its mind again.
     if can_fire(rules, next_turn(rules, combatant)) and not _has_a_target(beliefs, actor):
         return None
-    if not (ready := _ready_to_draw(rules, combatant)):
+    if not (ready := ready_to_draw(rules, combatant)):
         return None
     gain, best = max(((punch(beliefs, actor, draw.after), draw) for draw in ready), key=lambda pair: round(pair[0], 6))
     given_up = _WORTH_DRAWING * _worth_keeping(beliefs, actor, combatant)
@@ -49,7 +49,7 @@ def _better_gun(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Prepa
 
 
 @lru_cache(maxsize=4096)
-def _ready_to_draw(rules: Rules, combatant: Combatant[Any]) -> list[Action]:
+def ready_to_draw(rules: Rules, combatant: Combatant[Any]) -> list[Action]:
     draws = [action for action in rules.actions(combatant) if action.kind is ActionKind.SWITCH and not action.refusal]
     return [draw for draw in draws if can_fire(rules, next_turn(rules, draw.after))]
 

@@ -69,17 +69,18 @@ def cones(thinker: Thinker) -> Iterator[Deeds]:
         if not foes:
             continue
         worths = np.array([_caught(thinker, gait, foe) for foe in foes])
-        cells = [foe.position.cell for foe in foes]
+        nearest = foes[:_MOST_CONES]
+        marks = [(foe, mark) for done, foe in enumerate(nearest) for mark in thinker.marks_near(foe, nearest[done:])]
         for row, choice in enumerate(guns.choices):
-            inside = _in_the_cone(thinker, gait, choice.mode, cells, aimed_at=min(len(foes), _MOST_CONES))
-            for foe, caught in zip(foes, inside, strict=False):
+            inside = _in_the_cone(thinker, gait, choice.mode, [mark for _, mark in marks], foes)
+            for (foe, mark), caught in zip(marks, inside, strict=True):
                 worth, mode = (worths[:, row] * caught).sum(axis=0), choice.mode
                 gains = worth + bounces_from(thinker, gait, foe, guns.bullets[row]) + thinker.cost(guns.bullets[row])
                 gains += thinker.weight(Term.GROUND_DENIED) * thinker.rules.shared.suppression.lingers
                 yield Deeds(
                     gait.spots,
                     only_where(foe.is_in_line[gait.spots] & (worth > 0), gains),
-                    partial(_fire, thinker, foe.position.cell, (choice,)),
+                    partial(_fire, thinker, mark, (choice,)),
                     too_risky=partial(thinker.crossfire.spoils_a_cone, foe, gait.spots, guns.bullets[row], mode),
                 )
 
@@ -178,17 +179,17 @@ def _caught(thinker: Thinker, gait: Gait, foe: Foe) -> Scores:
     return worth
 
 
-def _in_the_cone(thinker: Thinker, gait: Gait, mode: Mode, cells: list[Cell], aimed_at: int) -> Mask:
-    """Whether a cone toward each of the first few cells takes in each cell, indexed [toward, cell, spot]."""
+def _in_the_cone(thinker: Thinker, gait: Gait, mode: Mode, marks: list[Cell], foes: list[Foe]) -> Mask:
+    """Whether a cone toward each mark takes in each enemy, indexed [mark, enemy, spot]."""
     board = thinker.ground.world.board
     ys, xs = np.divmod(thinker.reach.indexes[gait.spots], board.width)
-    to_x, to_y = np.array(cells).T[:, :, None]
+    to_x, to_y = np.array([*marks, *(foe.position.cell for foe in foes)]).T[:, :, None]
     dx, dy = to_x - xs, to_y - ys
     squared = dx * dx + dy * dy
-    along = dx[:aimed_at, None] * dx + dy[:aimed_at, None] * dy
-    in_range = squared * board.cell_inches**2 <= (12 * mode.reach) ** 2
-    inside: Mask = in_an_arc(along, squared[:aimed_at, None] * squared, mode.degrees) & in_range
+    mark, foe = np.s_[: len(marks), None], np.s_[len(marks) :]
+    in_range = squared[foe] * board.cell_inches**2 <= (12 * mode.reach) ** 2
+    inside: Mask = in_an_arc(dx[mark] * dx[foe] + dy[mark] * dy[foe], squared[mark] * squared[foe], mode.degrees)
     if mode.width:
-        across = (dx[:aimed_at, None] * dy - dy[:aimed_at, None] * dx) * board.cell_inches
-        inside &= (2 * across) ** 2 <= (12 * mode.width) ** 2 * squared[:aimed_at, None]
-    return inside
+        across = (dx[mark] * dy[foe] - dy[mark] * dx[foe]) * board.cell_inches
+        inside &= (2 * across) ** 2 <= (12 * mode.width) ** 2 * squared[mark]
+    return inside & in_range
