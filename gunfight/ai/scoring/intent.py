@@ -74,10 +74,10 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
         return Intent(Term.TO_THE_EXIT, goal.place, boldness)
     if actor == goal.ward:
         return Intent(None, (), 0, wary=_WARDS_CAUTION)
-    if goal.survive and not goal.hold:
-        return _on_guard(view, actor, theirs)
     if (friend := _to_rescue(view, actor)) is not None:
         return Intent(Term.TO_A_FRIEND, (world.get(friend, Out).cell,), boldness)
+    if goal.survive and not goal.hold:
+        return _on_guard(view, actor, theirs)
     if place := place_to_hold(view):
         nearly_lost = any(0 < other.hold - other.held < _RACE_ROUNDS for other in theirs)
         if nearly_lost or actor == _nearest_to(view, place):
@@ -125,8 +125,10 @@ def inches_to(board: Board, cells: tuple[Cell, ...]) -> Field:
 
 
 def _on_guard(view: View, actor: Id, theirs: list[Goal]) -> Intent:
-    """A side that has only to last stays by any place that the enemy needs. The nearest stands on one to be held."""
-    rival = max(theirs, key=lambda goal: (goal.held, bool(goal.place)))
+    """A side that has only to last stays by its ward, or by any place that the enemy needs."""
+    rival, ward = max(theirs, key=lambda goal: (goal.held, bool(goal.place))), goal_of(view.world, view.side).ward
+    if ward is not None and (there := view.world.find(ward, Position)):
+        return Intent(Term.TO_A_FRIEND, (there.cell,), 0, near_enough=_GUARDING_INCHES // 2)
     if rival.hold and (rival.hold - rival.held == 1 or actor == _nearest_to(view, rival.place)):
         return Intent(Term.TO_THE_PLACE, around(view.world.board, rival.place), 0, holds=True)
     return Intent(Term.TO_THE_PLACE if rival.place else None, rival.place, 0, near_enough=_GUARDING_INCHES)

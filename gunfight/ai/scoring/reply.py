@@ -24,6 +24,8 @@ _BETWEEN_VANTAGES_FEET = 8
 """Only some of the cells that they could move to are tried, so they may get this much nearer than any of those."""
 BRAVES_A_CONE = 0.4
 """The share of their fire to expect from someone who would have to get up under a cone for it."""
+_HEAVY_FIRE, _OVERKILL = 0.6, 0.2
+"""Of the harm that is expected beyond the first figure, only the second share counts."""
 _A_FREE_TURN = 0.35
 """What an aimer gains at least, by firing out of turn: they can always aim again."""
 _A_QUIET_TURN = 0.1
@@ -85,8 +87,9 @@ class Reply:
         for foe in ground.targets:
             known[foe.guesses] = ground.chances[foe.guesses]
         if ground.targets:
-            yield Term.RETURN_FIRE, self._summed(self.staying, share * known)
-            yield Term.FLANKED, self._summed(self.flanking, share * known)
+            staying, flanking = (self._summed(harm, share * known) for harm in (self.staying, self.flanking))
+            yield Term.RETURN_FIRE, (fire := _less_overkill(staying))
+            yield Term.FLANKED, _less_overkill(staying + flanking) - fire
             yield from self._held_aim()
             yield from self._shared_bursts(share)
         if len(ground.targets) < len(ground.foes):
@@ -198,3 +201,8 @@ class Reply:
     def _cone_feet(self, foe: Foe) -> int:
         choices = gunnery(self.ground.rules, foe.combatant, self._victim, Use.CONE).choices
         return max((choice.mode.reach for choice in choices), default=0)
+
+
+def _less_overkill(harm: Scores) -> Scores:
+    """A fighter can fall only once. Were all of it counted, an outnumbered side would never show itself."""
+    return np.minimum(harm, _HEAVY_FIRE + _OVERKILL * (harm - _HEAVY_FIRE))
