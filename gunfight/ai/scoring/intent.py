@@ -25,7 +25,7 @@ _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
 _POINT_BLANK_INCHES = 120
 """Any nearer, and it would spoil its own shots and those of its friends."""
-_GUARDING_INCHES = 360
+_OUT_OF_A_CHARGE_INCHES, _GUARDING_INCHES = 600, 360
 _WARDS_CAUTION = 2
 _TIRED_OF_WAITING = 1.5
 """At this boldness, all but one of those who guard a place go looking for an enemy who has not come."""
@@ -93,13 +93,14 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
     if beliefs.searching:
         return Intent(Term.ADVANCE, (beliefs.searching,), boldness)
     quarry = _quarry(beliefs, actor, theirs)
+    there, is_armed = (world.get(quarry, Position).cell,), _has_a_gun(view, quarry)
     # An enemy with no gun must close in, so there is no need to go to them.
-    if not boldness and beliefs.in_contact and not _has_a_gun(view, quarry):
+    if not boldness and beliefs.in_contact and not is_armed:
         return Intent(None, (), boldness)
-    there = (world.get(quarry, Position).cell,)
     if _must_close(view, actor):
         return Intent(Term.ADVANCE, there, boldness, must_close=True)
-    return Intent(Term.ADVANCE, there, boldness, near_enough=_POINT_BLANK_INCHES * (quarry in beliefs.in_sight))
+    near_enough = _POINT_BLANK_INCHES if is_armed else _OUT_OF_A_CHARGE_INCHES
+    return Intent(Term.ADVANCE, there, boldness, near_enough=near_enough * (quarry in beliefs.in_sight))
 
 
 def their_goals(view: View) -> list[Goal]:
