@@ -22,7 +22,7 @@ from gunfight.lab.batch import all_cores
 from gunfight.lab.estimates import share
 from gunfight.match.match import Match
 
-UNTUNED = 9_000_000
+UNTUNED = 10_000_000
 YARDSTICK = "greedy"
 
 

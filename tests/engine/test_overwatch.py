@@ -4,7 +4,7 @@ import pytest
 from arena import Arena, armed
 
 from gunfight.engine.state.commands import Illegal, Watch
-from gunfight.engine.state.components import Overwatch
+from gunfight.engine.state.components import Aim, Overwatch
 
 COLLATERAL = ["collateral.enabled=true"]
 STRAYS = [*COLLATERAL, "collateral.percent_per_bullet=0", "collateral.misses_fly_on=true"]
@@ -50,3 +50,19 @@ def test_it_holds_fire_for_a_civilian_in_the_line():
 def test_it_is_refused_when_it_is_off():
     with pytest.raises(Illegal, match="no overwatch"):
         Arena("A....Z").watch("A")
+
+
+@pytest.mark.parametrize(
+    ("keeps", "at", "dice", "is_kept"),
+    [("true", "Z", [2], True), ("false", "Z", [2], False), ("true", "Y", [2], False), ("true", "Z", [19, 4], False)],
+    ids=["a miss", "switched off", "another target", "the target falls"],
+)
+def test_aim_is_kept_by_firing_at_a_target_who_stays_up(keeps, at, dice, is_kept):
+    arena = Arena("Y...A...Z", settings=[f"turns.keeps_aim={keeps}"], Z={"osr": {"hp": 1}})
+    arena.act("A", "aim", "Z")
+    arena.pass_to("A")
+    arena.attack("A", at, shots=1, dice=dice)
+    arena.pass_to("A")
+    assert (arena.get("A", Aim) is not None) is is_kept
+    arena.pass_to("A")
+    assert arena.get("A", Aim) is None

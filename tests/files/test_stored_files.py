@@ -140,7 +140,7 @@ def test_an_old_fight_has_none_of_the_systems_that_came_later(name):
     shared, cone = fight.rules.shared, fight.rules.shared.suppression
     switches = [shared.smoke.enabled, shared.light_cover.enabled, shared.first_aid.enabled, shared.duel.decisive]
     switches += [shared.overwatch.follows_aim, shared.ricochet.within_feet, shared.ricochet.down_halves]
-    switches += [shared.ricochet.pins_at]
+    switches += [shared.ricochet.pins_at, shared.turns.keeps_aim]
     switches += [shared.objective.hold, shared.objective.must_stand, cone.takes_action, cone.spares_cover]
     assert not any([*switches, cone.spares_aim, fight.rules.roles, fight.rules.written, fight.world.setup.placing])
 

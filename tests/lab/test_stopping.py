@@ -30,7 +30,7 @@ def say(word):
     sys.stdout.write(word + "\\n")
     sys.stdout.flush()
 
-def think(match):
+def step(match):
     say("playing")
     time.sleep(600)
 
@@ -39,7 +39,7 @@ if __name__ == "__main__":
 else:
     say("starting")
     from gunfight.match.match import Match
-    Match.think = think
+    Match.step = step
 """
 
 
@@ -79,15 +79,15 @@ def test_workers_end_with_a_parent_that_is_killed(endless):
 
 @pytest.mark.parametrize(("presses", "thought"), [(1, 1), (2, 0)])
 def test_ctrl_c_stops_in_mid_fight_and_a_second_in_mid_thought(monkeypatch, tmp_path, presses, thought):
-    think, thoughts = Match.think, []
+    step, thoughts = Match.step, []
 
     def interrupted(match):
         for _ in range(presses):
             signal.raise_signal(signal.SIGINT)
-        thoughts.append(think(match))
-        return thoughts[-1]
+        step(match)
+        thoughts.append(match.acting)
 
-    monkeypatch.setattr(Match, "think", interrupted)
+    monkeypatch.setattr(Match, "step", interrupted)
     (earlier := tmp_path / "earlier.csv").write_text("rules,set")
     ran = gunfight("sim crossroads --jobs 1 --csv", earlier)
     assert (ran.status, len(thoughts), earlier.read_text()) == (130, thought, "rules,set")
@@ -95,19 +95,19 @@ def test_ctrl_c_stops_in_mid_fight_and_a_second_in_mid_thought(monkeypatch, tmp_
 
 @pytest.mark.parametrize("key", ["escape", "ctrl+c"])
 async def test_a_batch_on_screen_stops_in_mid_fight(monkeypatch, key):
-    think, thoughts, thinking, pressed, over = Match.think, [], Event(), Event(), Event()
+    step, thoughts, thinking, pressed, over = Match.step, [], Event(), Event(), Event()
 
     def slowly(match):
         thinking.set()
         pressed.wait(120)
-        thoughts.append(think(match))
-        return thoughts[-1]
+        step(match)
+        thoughts.append(match.acting)
 
     def watched(*arguments):
         yield from run_batch(*arguments)
         over.set()
 
-    monkeypatch.setattr(Match, "think", slowly)
+    monkeypatch.setattr(Match, "step", slowly)
     monkeypatch.setattr("gunfight.tui.lab.batch_page.run_batch", watched)
     scenario = load_scenario("crossroads")
     async with playing() as player:

@@ -34,7 +34,7 @@ TACTICS = [
     *(f"{name}.enabled=true" for name in ("suppression", "ricochet", "overwatch", "smoke", "light_cover", "first_aid")),
     *(f"suppression.{key}=true" for key in ("lingers", "pins", "takes_action", "spares_cover", "spares_aim")),
     *("overwatch.follows_aim=true", "ricochet.within_feet=30", "ricochet.down_halves=true", "objective.hold=4"),
-    "ricochet.pins_at=10",
+    *("ricochet.pins_at=10", "turns.keeps_aim=true"),
 ]
 
 

@@ -188,8 +188,9 @@ def _in_the_cone(thinker: Thinker, gait: Gait, mode: Mode, marks: list[Cell], fo
     squared = dx * dx + dy * dy
     mark, foe = np.s_[: len(marks), None], np.s_[len(marks) :]
     in_range = squared[foe] * board.cell_inches**2 <= (12 * mode.reach) ** 2
-    inside: Mask = in_an_arc(dx[mark] * dx[foe] + dy[mark] * dy[foe], squared[mark] * squared[foe], mode.degrees)
+    along = dx[mark] * dx[foe] + dy[mark] * dy[foe]
+    inside: Mask = in_an_arc(along, squared[mark] * squared[foe], mode.degrees) & in_range
     if mode.width:
         across = (dx[mark] * dy[foe] - dy[mark] * dx[foe]) * board.cell_inches
         inside &= (2 * across) ** 2 <= (12 * mode.width) ** 2 * squared[mark]
-    return inside & in_range
+    return inside

@@ -24,6 +24,7 @@ class Turns(Model):
     reroll: bool
     quiet_rounds: Positive
     unbroken_reloads: bool
+    keeps_aim: bool
 
 
 class Movement(Model):

@@ -256,7 +256,7 @@ class Aim(Record):
     target: Id
     steps: int
     fresh: bool = True
-    """It was taken in this turn. Otherwise it lapses as the turn ends."""
+    """It was taken, or kept by firing, in this turn. Otherwise it lapses as the turn ends."""
 
 
 @component("trained", "at fresh", seen=Seen.IN_SIGHT, until=_WHILE_STEADY)

@@ -71,6 +71,8 @@ _D20_FIGURES_ADDED_IN_FORMAT_2: dict[str, Table] = {
     "powder": {"enabled": False, "feet": 5, "rounds": 2},
 }
 
+_FIGURES_ADDED_IN_FORMAT_3: Table = {"ricochet": {"pins_at": 0}, "turns": {"keeps_aim": False}}
+
 
 def _from_format_1(fight: Table) -> Table:
     """Format 1 named records after Python's classes, and did not name those inside others."""
@@ -165,7 +167,7 @@ def _from_format_2(fight: Table) -> Table:
 
 def migrated_rules(rules: Table, saved_format: int) -> Table:
     """For rules that were saved outside a fight, as a campaign's are. None were before format 2."""
-    return overlay(rules, {"figures": {"ricochet": {"pins_at": 0}}}) if saved_format < 3 else rules
+    return overlay(rules, {"figures": _FIGURES_ADDED_IN_FORMAT_3}) if saved_format < 3 else rules
 
 
 _MIGRATIONS: dict[int, Callable[[Table], Table]] = {1: _from_format_1, 2: _from_format_2}
