@@ -201,7 +201,10 @@ def learned(rounds: list[list[Lessons]]) -> Numbers:
 
 
 def write(table: Numbers) -> None:
-    lines = ["# The judgment of `elite`, as benchmarks/train.py learned it. skill.py says how it is read.", ""]
+    lines = [
+        "# The judgment of `elite`, which benchmarks/train.py learns and writes. skill.py says how it is read.",
+        "",
+    ]
     for term, figures in judgment_of(table.round(3)).items():
         lines.append(f"{term} = {{ {', '.join(f'{when} = {figure}' for when, figure in figures.items() if figure)} }}")
     LEARNED.write_text("\n".join(lines) + "\n", "utf-8")

@@ -65,20 +65,17 @@ class Skill(Record, forbid_unknown_fields=True, dict=True, gc=True):
 
     @cached_property
     def heeds(self) -> list[Circumstance]:
+        """Those that any of its weights depends on. No others need be measured."""
         return [one for one in Circumstance if any(one in figures for figures in self.judgment.values())]
 
     def weights(self, character: Personality, now: Mapping[Circumstance, float]) -> Terms:
-        weights = dict.fromkeys(self.judgment, 0.0) | self._by_circumstance[Circumstance.ALWAYS]
-        for circumstance in self.heeds[1:]:
-            for term, figure in self._by_circumstance[circumstance].items():
-                weights[term] += figure * now[circumstance]
-        return weights | {term: weights[term] * times for term, times in character.times.items() if term in weights}
-
-    @cached_property
-    def _by_circumstance(self) -> dict[Circumstance, Terms]:
-        return {
-            one: {term: figures[one] for term, figures in self.judgment.items() if one in figures} for one in self.heeds
-        }
+        weights = {}
+        for term, figures in self.judgment.items():
+            weight = 0.0
+            for circumstance, figure in figures.items():
+                weight += figure * now[circumstance]
+            weights[term] = weight * character.times.get(term, 1)
+        return weights
 
 
 @cache

@@ -18,7 +18,7 @@ from gunfight.engine import loop
 from gunfight.engine.queries.fighters import eyes_of
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, Attack, Move, SetStance, Shape, Watch
-from gunfight.engine.state.components import Aim, Arms, Control, Goal, Position, Side
+from gunfight.engine.state.components import Aim, Arms, Control, Goal, Overwatch, Position, Side, Turn
 from gunfight.grid.rooms import rooms_at
 from gunfight.match.match import Match
 
@@ -86,6 +86,25 @@ class TestTheSquadsPlan:
         arena = Arena(grid, FIXED, A=armed("pistol"), Z={"osr": {"hp": 2}}, Y={"osr": {"hp": 2}})
         first = next(command for command in side_turn(arena, "elite") if isinstance(command, Attack))
         assert (first.shots == 1) is one_at_a_time
+
+    @pytest.mark.parametrize(("level", "pinned"), [("elite", 2), ("veteran", 1)])
+    def test_elite_lays_a_cone_between_two_enemies_to_pin_them_both(self, level, pinned):
+        rows = ["..........xZ", *["..........x."] * 2, "A.........x.", *["..........x."] * 2, "..........xY"]
+        arena = Arena(" ".join(rows), "standard", A=armed("machine-gun"), Z=RIFLE, Y=RIFLE)
+        arena.world.put(arena.ids["A"], replace(arena.get("A", Turn), inches=0))
+        for name in "ZY":
+            arena.world.put(arena.ids[name], Overwatch("single", 5))
+        cone = side_turn(arena, f"{level}:no-aim:no-smoke")[0]
+        assert cone.mode == "suppress"
+        assert (
+            sum(isinstance(entry.event, e.Pinned) and e.REFEREE in entry.audience for entry in arena.fight.log)
+            == pinned
+        )
+
+    @pytest.mark.parametrize(("hp", "draws"), [(3, True), (40, False)])
+    def test_elite_draws_a_quick_pistol_for_someone_whom_any_hit_would_drop(self, hp, draws):
+        arena = Arena("A....Z", "standard", A=armed("rifle", "pistol"), Z={"osr": {"hp": hp, "dr": 2 * (hp > 3)}})
+        assert ("draw pistol (2)" in actions(side_turn(arena, "elite:no-aim"))) is draws
 
     def test_a_plan_is_dropped_when_someone_new_comes_into_sight(self):
         arena = Arena("A....#Z.... .....#..... ........... ...........", FIXED, A=RIFLE)

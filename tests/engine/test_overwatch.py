@@ -54,14 +54,15 @@ def test_it_is_refused_when_it_is_off():
 
 @pytest.mark.parametrize(
     ("keeps", "at", "dice", "is_kept"),
-    [("true", "Z", [2], True), ("false", "Z", [2], False), ("true", "Y", [2], False), ("true", "Z", [19, 4], False)],
+    [("true", "Z", [2], True), ("false", "Z", [2], False), ("true", "Y", [2], False), ("true", "Z", [19, 1], False)],
     ids=["a miss", "switched off", "another target", "the target falls"],
 )
 def test_aim_is_kept_by_firing_at_a_target_who_stays_up(keeps, at, dice, is_kept):
-    arena = Arena("Y...A...Z", settings=[f"turns.keeps_aim={keeps}"], Z={"osr": {"hp": 1}})
+    arena = Arena("Y...A...Z", settings=[f"turns.keeps_aim={keeps}"], A=armed("rifle"), Z={"osr": {"hp": 1}})
     arena.act("A", "aim", "Z")
     arena.pass_to("A")
     arena.attack("A", at, shots=1, dice=dice)
+    assert ("A keeps aiming at Z." in arena.text()) is is_kept
     arena.pass_to("A")
     assert (arena.get("A", Aim) is not None) is is_kept
     arena.pass_to("A")

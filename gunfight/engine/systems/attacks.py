@@ -4,10 +4,10 @@ from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.queries.fighters import eyes_of
-from gunfight.engine.state.commands import Shape
+from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Aim, Cone, Knowledge, Position, Tracking, Turn
-from gunfight.engine.state.events import Attacked
-from gunfight.engine.state.world import Id, World
+from gunfight.engine.state.events import Acted, Attacked
+from gunfight.engine.state.world import Id
 from gunfight.engine.systems import smoke
 from gunfight.engine.systems.effects import resolve
 from gunfight.engine.systems.perception import hear
@@ -48,12 +48,15 @@ def carry_out(fight: Fight, plan: Plan) -> None:
     resolve(fight, plan.step, actor, plan.target, attack.at, plan.wears)
     smoke.leave_at_the_muzzle(fight, plan)
     if fight.rules.shared.turns.keeps_aim and mode.shape is Shape.SHOT:
-        _keep_aim(world, actor)
+        _keep_aim(fight, actor)
 
 
-def _keep_aim(world: World, actor: Id) -> None:
-    if (aim := world.find(actor, Aim)) and world.find(actor, Turn) and world.find(aim.target, Position):
+def _keep_aim(fight: Fight, actor: Id) -> None:
+    world = fight.world
+    if (aim := world.find(actor, Aim)) and (turn := world.find(actor, Turn)) and world.find(aim.target, Position):
         world.put(actor, replace(aim, fresh=True))
+        if not turn.actions:  # It is told once, after the last shot.
+            fight.emit(Acted(actor, aim.target, ActionKind.AIM, "keeps aiming"))
 
 
 def _witnesses(fight: Fight, plan: Plan) -> tuple[Id, ...]:
