@@ -11,7 +11,8 @@ MISS, WIDE, INITIATIVE = 2, 100, [6, 1]
 
 
 def drawn(picks, dice, decisive="true"):
-    arena = Arena("A....Z", settings=["duel.picks=true", f"duel.decisive={decisive}"], scenario={"opening": "duel"})
+    settings = ["duel.picks=true", f"duel.decisive={decisive}", "turns.keeps_aim=true"]
+    arena = Arena("A....Z", settings=settings, scenario={"opening": "duel"})
     arena.play(Draw(arena.ids["A"], picks[0]))
     events = arena.play(Draw(arena.ids["Z"], picks[1]), [*dice, *INITIATIVE])
     names = {fighter: name for name, fighter in arena.ids.items()}
@@ -19,9 +20,10 @@ def drawn(picks, dice, decisive="true"):
 
 
 @pytest.mark.parametrize("pick", BEATS)
-def test_the_winner_of_the_pick_fires_first_aimed_with_all_of_a_turns_shots(pick):
-    arena, fired = drawn([BEATS[pick], pick], [6, 3, MISS, WIDE])
-    assert (fired, arena.wounds("A")) == ([("Z", 2), ("A", 1)], 3)
+def test_the_winner_of_the_pick_fires_first_and_with_aim(pick):
+    arena, fired = drawn([BEATS[pick], pick], [6, 3, WIDE])
+    assert (fired, arena.wounds("A")) == ([("Z", 1), ("A", 1)], 3)
+    assert not any("keeps aiming" in line for line in arena.text())
 
 
 def test_the_same_pick_leaves_it_to_the_dice():

@@ -7,7 +7,7 @@ from gunfight.engine.queries.fighters import eyes_of
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Aim, Cone, Knowledge, Position, Tracking, Turn
 from gunfight.engine.state.events import Acted, Attacked
-from gunfight.engine.state.world import Id
+from gunfight.engine.state.world import Id, Opening
 from gunfight.engine.systems import smoke
 from gunfight.engine.systems.effects import resolve
 from gunfight.engine.systems.perception import hear
@@ -52,8 +52,10 @@ def carry_out(fight: Fight, plan: Plan) -> None:
 
 
 def _keep_aim(fight: Fight, actor: Id) -> None:
+    """Only shots in the fighter's own turn keep it, and a duel's exchange is no turn."""
     world = fight.world
-    if (aim := world.find(actor, Aim)) and (turn := world.find(actor, Turn)) and world.find(aim.target, Position):
+    aim, turn = world.find(actor, Aim), world.find(actor, Turn)
+    if aim and turn and turn.opening is not Opening.DUEL and world.find(aim.target, Position):
         world.put(actor, replace(aim, fresh=True))
         if not turn.actions:  # It is told once, after the last shot.
             fight.emit(Acted(actor, aim.target, ActionKind.AIM, "keeps aiming"))

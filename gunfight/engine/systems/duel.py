@@ -100,7 +100,7 @@ def _draw(fight: Fight, fighter: Id, pick: str, edge: Modifier | None) -> int:
 
 
 def _shot(fight: Fight, fighter: Id, rival: Id, pick: str, *, won: bool) -> Plan | None:
-    """Whoever has `won` a decisive duel's pick fires a whole turn's shots, aimed."""
+    """Whoever has `won` a decisive duel's pick has aimed, as with a steady shot."""
     rules, world = fight.rules, fight.world
     if pick == STEADY or won:
         world.put(fighter, Aim(rival, 1))
@@ -109,7 +109,7 @@ def _shot(fight: Fight, fighter: Id, rival: Id, pick: str, *, won: bool) -> Plan
     if mode is None:
         return None
     try:
-        plan = plain_plan(rules, world, Attack(fighter, mode.name, world.get(rival, Position).cell, None if won else 1))
+        plan = plain_plan(rules, world, Attack(fighter, mode.name, world.get(rival, Position).cell, 1))
         return with_rules_woven_in(plan if pick else _outguessed(plan))
     except Illegal:
         return None

@@ -28,6 +28,6 @@ def duel_page(selection: Selection) -> Pick:
     wide = view.rules.shared.duel.beaten_percent
     note = f"{rival} A pick that is beaten loses its benefit, and goes wide {wide}% of the time."
     if view.rules.shared.duel.decisive:
-        note += " Whoever wins the pick fires first, aimed, with a whole turn's shots."
+        note += " Whoever wins the pick fires first, and with aim."
     options = [(pick.capitalize(), f"{_ABOUT[pick]} Beats a {beaten}.") for pick, beaten in BEATS.items()]
     return Pick(f"{name}, how will you draw?", options, note.strip())
