@@ -36,7 +36,7 @@ class Routes(Record, eq=False):
         return tuple(reversed(path))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def routes(board: Board, start: Cell, most_inches: int, barred: tuple[Cell, ...]) -> Routes:
     """Find the cheapest way to every cell within `most_inches` of `start`, never entering a `barred` cell."""
     inches, best_from = {start: 0}, {start: start}
