@@ -154,7 +154,7 @@ EXPECTED = {
     ("osr", "Aiming with a scope"): [lambda s: (s.each("aim"), s.hits) == ([6], [True])],
     ("osr", "Firing into a melee"): [lambda s: (s.hits, s.harms[0].rule) == ([False, True], "into melee")],
     ("osr", "Suppressive fire"): [lambda s: (s.bullets, s.saves("suppression"), s.amounts) == (20, [True, False], [5])],
-    ("standard", "Cover, and aim"): [lambda s: s.hits == [False], lambda s: (s.each("aim"), s.hits) == ([6], [True])],
+    ("standard", "Cover, and aim"): [lambda s: s.hits == [False], lambda s: (s.each("aim"), s.hits) == ([10], [True])],
     ("standard", "Pin and flank"): [
         lambda s: (len(s.all(e.Pinned)), s.damage) == (1, 0),
         lambda s: (s.each("flanked"), s.hits) == ([6], [True]),

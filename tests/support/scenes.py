@@ -102,6 +102,15 @@ def hit_while_reloading(spec):
     return script.world.get(script.ids["A"], Arms)
 
 
+def firing_after_aiming(spec):
+    script = _Script(spec, "A...Z", Z={"level": 20})
+    if why := script.refusal(Act, "A", "aim", script.ids["Z"]):
+        return why
+    script.world.put(script.ids["A"], Aim(script.ids["Z"], 1, fresh=False))
+    script.play(Attack, "A", "single", (4, 0), 1)
+    return script.world.all(Aim)
+
+
 def opening_a_door(spec):
     script = _Script(spec, "A+..Z")
     if why := script.refusal(WorkDoor, "A", (1, 0)):
@@ -259,7 +268,7 @@ def the_goals(spec):
 
 
 SCENES = {
-    "turns": (three_rounds, hit_while_reloading),
+    "turns": (three_rounds, hit_while_reloading, firing_after_aiming),
     "movement": (opening_a_door, going_down_under_aim),
     "collateral": (a_pistol_past_bystanders, fire_in_a_room),
     "suppression": (under_a_cone, a_cone_at_cover),

@@ -287,6 +287,9 @@ class D20Figures(Figures):
     armors: dict[Name, Armor]
     weapons: dict[Name, D20Weapon]
 
+    def unused(self) -> Unused:
+        return super().unused() | {"turns.keeps_aim": "these rules have no action for aiming"}
+
     @model_validator(mode="after")
     def _eras_are_known(self) -> Self:
         for name, row in self.weapons.items():
