@@ -34,12 +34,13 @@ TACTICS = [
     *(f"{name}.enabled=true" for name in ("suppression", "ricochet", "overwatch", "smoke", "light_cover", "first_aid")),
     *(f"suppression.{key}=true" for key in ("lingers", "pins", "takes_action", "spares_cover", "spares_aim")),
     *("overwatch.follows_aim=true", "ricochet.within_feet=30", "ricochet.down_halves=true", "objective.hold=4"),
-    *("ricochet.pins_at=10", "turns.keeps_aim=true"),
+    "ricochet.pins_at=10",
 ]
 
 
 @pytest.mark.parametrize("rules", BASES)
 def test_any_ruleset_stays_sound_with_the_default_games_systems_switched_on(rules):
-    deployed = deploy(load_scenario("crossroads"), with_settings(load_rules(rules), TACTICS))
+    settings = TACTICS + ["turns.keeps_aim=true"] * (rules != "d20")  # Nobody can aim under d20.
+    deployed = deploy(load_scenario("crossroads"), with_settings(load_rules(rules), settings))
     match, _ = fights.checked(Match.start(deployed, 1, ["veteran", "greedy"], watch=True))
     assert only(Harmed, match.events())
