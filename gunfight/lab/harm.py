@@ -1,7 +1,7 @@
 """Which weapon and which rule did each point of a fight's damage, and felled each of its casualties."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from gunfight.data.record import Record
 from gunfight.engine.queries.fighters import hostile
@@ -18,7 +18,7 @@ class Cause(Record):
 
 
 def harm_by_cause(
-    world: World, events: list[e.Event], casualties: Collection[Id]
+    world: World, events: Iterable[e.Event], casualties: Collection[Id]
 ) -> tuple[Counter[Cause], Counter[Cause]]:
     """The damage, and the falls. Someone who is patched up and falls again counts once, for the second fall."""
     damage, felled_by = Counter[Cause](), dict[Id, Cause]()

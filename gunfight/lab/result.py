@@ -44,7 +44,8 @@ class Result(Record):
 
 
 def result_of(seed: int, fight: Fight) -> Result:
-    book, world, events = fight.rules.book, fight.world, e.perceived_by(e.REFEREE, fight.log)
+    book, world = fight.rules.book, fight.world
+    events = [event for event in e.perceived_by(e.REFEREE, fight.log) if not isinstance(event, e.Stepped)]
     ending, names = world.clock.ending, {side: about.name for side, about in world.all(Side)}
     assert ending is not None
     written = fight.rules.written.names if fight.rules.written else ()
@@ -85,7 +86,7 @@ def _tactics_in(event: e.Event) -> Iterator[str]:
         case e.Attacked():
             yield "suppression" if event.shape is Shape.CONE else event.mode
             yield from (rule for rule in event.rules if rule != "penetration")
-        case e.Acted():
+        case e.Acted() if event.deed != e.KEEPS_AIMING:
             yield event.kind.value
         case e.Smoked():
             yield "smoke"

@@ -5,6 +5,7 @@ from arena import Arena, armed
 
 from gunfight.engine.state.commands import Illegal, Watch
 from gunfight.engine.state.components import Aim, Overwatch
+from gunfight.lab.result import result_of
 
 COLLATERAL = ["collateral.enabled=true"]
 STRAYS = [*COLLATERAL, "collateral.percent_per_bullet=0", "collateral.misses_fly_on=true"]
@@ -67,3 +68,13 @@ def test_aim_is_kept_by_firing_at_a_target_who_stays_up(keeps, at, dice, is_kept
     assert (arena.get("A", Aim) is not None) is is_kept
     arena.pass_to("A")
     assert arena.get("A", Aim) is None
+
+
+def test_the_lab_does_not_count_kept_aim_as_another_aim():
+    arena = Arena("A...Z", settings=["turns.keeps_aim=true"], A=armed("rifle"), Z={"osr": {"hp": 1}})
+    arena.act("A", "aim", "Z")
+    for dice in [2], [19, 1]:
+        arena.pass_to("A")
+        arena.attack("A", "Z", shots=1, dice=dice)
+    assert "A keeps aiming at Z." in arena.text()
+    assert result_of(0, arena.fight).tactics["aim"] == 1

@@ -21,6 +21,8 @@ SOAKED = "armor"
 """What is taken off the damage of a hit, unless the ruleset's book has another word for it."""
 ONE_OF_THEM = "one of them"
 """The outcome of a die that only picks somebody."""
+KEEPS_AIMING = "keeps aiming"
+"""The deed of someone whose shots have left them their aim. It is told, but is nothing that they chose to do."""
 
 
 class RollKind(StrEnum):

@@ -6,7 +6,7 @@ from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.queries.fighters import eyes_of
 from gunfight.engine.state.commands import ActionKind, Shape
 from gunfight.engine.state.components import Aim, Cone, Knowledge, Position, Tracking, Turn
-from gunfight.engine.state.events import Acted, Attacked
+from gunfight.engine.state.events import KEEPS_AIMING, Acted, Attacked
 from gunfight.engine.state.world import Id, Opening
 from gunfight.engine.systems import smoke
 from gunfight.engine.systems.effects import resolve
@@ -58,7 +58,7 @@ def _keep_aim(fight: Fight, actor: Id) -> None:
     if aim and turn and turn.opening is not Opening.DUEL and world.find(aim.target, Position):
         world.put(actor, replace(aim, fresh=True))
         if not turn.actions:  # It is told once, after the last shot.
-            fight.emit(Acted(actor, aim.target, ActionKind.AIM, "keeps aiming"))
+            fight.emit(Acted(actor, aim.target, ActionKind.AIM, KEEPS_AIMING))
 
 
 def _witnesses(fight: Fight, plan: Plan) -> tuple[Id, ...]:
