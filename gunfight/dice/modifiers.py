@@ -18,7 +18,7 @@ Modifiers = tuple[Modifier, ...]
 
 def modifiers(*named: tuple[str, int]) -> Modifiers:
     """Make modifiers from names and values, leaving out any that is zero."""
-    return tuple(Modifier(name, value) for name, value in named if value)
+    return tuple([Modifier(name, value) for name, value in named if value])
 
 
 def total(modifiers: Modifiers) -> int:

@@ -14,6 +14,7 @@ from gunfight.engine.state.events import RollKind
 from gunfight.engine.state.world import Id, World
 
 _PUBLIC = e.RoundBegan, e.Exploded, e.Broken, e.Ended, e.Heard, e.Ruled, e.SmokeCleared, e.Held
+_PUBLIC_BUT_FOR_WHO = e.DoorWorked, e.Smoked
 
 
 class Fight:
@@ -34,7 +35,7 @@ class Fight:
     def emit(self, event: e.Event) -> None:
         whole = [e.REFEREE]
         partial = []
-        for side, _ in self.world.all(Knowledge):
+        for side in self.world.tables.get(Knowledge, ()):
             perceived = self._as_perceived(event, side)
             if perceived is event:
                 whole.append(side)
@@ -48,7 +49,7 @@ class Fight:
     def _as_perceived(self, event: e.Event, side: Id) -> e.Event | None:
         if isinstance(event, _PUBLIC):
             return event
-        if isinstance(event, e.DoorWorked | e.Smoked):
+        if isinstance(event, _PUBLIC_BUT_FOR_WHO):
             return event if self.in_sight(side, event.by) else replace(event, by=None)
         if not self.in_sight(side, event.fighter):
             return None

@@ -14,6 +14,7 @@ from gunfight.grid.terrain import Cell, Cover
 
 _BLOCKED, _HIDES_THERE, _HIDES_HERE = 1, 2, 4
 _COVERS = tuple(Cover)
+_FEW_PAIRS = 50
 
 Stance = tuple[Cell, bool]
 """Where someone is, and whether they are down."""
@@ -35,7 +36,9 @@ class FieldOfView:
         hides_there = (crossed[::-1, ::-1][self._outward] & low) != 0
         hides_here = (crossed[self._outward] & low[y, x]) != 0
         blocked_bit, there_bit, here_bit = np.array([_BLOCKED, _HIDES_THERE, _HIDES_HERE], np.uint8)
-        self._hindrance = ~self.clear * blocked_bit | hides_there * there_bit | hides_here * here_bit
+        self.hindrances = (~self.clear * blocked_bit | hides_there * there_bit | hides_here * here_bit).tobytes()
+        """A byte for each cell, row after row. One is read much quicker from bytes than from an array."""
+        self._width = width
         self.nbytes = 4 * self.clear.nbytes
 
     @cached_property
@@ -48,20 +51,20 @@ class FieldOfView:
         return _best_cover(self._passed[self._outward] & self._covering[:, y, x, None, None])
 
     def sees(self, cell: Cell, *, down_here: bool = False, down_there: bool = False) -> bool:
-        hindrance = self._hindrance.item(cell[1], cell[0])
+        hindrance = self.hindrances[cell[1] * self._width + cell[0]]
         return not hindrance & (_BLOCKED | (_HIDES_THERE if down_there else 0) | (_HIDES_HERE if down_here else 0))
 
     def seen(self, *, down_here: bool = False, down_there: bool = False) -> Mask:
         hindrance = _BLOCKED | (_HIDES_THERE if down_there else 0) | (_HIDES_HERE if down_here else 0)
-        seen: Mask = (self._hindrance & hindrance) == 0
+        seen: Mask = (np.frombuffer(self.hindrances, np.uint8).reshape(self.clear.shape) & hindrance) == 0
         return seen
 
     def hides_there(self, cell: Cell) -> bool:
         """Whether someone down there is behind a low obstacle, whatever else is in the way."""
-        return bool(self._hindrance.item(cell[1], cell[0]) & _HIDES_THERE)
+        return bool(self.hindrances[cell[1] * self._width + cell[0]] & _HIDES_THERE)
 
     def hides_here(self, cell: Cell) -> bool:
-        return bool(self._hindrance.item(cell[1], cell[0]) & _HIDES_HERE)
+        return bool(self.hindrances[cell[1] * self._width + cell[0]] & _HIDES_HERE)
 
     def feet_to(self, cell: Cell) -> int:
         return self.feet.item(cell[1], cell[0])
@@ -80,10 +83,22 @@ def feet_from(board: Board, origin: Cell) -> NDArray[np.int32]:
 
 
 def seen_by_any(board: Board, eyes: Sequence[Stance], others: Sequence[Stance]) -> list[bool]:
-    """Say, for each of `others`, whether any of `eyes` sees them.
+    """Say, for each of `others`, whether any of `eyes` sees them, as `FieldOfView.sees` would."""
+    if len(eyes) * len(others) > _FEW_PAIRS:
+        return _seen_along_lines(board, eyes, others)
+    views = [(field_of_view(board, cell).hindrances, _BLOCKED | _HIDES_HERE * down) for cell, down in eyes]
+    seen = [False] * len(others)
+    for index, ((x, y), down) in enumerate(others):
+        there, hides_there = y * board.width + x, _HIDES_THERE * down
+        for hindrances, hides_here in views:
+            if not hindrances[there] & (hides_here | hides_there):
+                seen[index] = True
+                break
+    return seen
 
-    It agrees with `FieldOfView.sees`, but looks only at these lines rather than at the whole map.
-    """
+
+def _seen_along_lines(board: Board, eyes: Sequence[Stance], others: Sequence[Stance]) -> list[bool]:
+    """It looks only at these lines, and not at the whole map from each eye."""
     x, y, down = np.array([(*cell, down) for cell, down in eyes], np.intp).reshape(-1, 3).T[:, :, None]
     to_x, to_y, to_down = np.array([(*cell, down) for cell, down in others], np.intp).reshape(-1, 3).T
     _, crossed = screening_neighbors(board.width, board.height)

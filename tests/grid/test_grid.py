@@ -224,6 +224,7 @@ def test_sight_between_crowds_agrees_with_each_outlook():
         for cell, down in people[:10]:
             slowly = [field_of_view(board, cell).sees(at, down_here=down, down_there=low) for at, low in people]
             assert seen_by_any(board, [(cell, down)], people) == slowly
+            assert seen_by_any(board, [(cell, down)], people[:20]) == slowly[:20]  # A few are worked out another way.
             sight.update(slowly)
     assert min(sight[True], sight[False]) >= 1000
 

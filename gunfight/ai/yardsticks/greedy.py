@@ -67,12 +67,11 @@ def _waypoint(view: View, mind: Mind, actor: Id, first: Sequence[Cell]) -> Cell:
     It starts as the farthest of `first`. Whenever it comes into sight, an unseen cell is picked at random instead.
     """
     board = view.world.board
-    searched = view.lit(down_there=True)
-    here = view.world.get(actor, Position).cell
+    x, y = here = view.world.get(actor, Position).cell
     goal = mind.memory.waypoints.get(actor) or max(first, key=lambda cell: board.feet(here, cell), default=None)
-    walkable = walking_inches(board, (here,)) < UNREACHABLE
-    if goal is None or searched[goal[1], goal[0]] or not walkable[goal[1], goal[0]]:
-        unseen = cells_of(walkable & ~searched & board.layer("standable")) or (here,)
+    if goal is None or view.would_see(Position(goal, down=True)) or walking_inches(board, (goal,))[y, x] == UNREACHABLE:
+        walkable = walking_inches(board, (here,)) < UNREACHABLE
+        unseen = cells_of(walkable & ~view.lit(down_there=True) & board.layer("standable")) or (here,)
         goal = unseen[mind.pick(len(unseen))]
     mind.memory.waypoints[actor] = goal
     return goal

@@ -91,7 +91,7 @@ class _Roller:
                 stop = yield from self.written_step(step, subject, keeps)
             case _:
                 yield subject, self.effect(step)
-                stop = isinstance(step, Jam | Stop)
+                stop = isinstance(step, (Jam, Stop))
         return stop
 
     def written_step(self, step: Step, subject: int, keeps: Keeps) -> Results:

@@ -1,6 +1,7 @@
 """The biggest direct attack that a fighter has from where they are."""
 
 from contextlib import suppress
+from itertools import product
 
 from gunfight.data.record import replace
 from gunfight.engine.attack.odds import Odds, odds
@@ -14,25 +15,30 @@ from gunfight.engine.state.commands import Attack, Illegal, Shape
 from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
 
+_DIRECT = Shape.SHOT, Shape.MELEE
+
 
 def best_shot(view: View, shooter: Id, targets: list[Id]) -> Forecast | None:
     """The direct attack with the highest mean damage, from where the shooter is."""
+    if not targets:
+        return None
     world, shots = view.world, []
-    here = world.get(shooter, Position)
-    for mode in view.rules.modes(combatant_of(view.rules, world, shooter)):
-        for target in targets if mode.shape in (Shape.SHOT, Shape.MELEE) and not mode.refusal else ():
-            there = world.get(target, Position)
-            if sees(world, here, there) and not _is_out_of_reach(view, mode, here, there):
-                with suppress(Illegal):
-                    usual = forecast(view, Attack(shooter, mode.name, there.cell))
-                    count = _best_count(usual, target)
-                    shots.append(usual if count == mode.usual else forecast(view, replace(usual.command, shots=count)))
-    return max(shots, key=lambda shot: _worth(shot.odds), default=None)
+    here, combatant = world.get(shooter, Position), combatant_of(view.rules, world, shooter)
+    modes = [mode for mode in view.rules.modes(combatant) if not mode.refusal and mode.shape in _DIRECT]
+    in_sight = [(one, there) for one in targets if modes and sees(world, here, there := world.get(one, Position))]
+    for mode, (target, there) in product(modes, in_sight):
+        if not _is_out_of_reach(view, mode, here, there):
+            with suppress(Illegal):
+                usual = forecast(view, Attack(shooter, mode.name, there.cell))
+                count = _best_count(usual, target)
+                shots.append(usual if count == mode.usual else forecast(view, replace(usual.command, shots=count)))
+    return max(shots, key=lambda shot: _worth(shot.odds)) if shots[1:] else next(iter(shots), None)
 
 
 def _is_out_of_reach(view: View, mode: Mode, here: Position, there: Position) -> bool:
-    is_a_blow = mode.shape is Shape.MELEE and not mode.run_up
-    return is_a_blow and not within_reach(view.rules, view.world, here.cell, there.cell)
+    if mode.shape is Shape.SHOT:
+        return view.world.board.feet(here.cell, there.cell) > mode.reach
+    return not mode.run_up and not within_reach(view.rules, view.world, here.cell, there.cell)
 
 
 def _best_count(shot: Forecast, target: Id) -> int:

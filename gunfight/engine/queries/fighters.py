@@ -31,12 +31,12 @@ from gunfight.grid.field_of_view import field_of_view, seen_by_any
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.terrain import Cell
 
-_FEW_PAIRS = 50
 _CRAWL_COST = 2
 
 
 def side_of(world: World, fighter: Id) -> Id:
-    return world.get(fighter, Identity).side
+    side: Id = world.tables[Identity][fighter].side
+    return side
 
 
 def is_civilian(world: World, fighter: Id) -> bool:
@@ -45,8 +45,9 @@ def is_civilian(world: World, fighter: Id) -> bool:
 
 def hostile(world: World, first: Id, second: Id) -> bool:
     """Every side is against every other, and nobody is against civilians."""
-    one, other = side_of(world, first), side_of(world, second)
-    return one != other and world.get(one, Side).fights and world.get(other, Side).fights
+    identities, sides = world.tables[Identity], world.tables[Side]
+    one, other = identities[first].side, identities[second].side
+    return bool(one != other and sides[one].fights and sides[other].fights)
 
 
 def fighting_sides(world: World) -> list[Id]:
@@ -89,31 +90,24 @@ def sees(world: World, here: Position, there: Position) -> bool:
     return field_of_view(world.board, here.cell).sees(there.cell, down_here=here.down, down_there=there.down)
 
 
-def in_sight_of(world: World, eyes: list[Position], others: list[Position]) -> list[bool]:
-    """For each of `others`, whether any of `eyes` sees them. Asking pair by pair is quicker only for a few."""
-    if len(eyes) * len(others) > _FEW_PAIRS:
-        return seen_by_any(world.board, [(eye.cell, eye.down) for eye in eyes], [(at.cell, at.down) for at in others])
-    seen = [False] * len(others)
-    for eye in eyes:
-        around = field_of_view(world.board, eye.cell)
-        for index, other in enumerate(others):
-            seen[index] = seen[index] or around.sees(other.cell, down_here=eye.down, down_there=other.down)
-    return seen
+def in_sight_of(world: World, eyes: list[Position], others: Iterable[Position]) -> list[bool]:
+    """For each of `others`, whether any of `eyes` sees them."""
+    return seen_by_any(world.board, [(eye.cell, eye.down) for eye in eyes], [(at.cell, at.down) for at in others])
 
 
 def within_reach(rules: Rules, world: World, here: Cell, there: Cell) -> bool:
-    is_near = steps_apart(here, there) <= _reach(rules, world)
+    is_near = steps_apart(here, there) <= arms_length(rules, world)
     return is_near and field_of_view(world.board.in_clear_air, here).sees(there)
 
 
 def opponents(rules: Rules, world: World, fighter: Id) -> list[Id]:
     """The enemies whom this fighter is in melee with."""
-    (x, y), steps = world.get(fighter, Position).cell, _reach(rules, world)
+    (x, y), steps = world.get(fighter, Position).cell, arms_length(rules, world)
     return [
         other
         for other, there in world.all(Position)
-        if abs(there.cell[0] - x) <= steps and abs(there.cell[1] - y) <= steps and other != fighter
-        if within_reach(rules, world, (x, y), there.cell) and hostile(world, fighter, other)
+        if -steps <= there.cell[0] - x <= steps and -steps <= there.cell[1] - y <= steps and other != fighter
+        if hostile(world, fighter, other) and within_reach(rules, world, (x, y), there.cell)
     ]
 
 
@@ -205,7 +199,7 @@ def is_surprised(world: World, fighter: Id) -> bool:
     return world.setup.opening is Opening.SURPRISE and side_of(world, fighter) != fighting_sides(world)[0]
 
 
-def _reach(rules: Rules, world: World) -> int:
+def arms_length(rules: Rules, world: World) -> int:
     """Arm's length, in steps. It always takes in the next cell."""
     return max(1, 12 * rules.shared.movement.reach_feet // world.board.cell_inches)
 
@@ -213,7 +207,7 @@ def _reach(rules: Rules, world: World) -> int:
 def _loot(rules: Rules, world: World, fighter: Id) -> Iterator[Loot]:
     here = world.get(fighter, Position).cell
     for body, out in world.all(Out):
-        if out.leaves_a_body and steps_apart(here, out.cell) <= 1 and (arms := world.find(body, Arms)):
+        if steps_apart(here, out.cell) <= 1 and out.leaves_a_body and (arms := world.find(body, Arms)):
             yield from (Loot(body, slot, gun) for slot, gun in enumerate(arms.weapons) if rules.capacity(gun))
 
 

@@ -47,7 +47,7 @@ def check(view: View, command: Command) -> None:
     if world.get(command.actor, Turn).opening is Opening.PLACING:
         _check_placing(view, command)
         return
-    if isinstance(command, Attack | Act | Watch | ThrowSmoke | PatchUp) and is_pinned(world, command.actor):
+    if is_pinned(world, command.actor) and isinstance(command, Attack | Act | Watch | ThrowSmoke | PatchUp):
         raise Illegal(ONLY_CRAWL)
     match command:
         case Place():

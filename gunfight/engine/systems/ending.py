@@ -90,7 +90,7 @@ def _count_the_round(fight: Fight) -> tuple[Id, str] | None:
 
 def _sides_left(world: World) -> list[Id]:
     identities = world.tables[Identity]
-    present = {identities[fighter].side for fighter, _ in world.all(Position)}
+    present = {identities[fighter].side for fighter in world.tables.get(Position, ())}
     return [side for side in fighting_sides(world) if side in present]
 
 

@@ -15,7 +15,7 @@ from gunfight.engine.state.commands import SetStance, WorkDoor
 from gunfight.engine.state.components import Aim, Position, Turn
 from gunfight.engine.state.events import DoorWorked, Sighted, StanceChanged, Stepped, perceived_by
 from gunfight.engine.state.world import Id, Until, World
-from gunfight.engine.systems.perception import look
+from gunfight.engine.systems.perception import look, look_after_a_step
 from gunfight.grid.paths import step_inches
 from gunfight.grid.terrain import Cell
 
@@ -27,9 +27,12 @@ def take_stride(fight: Fight, actor: Id, stride: tuple[Cell, ...]) -> bool:
     walk_path(world, actor, stride)
     for door in doors:
         fight.emit(DoorWorked(actor, door, opened=True))
-    look(fight)
+    if doors:
+        look(fight)
+    else:
+        look_after_a_step(fight, actor)
+    news = perceived_by(side_of(world, actor), fight.log[already:]) if len(fight.log) > already else []
     fight.emit(Stepped(actor, stride[-1]))
-    news = perceived_by(side_of(world, actor), fight.log[already:])
     return any(isinstance(event, Sighted) and hostile(world, actor, event.fighter) for event in news)
 
 

@@ -22,6 +22,8 @@ def strike_before(fight: Fight, command: Command) -> bool:
 def stops_the_walk(fight: Fight, mover: Id) -> bool:
     """Strike at someone who is about to leave their cell. They go on unless the blows have floored or slowed them."""
     world = fight.world
+    if not fight.rules.shared.opportunity.enabled:
+        return False
     before = world.get(mover, Position), world.get(mover, Turn)
     return _strike_at(fight, mover) and (world.find(mover, Position), world.find(mover, Turn)) != before
 

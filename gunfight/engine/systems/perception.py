@@ -42,10 +42,20 @@ class Alerted(Record):
 
 def look(fight: Fight) -> None:
     """Update what every side sees. Call it after anything that could change who sees whom."""
-    for side, knowledge in fight.world.all(Knowledge):
-        eyes = eyes_of(fight.world, side)
-        knowledge = _notice_fallen(fight, side, knowledge, eyes)
-        fight.world.put(side, _notice_fighters(fight, side, knowledge, eyes))
+    for side, _ in fight.world.all(Knowledge):
+        _look_from(fight, side, eyes_of(fight.world, side))
+
+
+def look_after_a_step(fight: Fight, mover: Id) -> None:
+    """Like `look`, when nothing has changed but where one fighter stands. Other sides need look only for them."""
+    world = fight.world
+    own, there = side_of(world, mover), world.get(mover, Position)
+    for side, knowledge in world.all(Knowledge):
+        eyes, in_sight = eyes_of(world, side), knowledge.cells_in_sight
+        if side == own or in_sight_of(world, eyes, [there]) != [mover in in_sight]:
+            _look_from(fight, side, eyes)
+        elif mover in in_sight:
+            world.put(side, replace(knowledge, in_sight=tuple((in_sight | {mover: there.cell}).items())))
 
 
 def hear(fight: Fight, plan: Plan) -> None:
@@ -120,6 +130,11 @@ def hear_of_recovery(fight: Fight, fighter: Id) -> None:
             world.put(side, replace(knowledge, fallen=fallen, contacts=(*knowledge.contacts, contact)))
 
 
+def _look_from(fight: Fight, side: Id, eyes: list[Position]) -> None:
+    knowledge = _notice_fallen(fight, side, fight.world.get(side, Knowledge), eyes)
+    fight.world.put(side, _notice_fighters(fight, side, knowledge, eyes))
+
+
 def _notice_fallen(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Position]) -> Knowledge:
     world = fight.world
     for fighter, out in world.all(Out):
@@ -157,12 +172,15 @@ def _notice_fighters(fight: Fight, side: Id, knowledge: Knowledge, eyes: list[Po
 
 
 def _seen(world: World, side: Id, eyes: list[Position]) -> dict[Id, Cell]:
-    identities = world.tables[Identity]
+    identities, placing = world.tables[Identity], world.tables.get(Placing, ())
     # Those who have yet to choose where to start are not on the field.
-    passed_over = {side, *world.tables.get(Placing, ())}
-    others = {fighter: at for fighter, at in world.all(Position) if identities[fighter].side not in passed_over}
-    in_line = in_sight_of(world, eyes, list(others.values()))
+    others = {
+        fighter: at
+        for fighter, at in world.all(Position)
+        if (theirs := identities[fighter].side) != side and theirs not in placing
+    }
     found = [fighter for fighter, finders in world.all(Discovered) if side in finders.by]
+    in_line = in_sight_of(world, eyes, others.values())
     return {
         fighter: at.cell
         for (fighter, at), seen in zip(others.items(), in_line, strict=True)

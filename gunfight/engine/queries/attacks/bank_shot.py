@@ -10,10 +10,10 @@ from gunfight.grid.bounces import Bounce, bounce
 
 
 def bounce_of(attack: DeclaredAttack) -> Bounce | None:
-    board, bullet = attack.world.board, attack.bullet
-    if not attack.rules.shared.bank_shot.enabled or not bullet.bounces or not board[attack.at].hard:
+    board = attack.world.board
+    if not attack.rules.shared.bank_shot.enabled or not board[attack.at].hard or not attack.bullet.bounces:
         return None
-    return bounce(board, attack.position.cell, attack.at, bullet.pierces)
+    return bounce(board, attack.position.cell, attack.at, attack.bullet.pierces)
 
 
 def first_in_line(attack: DeclaredAttack, path: Bounce) -> Id | None:

@@ -14,7 +14,7 @@ from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Illegal
 from gunfight.engine.state.components import Arms, Position
 from gunfight.engine.state.world import Id, World
-from gunfight.grid.board import Board, Mask, cells_of, per_board
+from gunfight.grid.board import Board, Mask, cells_of, per_board, per_ground
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import fly, ray
 from gunfight.grid.templates import blast
@@ -79,7 +79,7 @@ class Blasts:
         """Build a blast. It sets off drums, and hits all in range who are not behind a wall or down behind cover."""
         steps: list[Step] = []
         caught: list[Id] = []
-        for cell, bursting in _chain(self.board, self.rules, center, weapon):
+        for cell, bursting in chain_of_blasts(self.board, self.rules, center, weapon):
             feet = self.rules.blast_feet(bursting)
             steps.append(Explode(cell, feet))
             for near in self._around(Position(cell), feet):
@@ -109,12 +109,17 @@ class Blasts:
 
 
 def blast_cells(rules: Rules, world: World, center: Cell, weapon: str) -> Mask:
-    chain = _chain(world.board, rules, center, weapon)
+    chain = chain_of_blasts(world.board, rules, center, weapon)
     return reduce(np.logical_or, (blast(world.board, cell, rules.blast_feet(bursting)) for cell, bursting in chain))
 
 
+@per_ground
+def drums_on(board: Board) -> tuple[Cell, ...]:
+    return cells_of(board.layer("bursts") != "")
+
+
 @per_board
-def _chain(board: Board, rules: Rules, center: Cell, weapon: str) -> list[tuple[Cell, str]]:
+def chain_of_blasts(board: Board, rules: Rules, center: Cell, weapon: str) -> list[tuple[Cell, str]]:
     """List the cell and weapon of this blast, and of each drum that it sets off, directly or through others."""
     chain = [(center, weapon)]
     for cell, bursting in chain:

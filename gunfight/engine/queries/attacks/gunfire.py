@@ -22,26 +22,31 @@ def plan_gunfire(
     spared: Collection[Id] = (),
 ) -> Plan:
     """`lands` is where the bullets arrive with nothing pierced. `spared` are targets too, not bystanders."""
-    bullets = sum(volley.bullets for volley in volleys)
-    room = room_fire(attack, lands, bullets) if lands else None
+    counts = [volley.bullets for volley in volleys]
+    room = room_fire(attack, lands, sum(counts)) if lands else None
     targets = [*spared] if target is None else [*spared, target]
-    whole, earlier = [], 0
     wild_fire: dict[int, Step | None] = {}
-    for volley in volleys:
-        can_stop = len(volley.shots) > 1 and (attack.rules.written is not None or _can_stop(volley))
-        counts = list(accumulate(shot.bullets for shot in volley.shots))
-        endings = counts if can_stop else counts[-1:]
-        wild_fire |= {fired: collateral(attack, path, fired, targets) for fired in endings if fired not in wild_fire}
-        aftermath = tuple(
-            each(wild_fire[fired], ricochets(attack, room, earlier, fired)) if fired in endings else None
-            for fired in counts
-        )
-        whole.append(replace(volley, aftermath=aftermath))
-        earlier += counts[-1]
-    turn = counting_bullets(attack.rules.after_attack(attack.combatant, attack.mode, attack.shots), room, bullets)
-    swept = arc_at_risk(attack, max(volley.bullets for volley in volleys))
-    return Plan(attack, each(*whole), turn, target, path, area=swept, room=room)
+
+    def aftermath(earlier: int, fired: int) -> Step | None:
+        if fired not in wild_fire:
+            wild_fire[fired] = collateral(attack, path, fired, targets)
+        bounced = ricochets(attack, room, earlier, fired)
+        return each(wild_fire[fired], bounced) if wild_fire[fired] or bounced else None
+
+    whole, earlier = [], 0
+    for volley, count in zip(volleys, counts, strict=True):
+        # Where all its bullets come to nothing more, so would fewer. The volley's odds are then known already.
+        if last := aftermath(earlier, count):
+            fewer = list(accumulate(shot.bullets for shot in volley.shots[:-1]))
+            can_stop = fewer and (attack.rules.written is not None or _can_stop(volley))
+            early = [aftermath(earlier, fired) if can_stop or fired == count else None for fired in fewer]
+            whole.append(replace(volley, aftermath=(*early, last)))
+        else:
+            whole.append(volley)
+        earlier += count
+    turn = counting_bullets(attack.rules.after_attack(attack.combatant, attack.mode, attack.shots), room, earlier)
+    return Plan(attack, each(*whole), turn, target, path, area=arc_at_risk(attack, max(counts)), room=room)
 
 
 def _can_stop(volley: Volley) -> bool:
-    return any(isinstance(step, Jam | Stop) for step in walk(volley))
+    return any(isinstance(step, (Jam, Stop)) for step in walk(volley))

@@ -49,8 +49,8 @@ class DeclaredAttack(Record, dict=True, gc=True):
     @property
     def is_through_smoke(self) -> bool:
         """Whether it is smoke alone that hides the cell that is fired at."""
-        with_smoke = field_of_view(self.world.board, self.position.cell)
-        return self.field_of_view.sees(self.at) and not with_smoke.sees(self.at)
+        board, here = self.world.board, self.position.cell
+        return bool(board.smoke) and self.field_of_view.sees(self.at) and not field_of_view(board, here).sees(self.at)
 
     @cached_property
     def others(self) -> list[tuple[Id, Position]]:

@@ -20,8 +20,8 @@ from gunfight.grid.terrain import Cell
 
 def room_fire(attack: DeclaredAttack, cell: Cell, bullets: int) -> RoomFire | None:
     """The room that `cell` is part of, if it is fired at from inside or through an opening."""
-    room = room_fired_into(attack, cell)
-    if not attack.rules.shared.ricochet.enabled or room is None or attack.world.board[cell].opaque:
+    room = room_fired_into(attack, cell) if attack.rules.shared.ricochet.enabled else None
+    if room is None or attack.world.board[cell].opaque:
         return None
     if soft := _why_not_hard(attack, room):
         return RoomFire(room, False, soft)

@@ -53,9 +53,9 @@ def _at_a_cell(attack: DeclaredAttack, flight: Flight) -> Plan:
         remark = f"through the {board[through[0]].name if through else 'smoke'}"
     else:
         volleys = rules.attack(situation)
-    named = subjects(each(*volleys)) if caught else frozenset()
+    spared = subjects(each(*volleys)).intersection(caught) if caught else ()
     lands = None if flight.pierced else attack.at
-    plan = plan_gunfire(attack, volleys, flight.cells, target=target, lands=lands, spared=named.intersection(caught))
+    plan = plan_gunfire(attack, volleys, flight.cells, target=target, lands=lands, spared=spared)
     # Only what the terrain alone shows may be announced: the rest would give away someone hiding.
     announced = ("penetration",) if flight.pierced else ()
     wears = light_cover_hit(attack, (*flight.pierced, attack.at))
