@@ -1,13 +1,19 @@
 """The value function that `train.py` learns: the first side's chance to win, from the true state of a fight."""
 
+from random import Random
+from statistics import fmean
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gunfight.ai.scoring.intent import nearness
+from gunfight.dice.source import SeededDice
+from gunfight.engine import loop
 from gunfight.engine.fight import Fight
 from gunfight.engine.queries.fighters import endurance_left, is_pinned, standing
 from gunfight.engine.queries.first_aid import bleeding
 from gunfight.engine.queries.goals import around, escaped, goal_of
+from gunfight.engine.state.commands import Command
 from gunfight.engine.state.components import Aim, Overwatch, Position, Turn
 from gunfight.engine.state.world import Id
 from gunfight.grid.paths import walking_inches
@@ -22,6 +28,7 @@ FIRST_GUESS = {
 """What each of a side's figures is worth, in log odds, until there are fights to learn it from."""
 
 _FAR_INCHES = 1440
+_COPIES = 3
 
 
 def features(fight: Fight, weaker: int | None) -> Numbers:
@@ -71,6 +78,26 @@ def chance(fight: Fight, seen: Numbers, weights: Numbers) -> float:
     if ending := fight.world.clock.ending:
         return 0.5 if ending.winner is None else float(ending.winner == 0)
     return float(1 / (1 + np.exp(-seen @ weights)))
+
+
+class Critic:
+    def __init__(self, weights: Numbers, weaker: int | None, seeds: Random) -> None:
+        self.weights, self.weaker, self._seeds = weights, weaker, seeds
+
+    def value(self, fight: Fight) -> float:
+        return chance(fight, features(fight, self.weaker), self.weights)
+
+    def play(self, fight: Fight, command: Command) -> float:
+        """Play a command. Returns how much more its dice gave the first side than on copies of the fight."""
+        before, drawn = fight.world.copy(), fight.dice.drawn
+        loop.play(fight, command)
+        if fight.dice.drawn == drawn:
+            return 0
+        copies = [Fight(fight.rules, before.copy(), SeededDice(self._seeds.getrandbits(60))) for _ in range(_COPIES)]
+        for copy in copies:
+            loop.play(copy, command)
+        values = [self.value(one) for one in (fight, *copies)]
+        return values[0] - fmean(values)
 
 
 def fitted(states: Numbers, outcomes: Numbers) -> Numbers:

@@ -6,8 +6,8 @@ Every decision is a small experiment. The learner finds its best option, and the
 shaken at random, and tosses a coin between them. A value function (critic.py) says how the chance to win moved in the
 rounds that followed. Regressing that on how the two options differed gives what each term is really worth.
 
-The dice would drown the signal, so each command that rolls any is played again on copies of the fight, and the
-difference between what happened and what happens on average is taken out.
+The dice would drown the signal, so the critic takes out the difference between what happened and what happens on
+average.
 
 It sees a hit sooner than the cost of standing in the open, so each run leaves it bolder. Keep a run's result only if
 strength.py finds it better.
@@ -55,8 +55,8 @@ learns to wait, which makes dull fights and loses against the clock. Jams are to
 SCALES = {
     Term.FOCUS: 0.4, Term.WEAKENED: 0.6, Term.ROUT: 0.7, Term.THREAT_HURT: 0.6, Term.THREAT_DROPPED: 0.8,
     Term.GROUND_DENIED: 0.08, Term.SHOTS_SPOILED: 0.6, Term.SHOTS_SET_UP: 1, Term.AIMED_SHOT: 0.2,
-    Term.AIM_DUCKED: 0.25, Term.AIM_UNDER_FIRE: 0.2, Term.HELD_AIM: 1, Term.FIRST_CHOICE: 0.2, Term.FINISHED_OFF: 0.2,
-    Term.PANIC: 0.12, Term.IN_SIGHT: 0.04, Term.PINNABLE: 0.08, Term.COVER: 0.04, Term.BETTER_RANGE: 0.2,
+    Term.AIM_DUCKED: 0.25, Term.AIM_UNDER_FIRE: 0.2, Term.HELD_AIM: 1, Term.FIRST_CHOICE: 0.2, Term.EXPOSED: 0.3,
+    Term.IN_LINE: 0.2, Term.BY_A_DRUM: 0.2, Term.PINNABLE: 0.08, Term.COVER: 0.04, Term.BETTER_RANGE: 0.2,
     Term.SCOUTING: 0.06, Term.SUPPORT: 0.08, Term.SCORING: 0.4, Term.CONTESTING: 0.5,
 }  # fmt: skip
 """How large each weight might be, where `veteran`'s own weight is no guide or it has none."""
@@ -65,7 +65,6 @@ OPPONENTS = ["itself"] * 6 + ["veteran"] * 2 + ["greedy"] * 2
 SHARE_UNDER_OTHER_RULES, SHARE_WITH_ANY_GOAL = 0.3, 0.25
 SHAKE, MOST_GIVEN_UP = 0.8, 0.4
 """How far weights are shaken, as a share of their size, and the most score that an experiment may give up."""
-COPIES = 5
 FADES_A_ROUND = 0.7
 """How much of what happens a round later is put down to a decision."""
 DECIDED = 0.97
@@ -133,37 +132,33 @@ class Learner:
         return played
 
 
+def between_ais(seed: int, rules: str, goal: str = "") -> Fight:
+    lineup = generated(seed, rules, goal).lineup
+    squads = tuple(replace(squad, side=replace(squad.side, control=Control.AI)) for squad in lineup.squads)
+    return loop.open_fight(replace(lineup, squads=squads), SeededDice(seed))
+
+
 def play(table: Numbers, values: Numbers, seed: int) -> Lessons:
     chance = Random(-seed)
     rules = chance.choice(builtin_rules()[1:]) if chance.random() < SHARE_UNDER_OTHER_RULES else "standard"
     goal = chance.choice(GOALS) if chance.random() < SHARE_WITH_ANY_GOAL else ""
     opponent, their_side = chance.choice(OPPONENTS), chance.randrange(2)
-    lineup = generated(seed, rules, goal).lineup
-    squads = tuple(replace(squad, side=replace(squad.side, control=Control.AI)) for squad in lineup.squads)
-    fight = loop.open_fight(replace(lineup, squads=squads), SeededDice(seed))
+    fight = between_ais(seed, rules, goal)
     learners = {side: Learner(table, seed, side) for side in (0, 1) if opponent == "itself" or side != their_side}
-    mind, weaker = Mind(Memory(opponent), seed, their_side), their_side if opponent == "greedy" else None
+    mind = Mind(Memory(opponent), seed, their_side)
+    judge = critic.Critic(values, their_side if opponent == "greedy" else None, chance)
 
-    def value(fight: Fight) -> float:
-        return critic.chance(fight, critic.features(fight, weaker), values)
-
-    states, changes, rounds, experiments, now = [], [], [], [], value(fight)
+    states, changes, rounds, experiments, now = [], [], [], [], judge.value(fight)
     while not fight.world.clock.ending and 1 - DECIDED < now < DECIDED:
-        side, before, drawn = fight.world.clock.side, fight.world.copy(), fight.dice.drawn
+        side = fight.world.clock.side
         command = learners[side].choose(fight, side) if side in learners else levels.choose(fight.view(side), mind)
         if side in learners and (experiment := learners[side].experiment):
             experiments.append((len(changes), 1 - 2 * side, 4 * now * (1 - now), *experiment))
-        loop.play(fight, command)
-        states.append(critic.features(fight, weaker))
-        after = expected = critic.chance(fight, states[-1], values)
-        if fight.dice.drawn != drawn:
-            copies = [Fight(fight.rules, before.copy(), SeededDice(chance.getrandbits(60))) for _ in range(COPIES)]
-            for copy in copies:
-                loop.play(copy, command)
-            expected = (after + sum(map(value, copies))) / (1 + COPIES)
-        changes.append(expected - now)
-        rounds.append(before.clock.round)
-        now = after
+        rounds.append(fight.world.clock.round)
+        luck = judge.play(fight, command)
+        states.append(critic.features(fight, judge.weaker))
+        before, now = now, critic.chance(fight, states[-1], values)
+        changes.append(now - luck - before)
 
     fades = FADES_A_ROUND ** (max(rounds, default=1) / max(1, len(rounds)))
     gains = [0.0] * (len(changes) + 1)
@@ -202,7 +197,7 @@ def learned(rounds: list[list[Lessons]]) -> Numbers:
 
 def write(table: Numbers) -> None:
     lines = [
-        "# The judgment of `elite`, which benchmarks/train.py learns and writes. skill.py says how it is read.",
+        "# The judgment of `elite`, which benchmarks/train.py and tune.py learn. skill.py says how it is read.",
         "",
     ]
     for term, figures in judgment_of(table.round(3)).items():

@@ -72,12 +72,8 @@ class Term(StrEnum):
     """The fire of enemies whom it has not met, from where they may be."""
     FIRST_CHOICE = auto()
     """How much better a target it would be than any of its friends."""
-    FINISHED_OFF = auto()
-    """The square of all the fire that could come, which is large where it could be dropped."""
-    PANIC = auto()
-    """All the fire that could come, times how many of its friends would break if it fell."""
-    IN_SIGHT = auto()
-    """How many enemies could aim at it."""
+    EXPOSED = auto()
+    """The part of the return fire that half cover would spare it. It is no reason to hide where it has some."""
     PINNABLE = auto()
     """How many could lay a cone on it."""
 
@@ -89,6 +85,10 @@ class Term(StrEnum):
     CROWDING = auto()
     SHARED_BURST = auto()
     SHARED_ROOM = auto()
+    IN_LINE = auto()
+    """The fire that could come along a line that it shares with a friend."""
+    BY_A_DRUM = auto()
+    """The harm that an enemy would gain by shooting a fuel drum beside it, and not at someone."""
 
     NEXT_SHOT = auto()
     BETTER_RANGE = auto()
@@ -146,11 +146,12 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "a friend back in the fight": (Term.RESCUE, Term.RESCUE_UNDER_FIRE),
     "harm expected back": (
         Term.RETURN_FIRE, Term.FLANKED, Term.HELD_AIM, Term.RICOCHETS, Term.LURKERS, Term.FIRST_CHOICE,
-        Term.FINISHED_OFF, Term.PANIC, Term.IN_SIGHT, Term.PINNABLE,
+        Term.EXPOSED, Term.PINNABLE,
     ),
     "cover": (Term.COVER,),
     "fire on the way": (Term.UNDER_WATCH, Term.INTO_A_CONE),
-    "crowding": (Term.CROWDING, Term.SHARED_BURST, Term.SHARED_ROOM),
+    "crowding": (Term.CROWDING, Term.SHARED_BURST, Term.SHARED_ROOM, Term.IN_LINE),
+    "a fuel drum": (Term.BY_A_DRUM,),
     "next turn's shot": (Term.NEXT_SHOT, Term.BETTER_RANGE),
     "scouting": (Term.SCOUTING,),
     "progress": (Term.ADVANCE, Term.TO_THE_PLACE, Term.TO_THE_EXIT, Term.TO_A_FRIEND, Term.SUPPORT),

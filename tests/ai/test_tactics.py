@@ -379,6 +379,14 @@ def test_it_lets_a_swordsman_come_to_it(weapon, closes):
     assert (arena.cell("A")[0] > 0) is closes
 
 
+@pytest.mark.parametrize(("far_end", "helps"), [("..BZ", True), ("B..Z", False)])
+def test_it_goes_to_a_friend_whom_a_swordsman_has_reached(far_end, helps):
+    arena = Arena("A" + "." * 16 + far_end, "classic", A=armed("musket"), Z=armed("sword"))
+    load(arena, "A", 0)
+    turn_of(arena, "A")
+    assert (arena.cell("A")[0] > 0) is helps
+
+
 def test_it_thinks_under_a_cone_from_someone_whom_it_has_never_seen():
     arena = piece("Ax..........Z Bx...........", A={"down": True}, B={"down": True}, Z=armed("machine-gun"))
     arena.until("Z")
@@ -388,3 +396,22 @@ def test_it_thinks_under_a_cone_from_someone_whom_it_has_never_seen():
     assert view.world.all(Cone)
     assert not view.knowledge.met
     assert not refusal(view, first_choice(arena))
+
+
+@pytest.mark.parametrize(
+    ("wall", "level", "leaves"), [(".", "elite", True), ("#", "elite", False), (".", "veteran", False)]
+)
+def test_elite_gets_away_from_a_drum_that_an_enemy_could_shoot(wall, level, leaves):
+    rows = ["Bx" + "." * 13, "." * 15, f"!{wall}" + "." * 13, f"{wall}{wall}" + "." * 13, "Ax............Z"]
+    arena = piece(" ".join([*rows, *[".x" + "." * 13] * 5]), A=RIFLE, Z=RIFLE)
+    turn_of(arena, "A", level)
+    assert (arena.cell("A")[1] > 5) is leaves
+
+
+@pytest.mark.parametrize(("flies_on", "steps_aside"), [("true", True), ("false", False)])
+def test_elite_steps_out_of_line_with_a_friend_where_a_miss_flies_on(flies_on, steps_aside):
+    settings = [f"collateral.misses_fly_on={flies_on}"]
+    arena = piece("............ B..A.......Z ............", settings=settings, A=RIFLE, Z=RIFLE)
+    loop.play(arena.fight, arena.end("B"))
+    turn_of(arena, "A", "elite")
+    assert (arena.cell("A")[1] != 1) is steps_aside

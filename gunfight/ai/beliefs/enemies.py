@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property, partial
+from statistics import fmean
 
 import numpy as np
 
@@ -79,7 +80,7 @@ def beliefs_of(view: View, actor: Id, skill: Skill, memory: Memory) -> Beliefs:
     for contact in view.knowledge.contacts:
         guesser.recall(contact, skill.remembers)
     if skill.listens:
-        if scorer := who_has_just_scored(view, memory):
+        if scorer := _who_has_just_scored(view, memory):
             guesser.find_the_holder(*scorer)
         guesser.suspect_noises()
     unmet, searching = _unmet(view), None
@@ -93,7 +94,7 @@ def beliefs_of(view: View, actor: Id, skill: Skill, memory: Memory) -> Beliefs:
     return Beliefs(guesser.view, guesser.enemies, tuple(view.enemies), unmet, searching)
 
 
-def who_has_just_scored(view: View, memory: Memory) -> tuple[Id, Goal] | None:
+def _who_has_just_scored(view: View, memory: Memory) -> tuple[Id, Goal] | None:
     """The enemy side whose count went up as the last round ended. Everyone is told of that."""
     now = view.world.clock.round
     rivals = [(side, goal) for side, goal in view.world.all(Goal) if side != view.side and goal.held]
@@ -111,8 +112,7 @@ def _unmet(view: View) -> int:
     ours, unmet = endurances[view.side], 0
     for side in fighting_sides(world):
         if side != view.side:
-            known = endurances[side] or ours
-            usual = sum(known) / len(known)
+            usual = fmean(endurances[side] or ours)
             unmet += max(0, round((sum(ours) - sum(endurances[side])) / usual))
     return min(unmet, len(ours) * (len(fighting_sides(world)) - 1))
 

@@ -10,7 +10,7 @@ from gunfight.ai.scoring.gunnery import roughly, roughly_armed
 from gunfight.ai.scoring.reach import Reach, evenly_spaced
 from gunfight.ai.scoring.rooms import hard_rooms_at
 from gunfight.data.record import Record, replace
-from gunfight.engine.queries.fighters import combatant_of, standing, victim_of
+from gunfight.engine.queries.fighters import arms_length, combatant_of, standing, victim_of
 from gunfight.engine.ruleset.offers import Combatant, Victim
 from gunfight.engine.state.components import Position
 from gunfight.engine.state.world import Id
@@ -106,7 +106,8 @@ class Ground:
     @cached_property
     def engaged(self) -> Mask | None:
         """The spots that are at arm's length from an enemy in sight, if any is."""
-        feet = self.world.board.feet((0, 0), (1, 1))
+        steps = arms_length(self.rules, self.world)
+        feet = self.world.board.feet((0, 0), (steps, steps))
         rows = [foe.guesses.start for foe in self.foes if foe.id in self.beliefs.in_sight]
         near: Mask = np.minimum.reduce(self.feet[rows, 0, self.spots], initial=feet + 1) <= feet
         return near if np.count_nonzero(near) else None

@@ -13,7 +13,7 @@ from gunfight.data.record import Record, replace
 from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import Step, each
 from gunfight.engine.queries.attacks.suppression import check_in_a_cone
-from gunfight.engine.ruleset.offers import Combatant, Mode, Situation, Victim
+from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Mode, Situation, Victim
 from gunfight.engine.ruleset.protocol import Rules, with_written_rules
 from gunfight.engine.state.commands import Illegal, Shape
 from gunfight.engine.state.components import Arms, Turn, Weapon
@@ -70,6 +70,14 @@ def effects_of(chances: Odds, endurance: int) -> tuple[float, float, float]:
 def harm(chances: Odds, endurance: int) -> float:
     damage, drop, _ = effects_of(chances, endurance)
     return damage + A_DROP * drop
+
+
+@lru_cache(maxsize=4096)
+def blast_effects(rules: Rules, weapon: str, victim: Victim[Any], feet: int) -> Scores:
+    """As `effects_of` gives them, for a blast so many feet away."""
+    endurance = rules.endurance(victim.sheet)
+    chances = odds(rules.blast(BlastVictim(weapon, victim, feet)), endurance - victim.wounds)
+    return np.array(effects_of(chances, endurance))
 
 
 def bullet_cost(rules: Rules, weapon: Weapon, endurance: int) -> float:

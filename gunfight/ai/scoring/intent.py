@@ -5,7 +5,7 @@ import numpy as np
 from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.terms import Term
 from gunfight.data.record import Record
-from gunfight.engine.queries.fighters import combatant_of, fighting_sides, standing, victim_of
+from gunfight.engine.queries.fighters import combatant_of, fighting_sides, opponents, standing, victim_of
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.forecast import SOMEONE
 from gunfight.engine.queries.goals import around, goal_of, quiet_rounds_left
@@ -94,8 +94,8 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
         return Intent(Term.ADVANCE, (beliefs.searching,), boldness)
     quarry = _quarry(beliefs, actor, theirs)
     there, is_armed = (world.get(quarry, Position).cell,), _has_a_gun(view, quarry)
-    # An enemy with no gun must close in, so there is no need to go to them.
-    if not boldness and beliefs.in_contact and not is_armed:
+    # An enemy with no gun must close in, so there is no need to go to them until they are upon a friend.
+    if not boldness and beliefs.in_contact and not is_armed and not opponents(view.rules, world, quarry):
         return Intent(None, (), boldness)
     if _must_close(view, actor):
         return Intent(Term.ADVANCE, there, boldness, must_close=True)

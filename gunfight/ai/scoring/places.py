@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 
 import numpy as np
 
+from gunfight.ai.scoring.bunching import bunching
 from gunfight.ai.scoring.ground import Ground
 from gunfight.ai.scoring.gunnery import Scores, gunnery, next_turn
 from gunfight.ai.scoring.intent import Intent, inches_to, place_to_hold, their_goals
@@ -53,10 +54,10 @@ def measure_places(
     if reply.kept_down and intent.errand:
         intent = replace(intent, boldness=max(intent.boldness, _UNDER_COVERING_FIRE))
     gained = *_progress(ground, intent, route), *_the_objective(ground, intent, wanted)
-    if (arrival := reply.arrival()) is not None:
+    if (arrival := reply.arrival) is not None:
         gained = tuple((term, arrival * measure) for term, measure in gained)
     measures = (
-        *((term, caution * harm) for term, harm in reply.terms(wanted)),
+        *((term, caution * harm) for term, harm in (*reply.terms(wanted), *bunching(reply, wanted))),
         *gained,
         *_fire_on_the_way(ground, intent),
         *(() if intent.must_close else _company(ground)),

@@ -4,6 +4,7 @@ import numpy as np
 
 from gunfight.ai.scoring.ground import Foe, Ground
 from gunfight.ai.scoring.gunnery import Scores, Use, gunnery
+from gunfight.engine.queries.fighters import arms_length
 from gunfight.engine.queries.melee import free_blow
 from gunfight.engine.queries.routes import routes_of
 from gunfight.grid.board import Mask
@@ -24,7 +25,7 @@ class Provocation:
         """It leaves out those who would have had their blow on the way."""
         if not ground.rules.shared.opportunity.enabled:
             return
-        self._steps = max(1, 12 * ground.rules.shared.movement.reach_feet // ground.world.board.cell_inches)
+        self._steps = arms_length(ground.rules, ground.world)
         strikers = [foe for foe in ground.targets if foe.id in ground.beliefs.in_sight and self._could_strike(foe)]
         if strikers:
             self.on_the_way, self.on_acting = np.zeros((2, ground.spots.stop))

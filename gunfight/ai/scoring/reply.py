@@ -7,7 +7,6 @@ import numpy as np
 
 from gunfight.ai.scoring.ground import Foe, Ground
 from gunfight.ai.scoring.gunnery import A_DROP, Scores, Use, after_walking, gunnery
-from gunfight.ai.scoring.nerve import would_break
 from gunfight.ai.scoring.rooms import hard_rooms_among, overlooking, ricochets
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
@@ -63,6 +62,7 @@ class Reply:
             foe: self._aimed_shot(foe) for foe in ground.targets if self._aim_is_held and foe.combatant.aim
         }
 
+    @cached_property
     def arrival(self) -> Scores | None:
         """The chance to reach each spot without being dropped by held aim. It is None if nobody is aiming."""
         if not self._aimed_shots:
@@ -87,24 +87,26 @@ class Reply:
         for foe in ground.targets:
             known[foe.guesses] = ground.chances[foe.guesses]
         if ground.targets:
-            staying, flanking = (self._summed(harm, share * known) for harm in (self.staying, self.flanking))
+            staying, flanking = (self.summed(harm, share * known) for harm in (self.staying, self.flanking))
             yield Term.RETURN_FIRE, (fire := _less_overkill(staying))
             yield Term.FLANKED, _less_overkill(staying + flanking) - fire
             yield from self._held_aim()
             yield from self._shared_bursts(share)
         if len(ground.targets) < len(ground.foes):
-            yield Term.LURKERS, self._summed(self.likely, share * (ground.chances - known))
+            yield Term.LURKERS, self.summed(self.likely, share * (ground.chances - known))
         yield from self._ricochets()
         if Term.FIRST_CHOICE in wanted:
-            yield Term.FIRST_CHOICE, self._summed(np.maximum(self.likely - self._on_friends[:, None], 0), known)
-        if Term.FINISHED_OFF in wanted:
-            yield Term.FINISHED_OFF, np.minimum(self._summed(self.likely, known) / 2, 1) ** 2
-        if Term.PANIC in wanted and (friends := would_break(ground.beliefs, ground.actor)):
-            yield Term.PANIC, friends * self._summed(self.likely, ground.chances)
-        if Term.IN_SIGHT in wanted:
-            yield Term.IN_SIGHT, self._summed(ground.shelter[:, :, 0] < UNSEEN, known)
+            yield Term.FIRST_CHOICE, self.summed(np.maximum(self.likely - self._on_friends[:, None], 0), known)
+        if Term.EXPOSED in wanted:
+            yield Term.EXPOSED, self.summed(np.maximum(self.staying - self._in_cover(), 0), share * ground.chances)
         if Term.PINNABLE in wanted:
             yield from self._cones()
+
+    def summed(self, harm: Scores | Mask, chances: Scores, times: Scores | None = None) -> Scores:
+        """Over the guesses, each by its chance. `times` is indexed [guess, spot], and the result [down, spot]."""
+        weights = chances[:, None] if times is None else chances[:, None] * times
+        summed: Scores = (harm[:, :, self.ground.spots] * weights).sum(axis=1)
+        return summed
 
     def in_the_open(self, foe: Foe) -> float:
         """What they could do next turn to someone who was out of cover, as far off as the fighter is."""
@@ -132,9 +134,13 @@ class Reply:
             best = np.maximum(best, self.likely[int(friend.down), :, column])
         return best
 
-    def _summed(self, harm: Scores | Mask, chances: Scores) -> Scores:
-        summed: Scores = (harm[:, :, self.ground.spots] * chances[:, None]).sum(axis=1)
-        return summed
+    def _in_cover(self) -> Scores:
+        """What they could do from where they are, if the fighter had half cover. It is indexed [guess, column]."""
+        ground, harm = self.ground, np.empty(self.staying.shape[1:])
+        for foe in ground.foes:
+            guns = gunnery(ground.rules, replace(foe.combatant, aim=0), self._victim)
+            harm[foe.guesses] = guns.best(ground.feet[foe.guesses, 0] - _BETWEEN_VANTAGES_FEET, np.array(Cover.HALF))
+        return harm
 
     def _aimed_shot(self, foe: Foe) -> Scores:
         """The damage and the chance to drop of their best aimed attack, indexed [effect, the fighter is down]."""
@@ -170,7 +176,7 @@ class Reply:
                 if mode.spread and mode.spread.over == "square":
                     chances[foe.guesses], feet = ground.chances[foe.guesses], mode.spread.feet
         if feet:
-            yield Term.SHARED_BURST, self._summed(self.likely, share * chances) * (ground.feet_to_friends < feet).sum(0)
+            yield Term.SHARED_BURST, self.summed(self.likely, share * chances) * (ground.feet_to_friends < feet).sum(0)
 
     def _ricochets(self) -> Iterator[tuple[Term, Scores]]:
         ground, rules, board = self.ground, self.ground.rules, self.ground.world.board
@@ -196,7 +202,7 @@ class Reply:
             rows = foe.guesses
             pins[0, rows] = ((ground.shelter[0, rows] < UNSEEN) & (ground.feet[rows] <= feet)).any(axis=1)
         if gunners:
-            yield Term.PINNABLE, self._summed(pins, ground.chances)
+            yield Term.PINNABLE, self.summed(pins, ground.chances)
 
     def _cone_feet(self, foe: Foe) -> int:
         choices = gunnery(self.ground.rules, foe.combatant, self._victim, Use.CONE).choices

@@ -50,8 +50,8 @@ class Choice:
     def ranked_by(self, weights: Terms) -> Iterator[Option]:
         options = self._search.ranked(weights)
         best = next(options)
-        screened = behind_smoke(self.view, self._beliefs, self._brief, weights, best)
-        drawn = (after_drawing(self.view, self._beliefs, self._brief, weights, draw) for draw in self._draws)
+        screened = behind_smoke(self._search, weights, best)
+        drawn = (after_drawing(self._search, weights, draw) for draw in self._draws)
         others = [[option] for option in (screened, *drawn) if option]
         return merge(chain([best], options), *others, key=lambda option: -option.score)
 

@@ -2,15 +2,13 @@
 
 from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.tactics.preparation import ready_to_draw
-from gunfight.ai.tactics.search import Brief, Option, Search
+from gunfight.ai.tactics.search import Option, Search
 from gunfight.ai.terms import Term, Terms
-from gunfight.data.record import replace
 from gunfight.engine.queries.fighters import combatant_of
-from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.state.commands import Act, Attack
 from gunfight.engine.state.components import Aim
-from gunfight.engine.state.world import Id
+from gunfight.engine.state.world import Id, World
 
 _MOST_GUNS = 2
 
@@ -24,15 +22,14 @@ def free_draws(beliefs: Beliefs, actor: Id) -> list[Action]:
     return [draw for draw in draws if draw.after.turn == combatant.turn][:_MOST_GUNS]
 
 
-def after_drawing(view: View, beliefs: Beliefs, brief: Brief, weights: Terms, draw: Action) -> Option | None:
+def after_drawing(search: Search, weights: Terms, draw: Action) -> Option | None:
     """The best turn with that gun, unless it would not be fired or aimed."""
-    seen, believed = view.copy(), beliefs.view.copy()
-    for copy in seen, believed:
-        copy.world.put(brief.actor, draw.after.arms)
-        copy.world.remove(brief.actor, Aim)
-    then = next(Search(seen, replace(beliefs, view=believed), brief).ranked(weights))
-    is_fired = Term.AMMUNITION in then.terms and any(isinstance(order, Attack) for order in then.orders)
-    if not is_fired and Term.AIM not in then.terms:
-        return None
-    score = round(then.score + weights[Term.DRAWING], 6)
-    return Option((Act(brief.actor, draw.name), *then.orders), then.terms | {Term.DRAWING: 1}, score)
+    actor = search.brief.actor
+
+    def take_it_up(world: World) -> None:
+        world.put(actor, draw.after.arms)
+        world.remove(actor, Aim)
+
+    option = search.best_after(Act(actor, draw.name), take_it_up, Term.DRAWING, weights)
+    is_fired = Term.AMMUNITION in option.terms and any(isinstance(order, Attack) for order in option.orders)
+    return option if is_fired or Term.AIM in option.terms else None

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from gunfight.ai.scoring.ground import Foe
-from gunfight.ai.scoring.gunnery import FiringChoice, Scores, effects_of, gunnery, harm, typical
+from gunfight.ai.scoring.gunnery import FiringChoice, Scores, blast_effects, gunnery, harm, typical
 from gunfight.ai.scoring.reach import Gait
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
 from gunfight.ai.tactics.shooting import SURE_ENOUGH
 from gunfight.ai.terms import Term
 from gunfight.engine.attack.odds import odds
 from gunfight.engine.attack.tree import Step
-from gunfight.engine.queries.attacks.blasts import thrown
+from gunfight.engine.queries.attacks.blasts import drums_on, thrown
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Mode, Situation, Victim
 from gunfight.engine.ruleset.protocol import Rules
@@ -46,10 +46,10 @@ def grenades(thinker: Thinker) -> Iterator[Deeds]:
 
 def drums(thinker: Thinker) -> Iterator[Deeds]:
     board, weapon = thinker.ground.world.board, thinker.rules.shared.throwing.drums_burst_as
-    if not _drums(board):
+    if not drums_on(board):
         return
     feet, enemies = thinker.rules.blast_feet(weapon), [foe.position.cell for foe in _likely(thinker)]
-    for drum in [drum for drum in _drums(board) if any(board.feet(drum, enemy) <= feet for enemy in enemies)][:2]:
+    for drum in [drum for drum in drums_on(board) if any(board.feet(drum, enemy) <= feet for enemy in enemies)][:2]:
         is_clear = sightlines(board, thinker.reach.indexes, indexes_of(board, [drum])).cover[0] < UNSEEN
         worth = _HITS_A_DRUM * _blast_worth(thinker, weapon, drum)
         for gait in thinker.gaits:
@@ -119,16 +119,8 @@ def _blast_worth(thinker: Thinker, weapon: str, center: Cell) -> Scores:
     board, worth = thinker.ground.world.board, np.zeros(1)
     for foe in thinker.ground.targets:
         if (feet := board.feet(center, foe.position.cell)) <= thinker.rules.blast_feet(weapon):
-            worth += thinker.worth(foe, _blast_effects(thinker.rules, weapon, foe.victim, feet))
+            worth += thinker.worth(foe, blast_effects(thinker.rules, weapon, foe.victim, feet))
     return worth
-
-
-@lru_cache(maxsize=4096)
-def _blast_effects(rules: Rules, weapon: str, victim: Victim[Any], feet: int) -> Scores:
-    endurance = rules.endurance(victim.sheet)
-    return np.array(
-        effects_of(odds(rules.blast(BlastVictim(weapon, victim, feet)), endurance - victim.wounds), endurance)
-    )
 
 
 @lru_cache(maxsize=4096)
@@ -195,8 +187,3 @@ def _has_weak_cover(board: Board, rules: Rules, cell: Cell) -> bool:
     x, y = cell
     beside = (board[near] for dx, dy in NEIGHBORS if (near := (x + dx, y + dy)) in board)
     return any(terrain.low and (is_light(rules, terrain) or rules.toughness(terrain.name)) for terrain in beside)
-
-
-@per_ground
-def _drums(board: Board) -> tuple[Cell, ...]:
-    return cells_of(board.layer("bursts") != "")

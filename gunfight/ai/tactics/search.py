@@ -20,11 +20,11 @@ from gunfight.ai.skill import Skill, Tactic
 from gunfight.ai.tactics import chores, indirect, ricochets, run_ups, shooting, waiting
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker
 from gunfight.ai.terms import Term, Terms, weighed
-from gunfight.data.record import Record
+from gunfight.data.record import Record, replace
 from gunfight.engine.queries.melee import provokes
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import EndTurn, Move, Order, SetStance
-from gunfight.engine.state.world import Id
+from gunfight.engine.state.world import Id, World
 
 _Tactics = list[Callable[[Thinker], Iterator[Deeds]]]
 
@@ -73,13 +73,14 @@ class Search:
     """It measures the ground once, and can then rank the options by any weights."""
 
     def __init__(self, view: View, beliefs: Beliefs, brief: Brief) -> None:
-        self.brief, skill, wanted = brief, brief.skill, brief.skill.judgment
+        self.view, self.beliefs, self.brief = view, beliefs, brief
+        skill, wanted = brief.skill, brief.skill.judgment
         may_run = not beliefs.in_sight or brief.intent.is_pressing
         self.reach = reach = Reach(view, brief.actor, skill.cells, brief.intent, may_run=may_run)
         ground = Ground(beliefs, reach, skill.vantages)
         reply = Reply(ground)
         self.places = measure_places(ground, reply, brief.intent, wanted, brief.route)
-        self._arrival = reply.arrival()
+        self._arrival = reply.arrival
         provocation = Provocation(ground)
         self._blows = provocation.on_acting
         if provocation.on_the_way is not None and Term.UNDER_WATCH in wanted:
@@ -137,6 +138,14 @@ class Search:
                 # Whatever else the estimate left out, it would be the same from the next best spot.
                 lead.cross_off(may_try_elsewhere=not deed or bool(deed.gains.get(Term.BYSTANDERS)))
                 follow(lead)
+
+    def best_after(self, first: Order, change: Callable[[World], None], cost: Term, weights: Terms) -> Option:
+        """The best option that begins with an order which makes that change to the world, for one of that cost."""
+        seen, believed = self.view.copy(), self.beliefs.view.copy()
+        change(seen.world)
+        change(believed.world)
+        then = next(Search(seen, replace(self.beliefs, view=believed), self.brief).ranked(weights))
+        return Option((first, *then.orders), then.terms | {cost: 1}, round(then.score + weights[cost], 6))
 
     def _option(self, deeds: Deeds, deed: Deed, spot: int, weights: Terms, *, ends_down: bool) -> Option:
         actor, reach = self.brief.actor, self.reach
