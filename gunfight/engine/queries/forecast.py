@@ -54,13 +54,12 @@ class Forecast(Record, dict=True, gc=True):
             return False
         return any(isinstance(step, Harm) for step in walk(self.plan.step))
 
-    @cached_property
+    @property
     def mark(self) -> Id | None:
         """The fighter whom the attack is meant for, or `TARGET` for an obstacle."""
-        attack = self.plan.declared
-        if self.at_an_obstacle:
-            return TARGET
-        return fighter_at(attack.world, attack.at) if self.plan.target is None else self.plan.target
+        if self.plan.target is not None:
+            return self.plan.target
+        return TARGET if self.at_an_obstacle else fighter_at(self.plan.declared.world, self.plan.declared.at)
 
     @cached_property
     def odds(self) -> Odds | None:

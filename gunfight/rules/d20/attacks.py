@@ -1,5 +1,7 @@
 """The attack rolls of d20: volleys, shot, sniping, unaimed bullets and blows."""
 
+from functools import lru_cache
+
 from gunfight.data.names import slug
 from gunfight.data.record import replace
 from gunfight.dice.expression import D20, AnyDice, distribution, fixed
@@ -156,6 +158,7 @@ def _harm_to_a_thing(figures: D20Figures, dice: AnyDice) -> Harm:
     return Harm("objects", (dice,), halved=int(figures.objects.halved), soak=figures.objects.hardness)
 
 
+@lru_cache(maxsize=2048)
 def _roll(
     figures: D20Figures,
     shot: Round,

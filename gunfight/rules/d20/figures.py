@@ -287,6 +287,10 @@ class D20Figures(Figures):
     armors: dict[Name, Armor]
     weapons: dict[Name, D20Weapon]
 
+    def __hash__(self) -> int:
+        """By identity, so that the rolls that are built from these figures can be cached."""
+        return id(self)
+
     def unused(self) -> Unused:
         return super().unused() | {"turns.keeps_aim": "these rules have no action for aiming"}
 

@@ -1,5 +1,7 @@
 """What a bullet does once it has hit: damage by kind of round, criticals, shock, sniping and bleeding."""
 
+from functools import lru_cache
+
 from gunfight.data.record import Record, replace
 from gunfight.dice.expression import AnyDice, Dice, distribution, fixed, multiplied
 from gunfight.dice.modifiers import Modifiers, modifiers, total
@@ -37,6 +39,7 @@ def dice_of(row: D20Weapon, ammo: str) -> AnyDice:
     return (row.dumdum or ball) if ammo in EXPANDING else ball
 
 
+@lru_cache(maxsize=2048)
 def hit(figures: D20Figures, shot: Round, victim: Victim[D20Sheet], *, critical: bool = False) -> Step:
     """Build the damage of one hit. A critical multiplies the weapon's dice, but not sneak attack or an explosive's."""
     sheet = victim.sheet

@@ -1,6 +1,7 @@
 """What any gunfire does besides hitting its target: first collateral damage, then ricochets."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import accumulate
 
 from gunfight.data.record import replace
@@ -38,7 +39,7 @@ def plan_gunfire(
         # Where all its bullets come to nothing more, so would fewer. The volley's odds are then known already.
         if last := aftermath(earlier, count):
             fewer = list(accumulate(shot.bullets for shot in volley.shots[:-1]))
-            can_stop = fewer and (attack.rules.written is not None or _can_stop(volley))
+            can_stop = fewer and (attack.rules.written is not None or any(_can_stop(one.step) for one in volley.shots))
             early = [aftermath(earlier, fired) if can_stop or fired == count else None for fired in fewer]
             whole.append(replace(volley, aftermath=(*early, last)))
         else:
@@ -48,5 +49,6 @@ def plan_gunfire(
     return Plan(attack, each(*whole), turn, target, path, area=arc_at_risk(attack, max(counts)), room=room)
 
 
-def _can_stop(volley: Volley) -> bool:
-    return any(isinstance(step, (Jam, Stop)) for step in walk(volley))
+@lru_cache(maxsize=2048)
+def _can_stop(shot: Step | None) -> bool:
+    return any(isinstance(step, (Jam, Stop)) for step in walk(shot))
