@@ -209,7 +209,9 @@ def test_fights_end_and_the_veteran_keeps_to_its_risk_limit(rules, scenario):
     match, commands = played(scenario, rules, 1, "veteran", most=3000)
     attacks = [(fight, command) for fight, command in commands if isinstance(command, Attack)]
     for fight, attack in attacks:
-        assert not forecast(fight.view(fight.world.clock.side), attack).endangers(personality().risk_limit)
+        side = fight.world.clock.side
+        limit = personality(match.saved.memories[side].personality).risk_limit
+        assert not forecast(fight.view(side), attack).endangers(limit)
     assert attacks
     assert match.ending
     assert match.ending.cause != "round limit"
