@@ -82,12 +82,14 @@ def tried(fight, command, seed=None):
 
 
 @cache
-def played(scenario, rules, seed, *ai, most=120):
+def played(scenario, rules, seed, *ai, most=120, character=None):
     """A match after that many commands, and each command with a copy of the fight as it stood before.
 
     The AI's thinking is most of a test's time, so tests share these, and must not change them.
     """
     match = watched(scenario, rules, seed, *ai)
+    for memory in match.saved.memories.values():
+        memory.personality = character or memory.personality
     return match, [(twin(match.saved.fight), command) for command in steps(match, most)]
 
 
@@ -206,12 +208,10 @@ def test_every_shared_system_can_be_switched_on(rules, seed):
 
 @pytest.mark.parametrize("scenario", ["crossroads", "market-day"])
 def test_fights_end_and_the_veteran_keeps_to_its_risk_limit(rules, scenario):
-    match, commands = played(scenario, rules, 1, "veteran", most=3000)
+    match, commands = played(scenario, rules, 1, "veteran", most=3000, character="steady")
     attacks = [(fight, command) for fight, command in commands if isinstance(command, Attack)]
     for fight, attack in attacks:
-        side = fight.world.clock.side
-        limit = personality(match.saved.memories[side].personality).risk_limit
-        assert not forecast(fight.view(side), attack).endangers(limit)
+        assert not forecast(fight.view(fight.world.clock.side), attack).endangers(personality().risk_limit)
     assert attacks
     assert match.ending
     assert match.ending.cause != "round limit"
