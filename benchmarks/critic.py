@@ -26,6 +26,7 @@ FIRST_GUESS = {
     "ward hurt": -2, "must escape": 1, "must last": -1, "weaker player": -1.5,
 }  # fmt: skip
 """What each of a side's figures is worth, in log odds, until there are fights to learn it from."""
+FIRST_WEIGHTS = np.array(list(FIRST_GUESS.values()))
 
 _FAR_INCHES = 1440
 _COPIES = 3
@@ -102,10 +103,9 @@ class Critic:
 
 def fitted(states: Numbers, outcomes: Numbers) -> Numbers:
     """Logistic regression by Newton's method, drawn a little toward the first guess."""
-    guess = np.array(list(FIRST_GUESS.values()))
-    weights, pull = guess.copy(), 3 * np.eye(len(guess))
+    weights, pull = FIRST_WEIGHTS.copy(), 3 * np.eye(len(FIRST_WEIGHTS))
     for _ in range(8):
         chances = 1 / (1 + np.exp(-states @ weights))
-        slope = states.T @ (outcomes - chances) - pull @ (weights - guess)
+        slope = states.T @ (outcomes - chances) - pull @ (weights - FIRST_WEIGHTS)
         weights += np.linalg.solve((states.T * (chances * (1 - chances))) @ states + pull, slope)
     return weights

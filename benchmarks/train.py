@@ -206,7 +206,7 @@ def write(table: Numbers) -> None:
 
 
 def main(rounds: int = 6, fights: int = 300, first: int = 0) -> None:
-    table, values, history = START, np.array(list(critic.FIRST_GUESS.values())), []
+    table, values, history = START, critic.FIRST_WEIGHTS, []
     with ProcessPoolExecutor(all_cores(), initializer=collect_seldom) as pool:
         for start in range(first, first + rounds * fights, fights):
             history.append(list(pool.map(partial(play, table, values), range(start, start + fights), chunksize=5)))

@@ -45,7 +45,6 @@ PAIRINGS = *[("dcc", "greedy")] * 4, *[("classic", "greedy")] * 3, ("d100", "gre
 """Those in which it is weakest. Its side is drawn at random."""
 STEPS_FOR_A_WIN = 25
 """A weight moves by a quarter of a step if a whole step seems to add one win in a hundred."""
-VALUES = np.array(list(critic.FIRST_GUESS.values()))
 
 
 def play(table: Numbers, seed: int) -> list[float]:
@@ -56,7 +55,7 @@ def play(table: Numbers, seed: int) -> list[float]:
     table[TUNED] += SIZES * signs
     skill, fight = replace(skills()["elite"], judgment=judgment_of(table)), between_ais(seed, rules)
     own, theirs = Mind(Memory("elite"), seed, side), Mind(Memory(opponent), seed, 1 - side)
-    judge, luck = critic.Critic(VALUES, 1 - side if opponent == "greedy" else None, chance), 0.0
+    judge, luck = critic.Critic(critic.FIRST_WEIGHTS, 1 - side if opponent == "greedy" else None, chance), 0.0
     while not (ending := fight.world.clock.ending):
         view = fight.view(fight.world.clock.side)
         command = tactician.choose(skill, view, own) if view.side == side else levels.choose(view, theirs)

@@ -4,9 +4,8 @@ from random import Random
 
 import pytest
 import train
-import tune
 from arena import FIXED, Arena, armed, deployment, only, with_goal
-from critic import Critic
+from critic import FIRST_WEIGHTS, Critic
 from playing import watched
 
 from gunfight.ai import levels
@@ -246,7 +245,7 @@ def test_every_term_has_one_heading_and_elite_has_a_weight_for_each():
 
 
 def test_training_raises_the_weight_of_a_term_that_pays_more_than_it_was_given():
-    lessons = train.play(train.START, tune.VALUES, seed=3)
+    lessons = train.play(train.START, FIRST_WEIGHTS, seed=3)
     row = train.TERMS.index(Term.DAMAGE)
     assert lessons.differences[:, row].any()
     paid = replace(lessons, gains=lessons.differences[:, row])
@@ -256,7 +255,7 @@ def test_training_raises_the_weight_of_a_term_that_pays_more_than_it_was_given()
 @pytest.mark.parametrize(("dice", "sign"), [([19, 5], 1), ([2], -1)], ids=["a hit", "a miss"])
 def test_the_critic_puts_a_hit_down_to_good_luck_and_a_miss_to_bad(dice, sign):
     arena = Arena("A.Z B.Y", A={"level": 9})
-    judge, arena.dice.left = Critic(tune.VALUES, None, Random(0)), dice
+    judge, arena.dice.left = Critic(FIRST_WEIGHTS, None, Random(0)), dice
     assert sign * judge.play(arena.fight, Attack(arena.ids["A"], "single", arena.cell("Z"), 1)) > 0
 
 

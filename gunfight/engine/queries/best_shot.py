@@ -25,14 +25,19 @@ def best_shot(view: View, shooter: Id, targets: list[Id]) -> Forecast | None:
     world, shots = view.world, []
     here, combatant = world.get(shooter, Position), combatant_of(view.rules, world, shooter)
     modes = [mode for mode in view.rules.modes(combatant) if not mode.refusal and mode.shape in _DIRECT]
-    in_sight = [(one, there) for one in targets if modes and sees(world, here, there := world.get(one, Position))]
-    for mode, (target, there) in product(modes, in_sight):
+    if not modes:
+        return None
+    in_sight = [target for target in targets if sees(world, here, world.get(target, Position))]
+    for mode, target in product(modes, in_sight):
+        there = world.get(target, Position)
         if not _is_out_of_reach(view, mode, here, there):
             with suppress(Illegal):
                 usual = forecast(view, Attack(shooter, mode.name, there.cell))
                 count = _best_count(usual, target)
                 shots.append(usual if count == mode.usual else forecast(view, replace(usual.command, shots=count)))
-    return max(shots, key=lambda shot: _worth(shot.odds)) if shots[1:] else next(iter(shots), None)
+    if len(shots) == 1:
+        return shots[0]  # Its odds need not be worked out.
+    return max(shots, key=lambda shot: _worth(shot.odds), default=None)
 
 
 def _is_out_of_reach(view: View, mode: Mode, here: Position, there: Position) -> bool:

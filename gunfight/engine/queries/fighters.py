@@ -35,8 +35,7 @@ _CRAWL_COST = 2
 
 
 def side_of(world: World, fighter: Id) -> Id:
-    side: Id = world.tables[Identity][fighter].side
-    return side
+    return world.get(fighter, Identity).side
 
 
 def is_civilian(world: World, fighter: Id) -> bool:
@@ -45,9 +44,8 @@ def is_civilian(world: World, fighter: Id) -> bool:
 
 def hostile(world: World, first: Id, second: Id) -> bool:
     """Every side is against every other, and nobody is against civilians."""
-    identities, sides = world.tables[Identity], world.tables[Side]
-    one, other = identities[first].side, identities[second].side
-    return bool(one != other and sides[one].fights and sides[other].fights)
+    one, other = side_of(world, first), side_of(world, second)
+    return one != other and world.get(one, Side).fights and world.get(other, Side).fights
 
 
 def fighting_sides(world: World) -> list[Id]:
