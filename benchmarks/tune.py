@@ -31,7 +31,7 @@ STEPS = {
         Term.THREAT_HURT: 0.3, Term.THREAT_DROPPED: 0.25, Term.AMMUNITION: 0.06, Term.AIM: 0.2, Term.READY_GUN: 0.2,
         Term.RETURN_FIRE: 0.06, Term.FLANKED: 0.06, Term.LURKERS: 0.15, Term.FIRST_CHOICE: 0.2, Term.EXPOSED: 0.18,
         Term.COVER: 0.015, Term.SHARED_BURST: 0.3, Term.NEXT_SHOT: 0.1, Term.BETTER_RANGE: 0.15, Term.SCOUTING: 0.02,
-        Term.ADVANCE: 0.025, Term.AHEAD_OF_THE_SQUAD: 0.06, Term.DOWN: 0.02, Term.RUNNING: 0.04,
+        Term.ADVANCE: 0.025, Term.AHEAD_OF_THE_SQUAD: 0.06, Term.DOWN: 0.02, Term.RUNNING: 0.04, Term.PRONE: 0.3,
     },
     Circumstance.HURT: {Term.RETURN_FIRE: 0.3, Term.FLANKED: 0.2, Term.FIRST_CHOICE: 0.45, Term.EXPOSED: 0.35},
     Circumstance.BLIND: {Term.LURKERS: 0.2, Term.COVER: 0.02, Term.AHEAD_OF_THE_SQUAD: 0.08, Term.SCOUTING: 0.03},

@@ -74,6 +74,8 @@ class Term(StrEnum):
     """How much better a target it would be than any of its friends."""
     EXPOSED = auto()
     """The part of the return fire that half cover would spare it. It is no reason to hide where it has some."""
+    PRONE = auto()
+    """The part of it that lying down in their sight would spare it. Against a blow, that may be less than nothing."""
     PINNABLE = auto()
     """How many could lay a cone on it."""
 
@@ -146,7 +148,7 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "a friend back in the fight": (Term.RESCUE, Term.RESCUE_UNDER_FIRE),
     "harm expected back": (
         Term.RETURN_FIRE, Term.FLANKED, Term.HELD_AIM, Term.RICOCHETS, Term.LURKERS, Term.FIRST_CHOICE,
-        Term.EXPOSED, Term.PINNABLE,
+        Term.EXPOSED, Term.PRONE, Term.PINNABLE,
     ),
     "cover": (Term.COVER,),
     "fire on the way": (Term.UNDER_WATCH, Term.INTO_A_CONE),

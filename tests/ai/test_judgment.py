@@ -95,7 +95,7 @@ class TestTheSquadsPlan:
         arena.world.put(arena.ids["A"], replace(arena.get("A", Turn), inches=0))
         for name in "ZY":
             arena.world.put(arena.ids[name], Overwatch("single", 5))
-        cone = side_turn(arena, f"{level}:no-aim:no-smoke")[0]
+        cone = next(one for one in side_turn(arena, f"{level}:no-aim:no-smoke") if isinstance(one, Attack))
         assert cone.mode == "suppress"
         assert (
             sum(isinstance(entry.event, e.Pinned) and e.REFEREE in entry.audience for entry in arena.fight.log)

@@ -15,7 +15,7 @@ from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import loop
 from gunfight.engine.queries.legality import refusal
-from gunfight.engine.state.commands import Act, Attack, Move, Watch
+from gunfight.engine.state.commands import Act, Attack, Move, SetStance, Watch
 from gunfight.engine.state.components import Arms, Cone, Position, Wounds
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import steps_apart
@@ -415,3 +415,37 @@ def test_elite_steps_out_of_line_with_a_friend_where_a_miss_flies_on(flies_on, s
     loop.play(arena.fight, arena.end("B"))
     turn_of(arena, "A", "elite")
     assert (arena.cell("A")[1] != 1) is steps_aside
+
+
+@pytest.mark.parametrize(
+    ("grid", "rules", "settings", "enemy", "lies"),
+    [
+        ("A..........Z", "d20", [], RIFLE, True),
+        ("A..........Z", "dcc", [], RIFLE, True),
+        ("A..........Z", "dcc", ["cover.prone=0"], RIFLE, False),
+        ("Ax.........Z", "dcc", [], RIFLE, False),
+        ("A....Z", "d20", [], armed("sword"), False),
+    ],
+)
+def test_elite_lies_down_to_fire_where_that_makes_it_harder_to_hit_and_leaves_it_a_shot(
+    grid, rules, settings, enemy, lies
+):
+    arena = Arena(grid, rules, settings=settings, A=RIFLE, Z=enemy)
+    assert isinstance(turn_of(arena, "A", "elite:no-aim")[-1], Attack)
+    assert arena.get("A", Position).down is lies
+
+
+@pytest.mark.parametrize(("level", "crawls"), [("elite", True), ("veteran", False)])
+def test_elite_crawls_to_where_it_has_a_shot_and_a_veteran_gets_up(level, crawls):
+    arena = Arena("Ax.........Z ............ ###########B", "d20", A=armed("rifle"), Z=RIFLE)
+    arena.world.put(arena.ids["A"], Position((0, 0), down=True))
+    commands = turn_of(arena, "A", f"{level}:no-aim")
+    assert isinstance(commands[-1], Attack)
+    assert any(isinstance(command, SetStance) for command in commands) is not crawls
+
+
+def test_once_its_better_rounds_are_spent_it_loads_those_that_it_has():
+    gun = {"name": "rifle", "ammo": "silver", "reloads": 0, "other_ammo": {"ball": 2}}
+    arena = Arena("A..........Z", "d20", A={"weapons": [gun]}, Z=armed("claws", d20={"dr": "5/silver"}))
+    load(arena, "A", 0)
+    assert deed(arena) == "reload ball"

@@ -130,8 +130,8 @@ class Ground:
         by_stance = self.their_cover[:, row, self.spots]
         cover = by_stance[int(position.down)]
         is_in_line = by_stance[0] < UNSEEN
-        if lying:
-            is_in_line[:lying] &= self.shelter[1, row, 0, :lying] < UNSEEN
+        if lying.stop > lying.start:
+            is_in_line[lying] &= self.shelter[1, row, 0, lying] < UNSEEN
             cover = np.where(is_in_line, cover, UNSEEN)
         return Foe(
             enemy,

@@ -173,7 +173,7 @@ def _posture(ground: Ground, intent: Intent, wanted: Container[Term]) -> Measure
     holds_aim = (aim := ground.world.find(ground.actor, Aim)) and any(
         foe.id == aim.target and foe.cover[0] < UNSEEN for foe in ground.targets
     )
-    staying[0] = _KEEPING_AIM if holds_aim else _KEEPING_DOWN if ground.reach.lying else 1
+    staying[ground.reach.unmoved] = _KEEPING_AIM if holds_aim else _KEEPING_DOWN if ground.victim.down else 1
     yield Term.STAYING, staying
     for gait in ground.reach.gaits:
         if gait.first and isinstance(gait.first[0], Act):

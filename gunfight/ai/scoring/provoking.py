@@ -52,7 +52,7 @@ class Provocation:
             has_left = {reach.cells[0]: False}
             for cell, before in routes_of(gait.view.world, reach.actor).came_from.items():
                 has_left[cell] = has_left[before] or steps_apart(before, enemy) <= self._steps
-            walked = reach.combatant.turn.walked + step * (gait.spots.start >= reach.lying > 0)
+            walked = reach.combatant.turn.walked + step * gait.rises
             spots = zip(reach.cells[gait.spots], reach.inches[gait.spots], strict=True)
             leaves += [has_left[cell] and walked + inches > step for cell, inches in spots]
         return np.array(leaves)

@@ -46,45 +46,55 @@ class Gait(Record, eq=False):
     combatant: Combatant[Any]
     """The fighter on arriving."""
     spots: "slice[int, int, None]"
+    last: tuple[Order, ...] = ()
+    """What is done on arriving."""
+
+    @property
+    def rises(self) -> bool:
+        return any(isinstance(order, SetStance) for order in self.first)
 
 
 class Reach:
     """A *spot* is a cell as it is reached by one gait. Spot 0 is where the fighter is, and each list is by spot."""
 
-    def __init__(self, view: View, actor: Id, most: int, intent: Intent, *, may_run: bool) -> None:
+    def __init__(self, view: View, actor: Id, most: int, intent: Intent, *, may_run: bool, may_lie: bool) -> None:
+        """With `may_lie`, it weighs fighting from the ground: going down before it acts, and crawling."""
         self.actor, self.combatant = actor, combatant_of(view.rules, view.world, actor)
         self.cells: list[Cell] = []
         self.inches: list[int] = []
         self.gaits: list[Gait] = []
         self._most, here = most, view.world.get(actor, Position)
         self._inches_left = inches_to(view.world.board, intent.toward) if intent.errand else None
-        if not here.down:
-            walks = reachable(view.world, actor)
-            self._add((), view, self.combatant, walks)
-            if may_run:
-                self._add_running(view, set(walks), may_sprint=intent.is_pressing and self._is_far(view, here.cell))
-        else:
-            crawls = reachable(view.world, actor) if _must_crawl(view, actor) else {here.cell: 0}
-            self._add((), view, self.combatant, crawls)
-        self.lying = len(self.cells) if here.down else 0
-        """The spots before this one are reached without getting up."""
+        stays = here.down and not may_lie and not _must_crawl(view, actor)
+        walks = {here.cell: 0} if stays else reachable(view.world, actor)
+        self._add((), view, self.combatant, walks)
+        self._plain = len(self.cells)
         if here.down:
             self._add_rising(view)
+        elif may_lie and self.combatant.turn.actions and not self.combatant.turn.settled:
+            self._add_going_down()
+        self.lying = slice(0, self._plain) if here.down else slice(self._plain, len(self.cells))
+        """The spots where it is down before it acts."""
+        self.unmoved = [0, self._plain] if self.gaits[-1].last else [0]
+        """Those that it neither moves nor gets up for."""
+        if may_run and not here.down:
+            self._add_running(view, set(walks), may_sprint=intent.is_pressing and self._is_far(view, here.cell))
         self.indexes = indexes_of(view.world.board, self.cells)
 
     def gait_of(self, spot: int) -> Gait:
         return next(gait for gait in self.gaits if spot < gait.spots.stop)
 
     def within(self, inches: int) -> slice:
-        """The spots that need nothing done first, and no more movement than this."""
-        plain = max(gait.spots.stop for gait in self.gaits if not gait.first)
-        return slice(0, bisect_right(self.inches, inches, hi=plain))
+        """The spots that need nothing but a move, and no more movement than this."""
+        return slice(0, bisect_right(self.inches, inches, hi=self._plain))
 
     def view_from(self, spot: int) -> View:
-        view = self.gait_of(spot).view
+        gait = self.gait_of(spot)
+        view = gait.view.copy() if self.inches[spot] or gait.last else gait.view
         if self.inches[spot]:
-            view = view.copy()
             walk_to(view.world, self.actor, self.cells[spot])
+        if gait.last:
+            set_stance(view.rules, view.world, self.actor, down=True)
         return view
 
     def passes_through(self, areas: list[Mask]) -> Scores:
@@ -94,9 +104,8 @@ class Reach:
         counts = []
         for gait in self.gaits:
             found = routes_of(gait.view.world, self.actor)
-            has_risen = gait.spots.start >= self.lying > 0
             start = self.cells[0]
-            entered = {start: inside.item(start[::-1]) if has_risen else 0}
+            entered = {start: inside.item(start[::-1]) if gait.rises else 0}
             for (x, y), before in found.came_from.items():
                 entered[x, y] = entered[before] | inside.item(y, x)
             counts += [entered[cell].bit_count() for cell in self.cells[gait.spots]]
@@ -123,6 +132,15 @@ class Reach:
             return
         combatant = combatant_of(view.rules, risen.world, self.actor)
         self._add((SetStance(self.actor, down=False),), risen, combatant, reachable(risen.world, self.actor))
+
+    def _add_going_down(self) -> None:
+        """Each walk again, but ending on the ground."""
+        last, shift = (SetStance(self.actor, down=True),), len(self.cells)
+        for gait in self.gaits.copy():
+            spots = slice(gait.spots.start + shift, gait.spots.stop + shift)
+            self.gaits.append(replace(gait, combatant=replace(gait.combatant, down=True), spots=spots, last=last))
+        self.cells *= 2
+        self.inches *= 2
 
     def _add_running(self, view: View, nearer: set[Cell], *, may_sprint: bool) -> None:
         for run in view.rules.actions(self.combatant):

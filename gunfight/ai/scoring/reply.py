@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from gunfight.ai.scoring.rooms import hard_rooms_among, overlooking, ricochets
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
 from gunfight.engine.queries.attacks.suppression import cone_cells
+from gunfight.engine.ruleset.offers import Victim
 from gunfight.engine.state.components import Cone
 from gunfight.engine.state.world import Id
-from gunfight.grid.board import Mask
+from gunfight.grid.board import Field, Mask
 from gunfight.grid.sightlines import UNSEEN
 from gunfight.grid.terrain import Cover
 
@@ -38,25 +40,9 @@ class Reply:
         self.ground, rules = ground, ground.rules
         self._victim = replace(ground.victim, down=False)
         self._aim_is_held = rules.shared.overwatch.follows_aim
-        self.staying = np.empty(ground.shelter[:, :, 0].shape)
-        """The harm that they could do from where they are."""
-        moving = np.empty(self.staying.shape)
-        nearer = ground.feet.copy()
-        nearer[:, 1:] -= _BETWEEN_VANTAGES_FEET
-        for foe in ground.foes:
-            rows, combatant = foe.guesses, replace(foe.combatant, aim=0) if self._aim_is_held else foe.combatant
-            still, walking = (gunnery(rules, after_walking(combatant, far), self._victim) for far in (0, foe.inches))
-            shots = walking.best(nearer[rows], ground.shelter[:, rows])
-            np.maximum.reduce(shots, axis=2, out=moving[:, rows])
-            self.staying[:, rows] = (
-                shots[:, :, 0] if still is walking else still.best(nearer[rows, 0], ground.shelter[:, rows, 0])
-            )
         self.kept_down = self._kept_down()
-        for foe in self.kept_down:
-            self.staying[:, foe.guesses] *= BRAVES_A_CONE
-            moving[:, foe.guesses] *= BRAVES_A_CONE
-        self.flanking = np.maximum(moving - self.staying, 0)
-        """What they could add to that by moving first."""
+        self.staying, self.flanking = self._shots_at(self._victim, ground.shelter)
+        """The harm that they could do from where they are, and what they could add to that by moving first."""
         self.likely = self.staying + _MOVES_FIRST * self.flanking
         self._aimed_shots = {
             foe: self._aimed_shot(foe) for foe in ground.targets if self._aim_is_held and foe.combatant.aim
@@ -68,7 +54,7 @@ class Reply:
         if not self._aimed_shots:
             return None
         chances: Scores = self._on_moving(np.prod([1 - drop for _, drop in self._aimed_shots.values()], axis=0))
-        chances[0] = 1
+        chances[self.ground.reach.unmoved] = 1
         return chances
 
     @cached_property
@@ -99,6 +85,8 @@ class Reply:
             yield Term.FIRST_CHOICE, self.summed(np.maximum(self.likely - self._on_friends[:, None], 0), known)
         if Term.EXPOSED in wanted:
             yield Term.EXPOSED, self.summed(np.maximum(self.staying - self._in_cover(), 0), share * ground.chances)
+        if Term.PRONE in wanted:
+            yield Term.PRONE, self.summed(self._spared_by_lying(), share * ground.chances)
         if Term.PINNABLE in wanted:
             yield from self._cones()
 
@@ -112,6 +100,29 @@ class Reply:
         """What they could do next turn to someone who was out of cover, as far off as the fighter is."""
         guns = gunnery(self.ground.rules, replace(foe.combatant, aim=0), self._victim)
         return guns.best_at(foe.feet.item(0), Cover.NONE)
+
+    def _shots_at(self, victim: Victim[Any], shelter: Field) -> tuple[Scores, Scores]:
+        ground, rules = self.ground, self.ground.rules
+        staying, moving = np.empty((2, *shelter[:, :, 0].shape))
+        nearer = ground.feet.copy()
+        nearer[:, 1:] -= _BETWEEN_VANTAGES_FEET
+        for foe in ground.foes:
+            rows, combatant = foe.guesses, replace(foe.combatant, aim=0) if self._aim_is_held else foe.combatant
+            still, walking = (gunnery(rules, after_walking(combatant, far), victim) for far in (0, foe.inches))
+            shots = walking.best(nearer[rows], shelter[:, rows])
+            np.maximum.reduce(shots, axis=2, out=moving[:, rows])
+            staying[:, rows] = shots[:, :, 0] if still is walking else still.best(nearer[rows, 0], shelter[:, rows, 0])
+        for foe in self.kept_down:
+            staying[:, foe.guesses] *= BRAVES_A_CONE
+            moving[:, foe.guesses] *= BRAVES_A_CONE
+        return staying, np.maximum(moving - staying, 0)
+
+    def _spared_by_lying(self) -> Scores:
+        """The other figures count only that someone who is down may be hidden, and not that they are harder to hit."""
+        staying, flanking = self._shots_at(replace(self._victim, down=True), self.ground.shelter[1:])
+        spared = np.zeros(self.likely.shape)
+        spared[1:] = self.likely[1:] - staying - _MOVES_FIRST * flanking
+        return spared
 
     def _kept_down(self) -> list[Foe]:
         """Those who are lying under a cone of the side's, and would be checked if they showed themselves."""
@@ -159,14 +170,16 @@ class Reply:
         for foe, (damage, drop) in self._aimed_shots.items():
             aimed = damage + A_DROP * drop
             coming = np.tile(self._on_moving(aimed), (2, 1))
-            coming[:, 0] = np.maximum(aimed - np.maximum(self.staying[:, foe.guesses.start, 0], _A_FREE_TURN), 0)
+            still = np.maximum(aimed - np.maximum(self.staying[:, foe.guesses.start, 0], _A_FREE_TURN), 0)
+            coming[:, ground.reach.unmoved] = still[:, None]
             shots += coming
         yield Term.HELD_AIM, shots
 
     def _on_moving(self, by_stance: Scores) -> Scores:
         """For each spot, the figure for how the fighter would be as they set off for it."""
-        is_down = np.arange(self.ground.spots.stop) < self.ground.reach.lying
-        return by_stance.take(is_down.astype(np.intp))
+        is_down = np.zeros(self.ground.spots.stop, np.intp)
+        is_down[self.ground.reach.lying] = self.ground.victim.down
+        return by_stance.take(is_down)
 
     def _shared_bursts(self, share: float) -> Iterator[tuple[Term, Scores]]:
         """Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""

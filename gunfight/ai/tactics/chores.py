@@ -91,7 +91,7 @@ def _need(thinker: Thinker, combatant: Combatant[Any], action: Action) -> float:
         need = _A_TURN * empty**2 / 2 * (empty >= (_WORTH_A_LONG_RELOAD if after.loading else _WORTH_A_RELOAD))
     if gun.other_ammo:
         loaded = replace(after, loaded=rules.capacity(gun), loading=0)
-        same_kind = combatant.holding(replace(loaded, ammo=gun.ammo))
+        same_kind = combatant.holding(replace(loaded, ammo=gun.ammo) if gun.loaded + gun.spare else gun)
         need += _TURNS_TO_COME * _better_by(thinker, same_kind, combatant.holding(loaded))
     return need
 

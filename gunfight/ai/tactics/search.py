@@ -76,7 +76,8 @@ class Search:
         self.view, self.beliefs, self.brief = view, beliefs, brief
         skill, wanted = brief.skill, brief.skill.judgment
         may_run = not beliefs.in_sight or brief.intent.is_pressing
-        self.reach = reach = Reach(view, brief.actor, skill.cells, brief.intent, may_run=may_run)
+        may_lie = Term.PRONE in wanted and not brief.has_risen and any(map(beliefs.is_real, beliefs.enemies))
+        self.reach = reach = Reach(view, brief.actor, skill.cells, brief.intent, may_run=may_run, may_lie=may_lie)
         ground = Ground(beliefs, reach, skill.vantages)
         reply = Reply(ground)
         self.places = measure_places(ground, reply, brief.intent, wanted, brief.route)
@@ -91,7 +92,8 @@ class Search:
         self._cones_pin = view.rules.shared.suppression.pins
         self._may_go_down = np.full(len(reach.cells), not reach.combatant.turn.settled)
         # Whoever gets up has to do something by it.
-        self._may_go_down[reach.lying if reach.lying else 0 : reach.lying + 1] &= not (reach.lying or brief.has_risen)
+        on_rising = reach.lying.stop if reach.combatant.down else 0
+        self._may_go_down[on_rising : on_rising + 1] &= not (reach.combatant.down or brief.has_risen)
 
     def ranked(self, weights: Terms) -> Iterator[Option]:
         """Yield the options, best first. Each is worked out in full only once its estimate is the best that is left."""
@@ -99,9 +101,10 @@ class Search:
         up, down = sum((weights[term] * measure for term, measure in self.places.items()), nothing)
         if Term.INTO_A_CONE in self.places and self._cones_pin:
             up, down = np.where(self.places[Term.INTO_A_CONE], -np.inf, (up, down))  # Nobody gets through one.
-        hides = self._may_go_down & (down > up)
-        hides[:lying] = True
-        exposed, resting = np.concatenate([down[:lying], up[lying:]]), np.where(hides, down, up)
+        exposed = up.copy()
+        exposed[lying] = down[lying]
+        hides = self._may_go_down & (down > exposed)
+        resting = np.where(hides, down, exposed)
 
         danger = self.places.get(Term.RETURN_FIRE, nothing) + self.places.get(Term.FLANKED, nothing)
         thinker = Thinker(self.appraiser, self.brief.skill, weights, danger, self._blows)
@@ -132,8 +135,7 @@ class Search:
             else:
                 deeds, row, spot = lead.deeds, lead.row, lead.spot
                 if deed := deeds.work_out(row, 0 if deeds.before_moving else spot):
-                    ends_down = spot < lying or (deeds.may_hide and bool(hides[spot]))
-                    option = self._option(deeds, deed, spot, weights, ends_down=ends_down)
+                    option = self._option(deeds, deed, spot, weights, hides=deeds.may_hide and bool(hides[spot]))
                     heappush(leads, (-option.score, _FOUND, next(arrivals), option))
                 # Whatever else the estimate left out, it would be the same from the next best spot.
                 lead.cross_off(may_try_elsewhere=not deed or bool(deed.gains.get(Term.BYSTANDERS)))
@@ -147,17 +149,17 @@ class Search:
         then = next(Search(seen, replace(self.beliefs, view=believed), self.brief).ranked(weights))
         return Option((first, *then.orders), then.terms | {cost: 1}, round(then.score + weights[cost], 6))
 
-    def _option(self, deeds: Deeds, deed: Deed, spot: int, weights: Terms, *, ends_down: bool) -> Option:
-        actor, reach = self.brief.actor, self.reach
+    def _option(self, deeds: Deeds, deed: Deed, spot: int, weights: Terms, *, hides: bool) -> Option:
+        actor, reach, gait = self.brief.actor, self.reach, self.reach.gait_of(spot)
         move = (Move(actor, reach.cells[spot]),) if reach.inches[spot] else ()
-        orders = (*deed.orders, *move) if deeds.before_moving else (*reach.gait_of(spot).first, *move, *deed.orders)
+        orders = (*deed.orders, *move) if deeds.before_moving else (*gait.first, *move, *gait.last, *deed.orders)
         # A deed that comes first, and leaves more to do, puts off the move until that has been thought over.
         if deed.moves_itself or (deeds.before_moving and not deed.ends_turn):
             orders = deed.orders
         if deed.ends_turn:
-            orders += (SetStance(actor, down=True),) if ends_down and spot >= reach.lying else ()
+            orders += (SetStance(actor, down=True),) if hides else ()
             orders += (EndTurn(actor),)
-        terms = deed.gains
+        terms, ends_down = deed.gains, hides or gait.combatant.down
         if self._arrival is not None and not deeds.before_moving:
             terms = {term: measure * self._arrival.item(spot) for term, measure in terms.items()}
         terms = terms | {term: terms.get(term, 0) + _at(one, ends_down, spot) for term, one in self.places.items()}
