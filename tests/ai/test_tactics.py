@@ -449,3 +449,11 @@ def test_once_its_better_rounds_are_spent_it_loads_those_that_it_has():
     arena = Arena("A..........Z", "d20", A={"weapons": [gun]}, Z=armed("claws", d20={"dr": "5/silver"}))
     load(arena, "A", 0)
     assert deed(arena) == "reload ball"
+
+
+@pytest.mark.parametrize("feet", [30, 40, 50])
+def test_a_rookie_who_holds_a_place_with_no_gun_steps_up_to_an_enemy_who_is_there_too(feet):
+    grid = " ".join([*["." * 21] * 10, ".........A*Z.........", *["." * 21] * 10])
+    wolf = armed("claws", d20={"feet": feet})
+    arena = Arena(grid, "d20", scenario=with_goal(grid, {"hold": 3}, 0, A=wolf, Z=RIFLE))
+    assert deed(arena, level="rookie") == "strike"

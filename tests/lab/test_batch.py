@@ -48,7 +48,7 @@ def test_a_ruleset_compared_with_itself_shows_no_difference():
 
 def test_a_large_change_is_found():
     said = words(f"{DUEL} -n 30 --rules osr --set fighter.ac=10,21")
-    assert "compared with osr with fighter.ac=10, there are more rounds" in said
+    assert re.search(r"compared with osr with fighter.ac=10, there are [^.]*more rounds", said)
     assert re.search(r"The AI used [^.]*reload[^.]* more", said)
 
 

@@ -307,7 +307,7 @@ class TestSplitVolley:
     def test_the_ai_splits_a_volley_between_two_weak_enemies(self):
         weak = {"d20": {"hp": 1}}
         arena = d20(self.PAIR, A={"level": 10}, Z=weak, Y=weak)
-        assert turn_of_the_ai(arena, level="elite")[0].action.startswith("split")
+        assert only(Act, turn_of_the_ai(arena, level="elite"))[0].action.startswith("split")
         assert all(map(arena.out, "ZY"))
 
 

@@ -21,6 +21,7 @@ from gunfight.engine.state.components import Aim, Cone, Heading, Position
 from gunfight.engine.state.world import Id
 from gunfight.engine.systems.movement import set_stance, walk_to
 from gunfight.grid.board import Mask
+from gunfight.grid.lines import steps_apart
 from gunfight.grid.sightlines import indexes_of
 from gunfight.grid.terrain import Cell
 
@@ -65,6 +66,8 @@ class Reach:
         self.gaits: list[Gait] = []
         self._most, here = most, view.world.get(actor, Position)
         self._inches_left = inches_to(view.world.board, intent.toward) if intent.errand else None
+        has_a_gun = view.rules.capacity(self.combatant.arms.held)
+        self._to_strike = [] if has_a_gun else [view.world.get(enemy, Position).cell for enemy in view.enemies]
         stays = here.down and not may_lie and not _must_crawl(view, actor)
         walks = {here.cell: 0} if stays else reachable(view.world, actor)
         self._add((), view, self.combatant, walks)
@@ -117,12 +120,15 @@ class Reach:
         return self._inches_left is not None and self._inches_left.item(here[::-1]) > 2 * speed
 
     def _some_of(self, cells: list[Cell]) -> list[Cell]:
-        """However few it weighs, the one that gains most ground is among them, so that it never sticks at a door."""
+        """However few it weighs, it neither sticks at a door nor overlooks an enemy whom it could strike."""
         some, left = evenly_spaced(cells, self._most), self._inches_left
-        if left is None or len(some) == len(cells):
+        if len(some) == len(cells):
             return some
-        foremost = min(cells, key=lambda cell: left.item(cell[::-1]))
-        return some if foremost in some else [*some, foremost]
+        if left is not None:
+            some.append(min(cells, key=lambda cell: left.item(cell[::-1])))
+        for enemy in self._to_strike:
+            some += [cell for cell in cells if steps_apart(cell, enemy) == 1][:1]
+        return list(dict.fromkeys(some))
 
     def _add_rising(self, view: View) -> None:
         risen = view.copy()
