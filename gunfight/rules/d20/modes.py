@@ -1,6 +1,7 @@
 """The ways to attack under d20. `single`, `burst` and `auto` differ only in how many shots they offer."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gunfight.data.names import spoken
 from gunfight.data.record import replace
@@ -203,6 +204,7 @@ def _throwing_bands(figures: D20Figures, grenade: Weapon) -> tuple[Band, ...]:
     return _increments(figures, row.increment, figures.throwing.feet // row.increment + 1)
 
 
+@lru_cache(maxsize=1024)
 def _increments(figures: D20Figures, feet: int, count: int) -> tuple[Band, ...]:
     """The first penalty comes at exactly one increment, so each band ends a foot short."""
     return tuple(Band(f"{figures.range.each * n:+}", (n + 1) * feet - 1) for n in range(count))
