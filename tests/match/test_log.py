@@ -1,9 +1,10 @@
 """The dice behind the log's sentences."""
 
 import pytest
-from arena import Arena, armed
+from arena import Arena, armed, with_goal
 
 from gunfight.engine.state.commands import Draw
+from gunfight.match.log.lines import Tone
 
 LANE = "A...Z"
 
@@ -42,3 +43,11 @@ def test_under_dcc_a_musket_leaves_no_smoke_to_spoil_the_answer_in_a_duel():
     arena.play(Draw(arena.ids["A"]))
     arena.play(Draw(arena.ids["Z"]), [18, 12, 2, 2, 10, 5])
     assert dice_behind(arena, "Z fires at A")[1:] == ("shot at A: d20 rolls 2, attack +2 = 4, against 10: miss",)
+
+
+@pytest.mark.parametrize(("reader", "tone"), [("A", Tone.GOOD), ("Z", Tone.BAD)])
+def test_getting_away_is_good_news_for_the_side_that_does_it(reader, tone):
+    grid = ".A...Z .B...."
+    arena = Arena(grid, scenario=with_goal(grid, {"escape": 2, "at": [[0, 0]]}))
+    arena.move("A", (0, 0))
+    assert [line.tone for line in arena.log(reader) if "gets away" in line.text] == [tone]

@@ -1,7 +1,9 @@
 """Placing, pins, aim, ricochets, smoke, light cover, first aid and the score, as a player sees and uses them."""
 
+import re
+
 import pytest
-from arena import Arena, armed, deployment, only
+from arena import Arena, armed, deployment, only, with_goal
 from playing import deployed
 from screens import playing
 
@@ -352,3 +354,14 @@ async def test_the_run_key_says_that_the_rules_have_no_run():
     async with playing(scene("A..Z", rules="standard")) as player:
         await player.press("R")
         assert "These rules offer no run." in await player.text()
+
+
+@pytest.mark.parametrize(
+    ("limit", "goal", "said"),
+    [(4, None, ""), (3, None, "3 rounds left"), (1, None, "last round"), (3, {"survive": 3}, "")],
+)
+async def test_the_last_rounds_before_a_draw_are_counted_down(limit, goal, said):
+    grid = "A.#.Z"
+    scenario = (with_goal(grid, goal, control="ai") if goal else {}) | {"round_limit": limit}
+    async with playing(deployment(grid, "osr", scenario=scenario, control="ai"), ai="idle") as player:
+        assert re.findall(r"\d rounds left|last round", await player.text()) == ([said] if said else [])

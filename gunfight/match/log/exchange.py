@@ -12,7 +12,7 @@ from gunfight.engine.ruleset.book import Tag
 from gunfight.engine.ruleset.offers import PINNED, UNARMED
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Shape
-from gunfight.engine.state.components import BLEEDING, Weapon
+from gunfight.engine.state.components import BLEEDING, ESCAPED, Weapon
 from gunfight.engine.state.events import RollKind
 from gunfight.engine.state.world import Id
 from gunfight.match.log.lines import Line, Narrator, Tone
@@ -246,6 +246,9 @@ class Exchange(Narrator):
                 whose = f"{spoken(result.weapon)}'s " if result.weapon else ""
                 figure = result.figure.replace(".", "'s ").replace("_", " ")
                 return Line(f"{self.subject(result.fighter)}'s {whose}{figure} is now {result.value}.", Tone.QUIET)
+            case e.Dropped() if result.how == ESCAPED:
+                tone = Tone.BAD if self.view.is_enemy(result.fighter) else Tone.GOOD
+                return Line(f"{self.subject(result.fighter)} {self.fate(ESCAPED)}.", tone, rules=self.rules(ESCAPED))
             case e.Dropped() if not self._was_spared():
                 text = f" {self.fate(result.how)}"
                 rule = result.how

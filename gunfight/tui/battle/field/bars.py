@@ -10,7 +10,7 @@ from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.goals import quiet_rounds_left
 from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.shared_figures import TurnOrder
-from gunfight.engine.state.components import Identity, Initiative, Out, Placing, Position, Side, Turn
+from gunfight.engine.state.components import Goal, Identity, Initiative, Out, Placing, Position, Side, Turn
 from gunfight.grid.terrain import Cell
 from gunfight.match.log.status import goal_in_words, lead_in_words, round_title
 from gunfight.tui.battle.control import KeyNames
@@ -19,6 +19,7 @@ from gunfight.tui.parts.text import Row, Span, clipped, spread, width_of
 
 Buttons: TypeAlias = Iterable[Row]
 _NARROWEST_BUTTON = len(" d up ")
+_LAST_ROUNDS = 3
 
 
 def header(view: View, title: str, cursor: Cell, keys: KeyNames, width: int) -> Row:
@@ -39,7 +40,7 @@ def turn_order(view: View, tokens: Tokens, width: int) -> Row:
     world = view.world
     places = {fighter: order.totals for fighter, order in world.all(Initiative) if not world.find(fighter, Out)}
     groups = [list(equals) for _, equals in groupby(sorted(places, key=places.__getitem__, reverse=True), places.get)]
-    countdown = _bleeding(view) + _countdown(view)
+    countdown = _bleeding(view) + _countdown(view) + _last_rounds(view)
     for short in (False, True):
         spans = [Span("─", "faint")]
         if world.all(Placing):
@@ -107,3 +108,12 @@ def _quiet(view: View, most: int) -> Row:
     if left is None or view.world.clock.ending or left > most:
         return []
     return [Span(f" ◆ decides in {counted(left, 'quiet round')} ", "bold warn" if left <= 2 else "quiet")]
+
+
+def _last_rounds(view: View) -> Row:
+    """A warning of the round limit, unless a side that has only to last would have won by then."""
+    world, limit = view.world, view.world.setup.round_limit
+    left = limit - max(1, world.clock.round) + 1
+    if left > _LAST_ROUNDS or world.clock.ending or any(0 < goal.survive <= limit for _, goal in world.all(Goal)):
+        return []
+    return [Span(" last round " if left == 1 else f" {left} rounds left ", "bold warn")]
