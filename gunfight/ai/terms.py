@@ -75,7 +75,7 @@ class Term(StrEnum):
     EXPOSED = auto()
     """The part of the return fire that half cover would spare it. It is no reason to hide where it has some."""
     PRONE = auto()
-    """The part of it that lying down in their sight would spare it. Against a blow, that may be less than nothing."""
+    """The harm that lying down in their sight would spare it. Against a blow, that may be less than nothing."""
     PINNABLE = auto()
     """How many could lay a cone on it."""
 

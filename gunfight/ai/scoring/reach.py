@@ -66,8 +66,8 @@ class Reach:
         self.gaits: list[Gait] = []
         self._most, here = most, view.world.get(actor, Position)
         self._inches_left = inches_to(view.world.board, intent.toward) if intent.errand else None
-        has_a_gun = view.rules.capacity(self.combatant.arms.held)
-        self._to_strike = [] if has_a_gun else [view.world.get(enemy, Position).cell for enemy in view.enemies]
+        holds_a_gun = view.rules.capacity(self.combatant.arms.held)
+        self._to_strike = [] if holds_a_gun else [view.world.get(enemy, Position).cell for enemy in view.enemies]
         stays = here.down and not may_lie and not _must_crawl(view, actor)
         walks = {here.cell: 0} if stays else reachable(view.world, actor)
         self._add((), view, self.combatant, walks)
@@ -186,7 +186,7 @@ def _offers(rules: Rules, combatant: Combatant[Any]) -> tuple[object, ...]:
 
 
 def _must_crawl(view: View, actor: Id) -> bool:
-    """Crawling is slow, so it is weighed only where getting up is forbidden, or would mean being pinned again."""
+    """Whether getting up is forbidden, or would mean being pinned again. Every level then weighs crawling."""
     if not view.rules.shared.suppression.takes_action:
         return False
     world, (x, y) = view.world, view.world.get(actor, Position).cell
