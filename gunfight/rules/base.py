@@ -23,7 +23,7 @@ from gunfight.rules.rolls import morale_check
 
 F = TypeVar("F", bound=Figures)
 
-remembered = lru_cache(maxsize=4096)
+remembered = lru_cache(maxsize=8192)
 """For a ruleset's methods, whose arguments and results are all frozen."""
 
 _ANY_VOLLEY = 1000

@@ -36,7 +36,7 @@ class Deeds(Record, gc=True, eq=False):
 
     spots: "slice[int, int, None]"
     estimates: Scores
-    """What each would gain, indexed [deed, spot - spots.start]. It is minus infinity where one cannot be done."""
+    """What each would gain. It broadcasts to [deed, spot - spots.start], and is minus infinity where one cannot be done."""
     work_out: Callable[[int, int], Deed | None]
     """Given a deed's row and a spot, it returns what that deed is really worth, or None if it will not do."""
     may_hide: bool = False

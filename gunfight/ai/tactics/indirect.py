@@ -36,12 +36,12 @@ _SHORT_FEET = 10
 
 
 def grenades(thinker: Thinker) -> Iterator[Deeds]:
-    for gait in thinker.gaits:
+    foes = _likely(thinker)
+    for gait in thinker.gaits if foes else ():
         for mode in thinker.rules.modes(gait.combatant):
-            if mode.shape is not Shape.THROW or mode.refusal:
-                continue
-            for foe in _likely(thinker):
-                yield from _a_grenade(thinker, gait, mode, foe)
+            if mode.shape is Shape.THROW and not mode.refusal:
+                for foe in foes:
+                    yield from _a_grenade(thinker, gait, mode, foe)
 
 
 def drums(thinker: Thinker) -> Iterator[Deeds]:

@@ -68,8 +68,8 @@ def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> fl
 def _defense(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Preparation | None:
     """Dodge when what it saves against the worst enemy is more than the time that it takes is worth."""
     rules, world = beliefs.view.rules, beliefs.view.world
-    order = next((action for action in rules.actions(combatant) if action.kind is ActionKind.DEFEND), None)
-    if not order or not beliefs.in_sight:
+    actions = rules.actions(combatant) if beliefs.in_sight else ()
+    if not (order := next((action for action in actions if action.kind is ActionKind.DEFEND), None)):
         return None
     nearest = by_range(beliefs, actor)[:_MOST_ENEMIES]
     enemies = [(feet, roughly_armed(rules, combatant_of(rules, world, enemy))) for feet, enemy in nearest]

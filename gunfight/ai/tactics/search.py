@@ -138,7 +138,8 @@ class Search:
                     option = self._option(deeds, deed, spot, weights, hides=deeds.may_hide and bool(hides[spot]))
                     heappush(leads, (-option.score, _FOUND, next(arrivals), option))
                 # Whatever else the estimate left out, it would be the same from the next best spot.
-                lead.cross_off(may_try_elsewhere=not deed or bool(deed.gains.get(Term.BYSTANDERS)))
+                is_spoiled = not deed or bool(deed.gains.get(Term.BYSTANDERS))
+                lead.cross_off(may_try_elsewhere=is_spoiled and not deeds.before_moving)
                 follow(lead)
 
     def best_after(self, first: Order, change: Callable[[World], None], cost: Term, weights: Terms) -> Option:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gunfight.ai.scoring.crossfire import in_an_arc
 from gunfight.ai.scoring.ground import Foe
-from gunfight.ai.scoring.gunnery import FiringChoice, Scores, Use, gunnery
+from gunfight.ai.scoring.gunnery import FiringChoice, Gunnery, Scores, Use, gunnery
 from gunfight.ai.scoring.reach import Gait
 from gunfight.ai.skill import Tactic
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
@@ -55,7 +55,7 @@ def shots(thinker: Thinker) -> Iterator[Deeds]:
             too_risky = partial(thinker.crossfire.spoils_shots, foe, gait.spots, guns.bullets)
             yield Deeds(gait.spots, estimates, fire, too_risky=too_risky)
             if gait is thinker.reach.gaits[0] and thinker.skill.falls_back:
-                yield from _and_then_moving(thinker, foe, guns.choices, estimates[:, 0].tolist())
+                yield from _and_then_moving(thinker, foe, guns, estimates[:, 0].tolist())
 
 
 def cones(thinker: Thinker) -> Iterator[Deeds]:
@@ -63,9 +63,10 @@ def cones(thinker: Thinker) -> Iterator[Deeds]:
     ground = thinker.ground
     if not thinker.may(Tactic.SUPPRESS) or not thinker.rules.shared.suppression.enabled:
         return
-    for gait in thinker.gaits:
-        guns = gunnery(thinker.rules, gait.combatant, ground.foes[0].risen, Use.CONE)
-        foes = [foe for foe in ground.foes if guns.choices and _could_be_swept(gait, foe, guns.choices)]
+    likely = [foe for foe in ground.foes if foe.sure >= SURE_ENOUGH]
+    for gait in thinker.gaits if likely else ():
+        guns = gunnery(thinker.rules, gait.combatant, likely[0].risen, Use.CONE)
+        foes = [foe for foe in likely if guns.choices and _could_be_swept(gait, foe, guns.choices)]
         if not foes:
             continue
         worths = np.array([_caught(thinker, gait, foe) for foe in foes])
@@ -148,24 +149,23 @@ def _crowds(thinker: Thinker, foe: Foe, choices: tuple[FiringChoice, ...]) -> Sc
     return np.array([[crowd(choice.mode)] for choice in choices], np.float64)
 
 
-def _and_then_moving(
-    thinker: Thinker, foe: Foe, choices: tuple[FiringChoice, ...], gains: list[float]
-) -> Iterator[Deeds]:
+def _and_then_moving(thinker: Thinker, foe: Foe, guns: Gunnery, gains: list[float]) -> Iterator[Deeds]:
     """Some rules let a fighter who has not moved yet fire first, and then move."""
     by_inches = defaultdict(list)
-    for choice, gain in zip(choices, gains, strict=True):
+    for row, (choice, gain) in enumerate(zip(guns.choices, gains, strict=True)):
         if gain > 0 and (left := thinker.rules.after_attack(thinker.reach.combatant, choice.mode, choice.shots).inches):
-            by_inches[left].append((gain, choice))
-    for inches, found in by_inches.items():
-        spots, fired = thinker.reach.within(inches), tuple(choice for _, choice in found)
-        estimates = np.array([[gain] for gain, _ in found]).repeat(spots.stop, axis=1)
+            by_inches[left].append(row)
+    for inches, rows in by_inches.items():
+        spots, fired = thinker.reach.within(inches), tuple(guns.choices[row] for row in rows)
+        estimates = np.array([[gains[row]] for row in rows])
         fire = partial(_fire, thinker, foe.position.cell, fired, may_split=False)  # Moving would end the string.
-        yield Deeds(spots, estimates, fire, before_moving=True)
+        too_risky = partial(thinker.crossfire.spoils_shots, foe, slice(0, 1), guns.bullets[rows])
+        yield Deeds(spots, estimates, fire, before_moving=True, too_risky=too_risky)
 
 
 def _could_be_swept(gait: Gait, foe: Foe, choices: tuple[FiringChoice, ...]) -> bool:
     in_range = foe.feet[gait.spots] <= max(choice.mode.reach for choice in choices)
-    return foe.sure >= SURE_ENOUGH and bool(np.count_nonzero(in_range & foe.is_in_line[gait.spots]))
+    return bool(np.count_nonzero(in_range & foe.is_in_line[gait.spots]))
 
 
 def _caught(thinker: Thinker, gait: Gait, foe: Foe) -> Scores:

@@ -42,6 +42,7 @@ USUAL_CAP = 4096
 """Amounts of damage from here up are not told apart, unless it takes more to drop the fighter."""
 
 _MOST_BYTES_KEPT = 200_000_000
+_MOST_FATES_HELD = 16
 
 
 class Fate(dict[int, Chances]):
@@ -104,7 +105,7 @@ def flags_of_harm(harm: Harm) -> int:
     return STRUCK * harm.strikes | ENDLESS * any(map(is_endless, harm.dice))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def matters(step: Step | None, whose: Whose) -> bool:
     """Whether a step can change this fighter's odds. Most of a critical table cannot, for a bystander."""
     if step is None:
@@ -143,7 +144,7 @@ def both(first: Fate, second: Fate, cap: int) -> Fate:
     return _convolved(first, second, cap)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _convolved(first: Fate, second: Fate, cap: int) -> Fate:
     joint = Fate()
     for flags, chances in first.items():
@@ -154,17 +155,24 @@ def _convolved(first: Fate, second: Fate, cap: int) -> Fate:
 
 
 def mix(branches: Iterable[tuple[float, Fate]]) -> Fate:
-    """Branches are poured in one at a time, since there can be too many to hold at once."""
-    mixed, count, anything_happens = Fate(), 0, False
+    """Branches that share a fate are added up first, a few at a time, since there can be too many to hold at once."""
+    mixed, shares = Fate(), dict[Fate, float]()
     for chance, fate in branches:
-        count += 1
-        anything_happens |= fate is not NOTHING
-        for flags, chances in fate.items():
-            _pour(mixed, flags, chance * chances)
-    if count == 1 or not anything_happens:
+        if len(shares) == _MOST_FATES_HELD:
+            _pour_all(mixed, shares)
+            shares = {}
+        shares[fate] = shares.get(fate, 0) + chance
+    if len(shares) == 1 and not mixed:
         return fate
+    _pour_all(mixed, shares)
     CACHES.count(mixed.values())
     return mixed
+
+
+def _pour_all(mixed: Fate, shares: dict[Fate, float]) -> None:
+    for fate, share in shares.items():
+        for flags, chances in fate.items():
+            _pour(mixed, flags, share * chances)
 
 
 def _pour(fate: Fate, flags: int, chances: Chances) -> None:

@@ -116,7 +116,7 @@ def effect_chances(step: Step) -> dict[str, float]:
     return chances_of_effects(step, _fate)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _summed_up(capped_fate: Fate, endurance: int, cap: int) -> Odds:
     fate = {flags: without_excess(chances, cap) for flags, chances in capped_fate.items()}
     excess = sum(excess_of(chances, cap) for chances in capped_fate.values())
@@ -170,7 +170,7 @@ def _fate(step: Step | None, whose: Whose, keeps: Keeps) -> Fate:
     return _solved(step, whose, keeps)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def _solved(step: Step, whose: Whose, keeps: Keeps) -> Fate:
     match step:
         case Each():

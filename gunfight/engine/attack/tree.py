@@ -403,14 +403,14 @@ def bullets_in(step: Step) -> int:
     return 0
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def subjects(step: Step | None) -> frozenset[int]:
     """Everyone whom an `On` names, anywhere in the tree."""
     named = frozenset([step.subject] if isinstance(step, On) else [])
     return named.union(*map(subjects, children(step)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def children(step: Step | None) -> tuple[Step, ...]:
     """Each once, though a long volley repeats one step many times over."""
     steps: Sequence[Step | None]
