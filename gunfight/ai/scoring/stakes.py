@@ -14,7 +14,7 @@ from gunfight.data.record import Record, replace
 from gunfight.engine.queries.fighters import combatant_of, is_pinned, side_of, victim_of
 from gunfight.engine.queries.goals import goal_of, holds
 from gunfight.engine.ruleset.offers import PINNED
-from gunfight.engine.state.components import Aim, Overwatch, Position, Turn, Waiting
+from gunfight.engine.state.components import Aim, Overwatch, Position, Turn, Waiting, Wounds
 from gunfight.engine.state.world import Id
 from gunfight.grid.sightlines import Sightlines, sightlines
 
@@ -65,7 +65,7 @@ class Stakes:
     def _in_full(self, foe: Foe, plain: Stake) -> Stake:
         ground, world, shared = self.ground, self.ground.world, self.ground.rules.shared
         turn = foe.sure * self.reply.turn_worth[foe.id]
-        lost = foe.victim.wounds / ground.rules.endurance(foe.victim.sheet)
+        lost = world.get(foe.id, Wounds).taken / ground.rules.endurance(foe.victim.sheet)
         damage = plain.damage | {Term.THREAT_HURT: turn, Term.WEAKENED: foe.sure * lost}
         drop = plain.drop | {Term.THREAT_DROPPED: turn}
         if Term.ROUT in self._wanted:
