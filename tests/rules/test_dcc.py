@@ -539,8 +539,11 @@ def test_a_warrior_duels_on_the_first_action_die():
 
 
 def test_a_warrior_throws_with_the_deed_die():
-    warrior = {"class": "warrior", "level": 10}
-    assert ask("grenade", shooter=warrior).odds.mean_damage > ask("grenade", shooter={"level": 0}).odds.mean_damage
+    def share_that_lands(shooter):
+        return ask("grenade", settings=["throwing.scatter_feet=[60]"], shooter=shooter).odds.hit
+
+    assert share_that_lands({"level": 0}) == pytest.approx(11 / 20)
+    assert share_that_lands({"class": "warrior", "level": 1}) == pytest.approx((12 + 13 + 14) / 3 / 20)
 
 
 def test_changing_guns_does_not_shelter_a_powder_reload():

@@ -23,7 +23,7 @@ from gunfight.grid.terrain import Cell
 
 _A_STRAY_PERCENT, _A_RICOCHET_PERCENT = 15, 30
 """About how likely each is to hit a bystander whom it can reach."""
-_WILD_FIRE_HITS = 0.6
+_WILD_FIRE_HITS = 0.5
 """The share of those who come in for collateral fire that it hits."""
 _A_CELL_IS_CROSSED = 0.16
 """A line is sure to pass through a cell if the square of its distance from the center, in cells, is no more."""
