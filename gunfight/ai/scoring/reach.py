@@ -66,23 +66,25 @@ class Reach:
         self.gaits: list[Gait] = []
         self._most, here = most, view.world.get(actor, Position)
         self._inches_left = inches_to(view.world.board, intent.toward) if intent.errand else None
-        holds_a_gun = view.rules.capacity(self.combatant.arms.held)
-        self._to_strike = [] if holds_a_gun else [view.world.get(enemy, Position).cell for enemy in view.enemies]
+        self._to_strike = _to_strike(view, self.combatant)
+
         stays = here.down and not may_lie and not _must_crawl(view, actor)
         walks = {here.cell: 0} if stays else reachable(view.world, actor)
         self._add((), view, self.combatant, walks)
         self._plain = len(self.cells)
         if here.down:
             self._add_rising(view)
-        elif may_lie and self.combatant.turn.actions and not self.combatant.turn.settled:
-            self._add_going_down()
-        self.lying = slice(0, self._plain) if here.down else slice(self._plain, len(self.cells))
-        """The spots where it is down before it acts."""
-        self.unmoved = [0, self._plain] if self.gaits[-1].last else [0]
-        """Those that it neither moves nor gets up for."""
-        if may_run and not here.down:
-            self._add_running(view, set(walks), may_sprint=intent.is_pressing and self._is_far(view, here.cell))
+        else:
+            if may_lie and self.combatant.turn.actions and not self.combatant.turn.settled:
+                self._add_going_down()
+            if may_run:
+                self._add_running(view, set(walks), may_sprint=intent.is_pressing and self._is_far(view, here.cell))
+
         self.indexes = indexes_of(view.world.board, self.cells)
+        self.lying = _together([gait.spots for gait in self.gaits if gait.combatant.down])
+        """The spots where it is down before it acts."""
+        self.unmoved = [gait.spots.start for gait in self.gaits if not gait.first and not self.inches[gait.spots.start]]
+        """Those that it neither moves nor gets up for."""
 
     def gait_of(self, spot: int) -> Gait:
         return next(gait for gait in self.gaits if spot < gait.spots.stop)
@@ -183,6 +185,16 @@ class Reach:
 def _offers(rules: Rules, combatant: Combatant[Any]) -> tuple[object, ...]:
     refusals = [action.refusal for action in rules.actions(combatant)]
     return rules.modes(combatant), refusals, replace(typical(rules, combatant), tracking=False)
+
+
+def _together(neighbors: list["slice[int, int, None]"]) -> "slice[int, int, None]":
+    return slice(neighbors[0].start, neighbors[-1].stop) if neighbors else slice(0, 0)
+
+
+def _to_strike(view: View, combatant: Combatant[Any]) -> list[Cell]:
+    """Where the enemies in sight are, for someone with no gun in hand."""
+    holds_a_gun = view.rules.capacity(combatant.arms.held)
+    return [] if holds_a_gun else [view.world.get(enemy, Position).cell for enemy in view.enemies]
 
 
 def _must_crawl(view: View, actor: Id) -> bool:

@@ -43,7 +43,7 @@ class Reply:
         self.kept_down = self._kept_down()
         self.staying, self.flanking = self._shots_at(self._victim, ground.shelter)
         """The harm that they could do from where they are, and what they could add to that by moving first."""
-        self.likely = self.staying + _MOVES_FIRST * self.flanking
+        self.likely = _likely(self.staying, self.flanking)
         self._aimed_shots = {
             foe: self._aimed_shot(foe) for foe in ground.targets if self._aim_is_held and foe.combatant.aim
         }
@@ -119,9 +119,9 @@ class Reply:
 
     def _spared_by_lying(self) -> Scores:
         """The other figures count only that someone who is down may be hidden, and not that they are harder to hit."""
-        staying, flanking = self._shots_at(replace(self._victim, down=True), self.ground.shelter[1:])
+        when_down = _likely(*self._shots_at(replace(self._victim, down=True), self.ground.shelter[1:]))
         spared = np.zeros(self.likely.shape)
-        spared[1:] = self.likely[1:] - staying - _MOVES_FIRST * flanking
+        spared[1:] = self.likely[1:] - when_down
         return spared
 
     def _kept_down(self) -> list[Foe]:
@@ -220,6 +220,10 @@ class Reply:
     def _cone_feet(self, foe: Foe) -> int:
         choices = gunnery(self.ground.rules, foe.combatant, self._victim, Use.CONE).choices
         return max((choice.mode.reach for choice in choices), default=0)
+
+
+def _likely(staying: Scores, flanking: Scores) -> Scores:
+    return staying + _MOVES_FIRST * flanking
 
 
 def _less_overkill(harm: Scores) -> Scores:

@@ -36,7 +36,7 @@ class Deeds(Record, gc=True, eq=False):
 
     spots: "slice[int, int, None]"
     estimates: Scores
-    """What each would gain. It broadcasts to [deed, spot - spots.start], and is minus infinity where one cannot be done."""
+    """What each would gain, or minus infinity where it cannot be done. It broadcasts to [deed, spot - spots.start]."""
     work_out: Callable[[int, int], Deed | None]
     """Given a deed's row and a spot, it returns what that deed is really worth, or None if it will not do."""
     may_hide: bool = False
