@@ -26,3 +26,7 @@ class FileMistake(Mistake):
         self.source, self.problems = source, list(problems)
         lines = (": ".join(filter(None, (source, place, problem))) for place, problem in self.problems)
         super().__init__("\n".join(lines))
+
+    def __reduce__(self) -> tuple[type["FileMistake"], tuple[object, ...]]:
+        """So that a worker process can send one back."""
+        return FileMistake, (self.source, self.problems)

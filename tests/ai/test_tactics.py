@@ -197,9 +197,10 @@ def test_the_machine_gunner_goes_first_when_an_enemy_is_on_overwatch_and_not_oth
 
 
 @pytest.mark.parametrize("hurt", ["Z", "Y"])
-def test_fire_goes_to_the_enemy_who_is_already_hurt(hurt):
+@pytest.mark.parametrize("wounds", [1, 13])
+def test_fire_goes_to_the_enemy_who_is_already_hurt(hurt, wounds):
     arena = piece("........Z Ax....... ........Y", A=armed("rifle"))
-    arena.world.put(arena.ids[hurt], Wounds(13))
+    arena.world.put(arena.ids[hurt], Wounds(wounds))
     cell = arena.cell(hurt)
     assert turn_of(arena, "A")[-1].at == cell
 

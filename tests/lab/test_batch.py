@@ -2,6 +2,7 @@
 
 import csv
 import multiprocessing
+import pickle
 import re
 import tracemalloc
 from signal import SIGINT, raise_signal
@@ -9,7 +10,7 @@ from signal import SIGINT, raise_signal
 import pytest
 from commands import as_json, gunfight
 
-from gunfight.data.errors import Mistake
+from gunfight.data.errors import FileMistake, Mistake
 from gunfight.data.record import replace
 from gunfight.files.content.house_rules import load_rules
 from gunfight.files.content.scenarios import load_scenario
@@ -104,6 +105,11 @@ def test_findings_do_not_grow_with_the_number_of_fights():
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert held[1] - held[0] < 20_000
+
+
+def test_a_mistake_in_a_file_comes_back_whole_from_a_worker():
+    mistake = FileMistake("mine.toml", [("aim.bonus", "should be a number")])
+    assert str(pickle.loads(pickle.dumps(mistake))) == "mine.toml: aim.bonus: should be a number"
 
 
 def test_a_worker_that_dies_stops_a_batch_with_a_message():
