@@ -15,8 +15,9 @@ from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import loop
 from gunfight.engine.queries.legality import refusal
+from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state.commands import Act, Attack, Move, SetStance, Watch
-from gunfight.engine.state.components import Arms, Cone, Position, Wounds
+from gunfight.engine.state.components import Arms, Condition, Conditions, Cone, Position, Wounds
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.terrain import Cover
@@ -120,6 +121,15 @@ def test_it_uses_fewer_bullets_when_a_friend_is_in_the_arc():
     rooted = {"settings": ["fighter.feet=5"], "A": armed("smg")}
     assert deed(piece("A.....Z ....... .......", **rooted)) == "auto"
     assert deed(piece("A.....Z ....... ......K", **rooted)) == "burst"
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_a_pin_keeps_it_from_changing_its_guard(pinned):
+    arena = Arena("A......Z", "fengshui", A=armed("assault-rifle", level=7), Z=armed("holdout", level=1))
+    held = [Condition("dodging", 0), *[Condition(PINNED, 1)] * pinned]
+    arena.world.put(arena.ids["A"], Conditions(tuple(held)))
+    command = levels.choose(arena.view("A"), Mind(Memory("veteran"), 0, arena.world.clock.side))
+    assert (command == Act(arena.ids["A"], "stop dodging")) is not pinned
 
 
 def test_it_throws_a_grenade_into_a_group():
