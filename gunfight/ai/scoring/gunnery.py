@@ -14,7 +14,7 @@ from gunfight.engine.attack.odds import Odds, odds
 from gunfight.engine.attack.tree import Step, each
 from gunfight.engine.queries.attacks.suppression import check_in_a_cone
 from gunfight.engine.ruleset.offers import BlastVictim, Combatant, Mode, Situation, Victim
-from gunfight.engine.ruleset.protocol import Rules, with_written_rules
+from gunfight.engine.ruleset.protocol import Rules, can_fire, with_written_rules
 from gunfight.engine.state.commands import Illegal, Shape
 from gunfight.engine.state.components import Arms, Turn, Weapon
 from gunfight.grid.board import Field
@@ -284,3 +284,8 @@ def after_walking(combatant: Combatant[Any], inches: int) -> Combatant[Any]:
 def next_turn(rules: Rules, combatant: Combatant[Any]) -> Combatant[Any]:
     """The fighter on their feet, with a whole turn before them."""
     return replace(roughly_armed(rules, combatant), turn=rules.fresh_turn(combatant.as_victim), down=False, aim=0)
+
+
+def is_ready(rules: Rules, combatant: Combatant[Any]) -> bool:
+    """Whether the gun in hand could fire as it is, given a whole turn."""
+    return can_fire(rules, next_turn(rules, combatant))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gunfight.ai.scoring.gunnery import next_turn
+from gunfight.ai.scoring.gunnery import is_ready
 from gunfight.ai.scoring.punch import punch
 from gunfight.ai.scoring.reach import Gait
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, as_it_is, only_where
@@ -17,7 +17,7 @@ from gunfight.dice.expression import distribution
 from gunfight.engine.queries.first_aid import bleeding
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.ruleset.offers import Action, Combatant
-from gunfight.engine.ruleset.protocol import Rules, can_fire
+from gunfight.engine.ruleset.protocol import can_fire
 from gunfight.engine.state.commands import Act, ActionKind, Order, PatchUp
 from gunfight.engine.state.components import Out
 from gunfight.engine.state.world import Id
@@ -47,7 +47,7 @@ def gun_care(thinker: Thinker) -> Iterator[Deeds]:
                 continue
             if action.kind in _SEEING_TO_THE_GUN and action.patient is None:
                 yield from _if_needed(thinker, gait, (action,), _need(thinker, gait.combatant, action))
-            elif action.kind is ActionKind.SWITCH and not action.takes and _is_unready(thinker.rules, action.after):
+            elif action.kind is ActionKind.SWITCH and not action.takes and not is_ready(thinker.rules, action.after):
                 yield from _another_gun(thinker, gait, action)
 
 
@@ -104,10 +104,6 @@ def _turns_to_load_enough(thinker: Thinker, reload: Action) -> float:
         return 1
     turns_of_fire = len(in_sight) / max(punch(thinker.beliefs, thinker.actor, reload.after), _A_FEEBLE_TURN)
     return reload.pace * ceil(min(round(turns_of_fire, 6), thinker.rules.capacity(gun)) / gun.loaded)
-
-
-def _is_unready(rules: Rules, combatant: Combatant[Any]) -> bool:
-    return not can_fire(rules, next_turn(rules, combatant))
 
 
 def _another_gun(thinker: Thinker, gait: Gait, draw: Action) -> Iterator[Deeds]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from gunfight.ai.beliefs.enemies import Beliefs
-from gunfight.ai.scoring.gunnery import gunnery, next_turn, roughly, roughly_armed
+from gunfight.ai.scoring.gunnery import gunnery, is_ready, next_turn, roughly, roughly_armed
 from gunfight.ai.scoring.punch import by_range, in_the_open, punch
 from gunfight.data.record import Record, replace
 from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees
@@ -41,7 +41,7 @@ def _better_gun(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Prepa
     """Only a gun that is ready is drawn here. Taking up one to reload it is a chore."""
     rules = beliefs.view.rules
     # With nobody to fire at, it cannot tell which gun it will want, and would only change its mind again.
-    if can_fire(rules, next_turn(rules, combatant)) and not _has_a_target(beliefs, actor):
+    if is_ready(rules, combatant) and not _has_a_target(beliefs, actor):
         return None
     if not (ready := ready_to_draw(rules, combatant)):
         return None
@@ -53,7 +53,7 @@ def _better_gun(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Prepa
 @lru_cache(maxsize=4096)
 def ready_to_draw(rules: Rules, combatant: Combatant[Any]) -> list[Action]:
     draws = [action for action in rules.actions(combatant) if action.kind is ActionKind.SWITCH and not action.refusal]
-    return [draw for draw in draws if can_fire(rules, next_turn(rules, draw.after))]
+    return [draw for draw in draws if is_ready(rules, draw.after)]
 
 
 def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> float:

@@ -17,8 +17,10 @@ _OFF_BALANCE = 0.15
 
 def run_ups(thinker: Thinker) -> Iterator[Deeds]:
     """Each is judged as if it ended on the spot that is nearest to where it really does."""
+    if not thinker.ground.targets or not thinker.gaits:
+        return
     reach, board = thinker.reach, thinker.ground.world.board
-    for mode in thinker.rules.modes(reach.combatant) if thinker.ground.targets and thinker.gaits else ():
+    for mode in thinker.rules.modes(reach.combatant):
         for foe in thinker.ground.targets if mode.run_up and not mode.refusal else ():
             attack = Attack(thinker.actor, mode.name, foe.position.cell)
             try:
