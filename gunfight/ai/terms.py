@@ -26,6 +26,8 @@ class Term(StrEnum):
     TURN_DENIED = auto()
     """The harm that a pinned enemy would have done next turn, where a pin takes their action."""
     AIM_BROKEN = auto()
+    FRIEND_SCREENED = auto()
+    """The aimed attack that smoke would spare a friend."""
     WATCH_BROKEN = auto()
     """It counts once, and again for each friend who has yet to move."""
     COUNT_BROKEN = auto()
@@ -135,7 +137,7 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "cover shot away": (Term.COVER_SHOT_AWAY,),
     "harm prevented": (
         Term.THREAT_DROPPED, Term.PIN, Term.TURN_DENIED, Term.AIM_BROKEN, Term.WATCH_BROKEN, Term.COUNT_BROKEN,
-        Term.HEADS_DOWN, Term.GROUND_DENIED,
+        Term.HEADS_DOWN, Term.GROUND_DENIED, Term.FRIEND_SCREENED,
     ),
     "its friends' shots": (Term.SHOTS_SPOILED, Term.SHOTS_SET_UP),
     "risk to bystanders": (Term.BYSTANDERS,),

@@ -67,6 +67,8 @@ TURN_BEGINS: list[Callable[[Fight, Id], None]] = [
     turns.begin,
     turn_rules.apply_them,
 ]
+SOMEONE_ACTS: list[Callable[[Fight, Command], bool]] = [overwatch.fire_before, opportunity.strike_before]
+"""Before a command is obeyed. Each returns whether it attacked the actor, who goes on only if they still can."""
 SOMEONE_MOVES: list[Callable[[Fight, Id], bool]] = [overwatch.fire_held_aim, overwatch.fire_on, cones.fire_on]
 """After each stride, and after getting up. Each returns whether it fired on the mover, which stops their move."""
 COMMAND_ENDS: list[Callable[[Fight], None]] = [morale.check_if_due]
@@ -99,7 +101,7 @@ def play(fight: Fight, command: Command, view: View | None = None) -> list[LogEn
     check(view, command)
     if fight.world.all(Placing):
         _obey_while_placing(fight, command)
-    elif not opportunity.strike_before(fight, command) or not refusal(view := fight.view(view.side), command):
+    elif not _is_interrupted(fight, command) or not refusal(view := fight.view(view.side), command):
         _obey(fight, view, command)
     for system in COMMAND_ENDS:
         system(fight)
@@ -224,6 +226,10 @@ def _run_up(fight: Fight, command: Attack, cells: tuple[Cell, ...]) -> bool:
         if world.find(actor, Position) != Position(cell) or not world.get(actor, Turn).actions:
             return False
     return True
+
+
+def _is_interrupted(fight: Fight, command: Command) -> bool:
+    return any(system(fight, command) for system in SOMEONE_ACTS)
 
 
 def _draws_fire(fight: Fight, mover: Id) -> bool:

@@ -68,11 +68,41 @@ def test_it_walks_to_a_bleeding_friend_and_patches_them_up():
     assert arena.get("B", Position)
 
 
-def test_it_throws_smoke_when_caught_in_the_open_by_two_who_are_aiming():
+def under_aim(grid, aimers="Z", **fighters):
+    arena = Arena(grid, "standard", **dict.fromkeys(aimers, RIFLE), **fighters)
+    for name in aimers:
+        arena.world.put(arena.ids[name], Aim(arena.ids["A"], 1))
+    return arena
+
+
+def held_shots(arena):
+    return [entry for entry in arena.fight.log if "held aim" in getattr(entry.event, "rules", ())]
+
+
+@pytest.mark.parametrize("level", ["veteran", "elite"])
+def test_a_friend_throws_smoke_for_someone_who_is_caught_in_the_open_by_an_aimer(level):
+    grid = "B..........x. A..........xZ ...........x."
+    arena = under_aim(grid, B=RIFLE)
+    first = turn_of(arena, level)[0]
+    assert (type(first), first.actor) == (ThrowSmoke, arena.ids["B"])
+    assert not held_shots(arena)
+    assert "smoke" not in deeds(under_aim(grid, B=RIFLE), f"{level}:no-smoke")
+
+
+@pytest.mark.parametrize("level", ["veteran", "elite"])
+def test_under_a_held_aim_it_goes_down_if_that_hides_it_and_otherwise_fights(level):
+    arena = under_aim(".x.......... Ax.........Z .x..........", A=armed("smg", osr={"hp": 12}))
+    assert not deeds(arena, level)
+    assert arena.get("A", Position).down
+    assert not held_shots(arena)
+    assert deeds(under_aim("A..........Z", A=armed("smg", osr={"hp": 40})), level)
+
+
+def test_it_throws_smoke_when_caught_in_the_open_by_two_who_are_watching():
     def caught():
         arena = Arena("...............xZ A..............x. ...............xY", "standard", Z=RIFLE, Y=RIFLE)
         for name in "ZY":
-            arena.world.put(arena.ids[name], Aim(arena.ids["A"], 1))
+            arena.world.put(arena.ids[name], Overwatch("single", 5))
         return arena
 
     assert deeds(caught()) == ["smoke"]

@@ -118,17 +118,19 @@ class TestTheSquadsPlan:
 
 
 class TestWhatWouldLookFoolish:
-    @pytest.mark.parametrize(("aimed_at", "moves"), [(False, True), (True, False)])
-    def test_it_does_not_step_to_cover_when_that_would_set_off_a_held_aim(self, aimed_at, moves):
-        arena = Arena("A........Z .x........", "standard", A=armed("smg"), Z=armed("rifle"))
+    @pytest.mark.parametrize("level", ["veteran", "elite"])
+    @pytest.mark.parametrize("aimed_at", [False, True])
+    def test_it_does_not_walk_out_of_hiding_into_a_held_aim(self, level, aimed_at):
+        arena = Arena("A#........Z ...*....... B..........", "standard", A=armed("smg"), Z=armed("rifle"))
         if aimed_at:
             arena.world.put(arena.ids["Z"], Aim(arena.ids["A"], 1))
-        assert isinstance(side_turn(arena, "elite:no-smoke:no-suppress")[0], Move) is moves
+        orders = [one for one in side_turn(arena, f"{level}:no-smoke:no-suppress") if one.actor == arena.ids["A"]]
+        assert any(isinstance(one, Move) for one in orders) is not aimed_at
 
     @pytest.mark.parametrize("level", ["veteran", "elite"])
     @pytest.mark.parametrize(("aimed_at", "moves"), [(False, True), (True, False)])
     def test_it_does_not_make_for_the_objective_under_a_held_aim_that_would_drop_it(self, level, aimed_at, moves):
-        arena = Arena("A..*.......Z", "standard", A=armed("smg", osr={"hp": 6}), Z=armed("rifle"))
+        arena = Arena("Ax.*.x.....Z", "standard", A=armed("smg", osr={"hp": 6}), Z=armed("rifle"))
         if aimed_at:
             arena.world.put(arena.ids["Z"], Aim(arena.ids["A"], 1))
         assert isinstance(side_turn(arena, f"{level}:no-smoke")[0], Move) is moves

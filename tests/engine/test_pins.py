@@ -119,6 +119,45 @@ class TestHeldAim:
         assert not only(e.Attacked, arena.stance("Z", down=True))
         assert only(e.Attacked, arena.stance("Z", down=False, dice=[MISS, MISS]))
 
+    def test_it_fires_before_its_target_can_fire_and_the_target_then_does(self):
+        arena = self.aiming()
+        first, second = only(e.Attacked, arena.attack("Z", "A", shots=1, dice=[8, 4, MISS, MISS]))
+        assert (first.fighter, first.rules, second.fighter) == (arena.ids["A"], ("held aim",), arena.ids["Z"])
+        assert (arena.wounds("Z"), arena.get("A", Aim)) == (4, None)
+
+    def test_a_target_whom_it_drops_never_fires(self):
+        arena = self.aiming(Z={"osr": {"hp": 4}})
+        (shot,) = only(e.Attacked, arena.attack("Z", "A", shots=1, dice=[8, 4, MISS]))
+        assert shot.fighter == arena.ids["A"]
+        assert arena.out("Z")
+
+    @pytest.mark.parametrize(
+        ("kind", "details", "done"),
+        [(Act, ("aim", 2), e.Acted), (Watch, ("single",), e.Watching), (ThrowSmoke, ((3, 0),), e.Smoked)],
+    )
+    def test_it_fires_before_any_other_deed(self, kind, details, done):
+        arena = self.aiming(settings=[*HELD_AIM, "smoke.enabled=true"])
+        events = arena.play(kind(arena.ids["Z"], *details), dice=[MISS, MISS])
+        assert [type(event) for event in events if isinstance(event, e.Attacked | done)] == [e.Attacked, done]
+
+    def test_a_target_who_goes_down_behind_cover_can_act_unseen(self):
+        arena = self.aiming("A.....xZ. ........Y", [*HELD_AIM, "smoke.enabled=true"])
+        arena.stance("Z", down=True)
+        assert not only(e.Attacked, arena.smoke("Z", (8, 0)))
+
+    def test_a_friends_smoke_does_not_draw_it_and_then_blocks_it(self):
+        arena = self.aiming(settings=[*HELD_AIM, "smoke.enabled=true", 'turns.order="side"'])
+        arena.until("Y")
+        assert not only(e.Attacked, arena.smoke("Y", (3, 0)) + arena.move("Z", (8, 0)))
+
+    def test_of_two_who_are_aiming_one_fires_each_time(self):
+        arena = Arena("A......Z. B........", settings=HELD_AIM)
+        for name in "AB":
+            arena.until(name)
+            arena.act(name, "aim", "Z")
+        volleys = [only(e.Attacked, arena.move("Z", (8, 0), dice=[MISS, MISS])) for _ in "AB"]
+        assert [[one.fighter for one in volley] for volley in volleys] == [[arena.ids["A"]], [arena.ids["B"]]]
+
     def test_it_lets_anyone_else_move(self):
         arena = self.aiming()
         arena.until("Y")

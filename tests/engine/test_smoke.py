@@ -86,9 +86,10 @@ def test_an_unseen_thrower_is_not_named():
 def test_overwatch_and_held_aim_do_not_fire_through_it(order, dice, thrown):
     arena = Arena(FIELD, settings=[*SMOKE, "overwatch.enabled=true", "overwatch.follows_aim=true"])
     arena.watch("A") if order == "watch" else arena.act("A", "aim", "Z")
-    arena.until("Z")
     if thrown:
-        arena.smoke("Z", BETWEEN)
+        arena.until("B")
+        arena.smoke("B", BETWEEN)
+    arena.until("Z")
     assert bool(only(e.Attacked, arena.move("Z", (10, 1), dice=[] if thrown else dice))) != thrown
 
 

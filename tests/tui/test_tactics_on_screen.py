@@ -148,6 +148,16 @@ async def test_a_walk_warns_of_held_aim_and_of_overwatch(order, warning):
         assert "!!" in await field(player)
 
 
+@pytest.mark.parametrize("keys", [("tab",), ("tab", "t")])
+async def test_a_shot_and_smoke_warn_that_held_aim_would_fire_first(keys):
+    match = scene("A.........Z", [*HELD_AIM, "smoke.enabled=true"])
+    they_do(match, Act(3, "aim", 2))
+    async with playing(match) as player:
+        assert "Moving or acting draws the shot." in await card(player)
+        await player.press(*keys)
+        assert "! 1 Z is aiming, and will fire first" in await card(player)
+
+
 async def test_a_long_walk_sets_off_round_a_wall_that_is_too_far_to_climb_this_turn():
     async with playing(scene("........#. Ax......#Z .x......#.", ["fighter.feet=10"])) as player:
         await player.press("shift+right", "enter")

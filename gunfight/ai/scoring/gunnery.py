@@ -25,6 +25,8 @@ Scores = NDArray[np.float64]
 
 A_DROP = 0.6
 """What taking someone out is worth on top of the damage, wherever the two have to make one figure."""
+A_TURN = 0.3
+"""About what one turn's fire is worth."""
 _A_HINDRANCE = 0.2
 """What it is worth to leave an enemy slower, weaker or easier to hurt."""
 _STATES_OF_HEALTH = 0.12, 0.25, 0.4, 0.6, 0.8, 1

@@ -10,6 +10,7 @@ import numpy as np
 from gunfight.ai.scoring.gunnery import Scores, after_walking, roughly_armed, typical
 from gunfight.ai.scoring.intent import Intent, inches_to
 from gunfight.data.record import Record, replace
+from gunfight.engine.queries.aiming import aim_is_held, aiming_at
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.queries.fighters import combatant_of, is_pinned
 from gunfight.engine.queries.routes import reachable, routes_of
@@ -72,13 +73,17 @@ class Reach:
         walks = {here.cell: 0} if stays else reachable(view.world, actor)
         self._add((), view, self.combatant, walks)
         self._plain = len(self.cells)
+        self.keeping_still = slice(0, 0)
+        """Under a held aim, one more spot is where it is, with nothing done. That alone does not draw the shot."""
         if here.down:
+            self._add_keeping_still(view)
             self._add_rising(view)
         else:
             if may_lie and self.combatant.turn.actions and not self.combatant.turn.settled:
                 self._add_going_down()
             if may_run:
                 self._add_running(view, set(walks), may_sprint=intent.is_pressing and self._is_far(view, here.cell))
+            self._add_keeping_still(view)
 
         self.indexes = indexes_of(view.world.board, self.cells)
         self.lying = _together([gait.spots for gait in self.gaits if gait.combatant.down])
@@ -131,6 +136,14 @@ class Reach:
         for enemy in self._to_strike:
             some += [cell for cell in cells if steps_apart(cell, enemy) == 1][:1]
         return list(dict.fromkeys(some))
+
+    def _add_keeping_still(self, view: View) -> None:
+        if aiming_at(view.world, self.actor) and aim_is_held(view.rules):
+            self.keeping_still = slice(len(self.cells), len(self.cells) + 1)
+            idle = replace(self.combatant, turn=replace(self.combatant.turn, actions=0))
+            self.gaits.append(Gait((), view, idle, self.keeping_still))
+            self.cells.append(self.cells[0])
+            self.inches.append(0)
 
     def _add_rising(self, view: View) -> None:
         risen = view.copy()

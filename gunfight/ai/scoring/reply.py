@@ -11,6 +11,7 @@ from gunfight.ai.scoring.gunnery import A_DROP, Scores, Use, after_walking, gunn
 from gunfight.ai.scoring.rooms import hard_rooms_among, overlooking, ricochets
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
+from gunfight.engine.queries.aiming import aim_is_held
 from gunfight.engine.queries.attacks.suppression import cone_cells
 from gunfight.engine.ruleset.offers import Victim
 from gunfight.engine.state.components import Cone
@@ -27,8 +28,6 @@ BRAVES_A_CONE = 0.4
 """The share of their fire to expect from someone who would have to get up under a cone for it."""
 _HEAVY_FIRE, _OVERKILL = 0.6, 0.2
 """Of the harm that is expected beyond the first figure, only the second share counts."""
-_A_FREE_TURN = 0.35
-"""What an aimer gains at least, by firing out of turn: they can always aim again."""
 _A_QUIET_TURN = 0.1
 """What an enemy's turn is worth when they have no shot: they could still aim, watch or advance."""
 
@@ -39,22 +38,19 @@ class Reply:
     def __init__(self, ground: Ground) -> None:
         self.ground, rules = ground, ground.rules
         self._victim = replace(ground.victim, down=False)
-        self._aim_is_held = rules.shared.overwatch.follows_aim
+        self._aim_is_held = aim_is_held(rules)
         self.kept_down = self._kept_down()
         self.staying, self.flanking = self._shots_at(self._victim, ground.shelter)
         """The harm that they could do from where they are, and what they could add to that by moving first."""
         self.likely = _likely(self.staying, self.flanking)
-        self._aimed_shots = {
-            foe: self._aimed_shot(foe) for foe in ground.targets if self._aim_is_held and foe.combatant.aim
-        }
+        self._aimed_shots = [self._aimed_shot(foe) for foe in ground.targets if self._aim_is_held and foe.combatant.aim]
 
     @cached_property
     def arrival(self) -> Scores | None:
-        """The chance to reach each spot without being dropped by held aim. It is None if nobody is aiming."""
+        """For each spot, the chance that held aim lets it get there and act. It is None if nobody is aiming."""
         if not self._aimed_shots:
             return None
-        chances: Scores = self._on_moving(np.prod([1 - drop for _, drop in self._aimed_shots.values()], axis=0))
-        chances[self.ground.reach.unmoved] = 1
+        chances: Scores = np.prod([1 - drop[0] for _, drop in self._aimed_shots], axis=0)
         return chances
 
     @cached_property
@@ -76,7 +72,8 @@ class Reply:
             staying, flanking = (self.summed(harm, share * known) for harm in (self.staying, self.flanking))
             yield Term.RETURN_FIRE, (fire := _less_overkill(staying))
             yield Term.FLANKED, _less_overkill(staying + flanking) - fire
-            yield from self._held_aim()
+            if self._aimed_shots:
+                yield Term.HELD_AIM, np.sum([damage + A_DROP * drop for damage, drop in self._aimed_shots], axis=0)
             yield from self._shared_bursts(share)
         if len(ground.targets) < len(ground.foes):
             yield Term.LURKERS, self.summed(self.likely, share * (ground.chances - known))
@@ -154,32 +151,20 @@ class Reply:
         return harm
 
     def _aimed_shot(self, foe: Foe) -> Scores:
-        """The damage and the chance to drop of their best aimed attack, indexed [effect, the fighter is down]."""
-        guns = gunnery(self.ground.rules, foe.combatant, self._victim)
-        if not guns.choices:
-            return np.zeros((2, 2))
-        best: Scores = guns.effects(foe.feet[:1], self.ground.shelter[:, foe.guesses.start, 0, 0]).max(axis=1)
+        """The damage and the chance to drop of their held aim, indexed [effect, the fighter ends down, spot].
+
+        It is fired as the fighter stirs, or else as it comes into sight. Keeping still only puts it off until the
+        aimer's turn, unless the fighter goes down out of sight.
+        """
+        ground, reach = self.ground, self.ground.reach
+        guns, spots = gunnery(ground.rules, foe.combatant, self._victim), np.arange(len(reach.cells))
+        is_down = np.zeros((2, len(spots)), np.intp)
+        is_down[:, reach.lying] = ground.victim.down or np.equal(reach.inches[reach.lying], 0)
+        is_down[1, reach.keeping_still] = 1
+        shelter = ground.shelter[:, foe.guesses.start, 0]
+        met_at = np.where(shelter[is_down, 0] < UNSEEN, 0, spots)
+        best: Scores = guns.effects(foe.feet[met_at], shelter[is_down, met_at]).max(axis=1, initial=0)
         return best[:2]
-
-    def _held_aim(self) -> Iterator[tuple[Term, Scores]]:
-        """Aimed shots are fired at its first step, and the aimer has a turn besides. Keeping still saves it that."""
-        ground = self.ground
-        if not self._aimed_shots:
-            return
-        shots = np.zeros((2, ground.spots.stop))
-        for foe, (damage, drop) in self._aimed_shots.items():
-            aimed = damage + A_DROP * drop
-            coming = np.tile(self._on_moving(aimed), (2, 1))
-            still = np.maximum(aimed - np.maximum(self.staying[:, foe.guesses.start, 0], _A_FREE_TURN), 0)
-            coming[:, ground.reach.unmoved] = still[:, None]
-            shots += coming
-        yield Term.HELD_AIM, shots
-
-    def _on_moving(self, by_stance: Scores) -> Scores:
-        """For each spot, the figure for how the fighter would be as they set off for it."""
-        is_down = np.zeros(self.ground.spots.stop, np.intp)
-        is_down[self.ground.reach.lying] = self.ground.victim.down
-        return by_stance.take(is_down)
 
     def _shared_bursts(self, share: float) -> Iterator[tuple[Term, Scores]]:
         """Fire that takes in a square harms both neighbors, at whichever of them it is aimed."""

@@ -6,17 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from gunfight.ai.scoring.ground import Foe, Ground, vantages_of
-from gunfight.ai.scoring.gunnery import A_DROP, Scores, gunnery, next_turn
+from gunfight.ai.scoring.gunnery import A_DROP, A_TURN, Scores, gunnery, next_turn
 from gunfight.ai.scoring.nerve import would_break
 from gunfight.ai.scoring.reply import BRAVES_A_CONE, Reply
 from gunfight.ai.terms import Term, Terms
 from gunfight.data.record import Record, replace
+from gunfight.engine.queries.aiming import aim_is_held
 from gunfight.engine.queries.fighters import combatant_of, is_pinned, side_of, victim_of
 from gunfight.engine.queries.goals import goal_of, holds
 from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state.components import Aim, Overwatch, Position, Turn, Waiting, Wounds
 from gunfight.engine.state.world import Id
-from gunfight.grid.sightlines import Sightlines, sightlines
+from gunfight.grid.sightlines import UNSEEN, Sightlines, sightlines
 
 _DETERS = 0.25
 """The harm from a cone that is enough to make someone think twice."""
@@ -74,7 +75,9 @@ class Stakes:
         if shared.suppression.takes_action and not is_pinned(world, foe.id):
             pin[Term.TURN_DENIED] = turn
         if aim := world.find(foe.id, Aim):
-            pin[Term.AIM_BROKEN] = self._aim_gain(foe, aim)
+            pin[Term.AIM_BROKEN] = self.aim_gain(foe, aim)
+            if aim_is_held(ground.rules):  # Otherwise it is part of their turn.
+                drop[Term.AIM_BROKEN] = pin[Term.AIM_BROKEN]
         if world.find(foe.id, Overwatch):
             pin[Term.WATCH_BROKEN] = 1 + len(self._yet_to_act)
         goal = goal_of(world, side_of(world, foe.id))
@@ -125,8 +128,8 @@ class Stakes:
             once_pinned.append(gunnery(rules, combatant, pinned).best(feet, cover[1]).max().item())
         return shots, once_pinned
 
-    def _aim_gain(self, foe: Foe, aim: Aim) -> float:
-        """How much better their next attack is for their aim. Any friend is taken to be as tough as the fighter."""
+    def aim_gain(self, foe: Foe, aim: Aim) -> float:
+        """What their aim adds to the harm that they will do. Any friend is taken to be as tough as the fighter."""
         ground, row = self.ground, foe.guesses.start
         if aim.target != ground.actor and aim.target not in ground.friends:
             return 0
@@ -135,4 +138,8 @@ class Stakes:
         line = ground.feet.item(row, 0, column), ground.shelter.item(int(down), row, 0, column)
         rested, victim = next_turn(ground.rules, foe.combatant), replace(ground.victim, down=False)
         aimed, plain = (gunnery(ground.rules, replace(rested, aim=steps), victim) for steps in (aim.steps, 0))
-        return aimed.best_at(*line) - plain.best_at(*line)
+        if not aim_is_held(ground.rules):
+            return aimed.best_at(*line) - plain.best_at(*line)
+        # It would be fired out of turn, so all of it is a gain, unless its target gives up a turn to hide.
+        could_hide = ground.shelter.item(1, row, 0, column) == UNSEEN
+        return min(aimed.best_at(*line), A_TURN) if could_hide else aimed.best_at(*line)

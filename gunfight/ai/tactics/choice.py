@@ -17,6 +17,7 @@ from gunfight.ai.tactics.preparation import preparation
 from gunfight.ai.tactics.screening import behind_smoke
 from gunfight.ai.tactics.search import Brief, Option, Search
 from gunfight.ai.terms import Terms
+from gunfight.engine.queries.aiming import holding_aim_on
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.world import Id
 
@@ -29,8 +30,10 @@ class Choice:
         memory, character = mind.memory, personality(mind.memory.personality)
         self.view, self.actor = view, actor
         self._beliefs = beliefs = beliefs_of(view, actor, skill, memory)
-        self._draws = free_draws(beliefs, actor) if skill.tries_each_gun else []
-        self.preparation = preparation(beliefs, actor, picks_a_gun=not self._draws)
+        self.is_under_aim = bool(holding_aim_on(view.rules, view.world, actor))
+        """Whatever it did ahead of its plan would draw the shot, when the plan might have been to hide from it."""
+        self._draws = free_draws(beliefs, actor) if skill.tries_each_gun and not self.is_under_aim else []
+        self.preparation = None if self.is_under_aim else preparation(beliefs, actor, picks_a_gun=not self._draws)
         """If there is one, it comes before any option."""
         has_risen = plans.has_just_risen(view, memory, actor)
         self._brief = Brief(
@@ -50,7 +53,7 @@ class Choice:
     def ranked_by(self, weights: Terms) -> Iterator[Option]:
         options = self._search.ranked(weights)
         best = next(options)
-        screened = behind_smoke(self._search, weights, best)
+        screened = None if self.is_under_aim else behind_smoke(self._search, weights, best)
         drawn = (after_drawing(self._search, weights, draw) for draw in self._draws)
         others = [[option] for option in (screened, *drawn) if option]
         return merge(chain([best], options), *others, key=lambda option: -option.score)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gunfight.ai.scoring.gunnery import is_ready
+from gunfight.ai.scoring.gunnery import A_TURN, is_ready
 from gunfight.ai.scoring.punch import punch
 from gunfight.ai.scoring.reach import Gait
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, as_it_is, only_where
@@ -23,8 +23,6 @@ from gunfight.engine.state.components import Out
 from gunfight.engine.state.world import Id
 from gunfight.grid.lines import steps_apart
 
-_A_TURN = 0.3
-"""About what one turn's fire is worth."""
 _TURNS_TO_COME = 2
 _WORTH_A_RELOAD, _WORTH_A_LONG_RELOAD = 0.3, 0.7
 """How empty a gun that can still fire must be. A long reload takes several turns, during which it cannot."""
@@ -84,12 +82,12 @@ def _need(thinker: Thinker, combatant: Combatant[Any], action: Action) -> float:
         better = _TURNS_TO_COME * _better_by(thinker, combatant, combatant.holding(after))
         return better or _A_QUIET_GUN * quieter * is_unheard
     if not rules.capacity(gun):  # A melee weapon that was dropped.
-        return _A_TURN
+        return A_TURN
     empty = 1 - gun.loaded / rules.capacity(gun)
     if not can_fire(rules, combatant) and (gun.fault or gun.loading or not gun.loaded):
-        need = _A_TURN / _turns_to_load_enough(thinker, action)
+        need = A_TURN / _turns_to_load_enough(thinker, action)
     else:
-        need = _A_TURN * empty**2 / 2 * (empty >= (_WORTH_A_LONG_RELOAD if after.loading else _WORTH_A_RELOAD))
+        need = A_TURN * empty**2 / 2 * (empty >= (_WORTH_A_LONG_RELOAD if after.loading else _WORTH_A_RELOAD))
     if gun.other_ammo:
         loaded = replace(after, loaded=rules.capacity(gun), loading=0)
         same_kind = combatant.holding(replace(loaded, ammo=gun.ammo) if gun.loaded + gun.spare else gun)
@@ -121,7 +119,7 @@ def _another_gun(thinker: Thinker, gait: Gait, draw: Action) -> Iterator[Deeds]:
     )
     if mends and gain > 0 and (is_armed or is_stuck):
         is_free = draw.after.turn == holding.turn
-        yield from _if_needed(thinker, gait, (draw, mends[0]) if is_free else (draw,), min(_A_TURN, gain))
+        yield from _if_needed(thinker, gait, (draw, mends[0]) if is_free else (draw,), min(A_TURN, gain))
 
 
 def _better_by(thinker: Thinker, before: Combatant[Any], after: Combatant[Any]) -> float:

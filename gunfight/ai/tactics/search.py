@@ -17,7 +17,7 @@ from gunfight.ai.scoring.reach import Reach
 from gunfight.ai.scoring.reply import Reply
 from gunfight.ai.scoring.stakes import Stakes
 from gunfight.ai.skill import Skill, Tactic
-from gunfight.ai.tactics import chores, indirect, ricochets, run_ups, shooting, waiting
+from gunfight.ai.tactics import chores, indirect, ricochets, run_ups, shooting, smoke, waiting
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker
 from gunfight.ai.terms import Term, Terms, weighed
 from gunfight.data.record import Record, replace
@@ -37,6 +37,7 @@ TACTICS: _Tactics = [
     indirect.grenades,
     indirect.drums,
     ricochets.into_rooms,
+    smoke.for_a_friend,
     chores.gun_care,
     chores.first_aid,
     chores.tending,
@@ -118,8 +119,9 @@ class Search:
         def consider(tactics: _Tactics) -> None:
             for deeds in chain.from_iterable(tactic(thinker) for tactic in tactics):
                 gains = deeds.estimates
-                if self._arrival is not None and not deeds.before_moving:
-                    gains = np.where(gains > 0, np.maximum(gains, 0) * self._arrival[deeds.spots], gains)
+                if self._arrival is not None:
+                    arrival = self._arrival[0 if deeds.before_moving else deeds.spots]
+                    gains = np.where(gains > 0, np.maximum(gains, 0) * arrival, gains)
                 follow(_Lead(deeds, gains + (resting if deeds.may_hide else exposed)[deeds.spots]))
 
         consider(TACTICS)
@@ -160,14 +162,13 @@ class Search:
         if deed.ends_turn:
             orders += (SetStance(actor, down=True),) if hides else ()
             orders += (EndTurn(actor),)
-        terms, ends_down = deed.gains, hides or gait.combatant.down
-        if self._arrival is not None and not deeds.before_moving:
-            terms = {term: measure * self._arrival.item(spot) for term, measure in terms.items()}
+        terms, ends_down, acts_on = deed.gains, hides or gait.combatant.down, 0 if deeds.before_moving else spot
+        if self._arrival is not None:
+            terms = {term: measure * self._arrival.item(acts_on) for term, measure in terms.items()}
         terms = terms | {term: terms.get(term, 0) + _at(one, ends_down, spot) for term, one in self.places.items()}
         view = reach.gaits[0].view
         if self._blows is not None and any(provokes(view.rules, view.world, order) for order in deed.orders):
-            drawn = self._blows.item(0 if deeds.before_moving else spot)
-            terms[Term.UNDER_WATCH] = terms.get(Term.UNDER_WATCH, 0) + drawn
+            terms[Term.UNDER_WATCH] = terms.get(Term.UNDER_WATCH, 0) + self._blows.item(acts_on)
         return Option(orders, terms, round(weighed(terms, weights), 6))
 
 

@@ -37,7 +37,8 @@ def choose(
         if choice.preparation:
             mind.reasons = partial(explain_preparation, view, choice.preparation)
             return plans.begin(view, memory, (choice.preparation.order,))
-    choice = max(choices, key=lambda choice: urgency(choice.best)) if choices[1:] else choices[0]
+    if choices[1:]:
+        choice = max(choices, key=lambda one: urgency(one.best, is_under_aim=one.is_under_aim))
     mind.reasons = partial(explain, view, choice.actor, choice.ranked(), choice.weights)
     return plans.begin(view, memory, pick(choice).orders)
 

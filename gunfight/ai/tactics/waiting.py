@@ -12,6 +12,7 @@ from gunfight.ai.skill import Tactic
 from gunfight.ai.tactics.deeds import Deed, Deeds, Thinker, only_where
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
+from gunfight.engine.queries.aiming import aim_is_held
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.ruleset.offers import Action
 from gunfight.engine.state.commands import Act, ActionKind, Attack, Watch
@@ -23,6 +24,8 @@ _A_USEFUL_TURN = 0.25
 """Where a pin takes a turn away, there is nearly always something better to do than a poor shot."""
 _KEPT_UNDER_FIRE = 0.6
 """Aim that is built up over several quick turns is often spoiled before it is fired."""
+_IF_THEY_CAN_DUCK, _IF_THEY_CANNOT = 0.8, 1.3
+"""Held aim is mostly fired out of turn, which leaves the aimer a turn besides. Going down behind cover escapes it."""
 _MOST_AWAITED = 2
 _AFTER_A_FRIEND = 0.6
 """The second to aim at an enemy may find them fallen, or gone to ground, by the time that it fires."""
@@ -72,7 +75,9 @@ def _aiming(thinker: Thinker, gait: Gait, foe: Foe, action: Action) -> Iterator[
     plain = gunnery(rules, replace(rested, aim=now.aim), foe.victim).best(feet, cover)
     rivals = sum(aim.target == foe.id and other != thinker.actor for other, aim in ground.world.all(Aim))
     scale = foe.prize * _AFTER_A_FRIEND**rivals
-    gain = scale / action.pace * (aimed - np.maximum(plain, _A_USEFUL_TURN * rules.shared.suppression.takes_action))
+    could_duck = foe.cover_by_stance[1, spots] == UNSEEN
+    hoped = aimed * np.where(could_duck, _IF_THEY_CAN_DUCK, _IF_THEY_CANNOT) if aim_is_held(rules) else aimed
+    gain = scale / action.pace * (hoped - np.maximum(plain, _A_USEFUL_TURN * rules.shared.suppression.takes_action))
     if action.pace < 1:
         gain *= np.where(thinker.danger[int(now.down), spots] > 0, _KEPT_UNDER_FIRE, 1)
     measures = {Term.AIM: gain}
@@ -80,7 +85,7 @@ def _aiming(thinker: Thinker, gait: Gait, foe: Foe, action: Action) -> Iterator[
         measures[Term.AIM_IN_THE_OPEN] = gain * (ground.shelter[0, foe.guesses.start, 0, spots] < Cover.HALF)
     if Term.AIMED_SHOT in thinker.weights:
         measures[Term.AIMED_SHOT] = scale * aimed
-        measures[Term.AIM_DUCKED] = scale * aimed * (foe.cover_by_stance[1, spots] == UNSEEN)
+        measures[Term.AIM_DUCKED] = scale * aimed * could_duck
         measures[Term.AIM_UNDER_FIRE] = scale * aimed * np.minimum(thinker.danger[int(now.down), spots], 1)
     worth = sum((thinker.weight(term) * measure for term, measure in measures.items()), np.zeros(len(feet)))
     yield Deeds(

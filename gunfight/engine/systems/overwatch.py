@@ -1,14 +1,26 @@
-"""Overwatch: a standing order to fire at the first enemy who moves in sight."""
+"""Fire out of turn: overwatch, at the first enemy who moves in sight, and aim that is held on one of them."""
 
 from gunfight.data.record import replace
 from gunfight.engine.fight import Fight
+from gunfight.engine.queries.aiming import holding_aim_on
 from gunfight.engine.queries.attacks.plan import Plan
 from gunfight.engine.queries.attacks.planner import plan_attack
 from gunfight.engine.queries.fighters import combatant_of, hostile, sees, side_of
 from gunfight.engine.queries.forecast import forecast
 from gunfight.engine.queries.legality import turn_after_watch
 from gunfight.engine.queries.view import View
-from gunfight.engine.state.commands import REAL_RISK, Attack, Illegal, Shape, Watch
+from gunfight.engine.state.commands import (
+    REAL_RISK,
+    Act,
+    Attack,
+    Command,
+    Illegal,
+    PatchUp,
+    Shape,
+    ThrowSmoke,
+    Watch,
+    WorkDoor,
+)
 from gunfight.engine.state.components import Aim, Overwatch, Position
 from gunfight.engine.state.events import Watching
 from gunfight.engine.state.world import Id
@@ -32,21 +44,26 @@ def fire_on(fight: Fight, mover: Id) -> bool:
     return fired
 
 
+def fire_before(fight: Fight, command: Command) -> bool:
+    """Held aim answers a deed before it is done. Moving and getting up are answered as they happen."""
+    is_a_deed = isinstance(command, Attack | Act | Watch | ThrowSmoke | PatchUp | WorkDoor)
+    return is_a_deed and fire_held_aim(fight, command.actor)
+
+
 def fire_held_aim(fight: Fight, mover: Id) -> bool:
-    """Each enemy who is aiming at the mover, and sees them, fires a whole turn's shots. Returns whether any did."""
-    rules, world, fired = fight.rules, fight.world, False
-    if not (rules.shared.overwatch.enabled and rules.shared.overwatch.follows_aim):
-        return False
-    for aimer, aim in world.all(Aim):
-        if aim.target != mover or not world.find(aimer, Aim):
-            continue
+    """One enemy who is aiming at the mover fires a whole turn's shots. Returns whether any did.
+
+    Any others wait for the next time, so that the mover can think again before a second volley.
+    """
+    rules, world = fight.rules, fight.world
+    for aimer in holding_aim_on(rules, world, mover):
         modes = rules.modes(combatant_of(rules, world, aimer, mover))
         mode = next((mode for mode in modes if mode.shape is Shape.SHOT and not mode.refusal), None)
         if mode and (plan := _reaction(fight, aimer, mover, Overwatch(mode.name, REAL_RISK), shots=None)):
             carry_out(fight, replace(plan, rules=("held aim", *plan.rules)))
             world.remove(aimer, Aim)
-            fired = True
-    return fired
+            return True
+    return False
 
 
 def _reaction(fight: Fight, shooter: Id, mover: Id, order: Overwatch, shots: int | None) -> Plan | None:

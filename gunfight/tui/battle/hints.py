@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from gunfight.data.names import counted
+from gunfight.engine.queries.aiming import aim_is_held, aiming_at, holding_aim_on
 from gunfight.engine.queries.fighters import fighter_at, is_pinned, sees
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.melee import provoked_by_walking
@@ -16,7 +17,7 @@ from gunfight.tui.battle.control import Control, KeyNames
 from gunfight.tui.battle.field.traces import Traces
 from gunfight.tui.battle.previews import Aid, Finish, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
-from gunfight.tui.battle.threats import aiming_at, threats_on
+from gunfight.tui.battle.threats import threats_on
 
 _ARROWS = ("←", "↑", "↓", "→"), ("Left", "Up", "Down", "Right")
 _PLACE_IT = "Move the cursor to where it should go. {back} goes back."
@@ -111,7 +112,9 @@ def _in_general(selection: Selection, has_traces: bool) -> str:
         return "This gun cannot fire. " + mends + ", and {weapon} draws another."
     if isinstance(selection.preview, Walk):
         return "{go} walks there. Move first, then fire. Each ◑ on the map is cover."
-    if aiming_at(view, selection.actor):
+    if holding_aim_on(view.rules, view.world, selection.actor):
+        return "Aimed at! Go down behind cover ({stance}), or let a friend answer first."
+    if aiming_at(view.world, selection.actor) and not aim_is_held(view.rules):
         return "An enemy is aiming at this fighter. Fire first, or go down behind cover."
     if any(sees(view.world, selection.here, view.world.get(enemy, Position)) for enemy in view.enemies):
         if has_traces:

@@ -1,6 +1,7 @@
 """What an attack or a cloud does besides wounding: pins, ricochets, cover shot away and sight cut off."""
 
 from gunfight.data.names import coordinates, counted
+from gunfight.engine.queries.aiming import aiming_at
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.queries.fighters import sees, standing
 from gunfight.engine.queries.forecast import Forecast
@@ -16,7 +17,6 @@ from gunfight.grid.rooms import rooms_at
 from gunfight.match.log.wording import listed
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Smoke
-from gunfight.tui.battle.threats import aiming_at
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import row, spread
 
@@ -117,7 +117,7 @@ def _still_aiming(view: View, tokens: Tokens, after: World) -> list[str]:
     return [
         f"! {tokens.name(enemy)} would still aim at {tokens.name(friend)}"
         for friend in standing(after, view.side)
-        for enemy in aiming_at(view, friend)
+        for enemy in aiming_at(after, friend)
         if enemy in view.enemies and sees(after, after.get(enemy, Position), after.get(friend, Position))
     ]
 

@@ -11,6 +11,7 @@ from gunfight.dice.expression import D20
 from gunfight.engine.attack.headline import needs, varies
 from gunfight.engine.attack.odds import Odds
 from gunfight.engine.attack.tree import ANY, TARGET, Drop, Harm, Roll, walk
+from gunfight.engine.queries.aiming import aim_is_held
 from gunfight.engine.queries.fighters import fighter_at, health_left, victim_of
 from gunfight.engine.queries.forecast import Forecast
 from gunfight.engine.queries.melee import provokes, threatening
@@ -166,7 +167,7 @@ def _aiming(card: Card, selection: Selection, shot: Try, key: str) -> None:
     time = f"{view.rules.ticks_for(turn)} " if is_on_the_clock(view, selection.actor) else ""
     spans = spread([Span(f" {time}", "key"), Span(key, "bold key"), Span(" aimed")], row(figures), card.width)
     card.add([replace(span, click="aim") for span in spans], Need.USEFUL)
-    when = "next turn or if they move" if view.rules.shared.overwatch.follows_aim else "next turn"
+    when = "next turn, or if they act" if aim_is_held(view.rules) else "next turn"
     card.add(row(f" {when}", "quiet"), Need.USEFUL)
 
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from gunfight.data.names import coordinates, counted, spoken
 from gunfight.data.record import replace
+from gunfight.engine.queries.aiming import aim_is_held, aiming_at, holding_aim_on
 from gunfight.engine.queries.attacks.light_cover import bullets_left, is_light
 from gunfight.engine.queries.attacks.suppression import caught_in, cone_cells
 from gunfight.engine.queries.best_shot import best_shot
@@ -38,7 +39,7 @@ from gunfight.tui.battle.field.shot_clock import add_action_times, add_next_turn
 from gunfight.tui.battle.field.tokens import Tokens
 from gunfight.tui.battle.previews import Aid, Smoke, Try, Walk
 from gunfight.tui.battle.selection import Selection
-from gunfight.tui.battle.threats import aiming_at, threats_on
+from gunfight.tui.battle.threats import threats_on
 from gunfight.tui.parts.card import Card, Need
 from gunfight.tui.parts.text import Row, Span, gauge, row, spread, width_of
 
@@ -52,6 +53,8 @@ def side_card(selection: Selection, scenery: Scenery, briefing: str, keys: KeyNa
         is_in_full = selection.is_placing or there == selection.fighter
         card.extend(_fighter(tokens, selection.fighter, width, is_in_full and not isinstance(preview, Try | Smoke)))
         card.gap()
+    if isinstance(preview, Try | Smoke | Aid) and (aimers := holding_aim_on(view.rules, view.world, selection.actor)):
+        card.say(f"! {tokens.name(aimers[0])} is aiming, and will fire first", "bold bad", hang="  ")
     match preview:
         case _ if selection.is_placing:
             card.say(briefing, need=Need.USEFUL)
@@ -117,7 +120,7 @@ def orders(view: View, fighter: Id) -> list[str]:
     return state + those_that_hold(
         (victim.unaware, "unaware"),
         (aim, f"aiming at {aim and world.get(aim.target, Identity).name}"),
-        (aiming_at(view, fighter), "aimed at"),
+        (aiming_at(view.world, fighter), "aimed at"),
         (world.find(fighter, Overwatch), "on overwatch"),
         (world.owned_by(fighter, Cone), "suppressing"),
     )
@@ -153,8 +156,8 @@ def _explain(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
     if is_pinned(view.world, fighter):
         when = "this" if view.world.find(fighter, Turn) else "next"
         card.say(f"Pinned: {when} turn they can only crawl.", "warn", click="book:pinned")
-    if aimers := [tokens.name(aimer) for aimer in aiming_at(view, fighter) if view.is_enemy(aimer)]:
-        held = " Moving draws the shot." if view.rules.shared.overwatch.follows_aim else ""
+    if aimers := [tokens.name(aimer) for aimer in aiming_at(view.world, fighter) if view.is_enemy(aimer)]:
+        held = " Moving or acting draws the shot." if aim_is_held(view.rules) else ""
         card.say(f"! Aimed at by {listed(aimers)}.{held}", "bold bad", hang="  ")
     if view.world.find(fighter, Turn) and _would_rise_into_a_cone(view, fighter):
         card.say("! Getting up draws the suppressing fire.", "bold bad", hang="  ", click="book:lingering fire")

@@ -134,7 +134,7 @@ def _tactics(view: View) -> list[str]:
             shared.suppression.takes_action,
             "Pin ({suppress}): those in the cone lose their next action. Get round them.",
         ),
-        (shared.overwatch.follows_aim, "Aim ({aim}): a better shot next turn, or at once if the target moves."),
+        (shared.overwatch.follows_aim, "Aim ({aim}): a better shot next turn, or at once if they move or act."),
         (shared.turns.keeps_aim, "Aim is kept for as long as you fire at the same target without moving."),
         (shared.ricochet.enabled, "Ricochets ({fire-at}): bullets fired into a hard room bounce at everyone in it."),
         (shared.opportunity.enabled, "Free blows: step away from an armed enemy before you fire, reload or run."),
