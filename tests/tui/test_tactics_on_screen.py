@@ -158,6 +158,22 @@ async def test_a_shot_and_smoke_warn_that_held_aim_would_fire_first(keys):
         assert "! 1 Z is aiming, and will fire first" in await card(player)
 
 
+@pytest.mark.parametrize(
+    ("grid", "advice"),
+    [
+        ("Ax........Z B..........", "Press d to go down out of sight."),
+        ("A.........Z B..........", "A friend (n) may still break the aim."),
+    ],
+)
+async def test_the_hint_says_how_to_answer_a_held_aim(grid, advice):
+    match = scene(grid, [*HELD_AIM, "smoke.enabled=true"])
+    they_do(match, Act(4, "aim", 2))
+    async with playing(match) as player:
+        assert advice in await player.text()
+        await player.press("n")
+        assert "Smoke (t) on the line could spare them" in await player.text()
+
+
 async def test_a_long_walk_sets_off_round_a_wall_that_is_too_far_to_climb_this_turn():
     async with playing(scene("........#. Ax......#Z .x......#.", ["fighter.feet=10"])) as player:
         await player.press("shift+right", "enter")

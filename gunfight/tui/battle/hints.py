@@ -9,6 +9,7 @@ from gunfight.engine.queries.aiming import aim_is_held, aiming_at, holding_aim_o
 from gunfight.engine.queries.fighters import fighter_at, is_pinned, sees
 from gunfight.engine.queries.first_aid import bleeding, rounds_to_live
 from gunfight.engine.queries.melee import provoked_by_walking
+from gunfight.engine.queries.smoke import smoke_left
 from gunfight.engine.ruleset.protocol import can_fire
 from gunfight.engine.state.commands import REAL_RISK, ActionKind, Shape
 from gunfight.engine.state.components import Identity, Placing, Position, Turn
@@ -112,8 +113,8 @@ def _in_general(selection: Selection, has_traces: bool) -> str:
         return "This gun cannot fire. " + mends + ", and {weapon} draws another."
     if isinstance(selection.preview, Walk):
         return "{go} walks there. Move first, then fire. Each ◑ on the map is cover."
-    if holding_aim_on(view.rules, view.world, selection.actor):
-        return "Aimed at! Go down behind cover ({stance}), or let a friend answer first."
+    if advice := _about_held_aim(selection):
+        return advice
     if aiming_at(view.world, selection.actor) and not aim_is_held(view.rules):
         return "An enemy is aiming at this fighter. Fire first, or go down behind cover."
     if any(sees(view.world, selection.here, view.world.get(enemy, Position)) for enemy in view.enemies):
@@ -126,6 +127,22 @@ def _in_general(selection: Selection, has_traces: bool) -> str:
         watch = "{overwatch} watches for an enemy, " if view.rules.shared.overwatch.enabled else ""
         return "No target from here: " + watch + "{stance} gets down, {end} ends this turn."
     return "Move the cursor with {arrows} or the mouse. Blue ground is within a move."
+
+
+def _about_held_aim(selection: Selection) -> str:
+    view, world, actor = selection.view, selection.view.world, selection.actor
+    friends = [friend for friend in view.ready if friend != actor]
+    if aimers := holding_aim_on(view.rules, world, actor):
+        down = Position(selection.here.cell, down=True)
+        if not any(sees(world, world.get(aimer, Position), down) for aimer in aimers):
+            return "Aimed at! Press {stance} to go down out of sight. Anything else draws the shot."
+        if any(world.get(friend, Turn).actions for friend in friends):
+            return "Aimed at, with no cover. A friend ({next}) may still break the aim."
+        return "Aimed at, with no cover. The shot will come, whatever this fighter does."
+    if any(holding_aim_on(view.rules, world, friend) for friend in friends):
+        answer = "Smoke ({smoke}) on the line" if smoke_left(view.rules, world, actor) else "Pinning the aimer"
+        return f"A friend is aimed at. {answer} could spare them the shot."
+    return ""
 
 
 def _options(**usable: bool) -> str:

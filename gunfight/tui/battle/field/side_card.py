@@ -157,7 +157,8 @@ def _explain(card: Card, view: View, tokens: Tokens, fighter: Id) -> None:
         when = "this" if view.world.find(fighter, Turn) else "next"
         card.say(f"Pinned: {when} turn they can only crawl.", "warn", click="book:pinned")
     if aimers := [tokens.name(aimer) for aimer in aiming_at(view.world, fighter) if view.is_enemy(aimer)]:
-        held = " Moving or acting draws the shot." if aim_is_held(view.rules) else ""
+        stirring = "Moving or acting" if holding_aim_on(view.rules, view.world, fighter) else "Coming into sight"
+        held = f" {stirring} draws the shot." if aim_is_held(view.rules) else ""
         card.say(f"! Aimed at by {listed(aimers)}.{held}", "bold bad", hang="  ")
     if view.world.find(fighter, Turn) and _would_rise_into_a_cone(view, fighter):
         card.say("! Getting up draws the suppressing fire.", "bold bad", hang="  ", click="book:lingering fire")
