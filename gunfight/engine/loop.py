@@ -229,7 +229,8 @@ def _run_up(fight: Fight, command: Attack, cells: tuple[Cell, ...]) -> bool:
 
 
 def _is_interrupted(fight: Fight, command: Command) -> bool:
-    return any(system(fight, command) for system in SOMEONE_ACTS)
+    attacked = [system(fight, command) for system in SOMEONE_ACTS if fight.world.find(command.actor, Position)]
+    return any(attacked)
 
 
 def _draws_fire(fight: Fight, mover: Id) -> bool:

@@ -12,7 +12,7 @@ from gunfight.engine import loop
 from gunfight.engine.attack.tree import Drop
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, Attack, EndTurn, Illegal, Move, Watch
-from gunfight.engine.state.components import Cloud, Turn, Wounds
+from gunfight.engine.state.components import Aim, Cloud, Turn, Wounds
 from gunfight.engine.systems.effects import resolve
 from gunfight.tui.battle.field.shot_card import add_shot
 from gunfight.tui.battle.field.tokens import Tokens
@@ -144,6 +144,16 @@ class TestAttacksOfOpportunity:
         arena = in_round_two("B..AZ", Z=SWORD, A={"d20": {"hp": 2}})
         arena.attack("A", "Z", dice=[15, 8])
         assert (arena.out("A"), arena.gun("A").loaded) == ("dying", 15)
+
+    @pytest.mark.parametrize(
+        ("hp", "dice", "rules"),
+        [(22, [1, 1, 1], [("held aim",), ("attack of opportunity",), ()]), (1, [15, 4, 4, 50], [("held aim",)])],
+    )
+    def test_a_held_aim_spares_nobody_the_blow_but_one_whom_it_drops(self, hp, dice, rules):
+        held_aim = ["overwatch.enabled=true", "overwatch.follows_aim=true"]
+        arena = in_round_two("B...... Y....AZ", settings=held_aim, Z=SWORD, A={"d20": {"hp": hp}})
+        arena.world.put(arena.ids["Y"], Aim(arena.ids["A"], 1))
+        assert [attack.rules for attack in only(e.Attacked, arena.attack("A", "Z", dice=dice))] == rules
 
     def test_reloading_draws_one(self):
         arena = d20("AZ", Z=SWORD)

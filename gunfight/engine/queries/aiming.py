@@ -7,7 +7,7 @@ from gunfight.engine.state.world import Id, World
 
 
 def aim_is_held(rules: Rules) -> bool:
-    """Whether someone who has aimed fires as soon as their target does anything but go down."""
+    """Whether someone who has aimed fires as soon as their target moves or acts."""
     return rules.shared.overwatch.enabled and rules.shared.overwatch.follows_aim
 
 

@@ -135,7 +135,7 @@ def _about_held_aim(selection: Selection) -> str:
     if aimers := holding_aim_on(view.rules, world, actor):
         down = Position(selection.here.cell, down=True)
         if not any(sees(world, world.get(aimer, Position), down) for aimer in aimers):
-            return "Aimed at! Press {stance} to go down out of sight. Anything else draws the shot."
+            return "Aimed at! Press {stance} to go down out of sight. Moving or acting draws the shot."
         if any(world.get(friend, Turn).actions for friend in friends):
             return "Aimed at, with no cover. A friend ({next}) may still break the aim."
         return "Aimed at, with no cover. The shot will come, whatever this fighter does."

@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 
 from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.attack.tree import Harm, Roll, walk
+from gunfight.engine.queries.aiming import aim_is_held
 from gunfight.engine.queries.fighters import fighting_sides
 from gunfight.engine.queries.goals import goal_of
 from gunfight.engine.queries.view import View
@@ -134,7 +135,7 @@ def _tactics(view: View) -> list[str]:
             shared.suppression.takes_action,
             "Pin ({suppress}): those in the cone lose their next action. Get round them.",
         ),
-        (shared.overwatch.follows_aim, "Aim ({aim}): a better shot next turn, or at once if they move or act."),
+        (aim_is_held(view.rules), "Aim ({aim}): a better shot next turn, or at once if they move or act."),
         (shared.turns.keeps_aim, "Aim is kept for as long as you fire at the same target without moving."),
         (shared.ricochet.enabled, "Ricochets ({fire-at}): bullets fired into a hard room bounce at everyone in it."),
         (shared.opportunity.enabled, "Free blows: step away from an armed enemy before you fire, reload or run."),
