@@ -137,9 +137,9 @@ class Stakes:
         down = ground.world.get(aim.target, Position).down
         line = ground.feet.item(row, 0, column), ground.shelter.item(int(down), row, 0, column)
         rested, victim = next_turn(ground.rules, foe.combatant), replace(ground.victim, down=False)
-        aimed, plain = (gunnery(ground.rules, replace(rested, aim=steps), victim) for steps in (aim.steps, 0))
+        aimed = gunnery(ground.rules, replace(rested, aim=aim.steps), victim).best_at(*line)
         if not aim_is_held(ground.rules):
-            return aimed.best_at(*line) - plain.best_at(*line)
+            return aimed - gunnery(ground.rules, rested, victim).best_at(*line)
         # It would be fired out of turn, so all of it is a gain, unless its target gives up a turn to hide.
         could_hide = ground.shelter.item(1, row, 0, column) == UNSEEN
-        return min(aimed.best_at(*line), A_TURN) if could_hide else aimed.best_at(*line)
+        return min(aimed, A_TURN) if could_hide else aimed

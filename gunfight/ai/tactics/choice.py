@@ -18,6 +18,7 @@ from gunfight.ai.tactics.screening import behind_smoke
 from gunfight.ai.tactics.search import Brief, Option, Search
 from gunfight.ai.terms import Terms
 from gunfight.engine.queries.aiming import holding_aim_on
+from gunfight.engine.queries.fighters import is_pinned
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.world import Id
 
@@ -30,10 +31,10 @@ class Choice:
         memory, character = mind.memory, personality(mind.memory.personality)
         self.view, self.actor = view, actor
         self._beliefs = beliefs = beliefs_of(view, actor, skill, memory)
-        self.is_under_aim = bool(holding_aim_on(view.rules, view.world, actor))
-        """Whatever it did ahead of its plan would draw the shot, when the plan might have been to hide from it."""
-        self._draws = free_draws(beliefs, actor) if skill.tries_each_gun and not self.is_under_aim else []
-        self.preparation = None if self.is_under_aim else preparation(beliefs, actor, picks_a_gun=not self._draws)
+        # Under a held aim, whatever it did ahead of its plan would draw the shot, when the plan might be to hide.
+        self._may_prepare = not is_pinned(view.world, actor) and not holding_aim_on(view.rules, view.world, actor)
+        self._draws = free_draws(beliefs, actor) if self._may_prepare and skill.tries_each_gun else []
+        self.preparation = preparation(beliefs, actor, picks_a_gun=not self._draws) if self._may_prepare else None
         """If there is one, it comes before any option."""
         has_risen = plans.has_just_risen(view, memory, actor)
         self._brief = Brief(
@@ -53,7 +54,7 @@ class Choice:
     def ranked_by(self, weights: Terms) -> Iterator[Option]:
         options = self._search.ranked(weights)
         best = next(options)
-        screened = None if self.is_under_aim else behind_smoke(self._search, weights, best)
+        screened = behind_smoke(self._search, weights, best) if self._may_prepare else None
         drawn = (after_drawing(self._search, weights, draw) for draw in self._draws)
         others = [[option] for option in (screened, *drawn) if option]
         return merge(chain([best], options), *others, key=lambda option: -option.score)

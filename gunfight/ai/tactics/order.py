@@ -24,22 +24,21 @@ def candidates(view: View, skill: Skill) -> list[Id]:
             return [fighter]
     if not view.enemies:
         return ready[:1]
+    # Anyone who is under a held aim goes last, since a friend may break it.
+    ready = [fighter for fighter in ready if not holding_aim_on(view.rules, view.world, fighter)] or ready
     return sorted(ready, key=lambda fighter: _at_a_glance(view, skill, fighter), reverse=True)[: skill.leads]
 
 
-def urgency(option: Option, *, is_under_aim: bool) -> float:
+def urgency(option: Option) -> float:
     """A pin that helps the others comes first, then the hardest hitting, and then any other pin.
 
     The rest go last, so that they aim and move knowing who still stands. Of those, whoever would see most goes first.
-    After all of them comes anyone who is under a held aim, since a friend may break it.
     """
     terms = defaultdict(float, option.terms)
     helps = (
         terms[Term.SHOTS_SET_UP] - terms[Term.SHOTS_SPOILED] + terms[Term.AIM_BROKEN] + terms[Term.WATCH_BROKEN] / 10
     )
-    if is_under_aim:
-        rank = -1.0
-    elif terms[Term.PIN]:
+    if terms[Term.PIN]:
         rank = 0.5 + 10 * max(0, helps)
     elif any(isinstance(order, Attack) for order in option.orders):
         rank = 1 + terms[Term.DAMAGE] + terms[Term.DROP]
@@ -49,16 +48,15 @@ def urgency(option: Option, *, is_under_aim: bool) -> float:
 
 
 def _at_a_glance(view: View, skill: Skill, fighter: Id) -> tuple[bool, ...]:
-    """Whoever could pin a threat looks the most urgent, then those who have a shot, and last those under a held aim."""
+    """Whoever could pin a threat looks the most urgent, and then those who have a shot."""
     world, pins_take_turns = view.world, view.rules.shared.suppression.takes_action
     here = world.get(fighter, Position)
     in_sight = [enemy for enemy in view.enemies if sees(world, here, world.get(enemy, Position))]
     has_aimed = bool(in_sight and world.find(fighter, Aim))
     worth_pinning = any(pins_take_turns or world.find(enemy, Overwatch) for enemy in in_sight)
     pins = worth_pinning and Tactic.SUPPRESS not in skill.forgoes and _has_a_cone(view, fighter)
-    is_free = not holding_aim_on(view.rules, world, fighter)
     # Where cones are common, aim is fired first: a pin would drive its target down out of sight.
-    return is_free, has_aimed and pins_take_turns, pins, has_aimed, bool(in_sight)
+    return has_aimed and pins_take_turns, pins, has_aimed, bool(in_sight)
 
 
 def _has_a_cone(view: View, fighter: Id) -> bool:

@@ -7,7 +7,7 @@ from gunfight.ai.beliefs.enemies import Beliefs
 from gunfight.ai.scoring.gunnery import gunnery, is_ready, next_turn, roughly, roughly_armed
 from gunfight.ai.scoring.punch import by_range, in_the_open, punch
 from gunfight.data.record import Record, replace
-from gunfight.engine.queries.fighters import combatant_of, is_pinned, sees
+from gunfight.engine.queries.fighters import combatant_of, sees
 from gunfight.engine.ruleset.offers import Action, Combatant, Victim
 from gunfight.engine.ruleset.protocol import Rules, can_fire
 from gunfight.engine.state.commands import Act, ActionKind
@@ -28,8 +28,6 @@ class Preparation(Record, eq=False):
 
 
 def preparation(beliefs: Beliefs, actor: Id, *, picks_a_gun: bool) -> Preparation | None:
-    if is_pinned(beliefs.view.world, actor):  # Even what takes no time is forbidden then.
-        return None
     combatant = combatant_of(beliefs.view.rules, beliefs.view.world, actor)
     for weigh in (_defense, _better_gun) if picks_a_gun else (_defense,):
         if (found := weigh(beliefs, actor, combatant)) and round(sum(found.gains.values()), 6) > 0:

@@ -38,7 +38,7 @@ def choose(
             mind.reasons = partial(explain_preparation, view, choice.preparation)
             return plans.begin(view, memory, (choice.preparation.order,))
     if choices[1:]:
-        choice = max(choices, key=lambda one: urgency(one.best, is_under_aim=one.is_under_aim))
+        choice = max(choices, key=lambda one: urgency(one.best))
     mind.reasons = partial(explain, view, choice.actor, choice.ranked(), choice.weights)
     return plans.begin(view, memory, pick(choice).orders)
 
