@@ -23,7 +23,7 @@ from gunfight.lab.batch import all_cores
 from gunfight.lab.estimates import share
 from gunfight.match.match import Match
 
-UNTUNED = 13_000_000
+UNTUNED = 20_000_000
 """No weight was chosen on seeds from here up."""
 
 OTHER_RULES = "osr", "d20", "dcc", "classic", "fengshui", "2d6", "d100", "dice-pool", "exploding-dice"

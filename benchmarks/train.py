@@ -58,6 +58,7 @@ SCALES = {
     Term.AIM_DUCKED: 0.25, Term.AIM_UNDER_FIRE: 0.2, Term.HELD_AIM: 1, Term.FIRST_CHOICE: 0.2, Term.EXPOSED: 0.3,
     Term.IN_LINE: 0.2, Term.BY_A_DRUM: 0.2, Term.PINNABLE: 0.08, Term.COVER: 0.04, Term.BETTER_RANGE: 0.2,
     Term.SCOUTING: 0.06, Term.SUPPORT: 0.08, Term.SCORING: 0.4, Term.CONTESTING: 0.5, Term.PRONE: 0.5,
+    Term.OWN_ROUT: 0.3, Term.SHARED_CONE: 0.2, Term.SHARED_BLAST: 0.8,
 }  # fmt: skip
 """How large each weight might be, where `veteran`'s own weight is no guide or it has none."""
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from gunfight.ai.player import Memory, Mind
-from gunfight.ai.skill import Tactic, skills
-from gunfight.ai.tactics import tactician
+from gunfight.ai.skill import Tactic, skill_of, skills
+from gunfight.ai.tactics import starting, tactician
 from gunfight.ai.terms import Term
 from gunfight.ai.yardsticks import greedy, random_play, styles
 from gunfight.data.errors import Mistake
@@ -38,7 +38,8 @@ def choose(view: View, mind: Mind) -> Command:
     first = view.ready[0]
     match view.world.get(first, Turn).opening:
         case Opening.PLACING:
-            return EndTurn(first)
+            skill = skill_of(mind.memory.level)
+            return starting.choose(skill, view, mind) if skill and skill.places else EndTurn(first)
         case Opening.DUEL:
             # The picks beat each other in a ring, so any habit could be exploited.
             picks = duel_picks(view.rules)

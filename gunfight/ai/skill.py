@@ -59,6 +59,7 @@ class Skill(Record, forbid_unknown_fields=True, dict=True, gc=True):
     splits: bool
     aims_between: bool
     tries_each_gun: bool
+    places: bool
     judgment: Judgment
     forgoes: frozenset[Tactic] = frozenset()
     """What a handicap has taken from it."""
@@ -86,3 +87,8 @@ def skills() -> dict[str, Skill]:
         judgment = table["judgment"].items()
         table["judgment"] = {term: one if isinstance(one, dict) else {"always": one} for term, one in judgment}
     return convert(tables, dict[str, Skill])
+
+
+def skill_of(level: str) -> Skill | None:
+    """It leaves out any handicaps. A yardstick has none."""
+    return skills().get(level.partition(":")[0])

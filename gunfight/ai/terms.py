@@ -78,8 +78,10 @@ class Term(StrEnum):
     """The part of the return fire that half cover would spare it. It is no reason to hide where it has some."""
     PRONE = auto()
     """The harm that lying down in their sight would spare it. Against a blow, that may be less than nothing."""
+    OWN_ROUT = auto()
+    """About how likely it is to fall, times how many of its friends would then break."""
     PINNABLE = auto()
-    """How many could lay a cone on it."""
+    """How many could take its next turn away with a cone."""
 
     COVER = auto()
     """Having something to get behind, whoever may come."""
@@ -89,6 +91,10 @@ class Term(StrEnum):
     CROWDING = auto()
     SHARED_BURST = auto()
     SHARED_ROOM = auto()
+    SHARED_CONE = auto()
+    """How many friends one cone could pin along with it."""
+    SHARED_BLAST = auto()
+    """The harm that a grenade could do to friends who are near it."""
     IN_LINE = auto()
     """The fire that could come along a line that it shares with a friend."""
     BY_A_DRUM = auto()
@@ -150,11 +156,11 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "a friend back in the fight": (Term.RESCUE, Term.RESCUE_UNDER_FIRE),
     "harm expected back": (
         Term.RETURN_FIRE, Term.FLANKED, Term.HELD_AIM, Term.RICOCHETS, Term.LURKERS, Term.FIRST_CHOICE,
-        Term.EXPOSED, Term.PRONE, Term.PINNABLE,
+        Term.EXPOSED, Term.PRONE, Term.PINNABLE, Term.OWN_ROUT,
     ),
     "cover": (Term.COVER,),
     "fire on the way": (Term.UNDER_WATCH, Term.INTO_A_CONE),
-    "crowding": (Term.CROWDING, Term.SHARED_BURST, Term.SHARED_ROOM, Term.IN_LINE),
+    "crowding": (Term.CROWDING, Term.SHARED_BURST, Term.SHARED_ROOM, Term.SHARED_CONE, Term.SHARED_BLAST, Term.IN_LINE),
     "a fuel drum": (Term.BY_A_DRUM,),
     "next turn's shot": (Term.NEXT_SHOT, Term.BETTER_RANGE),
     "scouting": (Term.SCOUTING,),

@@ -33,6 +33,8 @@ class Lineup(Record):
     board: Board
     setup: Setup
     squads: tuple[Squad, ...]
+    also_placing: tuple[Id, ...] = ()
+    """The AI's sides that choose where to start, when the humans' do."""
 
 
 def populate(lineup: Lineup) -> World:

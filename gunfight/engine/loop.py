@@ -85,7 +85,7 @@ ROUND_ENDS: list[Callable[[Fight], None]] = [first_aid.bleed, smoke.clear, civil
 def open_fight(lineup: Lineup, dice: DiceSource) -> Fight:
     """A new fight, run up to the first choice that someone has to make."""
     fight = Fight(lineup.rules, populate(lineup), dice)
-    placing.mark_out_zones(fight.world)
+    placing.mark_out_zones(fight.world, lineup.also_placing)
     perception.look(fight)
     _begin_when_placed(fight)
     advance(fight)

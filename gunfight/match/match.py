@@ -6,6 +6,7 @@ from copy import deepcopy
 from itertools import chain, cycle
 
 from gunfight.ai.player import DEFAULT_LEVEL, Memory, Mind
+from gunfight.ai.skill import skill_of
 from gunfight.data.errors import Mistake
 from gunfight.data.record import Record, replace
 from gunfight.dice.source import SeededDice
@@ -78,10 +79,9 @@ class Match:
         lineup = deployment.lineup
         seated = iter(players)
         squads = tuple(_played_by(squad, next(seated)) if squad.side.fights else squad for squad in lineup.squads)
-        fight = open_fight(
-            replace(lineup, squads=squads, setup=replace(lineup.setup, fog=fog, placing=fog and lineup.setup.placing)),
-            SeededDice(seed),
-        )
+        setup = replace(lineup.setup, fog=fog, placing=fog and lineup.setup.placing)
+        lineup = replace(lineup, squads=squads, setup=setup, also_placing=_also_placing(deployment.scenario, players))
+        fight = open_fight(lineup, SeededDice(seed))
         sides = zip(fighting_sides(fight.world), players, deployment.personalities, strict=True)
         memories = {side: Memory(player, personality) for side, player, personality in sides if player != HUMAN}
         opening = Moment(len(fight.log), changes(None, fight.world))
@@ -274,6 +274,13 @@ def _choose(view: View, mind: Mind) -> Command:
     from gunfight.ai.levels import choose  # The first frame of a fight does not wait for the AI to be imported.
 
     return choose(view, mind)
+
+
+def _also_placing(scenario: Scenario, players: Sequence[str]) -> tuple[Id, ...]:
+    """The sides that the scenario lets choose where to start, and whose level knows how."""
+    fighting = [(number, side) for number, side in enumerate(scenario.written.side) if side.fights]
+    seats = zip(fighting, map(skill_of, players), strict=True)
+    return tuple(number for (number, side), skill in seats if side.placing and skill and skill.places)
 
 
 def _played_by(squad: Squad, player: str) -> Squad:

@@ -11,13 +11,15 @@ from gunfight.ai import levels
 from gunfight.ai.beliefs.enemies import beliefs_of
 from gunfight.ai.player import Memory, Mind
 from gunfight.ai.skill import skills
+from gunfight.ai.tactics.choice import Choice
+from gunfight.ai.terms import Term
 from gunfight.data.record import replace
 from gunfight.dice.source import SeededDice
 from gunfight.engine import loop
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state.commands import Act, Attack, Move, SetStance, Watch
-from gunfight.engine.state.components import Arms, Condition, Conditions, Cone, Position, Wounds
+from gunfight.engine.state.components import Arms, Condition, Conditions, Cone, Position, Turn, Wounds
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.terrain import Cover
@@ -468,3 +470,45 @@ def test_a_rookie_who_holds_a_place_with_no_gun_steps_up_to_an_enemy_who_is_ther
     wolf = armed("claws", d20={"feet": feet})
     arena = Arena(grid, "d20", scenario=with_goal(grid, {"hold": 3}, 0, A=wolf, Z=RIFLE))
     assert deed(arena, level="rookie") == "strike"
+
+
+@pytest.mark.parametrize(("weapons", "spreads"), [(("rifle", "grenade"), True), (("rifle",), False)])
+def test_elite_gives_up_cover_near_a_friend_when_an_enemy_has_a_grenade(weapons, spreads):
+    grid = " ".join(["Bx.......Z", *["." * 10] * 2, "Ax........", *["." * 10] * 5])
+    arena = piece(grid, A=armed("rifle"), Z=armed(*weapons))
+    loop.play(arena.fight, arena.end("B"))
+    turn_of(arena, "A", "elite")
+    assert (steps_apart(arena.cell("A"), arena.cell("B")) > 3) is spreads
+
+
+def weighed_where_it_stands(arena, who, term):
+    fighter = arena.ids[who]
+    arena.world.put(fighter, replace(arena.get(who, Turn), inches=0, settled=True))
+    mind = Mind(Memory("elite"), 0, arena.world.clock.side)
+    return Choice(skills()["elite"], arena.view(who), mind, fighter).best.terms.get(term, 0)
+
+
+@pytest.mark.parametrize(
+    ("grid", "gun", "takes_action", "friends"),
+    [
+        ("B.......Z ......... A........", "smg", "true", 1),
+        ("B.......Z ......... A........", "rifle", "true", 0),
+        ("B.......Z ......... A........", "smg", "false", 0),
+        ("B#......Z ##....... A........", "smg", "true", 0),
+        ("B...Z.... ......... ......A..", "smg", "true", 0),
+    ],
+)
+def test_elite_counts_the_friends_who_would_lose_their_turn_to_the_same_cone(grid, gun, takes_action, friends):
+    arena = piece(grid, settings=[f"suppression.takes_action={takes_action}"], Z=armed(gun))
+    loop.play(arena.fight, arena.end("B"))
+    assert weighed_where_it_stands(arena, "A", Term.SHARED_CONE) == friends
+
+
+def test_elite_fears_its_own_fall_more_when_it_is_hurt_but_only_if_the_squad_could_break():
+    def fear(morale, wounds):
+        arena = piece("A.......Z#Y .........#W", control="ai", settings=[f"morale.enabled={morale}"], A=RIFLE)
+        arena.world.put(arena.ids["Z"], Wounds(wounds))
+        arena.pass_to("Z")
+        return weighed_where_it_stands(arena, "Z", Term.OWN_ROUT)
+
+    assert 0 == fear("false", 12) < fear("true", 0) < fear("true", 12)

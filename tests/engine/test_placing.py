@@ -49,7 +49,7 @@ def test_the_zone_is_no_nearer_to_the_objective_and_not_through_a_wall():
     assert zone(placing(".#..A....*.Z")) == ((2, 0), (3, 0), (4, 0))
 
 
-def test_only_a_person_in_a_fogged_fight_that_is_no_duel_chooses():
+def test_a_person_chooses_only_in_a_fogged_fight_that_is_no_duel():
     wanted = deployment(FIELD, scenario={"placing": True})
     others = [placing(players=("idle", "idle")), placing(opening="duel"), placing(placing=False)]
     for match in *others, Match.refereed(wanted, 1):

@@ -18,7 +18,7 @@ from gunfight.engine.queries.view import View
 from gunfight.engine.ruleset.offers import Combatant
 from gunfight.engine.ruleset.protocol import Rules
 from gunfight.engine.state.commands import Act, ActionKind, Illegal, Order, SetStance
-from gunfight.engine.state.components import Aim, Cone, Heading, Position
+from gunfight.engine.state.components import Aim, Cone, Heading, Placing, Position
 from gunfight.engine.state.world import Id
 from gunfight.engine.systems.movement import set_stance, walk_to
 from gunfight.grid.board import Mask
@@ -71,6 +71,8 @@ class Reach:
 
         stays = here.down and not may_lie and not _must_crawl(view, actor)
         walks = {here.cell: 0} if stays else reachable(view.world, actor)
+        if placing := view.world.find(view.side, Placing):
+            walks = {cell: walks[cell] for cell in (here.cell, *placing.zone) if cell in walks}
         self._add((), view, self.combatant, walks)
         self._plain = len(self.cells)
         self.keeping_still = slice(0, 0)

@@ -8,12 +8,13 @@ import numpy as np
 
 from gunfight.ai.scoring.ground import Foe, Ground
 from gunfight.ai.scoring.gunnery import A_DROP, Scores, Use, after_walking, gunnery
+from gunfight.ai.scoring.nerve import would_break
 from gunfight.ai.scoring.rooms import hard_rooms_among, overlooking, ricochets
 from gunfight.ai.terms import Term
 from gunfight.data.record import replace
 from gunfight.engine.queries.aiming import aim_is_held
 from gunfight.engine.queries.attacks.suppression import cone_cells
-from gunfight.engine.ruleset.offers import Victim
+from gunfight.engine.ruleset.offers import Mode, Victim
 from gunfight.engine.state.components import Cone
 from gunfight.engine.state.world import Id
 from gunfight.grid.board import Field, Mask
@@ -60,6 +61,20 @@ class Reply:
         worst = np.maximum(self._on_friends, self.likely[int(ground.victim.down), :, 0]).tolist()
         return {foe.id: max(_A_QUIET_TURN, worst[foe.guesses.start]) for foe in ground.foes}
 
+    @cached_property
+    def cones(self) -> list[tuple[Foe, Mode]]:
+        """Each enemy who could take someone's turn away with a cone, and the longest that they have."""
+        rules, cones = self.ground.rules, []
+        for foe in self.ground.targets if rules.shared.suppression.takes_action else ():
+            if modes := [choice.mode for choice in gunnery(rules, foe.combatant, self._victim, Use.CONE).choices]:
+                cones.append((foe, max(modes, key=lambda mode: mode.reach)))
+        return cones
+
+    def swept_by(self, foe: Foe, cone: Mode) -> Mask:
+        """Where they could catch someone who was up in that cone, indexed [their guess, column]."""
+        shelter, feet = self.ground.shelter[0, foe.guesses], self.ground.feet[foe.guesses]
+        return np.asarray(((shelter < UNSEEN) & (feet <= cone.reach)).any(axis=1))
+
     def terms(self, wanted: Container[Term]) -> Iterator[tuple[Term, Scores]]:
         """Each is indexed [down, spot]."""
         ground = self.ground
@@ -84,8 +99,10 @@ class Reply:
             yield Term.EXPOSED, self.summed(np.maximum(self.staying - self._in_cover(), 0), share * ground.chances)
         if Term.PRONE in wanted:
             yield Term.PRONE, self.summed(self._spared_by_lying(), share * ground.chances)
-        if Term.PINNABLE in wanted:
-            yield from self._cones()
+        if Term.OWN_ROUT in wanted and (friends := would_break(ground.beliefs, ground.actor)):
+            yield Term.OWN_ROUT, friends * self._chance_to_fall()
+        if Term.PINNABLE in wanted and self.cones:
+            yield Term.PINNABLE, self._pinnable()
 
     def summed(self, harm: Scores | Mask, chances: Scores, times: Scores | None = None) -> Scores:
         """Over the guesses, each by its chance. `times` is indexed [guess, spot], and the result [down, spot]."""
@@ -113,6 +130,13 @@ class Reply:
             staying[:, foe.guesses] *= BRAVES_A_CONE
             moving[:, foe.guesses] *= BRAVES_A_CONE
         return staying, np.maximum(moving - staying, 0)
+
+    def _chance_to_fall(self) -> Scores:
+        """A rough curve, which rises with all the fire that could come against the endurance that is left."""
+        ground = self.ground
+        left = 1 - ground.victim.wounds / ground.rules.endurance(ground.victim.sheet)
+        odds = (self.summed(self.likely, ground.chances) / (left + A_DROP / 2)) ** 2
+        return odds / (1 + odds)
 
     def _spared_by_lying(self) -> Scores:
         """The other figures count only that someone who is down may be hidden, and not that they are harder to hit."""
@@ -193,18 +217,11 @@ class Reply:
                         expected[int(down)] += inside * (chance * (bounced.damage + A_DROP * bounced.drop))
         yield Term.RICOCHETS, expected
 
-    def _cones(self) -> Iterator[tuple[Term, Scores]]:
+    def _pinnable(self) -> Scores:
         ground, pins = self.ground, np.zeros(self.staying.shape)
-        gunners = [(foe, feet) for foe in ground.targets if (feet := self._cone_feet(foe))]
-        for foe, feet in gunners:
-            rows = foe.guesses
-            pins[0, rows] = ((ground.shelter[0, rows] < UNSEEN) & (ground.feet[rows] <= feet)).any(axis=1)
-        if gunners:
-            yield Term.PINNABLE, self.summed(pins, ground.chances)
-
-    def _cone_feet(self, foe: Foe) -> int:
-        choices = gunnery(self.ground.rules, foe.combatant, self._victim, Use.CONE).choices
-        return max((choice.mode.reach for choice in choices), default=0)
+        for foe, mode in self.cones:
+            pins[0, foe.guesses] = self.swept_by(foe, mode)
+        return self.summed(pins, ground.chances)
 
 
 def _likely(staying: Scores, flanking: Scores) -> Scores:

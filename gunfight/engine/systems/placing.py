@@ -1,4 +1,4 @@
-"""Before the fight, each human's side chooses where its fighters start.
+"""Before the fight, each human's side, and some of the AI's, choose where their fighters start.
 
 Nobody looks round until all are ready, and a side's zone depends on the map alone, so choosing gives nothing away.
 """
@@ -6,7 +6,7 @@ Nobody looks round until all are ready, and a side's zone depends on the map alo
 import numpy as np
 
 from gunfight.data.record import replace
-from gunfight.engine.queries.fighters import eyes_of, side_of, standing
+from gunfight.engine.queries.fighters import eyes_of, fighting_sides, side_of, standing
 from gunfight.engine.state.commands import Place, SetStance
 from gunfight.engine.state.components import Control, Goal, Placing, Position, Side, Turn
 from gunfight.engine.state.world import Id, Opening, World
@@ -17,9 +17,9 @@ from gunfight.grid.terrain import OBJECTIVE, Cell
 _ZONE_INCHES = 240
 
 
-def mark_out_zones(world: World) -> None:
-    if world.setup.placing:
-        for side in _human_sides(world):
+def mark_out_zones(world: World, besides_humans: tuple[Id, ...]) -> None:
+    for side in fighting_sides(world) if world.setup.placing else ():
+        if _is_human(world, side) or side in besides_humans:
             world.put(side, Placing(_zone(world, side)))
 
 
@@ -52,8 +52,8 @@ def finish(world: World) -> None:
 
 
 def _make_room(world: World) -> None:
-    """Whoever chose the cell of someone unseen starts on the nearest free one. The side that chose last gives way."""
-    for side in reversed(_human_sides(world)):
+    """Whoever chose the cell of someone unseen starts on the nearest free one. Humans give way, the last first."""
+    for side in sorted(fighting_sides(world), key=lambda side: (_is_human(world, side), side), reverse=True):
         for fighter in standing(world, side):
             here = world.get(fighter, Position)
             taken = [at.cell for other, at in world.all(Position) if other != fighter]
@@ -79,5 +79,5 @@ def _open_ground(board: Board) -> Mask:
     return ground
 
 
-def _human_sides(world: World) -> list[Id]:
-    return [side for side, about in world.all(Side) if about.control is Control.HUMAN]
+def _is_human(world: World, side: Id) -> bool:
+    return world.get(side, Side).control is Control.HUMAN

@@ -39,6 +39,7 @@ class SideEntry(Model):
     name: Title | None = None
     control: Annotated[Control, AnyCase] | None = None
     personality: Name = USUAL_PERSONALITY
+    placing: bool = False
     goal: GoalEntry = GoalEntry()
     fighter: Annotated[tuple[FighterEntry, ...], Field(min_length=1)]
 

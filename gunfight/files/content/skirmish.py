@@ -55,7 +55,11 @@ def skirmish(
     squads = squads or [squad(side, USUAL_SQUAD) for side in range(2)]
     places = starting_cells(field.board, [len(fighters) for fighters in squads])
     sides = [
-        {"name": name, "fighter": [fighter | {"at": list(cell)} for fighter, cell in zip(fighters, cells, strict=True)]}
+        {
+            "name": name,
+            "placing": opening == "normal",
+            "fighter": [fighter | {"at": list(cell)} for fighter, cell in zip(fighters, cells, strict=True)],
+        }
         for name, fighters, cells in zip(SIDE_NAMES, squads, places, strict=False)
     ]
     table = {"name": field.name, "map": field.table, "side": sides}
