@@ -56,6 +56,15 @@ def test_with_fast_draw_and_an_empty_gun_it_waits_and_then_reloads():
     assert "reload" in [deed.action for deed in deeds(arena) if isinstance(deed, Act)]
 
 
+@pytest.mark.parametrize(("wall", "action"), [("#", "reload"), (".", "draw pistol (2)")])
+def test_where_a_draw_takes_time_it_gives_up_an_empty_gun_only_for_an_enemy_in_its_own_sight(wall, action):
+    grid = f"A{wall}......Z {wall * 2}....... B........"
+    arena = with_the_weapon(Arena(grid, "fengshui", A=armed("assault-rifle", "pistol")), loaded=0)
+    arena.until("A")
+    assert arena.view("A").enemies
+    assert next(deed.action for deed in deeds(arena) if isinstance(deed, Act) and deed.action != "dodge") == action
+
+
 @pytest.mark.parametrize(("level", "action"), [(0, "load one round"), (5, "reload")])
 def test_it_loads_one_round_for_a_lone_mook_and_fills_the_gun_for_anyone_tougher(level, action):
     arena = with_the_weapon(Arena("A.......Z", "fengshui", A=armed("shotgun", level=5), Z={"level": level}), loaded=0)

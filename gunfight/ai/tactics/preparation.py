@@ -44,7 +44,9 @@ def _better_gun(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Prepa
     if not (ready := ready_to_draw(rules, combatant)):
         return None
     gain, best = max(((punch(beliefs, actor, draw.after), draw) for draw in ready), key=lambda pair: round(pair[0], 6))
-    given_up = _WORTH_DRAWING * _worth_keeping(beliefs, actor, combatant)
+    # A draw that takes time is not wasted on an enemy whom only a friend can see, and who may soon be gone again.
+    is_urgent = bool(beliefs.in_sight) if best.after.turn == combatant.turn else _has_a_target(beliefs, actor)
+    given_up = _WORTH_DRAWING * _worth_keeping(beliefs, actor, combatant, is_urgent=is_urgent)
     return Preparation(Act(actor, best.name), {"that gun's punch": gain, "giving up this one": -given_up})
 
 
@@ -54,7 +56,7 @@ def ready_to_draw(rules: Rules, combatant: Combatant[Any]) -> list[Action]:
     return [draw for draw in draws if is_ready(rules, draw.after)]
 
 
-def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> float:
+def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any], *, is_urgent: bool) -> float:
     rules, gun = beliefs.view.rules, combatant.arms.held
     rested = next_turn(rules, combatant)
     if can_fire(rules, rested):
@@ -62,7 +64,7 @@ def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> fl
     if not any(one.kind in (ActionKind.RELOAD, ActionKind.CLEAR) and not one.refusal for one in rules.actions(rested)):
         return 0
     full = replace(gun, loaded=min(gun.rounds, rules.capacity(gun)), loading=0, fault="")
-    return (_UNREADY_UNDER_FIRE if beliefs.in_sight else _UNREADY) * punch(beliefs, actor, combatant.holding(full))
+    return (_UNREADY_UNDER_FIRE if is_urgent else _UNREADY) * punch(beliefs, actor, combatant.holding(full))
 
 
 def _defense(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Preparation | None:
