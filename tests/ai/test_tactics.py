@@ -245,6 +245,16 @@ def test_a_decision_opens_to_its_three_best_options_whose_terms_add_up():
         assert abs(sum(parts) - int(option.rpartition(": ")[2])) <= len(parts)
 
 
+def test_an_option_that_outscores_the_one_taken_is_said_to_have_looked_worse():
+    match = watched("crossroads", "fengshui", 1, "veteran")
+    match.play_out()
+    said = []
+    for moment in match.saved.moments:
+        options = [line.rpartition(": ") for line in moment.why[1::2]]
+        said += [("looked worse" in words, int(total) > int(options[0][2])) for words, _, total in options]
+    assert set(said) == {(True, True), (False, False)}
+
+
 async def test_the_hint_key_advises_and_the_enemys_reasons_wait_for_the_replay():
     async with playing(deployed("crossroads")) as player:
         await player.press("n", "i")

@@ -13,6 +13,8 @@ from gunfight.engine.state.components import Identity
 from gunfight.engine.state.world import Id
 
 _SHOWN = 3
+_OVERLOOKED = " (it looked worse at a glance)"
+"""The search stops at the first option that beats every other's estimate, and an estimate can be too low."""
 
 
 def explain(view: View, actor: Id, options: Iterable[Option], weights: Terms) -> tuple[str, ...]:
@@ -35,10 +37,11 @@ def explain_preparation(view: View, preparation: Preparation) -> tuple[str, ...]
 
 def _lines(view: View, actor: Id, plans: Mapping[str, Mapping[str, float]]) -> tuple[str, ...]:
     lines = [f"{view.world.get(actor, Identity).name}'s best options. 100 points is one fighter's whole endurance."]
-    for number, (plan, gains) in enumerate(plans.items(), 1):
+    totals = [round(100 * sum(gains.values())) for gains in plans.values()]
+    for number, ((plan, gains), total) in enumerate(zip(plans.items(), totals, strict=True), 1):
         terms = [f"{name} {round(100 * worth):+}" for name, worth in gains.items() if round(100 * worth)]
-        total = round(100 * sum(gains.values()))
-        lines += [f"{number}. {plan[0].upper()}{plan[1:]}: {total:+}", f" {', '.join(terms) or 'no gain'}"]
+        aside = _OVERLOOKED if total > totals[0] else ""
+        lines += [f"{number}. {plan[0].upper()}{plan[1:]}{aside}: {total:+}", f" {', '.join(terms) or 'no gain'}"]
     return tuple(lines)
 
 
