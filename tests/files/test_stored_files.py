@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from collections import Counter
 from importlib import import_module
 from operator import attrgetter
@@ -31,6 +33,8 @@ from gunfight.engine.state.components import (
     Turn,
     Wounds,
 )
+from gunfight.engine.state.events import REFEREE
+from gunfight.engine.systems.morale import MoraleChecks
 from gunfight.files.content.house_rules import load_rules, rules_names
 from gunfight.files.preferences import load_preferences
 from gunfight.files.saves.format import read_save, write_save
@@ -45,6 +49,12 @@ FACTS = json.loads((RELEASED / "facts.json").read_text())
 
 def as_json(value):
     return json.loads(json.dumps(value, default=pack))
+
+
+def in_a_new_process(*arguments):
+    """This one has imported every record already, which would hide one that reading a save leaves out."""
+    environment = os.environ | {"PYTHONUTF8": "1"}
+    return subprocess.check_output([sys.executable, *arguments], encoding="utf-8", env=environment)
 
 
 def fighter_facts(rules, world, fighter):
@@ -206,6 +216,25 @@ def test_the_save_format_has_not_changed_unnoticed():
     if os.environ.get("GUNFIGHT_RECORD"):
         (STORED / "schema.txt").write_text("\n".join(lines) + "\n")
     assert lines == (STORED / "schema.txt").read_text().splitlines()
+
+
+def test_a_process_that_has_played_nothing_prints_a_replay(tmp_path):
+    match = watched("crossroads", "standard", 1, "greedy")
+    match.play_out()
+    assert match.saved.fight.world.all(MoraleChecks)
+    write_save(path := tmp_path / "fight.json", match.saved)
+    assert in_a_new_process("-m", "gunfight", "replay", path, "--transcript") == transcript(match.saved, REFEREE)
+
+
+def test_reading_a_save_knows_every_record_that_a_fight_can_hold():
+    program = (
+        "import sys, pathlib; from gunfight.files.saves.format import read_save; read_save(pathlib.Path(sys.argv[1]));"
+        "from gunfight.data.schema import schema; print(*schema(), sep='\\n')"
+    )
+    known = in_a_new_process("-c", program, RELEASED / "saves" / "osr.json").splitlines()
+    every = [line.partition(":")[0] for line in (STORED / "schema.txt").read_text().splitlines()]
+    # A sheet comes with its ruleset, and a campaign is read by a module of its own.
+    assert [name for name in every if name not in known and "sheet" not in name and "campaign" not in name] == []
 
 
 def test_a_record_is_saved_under_its_keys_and_not_its_names():

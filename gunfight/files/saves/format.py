@@ -6,6 +6,7 @@ are written out here, and those of each record beside the record, with `saved_as
 
 import json
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -126,8 +127,9 @@ def as_json(body: object) -> str:
 def unpacked_fight(body: Table, path: Path) -> SavedFight:
     expect_keys("fight", body, _FIGHT_KEYS)
     spec = unpacked_rules(body["rules"])
-    # The rules are built first: that imports their sheet, which the world holds.
+    # A record is known only once it is imported. The rules bring their sheet, and the loop its systems' components.
     rules = spec.build(str(path))
+    import_module("gunfight.engine.loop")
     scenario = scenario_from(body["scenario"], path, unpacked_rules(body["own_rules"]))
     world = World(scenario.map.board, _unpacked(Setup, body["setup"]))
     _unpacked_changes(body["world"]).apply_to(world)
