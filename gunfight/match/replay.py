@@ -27,7 +27,13 @@ class Replay:
 
     @property
     def why(self) -> tuple[str, ...]:
-        return self.saved.moments[self.at].why
+        """The AI plans several commands at once, and its reasons are recorded with the first of them."""
+        for at in range(self.at, 0, -1):
+            if self._side_that_gave(at) != self._side_that_gave(self.at):
+                break
+            if why := self.saved.moments[at].why:
+                return why
+        return ()
 
     def events(self, since: int = -1) -> list[Event]:
         """Return the events that this side perceived after the moment `since`, up to the one being shown."""
@@ -51,6 +57,9 @@ class Replay:
     def next_side(self) -> None:
         sides = [REFEREE, *fighting_sides(self.worlds[0])]
         self.side = sides[(sides.index(self.side) + 1) % len(sides)]
+
+    def _side_that_gave(self, moment: int) -> Id:
+        return self.worlds[moment - 1].clock.side
 
 
 def safe_eyes(saved: SavedFight) -> Id | None:

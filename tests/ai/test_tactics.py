@@ -4,7 +4,7 @@ import re
 
 import pytest
 from arena import FIXED, Arena, armed, with_goal
-from playing import deployed, watched
+from playing import deployed, steps, watched
 from screens import playing
 
 from gunfight.ai import levels
@@ -19,10 +19,11 @@ from gunfight.engine import loop
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.ruleset.offers import PINNED
 from gunfight.engine.state.commands import Act, Attack, Move, SetStance, Watch
-from gunfight.engine.state.components import Arms, Condition, Conditions, Cone, Position, Turn, Wounds
+from gunfight.engine.state.components import Arms, Condition, Conditions, Cone, Identity, Position, Turn, Wounds
 from gunfight.grid.field_of_view import field_of_view
 from gunfight.grid.lines import steps_apart
 from gunfight.grid.terrain import Cover
+from gunfight.match.replay import Replay
 
 RIFLE = armed("assault-rifle")
 
@@ -245,14 +246,24 @@ def test_a_decision_opens_to_its_three_best_options_whose_terms_add_up():
         assert abs(sum(parts) - int(option.rpartition(": ")[2])) <= len(parts)
 
 
-def test_an_option_that_outscores_the_one_taken_is_said_to_have_looked_worse():
+def test_an_option_that_outscores_the_one_taken_is_said_to_have_been_overlooked():
     match = watched("crossroads", "fengshui", 1, "veteran")
     match.play_out()
     said = []
     for moment in match.saved.moments:
         options = [line.rpartition(": ") for line in moment.why[1::2]]
-        said += [("looked worse" in words, int(total) > int(options[0][2])) for words, _, total in options]
+        said += [("overlooked" in words, int(total) > int(options[0][2])) for words, _, total in options]
     assert set(said) == {(True, True), (False, False)}
+
+
+def test_a_replay_gives_the_reasons_for_every_command_of_a_plan_and_none_for_the_other_sides():
+    match, givers = watched("crossroads", "standard", 1, "veteran", "greedy"), []
+    for command in steps(match):
+        givers.append(match.view(match.acting).world.get(command.actor, Identity))
+    replay = Replay(match.saved)
+    for moment, giver in enumerate(givers, 1):
+        replay.seek(moment)
+        assert replay.why[0].startswith(f"{giver.name}'s best") if giver.side == 0 else not replay.why
 
 
 async def test_the_hint_key_advises_and_the_enemys_reasons_wait_for_the_replay():

@@ -13,7 +13,7 @@ from gunfight.engine.state.components import Identity
 from gunfight.engine.state.world import Id
 
 _SHOWN = 3
-_OVERLOOKED = " (it looked worse at a glance)"
+_OVERLOOKED = " (overlooked)"
 """The search stops at the first option that beats every other's estimate, and an estimate can be too low."""
 
 

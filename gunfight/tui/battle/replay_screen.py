@@ -29,6 +29,7 @@ from gunfight.tui.parts.palette import palette_of
 from gunfight.tui.parts.questions import Confirm, Notice
 from gunfight.tui.parts.text import Row, Span, width_of, wrapped
 
+_NO_REASONS = "No reasons were given for that. Only rookie, veteran and elite give them."
 _SPOILER = "It is unfinished. You would see what every side is hiding, and the AI's reasons."
 _BETWEEN_STEPS = 0.15
 
@@ -88,7 +89,7 @@ class ReplayScreen(FieldScreen):
         if self._keeps_secrets:
             secret = "The fight is unfinished, and that would give away what the enemy knows."
             raise Illegal(f"{secret} {self.keys['view']} reveals it.")
-        self.app.push_screen(Notice("Why the AI did that", self.replay.why or ("That was no decision of the AI's.",)))
+        self.app.push_screen(Notice("Why the AI did that", self.replay.why or (_NO_REASONS,)))
 
     def open_log(self, line: int | None = None) -> None:
         view = self.replay.view
