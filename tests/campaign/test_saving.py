@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from campaigning import begin, fell, fighter, road, win
+from commands import gunfight
 
 from gunfight.campaign.jobs import offers
 from gunfight.campaign.market import deals, make_deal
@@ -41,6 +42,12 @@ def next_command(saved):
 
 def state(saved):
     return saved.run, saved.match and len(saved.match.saved.moments)
+
+
+def test_a_run_that_is_given_to_replay_is_not_called_damaged():
+    ran = gunfight("replay --transcript", SavedRun.begin(road(), 1, "idle").file)
+    assert ran.status
+    assert "is a campaign run" in " ".join(ran.err.split())
 
 
 def test_a_kill_at_any_write_loses_at_most_that_command(home, monkeypatch):

@@ -13,6 +13,12 @@ def dice_behind(arena, words):
     return next(line.dice for line in arena.log() if words in line.text)
 
 
+def test_three_bursts_are_not_called_three_shots():
+    arena = Arena(LANE, settings=["weapons.smg.rate=3"], A=armed("smg"))
+    arena.attack("A", "Z", "burst", shots=3, dice=[2, 2, 2])
+    assert dice_behind(arena, "A fires 3 bursts at Z")[0] == "smg: 15 rounds"
+
+
 def test_osr_calls_damage_reduction_by_its_name():
     arena = Arena(LANE, Z={"armor": "vest"})
     arena.attack("A", "Z", shots=1, dice=[15, 3])

@@ -369,6 +369,10 @@ class TestWounds:
         (dead := dying()).pass_to("A", dice=[11])
         (saved := dying()).pass_to("A", dice=[10])
         assert [(arena.out("Z"), arena.wounds("Z")) for arena in (dead, saved)] == [("dead", 11), ("stable", 10)]
+        assert [die for line in saved.log() for die in line.dice if "10% chance" in die] == [
+            "bleeding, Z: d100 rolls 11, for a 10% chance: it goes on",
+            "bleeding, Z: d100 rolls 10, for a 10% chance: it stops",
+        ]
 
     def test_fifty_points_in_one_hit_call_for_a_save(self):
         arena = d20("A..Z .... ...Y", A=armed("ultra-heavy-rifle"), Z=TOUGH, settings=["shock.enabled=false"])

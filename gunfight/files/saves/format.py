@@ -106,6 +106,8 @@ def read_save(path: Path) -> SavedFight:
 
     try:
         document = json.loads(path.read_bytes())
+        if "campaign" in document:
+            raise refused("is a campaign run, and not one fight; go on with it from the Campaign screen")
         if document["format"] > FORMAT:
             raise refused("was saved by a newer gunfight; upgrade to open it")
         expect_keys("the file", document, ("format", "checksum", "fight"))

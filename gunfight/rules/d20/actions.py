@@ -54,7 +54,7 @@ def _splits(figures: D20Figures, combatant: Combatant[D20Sheet]) -> Iterator[Act
     spent = turn_after(figures, combatant, full_round=True)
     for shots in range(2, most + 1) if figures.attack.splits else ():
         after = replace(combatant, turn=replace(spent, actions=1, mode=f"{SPLIT}-{shots}"))
-        deed = f"splits a volley of {shots} between targets"
+        deed = f"splits a volley of {shots}, and may change targets"
         yield Action(f"{SPLIT} {shots}", ActionKind.SPLIT, deed, after, refusal, shots=shots)
 
 

@@ -75,7 +75,9 @@ def falls(figures: D20Figures, victim: Victim[D20Sheet], rule: str, weapon: Weap
 def bleeds(figures: D20Figures, victim: Victim[D20Sheet]) -> Roll:
     dies = Drop("dead") if victim.sheet.hp - victim.wounds - 1 <= figures.fighter.dead_at else None
     loss = Harm("bleeding", (fixed(1),), strikes=False)
-    return chance("bleeding", figures.fighter.stabilize_percent, Drop("stable"), each(loss, dies))
+    roll = chance("bleeding", figures.fighter.stabilize_percent, Drop("stable"), each(loss, dies))
+    stops, goes_on = roll.outcomes
+    return replace(roll, outcomes=(replace(stops, label="it stops"), replace(goes_on, label="it goes on")))
 
 
 def strain(figures: D20Figures, victim: Victim[D20Sheet]) -> Harm | None:
