@@ -47,9 +47,10 @@ LEARNED = Path(gunfight.ai.__file__).with_name("learned.toml")
 TERMS, CIRCUMSTANCES = list(Term), list(Circumstance)
 NOT_LEARNED = (
     Term.BYSTANDERS, Term.ROUTE, Term.STAYING, Term.DRAWING, Term.ADVANCE, Term.TO_THE_PLACE, Term.HOLDING, Term.JAM,
+    Term.WARD_AT_RISK,
 )  # fmt: skip
 """Sparing bystanders, varying its route and not dithering are not done to win. Nor is pressing on: left to itself, it
-learns to wait, which makes dull fights and loses against the clock. Jams are too rare here to learn from.
+learns to wait, which makes dull fights and loses against the clock. Jams and wards are too rare here to learn from.
 """
 
 SCALES = {

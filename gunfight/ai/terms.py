@@ -80,6 +80,8 @@ class Term(StrEnum):
     """The harm that lying down in their sight would spare it. Against a blow, that may be less than nothing."""
     OWN_ROUT = auto()
     """About how likely it is to fall, times how many of its friends would then break."""
+    WARD_AT_RISK = auto()
+    """All the fire that could come at it, counted again when its fall would lose the fight."""
     PINNABLE = auto()
     """How many could take its next turn away with a cone."""
 
@@ -156,7 +158,7 @@ HEADINGS: dict[str, tuple[Term, ...]] = {
     "a friend back in the fight": (Term.RESCUE, Term.RESCUE_UNDER_FIRE),
     "harm expected back": (
         Term.RETURN_FIRE, Term.FLANKED, Term.HELD_AIM, Term.RICOCHETS, Term.LURKERS, Term.FIRST_CHOICE,
-        Term.EXPOSED, Term.PRONE, Term.PINNABLE, Term.OWN_ROUT,
+        Term.EXPOSED, Term.PRONE, Term.PINNABLE, Term.OWN_ROUT, Term.WARD_AT_RISK,
     ),
     "cover": (Term.COVER,),
     "fire on the way": (Term.UNDER_WATCH, Term.INTO_A_CONE),

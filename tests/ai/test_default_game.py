@@ -12,7 +12,7 @@ from gunfight.dice.expression import fixed
 from gunfight.dice.source import SeededDice
 from gunfight.engine import loop
 from gunfight.engine.attack.tree import Harm
-from gunfight.engine.queries.fighters import endurance_left, side_of
+from gunfight.engine.queries.fighters import endurance_left, sees, side_of
 from gunfight.engine.state import events as e
 from gunfight.engine.state.commands import Act, ActionKind, Attack, EndTurn, PatchUp, Shape, ThrowSmoke
 from gunfight.engine.state.components import Aim, Goal, Overwatch, Position
@@ -66,6 +66,37 @@ def test_it_walks_to_a_bleeding_friend_and_patches_them_up():
     )
     assert PatchUp(arena.ids["A"], friend) in turn_of(arena)
     assert arena.get("B", Position)
+
+
+def with_a_ward(arena, name):
+    if name:
+        arena.world.put(0, Goal(ward=arena.ids[name]))
+    return arena
+
+
+@pytest.mark.parametrize("level", ["veteran", "elite"])
+@pytest.mark.parametrize(("ward", "is_saved"), [("B", True), ("", False)])
+def test_only_for_a_ward_does_it_go_a_long_way_to_patch_someone_up(level, ward, is_saved):
+    arena = with_a_ward(Arena("B...............A.......Z", "standard", A=RIFLE, Z={"osr": {"hp": 500}}), ward)
+    friend = arena.ids["B"]
+    wound = Harm("shot", (fixed(endurance_left(arena.rules, arena.world, friend)),))
+    arena.fight.dice = SeededDice(0)
+    resolve(arena.fight, wound, arena.ids["Z"], friend)
+    commands = []
+    for _ in range(3):
+        commands += turn_of(arena, level)
+        turn_of(arena, "idle")
+    assert (PatchUp(arena.ids["A"], friend) in commands) is is_saved
+
+
+@pytest.mark.parametrize(
+    ("level", "grid"), [("veteran", "A######## ........Z B........"), ("elite", "A######## .######## .B......Z")]
+)
+@pytest.mark.parametrize(("ward", "shows_itself"), [("A", False), ("", True)])
+def test_a_ward_stays_out_of_fire_where_anyone_else_would_step_out_to_fight(level, grid, ward, shows_itself):
+    arena = with_a_ward(Arena(grid, "standard", A=RIFLE, B=armed("knife"), Z=armed("smg")), ward)
+    turn_of(arena, level)
+    assert sees(arena.world, arena.get("A", Position), arena.get("Z", Position)) is shows_itself
 
 
 def under_aim(grid, aimers="Z", **fighters):

@@ -25,8 +25,9 @@ _UNARMED_ROUNDS = 4
 """With no gun to fire, it closes in as if it had waited this long."""
 _POINT_BLANK_INCHES = 120
 """Any nearer, and it would spoil its own shots and those of its friends."""
-_OUT_OF_A_CHARGE_INCHES, _GUARDING_INCHES = 600, 360
-_WARDS_CAUTION = 2
+_OUT_OF_A_CHARGE_INCHES, _GUARDING_INCHES, _BY_A_WARD_INCHES = 600, 360, 180
+_FOR_A_WARD = 1
+"""How bold it is in getting to a ward who is bleeding, since the fight is lost if it is late."""
 _TIRED_OF_WAITING = 1.5
 """At this boldness, all but one of those who guard a place go looking for an enemy who has not come."""
 
@@ -37,7 +38,7 @@ class Intent(Record):
     toward: tuple[Cell, ...]
     boldness: float
     """It grows from zero the longer nobody is hurt, or as the enemy nears a win."""
-    wary: float = 1
+    is_the_ward: bool = False
     holds: bool = False
     """Whether it has been sent to stand where it is heading."""
     must_close: bool = False
@@ -47,7 +48,7 @@ class Intent(Record):
 
     @property
     def caution(self) -> float:
-        return self.wary * max(_LEAST_CAUTION, 1 - self.boldness)
+        return max(_LEAST_CAUTION, 1 - self.boldness)
 
     @property
     def is_pressing(self) -> bool:
@@ -73,9 +74,9 @@ def intent_of(beliefs: Beliefs, actor: Id) -> Intent:
     if goal.escape:
         return Intent(Term.TO_THE_EXIT, goal.place, boldness)
     if actor == goal.ward:
-        return Intent(None, (), 0, wary=_WARDS_CAUTION)
+        return _as_the_ward(view, actor)
     if (friend := _to_rescue(view, actor)) is not None:
-        return Intent(Term.TO_A_FRIEND, (world.get(friend, Out).cell,), boldness)
+        return Intent(Term.TO_A_FRIEND, (world.get(friend, Out).cell,), boldness + _FOR_A_WARD * (friend == goal.ward))
     if goal.survive and not goal.hold:
         return _on_guard(view, actor, theirs)
     if place := place_to_hold(view):
@@ -125,11 +126,17 @@ def inches_to(board: Board, cells: tuple[Cell, ...]) -> Field:
     return np.where(inches < UNREACHABLE, inches, board.cell_inches * np.maximum(abs(dx), abs(dy)))
 
 
+def _as_the_ward(view: View, actor: Id) -> Intent:
+    """Left only to hide, it would run off by itself."""
+    guards = tuple(view.world.get(one, Position).cell for one in standing(view.world, view.side) if one != actor)
+    return Intent(Term.TO_A_FRIEND if guards else None, guards, 0, is_the_ward=True, near_enough=_BY_A_WARD_INCHES)
+
+
 def _on_guard(view: View, actor: Id, theirs: list[Goal]) -> Intent:
     """A side that has only to last stays by its ward, or by any place that the enemy needs."""
     rival, ward = max(theirs, key=lambda goal: (goal.held, bool(goal.place))), goal_of(view.world, view.side).ward
     if ward is not None and (there := view.world.find(ward, Position)):
-        return Intent(Term.TO_A_FRIEND, (there.cell,), 0, near_enough=_GUARDING_INCHES // 2)
+        return Intent(Term.TO_A_FRIEND, (there.cell,), 0, near_enough=_BY_A_WARD_INCHES)
     if rival.hold and (rival.hold - rival.held == 1 or actor == _nearest_to(view, rival.place)):
         return Intent(Term.TO_THE_PLACE, around(view.world.board, rival.place), 0, holds=True)
     return Intent(Term.TO_THE_PLACE if rival.place else None, rival.place, 0, near_enough=_GUARDING_INCHES)
@@ -167,11 +174,12 @@ def _nearest_to(view: View, cells: tuple[Cell, ...]) -> Id:
 
 
 def _to_rescue(view: View, actor: Id) -> Id | None:
-    """A bleeding friend whom this fighter is the nearest to, and can get to in time."""
-    world = view.world
-    for friend in bleeding(world, view.side):
+    """A bleeding friend whom this fighter is the nearest to, and can get to in time. It goes far only for a ward."""
+    world, ward = view.world, goal_of(view.world, view.side).ward
+    for friend in sorted(bleeding(world, view.side), key=lambda friend: friend != ward):
         cell, (x, y) = world.get(friend, Out).cell, world.get(actor, Position).cell
-        reach = min(2, rounds_to_live(world, friend)) * view.rules.speed(victim_of(view.rules, world, actor))
+        rounds = rounds_to_live(world, friend) if friend == ward else min(2, rounds_to_live(world, friend))
+        reach = rounds * view.rules.speed(victim_of(view.rules, world, actor))
         if actor == _nearest_to(view, (cell,)) and walking_inches(world.board, (cell,))[y, x] <= reach:
             return friend
     return None

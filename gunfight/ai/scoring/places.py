@@ -40,6 +40,10 @@ _WAY_OUT_MOVES = 2
 _KEEPING_DOWN, _KEEPING_AIM = 4, 12
 """How much more it takes to move someone who is down, or who has aimed, so that they do not seem to dither."""
 _OFF_GUARD = 2
+_FIRE_AT_A_WARD = {
+    Term.RETURN_FIRE: 1, Term.HELD_AIM: 1, Term.RICOCHETS: 1, Term.LURKERS: 1, Term.FLANKED: 0.5, Term.UNDER_WATCH: 0.4
+}  # fmt: skip
+"""About how much harm each of these stands for."""
 _WHEN_DOWN = np.array([[0.0], [1.0]])
 
 
@@ -64,6 +68,9 @@ def measure_places(
         *_prospects(ground, wanted),
         *_posture(ground, intent, wanted),
     )
+    if intent.is_the_ward:
+        fire = (_FIRE_AT_A_WARD[term] * measure for term, measure in measures if term in _FIRE_AT_A_WARD)
+        measures += ((Term.WARD_AT_RISK, sum(fire, np.zeros(ground.spots.stop))),)
     return {term: measure for term, measure in measures if term in wanted}
 
 

@@ -15,6 +15,7 @@ from gunfight.ai.terms import Term
 from gunfight.data.record import replace
 from gunfight.dice.expression import distribution
 from gunfight.engine.queries.first_aid import bleeding
+from gunfight.engine.queries.goals import goal_of
 from gunfight.engine.queries.legality import refusal
 from gunfight.engine.ruleset.offers import Action, Combatant
 from gunfight.engine.ruleset.protocol import can_fire
@@ -28,7 +29,7 @@ _WORTH_A_RELOAD, _WORTH_A_LONG_RELOAD = 0.3, 0.7
 """How empty a gun that can still fire must be. A long reload takes several turns, during which it cannot."""
 _A_FEEBLE_TURN = 0.01
 _A_QUIET_GUN = 0.1
-_A_LIFE_FOR_LATER = 0.25
+_A_LIFE_FOR_LATER, _A_WARD = 0.25, 4
 _SEEING_TO_THE_GUN = ActionKind.RELOAD, ActionKind.CLEAR, ActionKind.OTHER
 
 
@@ -58,6 +59,7 @@ def first_aid(thinker: Thinker) -> Iterator[Deeds]:
             restored = distribution(thinker.rules.first_aid(thinker.reach.combatant)).mean
             # A friend who is back with little endurance is soon down again, so a better helper is worth waiting for.
             worth = 0.5 + min(1, restored / thinker.rules.endurance(world.get(friend, thinker.rules.sheet_type)))
+            worth += _A_WARD * (friend == goal_of(world, thinker.beliefs.view.side).ward)
             under_fire = np.minimum(thinker.danger[1], 1) * worth
             gains = thinker.weight(Term.RESCUE) * worth + thinker.weight(Term.RESCUE_UNDER_FIRE) * under_fire
             patch = partial(_patch, thinker, friend, worth, under_fire.tolist())
