@@ -78,9 +78,11 @@ def test_it_learns_nothing_of_where_a_person_chose_to_start_nor_they_of_it():
 def test_it_goes_on_from_a_save_and_can_say_why(tmp_path):
     match = Match.seated(field(), 1, ["greedy", "elite:no-aim"])
     match.play(match.think())
-    assert "best options" in match.last_reasons()[0]
+    reasons = match.last_reasons()
     write_save(tmp_path / "placing.json", match.saved)
-    assert starts(Match(read_save(tmp_path / "placing.json"))) == starts(match)
+    assert starts(Match(read_save(tmp_path / "placing.json"))) == (chosen := starts(match))
+    told = [line.rpartition(": ")[0].partition(" at ")[2] for line in reasons[1::2]]
+    assert told == [f"{at.cell[0]},{at.cell[1]}{', down' * at.down}" for at in chosen]
 
 
 def test_a_swordsman_who_stands_in_its_zone_is_no_trouble():

@@ -246,6 +246,14 @@ def test_a_decision_opens_to_its_three_best_options_whose_terms_add_up():
         assert abs(sum(parts) - int(option.rpartition(": ")[2])) <= len(parts)
 
 
+def test_someone_who_is_pinned_is_advised_to_crawl_and_not_to_move():
+    arena = Arena("A......... ..x......Z ..........", "standard", A=RIFLE, Z=RIFLE)
+    arena.world.put(arena.ids["A"], Position((0, 0), down=True), Conditions((Condition(PINNED, 1),)))
+    advice = " ".join(levels.advice(arena.view("A"), arena.ids["A"]))
+    assert "1. Crawl to" in advice
+    assert "ove to" not in advice
+
+
 def test_an_option_that_outscores_the_one_taken_is_said_to_have_been_overlooked():
     match = watched("crossroads", "fengshui", 1, "veteran")
     match.play_out()

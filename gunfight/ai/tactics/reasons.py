@@ -9,8 +9,11 @@ from gunfight.data.names import coordinates, spoken
 from gunfight.engine.queries.fighters import fighter_at
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import Act, Attack, EndTurn, Move, Order, PatchUp, SetStance, ThrowSmoke, Watch
-from gunfight.engine.state.components import Identity
+from gunfight.engine.state.components import Identity, Position
 from gunfight.engine.state.world import Id
+
+_Gains = Mapping[str, float]
+"""What an option is worth under each heading."""
 
 _SHOWN = 3
 _OVERLOOKED = " (overlooked)"
@@ -19,55 +22,75 @@ _OVERLOOKED = " (overlooked)"
 
 def explain(view: View, actor: Id, options: Iterable[Option], weights: Terms) -> tuple[str, ...]:
     """Describe the first few options, each as one line and an indented line of the terms that make up its score."""
-    plans: dict[str, dict[str, float]] = {}
+    plans: dict[str, _Gains] = {}
     for option in options:
-        gains = {
-            heading: sum(option.terms.get(term, 0) * weights.get(term, 0) for term in terms)
-            for heading, terms in HEADINGS.items()
-        }
-        plans.setdefault(_in_words(view, option.orders), gains)
+        plans.setdefault(_in_words(view, option.orders), _by_heading(option, weights))
         if len(plans) == _SHOWN:
             break
-    return _lines(view, actor, plans)
+    taken = _points(next(iter(plans.values())))
+    marked = [(plan + _OVERLOOKED * (_points(gains) > taken), gains) for plan, gains in plans.items()]
+    return _lines(f"{_name(view, actor)}'s best options", marked)
 
 
 def explain_preparation(view: View, preparation: Preparation) -> tuple[str, ...]:
-    return _lines(view, preparation.order.actor, {_in_words(view, (preparation.order,)): preparation.gains})
+    order = preparation.order
+    return _lines(f"{_name(view, order.actor)}'s best options", [(_in_words(view, (order,)), preparation.gains)])
 
 
-def _lines(view: View, actor: Id, plans: Mapping[str, Mapping[str, float]]) -> tuple[str, ...]:
-    lines = [f"{view.world.get(actor, Identity).name}'s best options. 100 points is one fighter's whole endurance."]
-    totals = [round(100 * sum(gains.values())) for gains in plans.values()]
-    for number, ((plan, gains), total) in enumerate(zip(plans.items(), totals, strict=True), 1):
+def explain_start(view: View, chosen: Iterable[tuple[Id, Position, Option, Terms]]) -> tuple[str, ...]:
+    starts = [
+        (f"{_name(view, fighter)} at {coordinates(at.cell)}{', down' * at.down}", _by_heading(option, weights))
+        for fighter, at, option, weights in chosen
+    ]
+    return _lines("Where each starts", starts)
+
+
+def _by_heading(option: Option, weights: Terms) -> _Gains:
+    return {
+        heading: sum(option.terms.get(term, 0) * weights.get(term, 0) for term in terms)
+        for heading, terms in HEADINGS.items()
+    }
+
+
+def _points(gains: _Gains) -> int:
+    return round(100 * sum(gains.values()))
+
+
+def _name(view: View, fighter: Id) -> str:
+    return view.world.get(fighter, Identity).name
+
+
+def _lines(title: str, plans: Iterable[tuple[str, _Gains]]) -> tuple[str, ...]:
+    lines = [f"{title}. 100 points is one fighter's whole endurance."]
+    for number, (plan, gains) in enumerate(plans, 1):
         terms = [f"{name} {round(100 * worth):+}" for name, worth in gains.items() if round(100 * worth)]
-        aside = _OVERLOOKED if total > totals[0] else ""
-        lines += [f"{number}. {plan[0].upper()}{plan[1:]}{aside}: {total:+}", f" {', '.join(terms) or 'no gain'}"]
+        lines += [f"{number}. {plan[0].upper()}{plan[1:]}: {_points(gains):+}", f" {', '.join(terms) or 'no gain'}"]
     return tuple(lines)
 
 
 def _in_words(view: View, orders: tuple[Order, ...]) -> str:
-    steps = [step for order in orders for step in _said(view, order)]
+    crawls = view.world.get(orders[0].actor, Position).down and not isinstance(orders[0], SetStance)
+    steps = [step for order in orders for step in _said(view, order, "crawl" if crawls else "move")]
     if all(isinstance(order, Move | EndTurn) for order in orders):
         steps.append("wait")
     return ", then ".join(steps)
 
 
-def _said(view: View, order: Order) -> Iterator[str]:
-    world = view.world
+def _said(view: View, order: Order, move: str) -> Iterator[str]:
     match order:
         case Move():
-            yield f"move to {coordinates(order.to)}"
+            yield f"{move} to {coordinates(order.to)}"
         case SetStance():
             yield "get down" if order.down else "get up"
         case Attack():
-            target = fighter_at(world, order.at)
-            mark = coordinates(order.at) if target is None else world.get(target, Identity).name
+            target = fighter_at(view.world, order.at)
+            mark = coordinates(order.at) if target is None else _name(view, target)
             count = "" if order.shots in (None, 1) else f" ×{order.shots}"
             yield f"{spoken(order.mode)}{count} at {mark}"
         case Act():
-            yield order.action + ("" if order.target is None else f" at {world.get(order.target, Identity).name}")
+            yield order.action + ("" if order.target is None else f" at {_name(view, order.target)}")
         case PatchUp():
-            yield f"patch up {world.get(order.friend, Identity).name}"
+            yield f"patch up {_name(view, order.friend)}"
         case Watch():
             yield "go on overwatch"
         case ThrowSmoke():

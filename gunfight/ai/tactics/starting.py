@@ -7,7 +7,7 @@ from gunfight.ai.player import Mind
 from gunfight.ai.skill import Skill
 from gunfight.ai.tactics import plans
 from gunfight.ai.tactics.choice import Choice
-from gunfight.ai.tactics.reasons import explain
+from gunfight.ai.tactics.reasons import explain_start
 from gunfight.data.record import replace
 from gunfight.engine.queries.view import View
 from gunfight.engine.state.commands import Command, EndTurn, Move, Order, Place, SetStance
@@ -24,7 +24,7 @@ def choose(skill: Skill, view: View, mind: Mind) -> Command:
 
 
 def _orders(skill: Skill, view: View, mind: Mind) -> Iterator[Order]:
-    trial = view.copy()
+    trial, chosen = view.copy(), []
     for fighter in view.ready:
         was = view.world.get(fighter, Position)
         only_a_walk = replace(view.world.get(fighter, Turn), inches=_ACROSS_THE_ZONE_INCHES, actions=0)
@@ -33,9 +33,9 @@ def _orders(skill: Skill, view: View, mind: Mind) -> Iterator[Order]:
         cell = next((order.to for order in choice.best.orders if isinstance(order, Move)), was.cell)
         down = SetStance(fighter, down=True) in choice.best.orders
         trial.world.put(fighter, Position(cell, down))
-        if fighter == view.ready[0]:
-            mind.reasons = partial(explain, view, fighter, choice.ranked(), choice.weights)
+        chosen.append((fighter, Position(cell, down), choice.best, choice.weights))
         yield Move(fighter, cell)
         if down != was.down:
             yield SetStance(fighter, down)
+    mind.reasons = partial(explain_start, view, chosen)
     yield EndTurn(view.ready[0])
