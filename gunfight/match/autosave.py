@@ -6,6 +6,7 @@ from gunfight.data.errors import Mistake
 from gunfight.files.disk.naming import dated_path, newest_first
 from gunfight.files.saves.format import read_save, write_save
 from gunfight.match.match import Match
+from gunfight.match.rematch import next_bout
 from gunfight.match.results import record_result
 
 
@@ -23,14 +24,20 @@ class Autosave:
         return any(path and path.exists() for path in (self.path, self._replaces))
 
     def keep(self, match: Match) -> None:
-        """Save the fight: as an autosave while it goes on, and as a replay once it is over."""
+        """Save the fight: as an autosave while it goes on, and as a replay once it is over.
+
+        Between the bouts of a series, the autosave is of the next one, which holds the score.
+        """
+        unfinished = next_bout(match) if match.ending else match
         try:
             if match.ending:
                 self.replay = target = self.replay or dated_path("replays", match.saved.title)
+                write_save(target, match.saved)
             else:
                 self.replay = None  # A referee may have rewound a finished fight, and that ending is kept.
+            if unfinished:
                 self.path = target = self.path or dated_path("autosaves", match.saved.title)
-            write_save(target, match.saved)
+                write_save(target, unfinished.saved)
             for old in self._replaces, self.path:
                 if old and old != target:
                     old.unlink(missing_ok=True)
@@ -47,5 +54,8 @@ def resumed(path: Path) -> tuple[Match, Autosave]:
 
 def last_unfinished() -> tuple[Match, Autosave]:
     if not (saves := newest_first("autosaves")):
-        raise Mistake("there is no unfinished fight to resume; start one with 'gunfight play'")
+        raise Mistake(
+            "there is no unfinished fight to resume; start one with 'gunfight play'. "
+            "A campaign keeps its own fights, and 'gunfight campaign' goes on with it"
+        )
     return resumed(saves[0])

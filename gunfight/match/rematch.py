@@ -30,6 +30,12 @@ def rematch(match: Match, *, swapped: bool = False, spec: RulesSpec | None = Non
     return again
 
 
+def next_bout(match: Match) -> Match | None:
+    """The fight after this one, in a series that nobody has won yet."""
+    series = score(match)
+    return rematch(match) if series and max(series.wins) < series.wins_needed else None
+
+
 def score(match: Match) -> Series | None:
     """The series, counting this fight if it is over."""
     series = match.saved.series

@@ -6,7 +6,8 @@ from screens import playing
 
 from gunfight.files.disk.naming import newest_first
 from gunfight.files.preferences import load_preferences
-from gunfight.match.autosave import Autosave
+from gunfight.files.saves.format import read_save
+from gunfight.match.autosave import Autosave, last_unfinished
 from gunfight.match.match import HUMAN
 from gunfight.match.replay import transcript
 from gunfight.tui.menus.scenarios import ScenariosForm
@@ -78,6 +79,19 @@ async def test_a_hot_seat_duel_goes_on_until_someone_has_two_wins():
             assert "First to 2" in await player.text()
             await player.press("r")
         assert 2 <= len(newest_first("replays")) < 9
+        assert not newest_first("autosaves")
+
+
+async def test_a_duel_that_is_left_between_bouts_goes_on_with_its_score():
+    async with playing() as player:
+        await player.choose("Duel")
+        await player.press("enter")
+        await player.play_to_the_end()
+        assert "First to 2" in await player.text()
+    (first,), (match, _) = newest_first("replays"), last_unfinished()
+    winner = read_save(first).fight.world.clock.ending.winner
+    assert not match.ending
+    assert match.saved.series.wins == (winner == 0, winner == 1)
 
 
 async def test_a_hot_seat_scenario_with_fog_is_played_to_its_end():

@@ -14,6 +14,7 @@ from gunfight.engine.attack.flow import RuleMistake
 from gunfight.engine.state.events import REFEREE
 from gunfight.match.autosave import Autosave
 from gunfight.match.match import Match
+from gunfight.match.rematch import score
 from gunfight.tui.battle import controls, offers
 from gunfight.tui.battle.client import Client
 from gunfight.tui.battle.control import Control, bindings_of
@@ -199,6 +200,11 @@ class BattleScreen(FieldScreen):
 
     def _fight_again(self, another: Callable[[], Match]) -> None:
         try:
-            self.app.switch_screen(type(self)(another()))
+            screen = type(self)(another())
         except Mistake as why:
             self.say(str(why))
+            return
+        series = screen.client.match.saved.series
+        if self.client.autosave and series and series == score(self.client.match):
+            screen.client.autosave = Autosave(replaces=self.client.autosave.path)
+        self.app.switch_screen(screen)
