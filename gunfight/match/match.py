@@ -262,7 +262,7 @@ class Match:
     def undo(self) -> Id:
         """Take back the last command, and say whose it was."""
         if not self._undo:
-            raise Illegal("Nothing to undo: a roll, a sighting or the enemy's turn cannot be taken back.")
+            raise Illegal("Nothing to undo: it stops at a roll, a sighting, the enemy's turn or a resume.")
         self._fight.world, actor = self._undo.pop()
         self.saved.moments.pop()
         del self._fight.log[self.saved.moments[-1].entries :]

@@ -34,6 +34,13 @@ async def test_one_is_found_renamed_but_never_over_another_and_deleted_only_on_a
         assert newest_first("saves") == [home / "saves" / "dusk.json"]
 
 
+async def test_a_campaigns_replay_is_listed_by_its_job_and_not_by_its_files_name():
+    kept("The-Long-Road-20270101-2244-a1b2-job-3", shelf="replays")
+    async with playing() as player:
+        await player.choose("Replays")
+        assert "The Long Road job 3" in await player.text()
+
+
 async def test_a_damaged_replay_is_named_and_can_be_deleted():
     kept("torn", shelf="replays").write_text("{")
     async with playing() as player:

@@ -120,7 +120,7 @@ class Replays(ShelfForm):
 
 def _name(path: Path) -> str:
     """Without the time and the random part of one that the game named."""
-    return spoken(re.sub(r"-\d{8}-\d{4}-\w+$", "", path.stem)).strip()
+    return spoken(re.sub(r"-\d{8}-\d{4}-\w+(?=(-job-\d+)?$)", "", path.stem)).strip()
 
 
 def _changed(path: Path) -> datetime:
