@@ -25,7 +25,7 @@ def rematch(match: Match, *, swapped: bool = False, spec: RulesSpec | None = Non
     again = Match.seated(deployment, saved.seed if spec else fresh_seed(), players, fog=fog)
     again.saved.refereed = saved.refereed
     if series := score(match):
-        goes_on = max(series.wins) < series.wins_needed and not swapped and not spec
+        goes_on = not series.is_decided and not swapped and not spec
         again.saved.series = series if goes_on else Series(series.wins_needed, (0,) * len(series.wins))
     return again
 
@@ -33,7 +33,7 @@ def rematch(match: Match, *, swapped: bool = False, spec: RulesSpec | None = Non
 def next_bout(match: Match) -> Match | None:
     """The fight after this one, in a series that nobody has won yet."""
     series = score(match)
-    return rematch(match) if series and max(series.wins) < series.wins_needed else None
+    return rematch(match) if series and not series.is_decided else None
 
 
 def score(match: Match) -> Series | None:

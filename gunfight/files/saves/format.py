@@ -41,6 +41,10 @@ class Series(Record):
     wins_needed: int
     wins: tuple[int, ...]
 
+    @property
+    def is_decided(self) -> bool:
+        return max(self.wins) >= self.wins_needed
+
 
 class Moment(Record):
     """One command of the fight so far."""

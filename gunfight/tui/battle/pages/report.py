@@ -87,7 +87,7 @@ class ReportPage(Dialog[str]):
         _list_in(self._lasting, ("What lasts", ""), self._what_lasts(), room, "warn")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        goes_on = self._series is not None and max(self._series.wins) < self._series.wins_needed
+        goes_on = self._series is not None and not self._series.is_decided
         return {"next_bout": goes_on, "again": not goes_on, "change": not goes_on}.get(action, True)
 
     def action_answer(self, key: str) -> None:
@@ -105,9 +105,7 @@ class ReportPage(Dialog[str]):
         rows += wrapped(verdict(view, self._ending.winner, self._ending.cause), width, "bold bright")
         if series := self._series:
             standing = ", ".join(f"{world.get(s, Side).name} {series.wins[s]}" for s in fighting_sides(world))
-            over = (
-                "The match is decided" if max(series.wins) >= series.wins_needed else f"First to {series.wins_needed}"
-            )
+            over = "The match is decided" if series.is_decided else f"First to {series.wins_needed}"
             rows += wrapped(f"{over}: {standing}.", width, "bold key")
         length = counted(world.clock.round, "round")
         rows += wrapped(f"{saved.title} under {view.rules.name}, seed {saved.seed}: {length}.", width, "quiet")
