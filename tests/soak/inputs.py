@@ -7,7 +7,7 @@ from campaigning import begun, first_with, road
 from playing import deployed, watched
 from screens import playing
 from textual.command import CommandPalette
-from textual.events import Key, MouseScrollDown, MouseScrollUp, Paste
+from textual.events import Key, MouseDown, MouseMove, MouseScrollDown, MouseScrollUp, MouseUp, Paste
 
 from gunfight.campaign.jobs import offers
 from gunfight.campaign.run import Gun
@@ -152,6 +152,12 @@ async def fumble(start, seed, most):
         def anywhere():
             return chance.randrange(app.size.width), chance.randrange(app.size.height)
 
+        async def mouse(*kinds, at=None, button=1, shift=False):
+            """As a terminal sends them. Pilot's own clicks fail on a screen that has yet to be laid out."""
+            for kind in kinds:
+                app.post_message(kind(None, *(at or anywhere()), 0, 0, button, shift, False, False))
+                await pilot.pause()
+
         await app.push_screen(STARTS[start](chance))
         while len(screens) < most and not app._exit:
             screens.append(type(app.screen).__name__)
@@ -162,16 +168,13 @@ async def fumble(start, seed, most):
             elif luck < 0.03:
                 await pilot.resize_terminal(*chance.choice(SIZES))
             elif luck < 0.12:
-                await pilot.click(offset=anywhere())
+                await mouse(MouseDown, MouseUp, at=anywhere())
             elif luck < 0.13:
-                await pilot.click(offset=anywhere(), times=2)
+                await mouse(MouseDown, MouseUp, MouseDown, MouseUp, at=anywhere())
             elif luck < 0.15:
-                for drag in pilot.mouse_down, pilot.hover, pilot.mouse_up:
-                    await drag(offset=anywhere())
+                await mouse(MouseDown, MouseMove, MouseUp)
             elif luck < 0.17:
-                wheel = chance.choice([MouseScrollUp, MouseScrollDown])
-                app.post_message(wheel(None, *anywhere(), 0, 0, 0, chance.random() < 0.5, False, False))
-                await pilot.pause()
+                await mouse(chance.choice([MouseScrollUp, MouseScrollDown]), button=0, shift=chance.random() < 0.5)
             elif luck < 0.22:
                 app.post_message(Paste(chance.choice(PASTES)))
                 await pilot.pause()
