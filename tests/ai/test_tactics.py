@@ -254,6 +254,13 @@ def test_someone_who_is_pinned_is_advised_to_crawl_and_not_to_move():
     assert "ove to" not in advice
 
 
+def test_someone_who_draws_and_then_gets_up_is_not_said_to_crawl():
+    arena = Arena("A............ .x..........Z", "standard", A=armed("holdout", "smg"), Z=armed("pistol"))
+    arena.world.put(arena.ids["A"], Position((0, 0), down=True))
+    advice = " ".join(levels.advice(arena.view("A"), arena.ids["A"]))
+    assert "Draw smg (2), then get up, then move to" in advice
+
+
 def test_an_option_that_outscores_the_one_taken_is_said_to_have_been_overlooked():
     match = watched("crossroads", "fengshui", 1, "veteran")
     match.play_out()

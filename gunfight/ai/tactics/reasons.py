@@ -69,7 +69,8 @@ def _lines(title: str, plans: Iterable[tuple[str, _Gains]]) -> tuple[str, ...]:
 
 
 def _in_words(view: View, orders: tuple[Order, ...]) -> str:
-    crawls = view.world.get(orders[0].actor, Position).down and not isinstance(orders[0], SetStance)
+    actor = orders[0].actor
+    crawls = view.world.get(actor, Position).down and SetStance(actor, down=False) not in orders
     steps = [step for order in orders for step in _said(view, order, "crawl" if crawls else "move")]
     if all(isinstance(order, Move | EndTurn) for order in orders):
         steps.append("wait")
