@@ -29,7 +29,9 @@ _WORTH_A_RELOAD, _WORTH_A_LONG_RELOAD = 0.3, 0.7
 """How empty a gun that can still fire must be. A long reload takes several turns, during which it cannot."""
 _A_FEEBLE_TURN = 0.01
 _A_QUIET_GUN = 0.1
-_A_LIFE_FOR_LATER, _A_WARD = 0.25, 4
+_A_LIFE_FOR_LATER = 0.25
+_A_WARD = 4
+"""How much more it is worth to patch up someone whose death would lose the fight."""
 _SEEING_TO_THE_GUN = ActionKind.RELOAD, ActionKind.CLEAR, ActionKind.OTHER
 
 

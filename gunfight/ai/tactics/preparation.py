@@ -16,7 +16,7 @@ from gunfight.engine.state.world import Id
 
 _WORTH_DRAWING = 1.25
 _UNREADY_UNDER_FIRE, _UNREADY = 0.3, 0.9
-"""What a gun that must first be reloaded or cleared is worth, with an enemy in sight and with none."""
+"""What a gun that must first be reloaded or cleared is worth, with an enemy at hand and with none."""
 _WORTH_A_CHANGE = 0.02
 _MOST_ENEMIES = 4
 
@@ -44,9 +44,7 @@ def _better_gun(beliefs: Beliefs, actor: Id, combatant: Combatant[Any]) -> Prepa
     if not (ready := ready_to_draw(rules, combatant)):
         return None
     gain, best = max(((punch(beliefs, actor, draw.after), draw) for draw in ready), key=lambda pair: round(pair[0], 6))
-    # A draw that takes time is not wasted on an enemy whom only a friend can see, and who may soon be gone again.
-    is_urgent = bool(beliefs.in_sight) if best.after.turn == combatant.turn else _has_a_target(beliefs, actor)
-    given_up = _WORTH_DRAWING * _worth_keeping(beliefs, actor, combatant, is_urgent=is_urgent)
+    given_up = _WORTH_DRAWING * _worth_keeping(beliefs, actor, combatant, best)
     return Preparation(Act(actor, best.name), {"that gun's punch": gain, "giving up this one": -given_up})
 
 
@@ -56,7 +54,7 @@ def ready_to_draw(rules: Rules, combatant: Combatant[Any]) -> list[Action]:
     return [draw for draw in draws if is_ready(rules, draw.after)]
 
 
-def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any], *, is_urgent: bool) -> float:
+def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any], draw: Action) -> float:
     rules, gun = beliefs.view.rules, combatant.arms.held
     rested = next_turn(rules, combatant)
     if can_fire(rules, rested):
@@ -64,6 +62,8 @@ def _worth_keeping(beliefs: Beliefs, actor: Id, combatant: Combatant[Any], *, is
     if not any(one.kind in (ActionKind.RELOAD, ActionKind.CLEAR) and not one.refusal for one in rules.actions(rested)):
         return 0
     full = replace(gun, loaded=min(gun.rounds, rules.capacity(gun)), loading=0, fault="")
+    # A draw that takes time is not wasted on an enemy whom only a friend can see, and who may soon be gone again.
+    is_urgent = bool(beliefs.in_sight) if draw.after.turn == combatant.turn else _has_a_target(beliefs, actor)
     return (_UNREADY_UNDER_FIRE if is_urgent else _UNREADY) * punch(beliefs, actor, combatant.holding(full))
 
 
